@@ -1,0 +1,4 @@
+core_sources += files('error.cpp', 'roots.cpp')
+
+subdir('cpu')
+subdir('device')

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "fft/frame_transform.hpp"
+#include "fft/window_transform.hpp"
+
+#include <kfft/detail/transform.hpp>
+
+#include <memory>
+#include <string>
+
+namespace kfft::detail {
+
+/// An opened backend: all that a new one has to supply. Safe to share between threads, and what it makes may
+/// outlive it. Shapes have no zero side. What cannot run throws backend_error.
+class provider {
+public:
+    virtual ~provider() = default;
+
+    /// "avx2", or "opencl: " and the device's name.
+    [[nodiscard]] virtual std::string description() const = 0;
+
+    [[nodiscard]] virtual std::unique_ptr<complex_transform<float>> make_complex_float(shape) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<complex_transform<double>> make_complex_double(shape) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<real_transform<float>> make_real_float(shape) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<real_transform<double>> make_real_double(shape) const = 0;
+
+    [[nodiscard]] virtual std::unique_ptr<frame_transform> make_frame_transform(const frame_setup&) const = 0;
+    /// Built on make_real_float unless the backend fuses the steps itself.
+    [[nodiscard]] virtual std::unique_ptr<window_transform> make_window_transform(const window_setup&) const;
+};
+
+/// `automatic` is the widest instruction set that this CPU has, and never touches a device.
+[[nodiscard]] std::shared_ptr<const provider> open_provider(backend_kind, const engine_options&);
+
+/// What `automatic` means for video frames: a GPU or accelerator if there is one, else the CPU.
+[[nodiscard]] std::shared_ptr<const provider> open_best_frame_provider(const engine_options&);
+
+}  // namespace kfft::detail

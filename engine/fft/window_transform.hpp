@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace kfft::detail {
+
+struct window_setup {
+    /// fft-size weights, with the zeros around a shorter window and the normalization already in them.
+    std::span<const float> weights;
+    /// A further amplitude factor for DC and Nyquist, which have no mirror image.
+    float edge_gain = 1;
+};
+
+/// Weights and transforms one window of audio. Each call reads fft-size finite samples and writes fft-size / 2 + 1
+/// bins, at any alignment, with no allocation. One thread at a time.
+class window_transform {
+public:
+    virtual ~window_transform() = default;
+
+    /// Interleaved real and imaginary parts.
+    virtual void to_complex(const float* samples, float* bins) = 0;
+    virtual void to_power(const float* samples, float* bins) = 0;
+    /// Equal to to_power followed by power_to_decibels.
+    virtual void to_decibels(const float* samples, float* bins) = 0;
+};
+
+}  // namespace kfft::detail

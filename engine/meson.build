@@ -1,0 +1,35 @@
+# Each folder adds to these three lists.
+core_sources = []
+core_dependencies = [dependency('threads')]
+core_arguments = []
+
+subdir('fft')
+subdir('analysis')
+
+# The plugins and the tests link this archive, so they reach its internals and need no libkfft.so at run time.
+core_library = static_library('kfft-core', core_sources,
+  cpp_args: core_arguments,
+  include_directories: project_includes,
+  dependencies: core_dependencies,
+  link_whole: simd_libraries,
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true,
+)
+core_dep = declare_dependency(
+  link_with: core_library,
+  include_directories: project_includes,
+  dependencies: core_dependencies,
+)
+
+libkfft = library('kfft',
+  link_whole: core_library,
+  dependencies: core_dependencies,
+  version: meson.project_version(),
+  install: true,
+)
+kfft_dep = declare_dependency(link_with: libkfft, include_directories: include_directories('include'))
+meson.override_dependency('kfft', kfft_dep)
+install_subdir('include/kfft', install_dir: get_option('includedir'))
+import('pkgconfig').generate(libkfft, description: 'Fast Fourier transforms and spectrum analysis')
+
+subdir('render')

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace kfft::render {
+
+enum class view_kind { spectrogram, overview, bars, line };
+enum class colormap { inferno, magma, viridis, cividis, turbo, gray };
+
+/// How to show a spectrum. Each field up to `fall_time` is the element's property of the same name.
+struct picture_settings {
+    view_kind view = view_kind::spectrogram;
+    double span = 10;
+    double min_db = -120;
+    double max_db = 0;
+    render::colormap colormap = colormap::inferno;
+    bool legend = true;
+    std::string title{};
+    bool reassign = false;
+    /// Seconds for which bars and lines mark a peak; 0 shows no marks.
+    double peak_hold = 1;
+    /// Seconds that a bar or line takes to fall through the picture's whole range.
+    double fall_time = 1.5;
+
+    /// Whether the user set these. Where not, a view may choose what suits it.
+    bool freq_scale_chosen = false;
+    bool min_db_chosen = false;
+    bool max_db_chosen = false;
+
+    friend bool operator==(const picture_settings&, const picture_settings&) = default;
+};
+
+/// The order of a pixel's bytes in memory. Alpha is always opaque.
+enum class pixel_order { bgra, rgba };
+
+struct picture_format {
+    std::size_t width = 1280;
+    std::size_t height = 720;
+    pixel_order order = pixel_order::bgra;
+
+    friend bool operator==(const picture_format&, const picture_format&) = default;
+};
+
+/// Borrowed memory for one picture, with anything in it; `stride` counts pixels.
+struct canvas {
+    std::uint32_t* pixels = nullptr;
+    std::size_t stride = 0;
+};
+
+/// False in a build without Pango and Cairo, where pictures have no legend.
+[[nodiscard]] bool can_draw_legend();
+
+}  // namespace kfft::render

@@ -1,0 +1,15 @@
+project('kfft', 'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+project_includes = include_directories('.', 'engine', 'engine/include')
+
+subdir('kernels')
+subdir('engine')
+subdir('gst')
+subdir('examples')
+subdir('tests')

@@ -1,0 +1,17 @@
+gtest_dep = dependency('gtest_main', required: get_option('tests'))
+
+if gtest_dep.found()
+  test_dep = declare_dependency(dependencies: [gtest_dep, core_dep], include_directories: include_directories('.'))
+  # Optimising test bodies costs more time than it saves.
+  test_options = ['optimization=0']
+  # Real media and other tools' results. Tests that read them skip when the folder is absent.
+  shared_folder = meson.project_source_root() / '..' / 'shared'
+
+  subdir('fft')
+  subdir('device')
+  subdir('analysis')
+  subdir('render')
+  subdir('gst')
+endif
+
+subdir('bench')
