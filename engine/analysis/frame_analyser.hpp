@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fft/frame_transform.hpp"
+#include "fft/provider.hpp"
 
 #include <memory>
 #include <optional>
@@ -13,9 +13,12 @@ class frame_analyser {
 public:
     /// Throws kfft::error for settings that have no meaning for video and for a backend that cannot run.
     frame_analyser(const analysis_settings& settings, const video_format& format);
+    /// Starts on `device`, if not null, instead of opening the backend that the settings name.
+    frame_analyser(const analysis_settings& settings, const video_format& format, const provider* device);
     ~frame_analyser();
 
-    /// `elapsed` is the time in seconds since the frame before, for smoothing.
+    /// `elapsed` is the time in seconds since the frame before, for smoothing. The pixels must stay until they have
+    /// been read, so that the CPU can take over from a device that fails.
     void load(const video_frame& frame, double elapsed);
     /// Forgets earlier frames.
     void reset();

@@ -4,6 +4,7 @@
 #include <kfft/settings.hpp>
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -22,12 +23,17 @@ public:
     /// Takes as much of the block as there is room for and returns that length. Call next() until it
     /// returns false, then push the rest; memory then does not depend on a block's size.
     [[nodiscard]] std::size_t push(const audio_block& block);
-    /// Pads the stream's end, so that its last samples reach a frame.
+    /// Pads the stream's end, so that its last samples reach a frame. Call reset() before pushing again.
     void finish();
     /// Writes frame_size() values and returns true, or returns false when more samples are needed.
     [[nodiscard]] bool next(std::span<float> frame);
     /// Forgets the stream, ready for another.
     void reset();
+
+    /// Writes the value that silence gives.
+    void fill_with_silence(std::span<float> frames) const;
+    /// Applies `peak_clamp` to the frames that make up one buffer.
+    void clamp_under_peak(std::span<float> frames) const;
 
     /// The settings with each automatic value filled in.
     [[nodiscard]] const analysis_settings& settings() const;
@@ -41,6 +47,8 @@ public:
     [[nodiscard]] std::size_t lookahead() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
+    /// Tells, once, that samples which were not finite or lay beyond ±1e6 were counted as silence.
+    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
     struct state;

@@ -1,0 +1,26 @@
+// Checks settings against each other and the input, and fills in their automatic values.
+#pragma once
+
+#include <kfft/media.hpp>
+#include <kfft/settings.hpp>
+
+#include <string>
+
+namespace kfft::detail {
+
+/// Fills in window_size, hop_size, detrend, bands (0 only for plain bins), min_freq and max_freq, and clears what
+/// phase and complex values ignore. Resolving again changes nothing. Throws kfft::error, before anything large is
+/// allocated.
+[[nodiscard]] analysis_settings resolve(analysis_settings settings, const audio_format& format);
+/// Fills in detrend. Throws kfft::error.
+[[nodiscard]] analysis_settings resolve(analysis_settings settings, const video_format& format);
+
+/// Throws kfft::error if `bytes` is over the limit; `cause` names the settings that ask for them.
+void require_memory(double bytes, const std::string& cause);
+/// Throws kfft::error unless both sides are within the limit; `what` is "frame" or "picture".
+void require_size(std::size_t width, std::size_t height, const std::string& what);
+
+/// A number for a message, in any locale.
+[[nodiscard]] std::string number_text(double value);
+
+}  // namespace kfft::detail
