@@ -77,7 +77,9 @@ void resolve_frequencies(analysis_settings& settings, unsigned rate) {
     }
 }
 
-void require_audio_memory(const analysis_settings& resolved, const audio_format& format) {
+}  // namespace
+
+double working_memory(const analysis_settings& resolved, const audio_format& format) {
     const auto size = static_cast<double>(resolved.fft_size);
     const double inputs = resolved.channel_mode == channel_mode::downmix ? 1 : format.channels;
     const double outputs = resolved.channel_mode == channel_mode::separate ? inputs : 1;
@@ -88,12 +90,8 @@ void require_audio_memory(const analysis_settings& resolved, const audio_format&
                           frame * (static_cast<double>(resolved.frames_per_buffer) + (resolved.smoothing > 0 ? 2 : 0));
     // Bluestein's tables and work space, the costliest case, take about this many bytes a point.
     constexpr double transform_bytes = 128;
-    require_memory(floats * sizeof(float) + size * transform_bytes,
-                   named("fft-size", resolved.fft_size) + " with " + std::to_string(format.channels) +
-                       " channels and " + named("frames-per-buffer", resolved.frames_per_buffer));
+    return floats * sizeof(float) + size * transform_bytes;
 }
-
-}  // namespace
 
 analysis_settings resolve(analysis_settings settings, const audio_format& format) {
     require_shared_ranges(settings);
@@ -112,7 +110,9 @@ analysis_settings resolve(analysis_settings settings, const audio_format& format
         settings.min_freq = settings.max_freq = settings.smoothing = 0;
     }
     resolve_frequencies(settings, format.rate);
-    require_audio_memory(settings, format);
+    require_memory(working_memory(settings, format), named("fft-size", settings.fft_size) + " with " +
+                                                         std::to_string(format.channels) + " channels and " +
+                                                         named("frames-per-buffer", settings.frames_per_buffer));
     return settings;
 }
 

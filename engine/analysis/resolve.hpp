@@ -15,6 +15,8 @@ namespace kfft::detail {
 /// Fills in detrend. Throws kfft::error.
 [[nodiscard]] analysis_settings resolve(analysis_settings settings, const video_format& format);
 
+/// The bytes that an analysis takes at most.
+[[nodiscard]] double working_memory(const analysis_settings& resolved, const audio_format& format);
 /// Throws kfft::error if `bytes` is over the limit; `cause` names the settings that ask for them.
 void require_memory(double bytes, const std::string& cause);
 /// Throws kfft::error unless both sides are within the limit; `what` is "frame" or "picture".

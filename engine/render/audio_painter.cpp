@@ -1,0 +1,202 @@
+#include "render/audio_painter.hpp"
+
+#include "analysis/denormal_guard.hpp"
+#include "analysis/resolve.hpp"
+#include "render/allocation.hpp"
+#include "render/audio_plan.hpp"
+#include "render/audio_view.hpp"
+#include "render/caption.hpp"
+#include "render/spectrum_source.hpp"
+
+#include <utility>
+
+namespace kfft::render {
+namespace {
+
+std::vector<std::string> panel_names(const audio_painter::setup& wanted, std::size_t panels) {
+    if (wanted.channel_names.size() == panels)
+        return wanted.channel_names;
+    std::vector<std::string> numbers;
+    for (std::size_t panel = 1; panel <= panels; ++panel)
+        numbers.push_back(std::to_string(panel));
+    return numbers;
+}
+
+double memory_of(const audio_plan& plan) {
+    return plan.reassign ? reassignment_memory(plan.analysis, plan.input)
+                         : detail::working_memory(plan.analysis, plan.input);
+}
+
+std::unique_ptr<spectrum_source> make_source(const audio_plan& plan) {
+    detail::require_memory(memory_of(plan), "reassign with fft-size (" + std::to_string(plan.analysis.fft_size) + ")");
+    return (plan.reassign ? make_reassigned_source : make_plain_source)(plan.analysis, plan.input, plan.source_extent);
+}
+
+audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan, const spectrum_source::facts& source,
+                     rate_range rates) {
+    const picture_settings& picture = wanted.picture;
+    const value_range levels = level_range(picture, traits_of(picture.view).levels);
+    return {.picture = picture,
+            .frame = {.format = wanted.output,
+                      .with_legend = picture.legend,
+                      .title = picture.title,
+                      .caption = caption_of(plan.analysis, rates, plan.input.channels, plan.reassign),
+                      .panel_names = panel_names(wanted, source.panels),
+                      .level_unit = level_unit_of(plan.analysis.normalization)},
+            .colours = plan.analysis.unit == unit::phase
+                           ? colour_scale::for_phase(wanted.output.order)
+                           : colour_scale::for_levels(picture.colormap, levels, wanted.output.order),
+            .frequency = plan.frequency,
+            .spectra = source.grid,
+            .step = static_cast<double>(source.step) / plan.input.rate,
+            .memory_in_use = memory_of(plan)};
+}
+
+}  // namespace
+
+struct audio_painter::state {
+    void configure(const setup& next) {
+        detail::require_size(next.output.width, next.output.height, "picture");
+        with_named_allocation(next.output, "fft-size (" + std::to_string(next.analysis.fft_size) + ")",
+                              [&] { replace_parts(next); });
+    }
+
+    void replace_parts(setup next) {
+        rate_range next_rates{next.input.rate, next.input.rate};
+        if (traits_of(next.picture.view).keeps_everything && end() > 0)
+            next_rates = {std::min(rates.lowest, next.input.rate), std::max(rates.highest, next.input.rate)};
+        auto next_plan = std::make_unique<audio_plan>(next, next_rates.highest);
+        auto next_source = plan && plan->has_same_source(*next_plan) ? nullptr : make_source(*next_plan);
+        const spectrum_source::facts& about = (next_source ? next_source : source)->about();
+        auto next_view = traits_of(next.picture.view).make(scene_of(next, *next_plan, about, next_rates));
+        std::vector<float> next_spectrum(about.panels * about.grid.size);
+
+        if (next_source && source) {
+            finish();
+            if (auto pending = source->take_warning())
+                warning = std::move(pending);
+        }
+        next_view->restart(now());
+        if (view)
+            next_view->adopt(*view);
+        if (next_source)
+            source = std::move(next_source);
+        view = std::move(next_view);
+        plan = std::move(next_plan);
+        spectrum = std::move(next_spectrum);
+        rates = next_rates;
+        wanted = std::move(next);
+    }
+
+    [[nodiscard]] double time_of(std::uint64_t sample) const {
+        return run_start + (sample > 0 ? static_cast<double>(sample) / plan->input.rate : 0);
+    }
+    /// The end of the samples, and the moment up to which they have been analysed.
+    [[nodiscard]] double end() const { return time_of(run_length); }
+    [[nodiscard]] double now() const {
+        return time_of(run_length > 0 ? run_length - std::min<std::uint64_t>(run_length, source->about().lookahead)
+                                      : 0);
+    }
+
+    void drain() {
+        const spectrum_source::facts& about = source->about();
+        const double duration = static_cast<double>(about.step) / plan->input.rate;
+        while (source->next(spectrum)) {
+            const detail::denormal_guard guard;
+            view->add({spectrum, time_of(about.first_centre + run_spectra++ * about.step), duration});
+        }
+    }
+
+    void finish() {
+        source->finish();
+        drain();
+        start_run(end());
+    }
+
+    void start_run(double time) {
+        source->reset();
+        run_start = time;
+        run_length = run_spectra = 0;
+    }
+
+    setup wanted;
+    std::unique_ptr<audio_plan> plan;
+    std::unique_ptr<spectrum_source> source;
+    std::unique_ptr<audio_view> view;
+    std::vector<float> spectrum;
+    rate_range rates;
+    std::optional<std::string> warning;
+    /// What time 0 is called on the axis.
+    double origin = 0;
+    double run_start = 0;
+    std::uint64_t run_length = 0;
+    std::uint64_t run_spectra = 0;
+};
+
+audio_painter::audio_painter(const setup& wanted) : state_(std::make_unique<state>()) {
+    state_->configure(wanted);
+}
+
+audio_painter::~audio_painter() = default;
+
+void audio_painter::reconfigure(const setup& wanted) {
+    state_->configure(wanted);
+}
+
+void audio_painter::push(const audio_block& block) {
+    for (audio_block rest = block; rest.length > 0;) {
+        const std::size_t taken = state_->source->push(rest);
+        rest.offset += taken;
+        rest.length -= taken;
+        state_->run_length += taken;
+        state_->drain();
+    }
+}
+
+void audio_painter::finish() {
+    state_->finish();
+}
+
+void audio_painter::reset(double start) {
+    state_->start_run(0);
+    state_->origin = start;
+    state_->view->restart(0);
+    if (state_->rates.lowest != state_->rates.highest)
+        state_->configure(state_->wanted);
+}
+
+void audio_painter::paint(canvas picture) {
+    state_->view->paint(picture, state_->now(), state_->origin);
+}
+
+std::size_t audio_painter::lookahead() const {
+    return state_->source->about().lookahead;
+}
+
+std::vector<double> audio_painter::frequencies() const {
+    const frequency_grid& grid = state_->source->about().grid;
+    const axis& shown = state_->plan->frequency;
+    const analysis_settings& analysis = state_->plan->analysis;
+    const double bin_width = state_->plan->input.rate / static_cast<double>(analysis.fft_size);
+    std::vector<double> centres;
+    if (analysis.bands != 0) {
+        for (std::size_t band = 0; band < grid.size; ++band)
+            centres.push_back(grid.extent.value_at((static_cast<double>(band) + 0.5) / static_cast<double>(grid.size)));
+        return centres;
+    }
+    for (std::size_t bin = 0; bin <= analysis.fft_size / 2; ++bin)
+        if (const double hertz = static_cast<double>(bin) * bin_width;
+            hertz >= shown.low && hertz <= shown.high * (1 + 1e-12))
+            centres.push_back(hertz);
+    return centres;
+}
+
+std::string audio_painter::active_backend() const {
+    return state_->source->about().backend;
+}
+
+std::optional<std::string> audio_painter::take_warning() {
+    return state_->warning ? std::exchange(state_->warning, std::nullopt) : state_->source->take_warning();
+}
+
+}  // namespace kfft::render

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "render/audio_painter.hpp"
+#include "render/axis.hpp"
+
+namespace kfft::render {
+
+/// The analysis that a picture needs.
+struct audio_plan {
+    /// `highest_rate` is the sample rate that the frequency axis is made for. Throws kfft::error.
+    audio_plan(const audio_painter::setup&, unsigned highest_rate);
+
+    /// Resolved, and giving power or phase: of bands if the picture has them, else of every bin, so that the axis can
+    /// change without the analysis.
+    analysis_settings analysis;
+    audio_format input;
+    bool reassign;
+    /// What the source's bands or cells fill; left at its default where it gives bins.
+    axis source_extent;
+    /// The picture's frequency axis.
+    axis frequency;
+
+    [[nodiscard]] bool has_same_source(const audio_plan& other) const {
+        return analysis == other.analysis && input == other.input && reassign == other.reassign &&
+               source_extent == other.source_extent;
+    }
+};
+
+}  // namespace kfft::render

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "render/frequency_grid.hpp"
+
+#include <kfft/media.hpp>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace kfft::render {
+
+/// Turns runs of samples into the spectra that a view shows: power, or phase. Used like audio_analyser.
+class spectrum_source {
+public:
+    struct facts {
+        frequency_grid grid{};
+        std::size_t panels = 1;
+        /// Spectrum k of a run is centred on sample first_centre + k × step.
+        std::size_t first_centre = 0;
+        std::size_t step = 1;
+        /// How many samples past a moment have to be pushed before its spectrum is out.
+        std::size_t lookahead = 0;
+        std::string backend{};
+    };
+
+    virtual ~spectrum_source() = default;
+
+    [[nodiscard]] const facts& about() const { return about_; }
+
+    [[nodiscard]] virtual std::size_t push(const audio_block&) = 0;
+    virtual void finish() = 0;
+    /// Writes panels × grid.size values, or returns false when more samples are needed.
+    [[nodiscard]] virtual bool next(std::span<float> values) = 0;
+    virtual void reset() = 0;
+    [[nodiscard]] virtual std::optional<std::string> take_warning() = 0;
+
+protected:
+    facts about_;
+};
+
+/// The resolved settings' bands, or all of their bins. `extent` is the frequency axis that the bands fill.
+[[nodiscard]] std::unique_ptr<spectrum_source> make_plain_source(const analysis_settings& resolved, const audio_format&,
+                                                                 const axis& extent);
+
+/// Moves each bin's power to the time and frequency that it came from, on a fine grid along `extent` or in the
+/// settings' bands.
+[[nodiscard]] std::unique_ptr<spectrum_source> make_reassigned_source(const analysis_settings& resolved,
+                                                                      const audio_format&, const axis& extent);
+/// The bytes that such a source takes.
+[[nodiscard]] double reassignment_memory(const analysis_settings& resolved, const audio_format&);
+
+}  // namespace kfft::render
