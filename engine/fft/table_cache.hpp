@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <tuple>
 
 namespace kfft::detail {
 
@@ -33,5 +34,13 @@ private:
     std::mutex mutex_;
     std::map<Key, std::weak_ptr<const Table>> tables_;
 };
+
+/// The one Table made from these constructor arguments.
+template <class Table, class... Arguments>
+[[nodiscard]] std::shared_ptr<const Table> shared_table(Arguments... arguments) {
+    // Never destroyed, since a host's threads may still be planning at exit.
+    static auto* const cache = new table_cache<std::tuple<Arguments...>, Table>;
+    return cache->get({arguments...}, [&] { return std::make_shared<const Table>(arguments...); });
+}
 
 }  // namespace kfft::detail

@@ -1,1 +1,32 @@
+# One row builds the kernels for one instruction set; engine/fft/cpu/instruction_set.cpp says when it may run.
+simd_targets = {
+  'scalar': {'bytes': 0, 'registers': 16, 'flags': []},
+  'software': {'bytes': 16, 'registers': 16, 'flags': []},
+}
+if host_machine.cpu_family() == 'x86_64'
+  simd_targets += {
+    'avx2': {'bytes': 32, 'registers': 16, 'flags': ['-mavx2', '-mfma', '-mtune=skylake']},
+    'avx512': {'bytes': 64, 'registers': 32, 'flags': ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma']},
+  }
+elif host_machine.cpu_family() == 'aarch64'
+  simd_targets += {'neon': {'bytes': 16, 'registers': 32, 'flags': []}}
+endif
+
+# The codelets are vectors already, and tracking their variables for a debugger takes minutes.
+simd_flags = ['-ffp-contract=fast'] + cpp.get_supported_arguments(
+  '-fno-tree-slp-vectorize', '-fno-var-tracking-assignments', '-Wno-psabi')
+
 simd_libraries = []
+foreach name, target : simd_targets
+  simd_libraries += static_library('kfft-' + name, 'table.cpp',
+    cpp_args: simd_flags + target['flags'] + [
+      '-DKFFT_TARGET=' + name,
+      '-DKFFT_VECTOR_BYTES=@0@'.format(target['bytes']),
+      '-DKFFT_REGISTERS=@0@'.format(target['registers']),
+    ],
+    include_directories: project_includes,
+    override_options: ['optimization=3'],
+    gnu_symbol_visibility: 'inlineshidden',
+    pic: true,
+  )
+endforeach

@@ -20,6 +20,15 @@ struct shape {
     friend auto operator<=>(const shape&, const shape&) = default;
 };
 
+/// Throws kfft::error for a shape that is empty or too large.
+KFFT_EXPORT void check_shape(shape size);
+[[noreturn]] KFFT_EXPORT void throw_size_mismatch(const char* what, std::size_t given, std::size_t planned);
+
+inline void check_size(const char* what, std::size_t given, std::size_t planned) {
+    if (given != planned)
+        throw_size_mismatch(what, given, planned);
+}
+
 /// Transforms one shape along both axes, at any alignment. Runs with no allocation; one thread at a time.
 template <class Real>
 class KFFT_EXPORT complex_transform {

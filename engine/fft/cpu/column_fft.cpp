@@ -1,0 +1,81 @@
+#include "fft/cpu/column_fft.hpp"
+
+#include "fft/cpu/parallel.hpp"
+#include "fft/table_cache.hpp"
+
+#include <numeric>
+
+namespace kfft::detail::cpu {
+
+using std::size_t;
+
+template <class Real>
+column_fft<Real>::column_fft(const instruction_set& set, shape size, size_t workers)
+    : kernels_(widest_kernels<Real>(set, 2 * size.cols - 1)), shape_(size), order_(size.rows) {
+    if (is_smooth(size.rows)) {
+        bundle_ = shared_table<bundle_fft<Real>>(&kernels_, size.rows);
+        order_ = bundle_->order();
+    } else {
+        std::iota(order_.begin(), order_.end(), 0);
+    }
+    inverse_order_ = order_;
+    std::reverse(inverse_order_.begin() + 1, inverse_order_.end());
+
+    for (size_t worker = 0; worker < workers; ++worker)
+        workspaces_.push_back({.tile = {kernels_.lanes, size.rows},
+                               .line = bundle_ ? nullptr : make_line_fft<Real>(set, size.rows, true, 1),
+                               .column = aligned_buffer<Real>(bundle_ ? 0 : 2 * size.rows)});
+}
+
+template <class Real>
+template <class Store>
+void column_fft<Real>::for_each_tile(const Real* in, Store store) {
+    const size_t width = workspaces_.front().tile.width();
+    parallel_for(divide_up(shape_.cols, width), workspaces_.size(), [&](size_t index, unsigned worker) {
+        workspace& room = workspaces_[worker];
+        const simd::tile<Real> tile = room.tile.at(index * width, shape_.cols);
+        kernels_.gather(in + 2 * index * width, 2 * shape_.cols, tile);
+        Real* bundle = tile.bundles;
+        for (size_t done = 0; done < tile.columns; done += kernels_.lanes, bundle += tile.bundle_stride) {
+            if (bundle_)
+                bundle_->run_in_place(bundle);
+            else
+                transform_lanes_singly(bundle, std::min(kernels_.lanes, tile.columns - done), room);
+        }
+        store(tile, index * width);
+    });
+}
+
+template <class Real>
+void column_fft<Real>::transform_lanes_singly(Real* bundle, size_t columns, workspace& room) const {
+    // Real and imaginary parts alternate down a lane, just as in an interleaved line.
+    Real* column = room.column.data();
+    for (size_t lane = 0; lane < columns; ++lane) {
+        for (size_t i = 0; i < 2 * shape_.rows; ++i)
+            column[i] = bundle[i * kernels_.lanes + lane];
+        room.line->forward(column, nullptr, {column, nullptr});
+        for (size_t i = 0; i < 2 * shape_.rows; ++i)
+            bundle[i * kernels_.lanes + lane] = column[i];
+    }
+}
+
+template <class Real>
+void column_fft<Real>::run(const Real* in, Real* out, direction way) {
+    const bool forward = way == direction::forward;
+    for_each_tile(in, [&](const simd::tile<Real>& tile, size_t first) {
+        kernels_.scatter(tile, (forward ? order_ : inverse_order_).data(),
+                         forward ? 1 : 1 / static_cast<Real>(shape_.rows), out + 2 * first, 2 * shape_.cols);
+    });
+}
+
+template <class Real>
+void column_fft<Real>::run_to_power(const Real* in, Real* power, Real keep) {
+    for_each_tile(in, [&](const simd::tile<Real>& tile, size_t first) {
+        kernels_.scatter_power(tile, order_.data(), keep, power + first, shape_.cols);
+    });
+}
+
+template class column_fft<float>;
+template class column_fft<double>;
+
+}  // namespace kfft::detail::cpu

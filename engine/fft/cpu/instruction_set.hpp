@@ -1,0 +1,40 @@
+#pragma once
+
+#include "kernels/simd/kernel_set.hpp"
+
+#include <kfft/options.hpp>
+
+#include <type_traits>
+#include <vector>
+
+namespace kfft::detail::cpu {
+
+/// A CPU backend. Instances last as long as the process, so an address identifies one.
+struct instruction_set {
+    backend_kind kind;
+    bool (*runs_here)();
+    /// Widest vectors first, down to the scalar build: a short transform cannot fill a wide vector.
+    std::vector<const simd::kernel_table*> builds;
+};
+
+/// `automatic` is the widest that runs here. Throws backend_error for one that does not.
+[[nodiscard]] const instruction_set& find_instruction_set(backend_kind);
+
+template <class Real>
+[[nodiscard]] const simd::kernel_set<Real>& kernels_of(const simd::kernel_table* build) {
+    if constexpr (std::is_same_v<Real, float>)
+        return build->single;
+    else
+        return build->twice;
+}
+
+/// The widest kernels with at most that many lanes, or else the scalar ones.
+template <class Real>
+[[nodiscard]] const simd::kernel_set<Real>& widest_kernels(const instruction_set& set, std::size_t most_lanes = 64) {
+    for (const auto* build : set.builds)
+        if (kernels_of<Real>(build).lanes <= most_lanes)
+            return kernels_of<Real>(build);
+    return kernels_of<Real>(set.builds.back());
+}
+
+}  // namespace kfft::detail::cpu

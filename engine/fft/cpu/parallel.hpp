@@ -1,0 +1,29 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+namespace kfft::detail::cpu {
+
+/// How many of the threads asked for (0 is all cores) a job over that many bytes can keep busy. 1 without OpenMP.
+[[nodiscard]] unsigned useful_threads(unsigned asked, std::size_t bytes);
+
+/// Runs task(context, worker) for each worker, each on its own thread if OpenMP grants one.
+void run_workers(unsigned workers, void (*task)(void*, unsigned) noexcept, void* context);
+
+/// Calls body(item, worker) for each item below `count`, giving each worker one stretch. The body must not throw.
+template <class Body>
+void parallel_for(std::size_t count, std::size_t workers, Body body) {
+    auto stretch = [&](unsigned worker) {
+        for (std::size_t item = count * worker / workers; item < count * (worker + 1) / workers; ++item)
+            body(item, worker);
+    };
+    if (workers == 1)
+        return stretch(0);
+    const auto task = [](void* context, unsigned worker) noexcept {
+        (*static_cast<decltype(stretch)*>(context))(worker);
+    };
+    run_workers(static_cast<unsigned>(workers), task, &stretch);
+}
+
+}  // namespace kfft::detail::cpu

@@ -1,0 +1,128 @@
+// The CPU's side of the type-erased plans: lines, and planes as rows and then columns.
+#pragma once
+
+#include "fft/cpu/column_fft.hpp"
+#include "fft/cpu/parallel.hpp"
+#include "fft/cpu/real_line.hpp"
+#include "fft/window_transform.hpp"
+
+namespace kfft::detail::cpu {
+
+/// One Line for each thread that a plane of that size can keep busy.
+template <class Line>
+[[nodiscard]] std::vector<Line> make_row_workers(const instruction_set& set, shape size, std::size_t element_bytes,
+                                                 unsigned threads) {
+    std::vector<Line> rows;
+    for (unsigned count = useful_threads(threads, element_bytes * size.size()); count > 0; --count)
+        rows.emplace_back(set, size.cols, 1);
+    return rows;
+}
+
+template <class Real>
+class complex_line final : public complex_transform<Real> {
+public:
+    complex_line(const instruction_set& set, std::size_t n, unsigned threads)
+        : kernels_(widest_kernels<Real>(set)), n_(n), line_(make_line_fft<Real>(set, n, true, threads)) {}
+
+    void run(std::complex<Real>* data, direction way) override {
+        auto* parts = reinterpret_cast<Real*>(data);
+        line_->forward(parts, nullptr, {parts, nullptr});
+        if (way == direction::inverse)
+            kernels_.reverse(parts, n_);
+    }
+
+private:
+    const simd::kernel_set<Real>& kernels_;
+    std::size_t n_;
+    std::unique_ptr<line_fft<Real>> line_;
+};
+
+template <class Real>
+class complex_plane final : public complex_transform<Real> {
+public:
+    complex_plane(const instruction_set& set, shape size, unsigned threads)
+        : shape_(size), rows_(make_row_workers<complex_line<Real>>(set, size, 2 * sizeof(Real), threads)),
+          columns_(set, size, rows_.size()) {}
+
+    void run(std::complex<Real>* data, direction way) override {
+        parallel_for(shape_.rows, rows_.size(),
+                     [&](std::size_t row, unsigned worker) { rows_[worker].run(data + row * shape_.cols, way); });
+        columns_.run(reinterpret_cast<Real*>(data), reinterpret_cast<Real*>(data), way);
+    }
+
+private:
+    shape shape_;
+    std::vector<complex_line<Real>> rows_;
+    column_fft<Real> columns_;
+};
+
+template <class Real>
+class real_line_transform final : public real_transform<Real> {
+public:
+    real_line_transform(const instruction_set& set, std::size_t n, unsigned threads) : line_(set, n, threads) {}
+
+    void forward(const Real* samples, std::complex<Real>* bins) override {
+        line_.forward(samples, reinterpret_cast<Real*>(bins));
+    }
+    void inverse(const std::complex<Real>* bins, Real* samples) override {
+        line_.inverse(reinterpret_cast<const Real*>(bins), samples);
+    }
+
+private:
+    real_line<Real> line_;
+};
+
+template <class Real>
+class real_plane final : public real_transform<Real> {
+public:
+    real_plane(const instruction_set& set, shape size, unsigned threads)
+        : shape_(size), bin_stride_(2 * (size.cols / 2 + 1)),
+          rows_(make_row_workers<real_line<Real>>(set, size, sizeof(Real), threads)),
+          columns_(set, {size.rows, size.cols / 2 + 1}, rows_.size()), inverse_scratch_(2 * size.half_size()) {}
+
+    void forward(const Real* samples, std::complex<Real>* bins) override {
+        auto* out = reinterpret_cast<Real*>(bins);
+        parallel_for(shape_.rows, rows_.size(), [&](std::size_t row, unsigned worker) {
+            rows_[worker].forward(samples + row * shape_.cols, out + row * bin_stride_);
+        });
+        columns_.run(out, out, direction::forward);
+    }
+
+    void inverse(const std::complex<Real>* bins, Real* samples) override {
+        columns_.run(reinterpret_cast<const Real*>(bins), inverse_scratch_.data(), direction::inverse);
+        parallel_for(shape_.rows, rows_.size(), [&](std::size_t row, unsigned worker) {
+            rows_[worker].inverse(inverse_scratch_.data() + row * bin_stride_, samples + row * shape_.cols);
+        });
+    }
+
+private:
+    shape shape_;
+    std::size_t bin_stride_;
+    std::vector<real_line<Real>> rows_;
+    column_fft<Real> columns_;
+    aligned_buffer<Real> inverse_scratch_;
+};
+
+/// The window is fused into the first pass, and power and logarithm into the last.
+class fused_window_transform final : public window_transform {
+public:
+    fused_window_transform(const instruction_set& set, const window_setup& setup, unsigned threads)
+        : line_(set, setup.weights.size(), threads), weights_(setup.weights.size()), edge_gain_(setup.edge_gain) {
+        std::copy(setup.weights.begin(), setup.weights.end(), weights_.data());
+    }
+
+    void to_complex(const float* samples, float* bins) override { run(samples, simd::bin_form::complex, bins); }
+    void to_power(const float* samples, float* bins) override { run(samples, simd::bin_form::power, bins); }
+    void to_decibels(const float* samples, float* bins) override { run(samples, simd::bin_form::decibels, bins); }
+
+private:
+    void run(const float* samples, simd::bin_form form, float* bins) {
+        line_.forward(samples, weights_.data(), edge_gain_, form, bins);
+    }
+
+    real_line<float> line_;
+    aligned_buffer<float> weights_;
+    float edge_gain_;
+};
+
+}  // namespace kfft::detail::cpu

@@ -1,0 +1,89 @@
+#include "fft/provider.hpp"
+
+#include "fft/cpu/cpu_provider.hpp"
+#include "fft/device/device_provider.hpp"
+#include "fft/vector_math.hpp"
+
+#include <kfft/error.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+namespace kfft {
+
+std::string_view name_of(backend_kind kind) {
+    switch (kind) {
+    case backend_kind::automatic: return "auto";
+    case backend_kind::software: return "software";
+    case backend_kind::avx2: return "avx2";
+    case backend_kind::avx512: return "avx512";
+    case backend_kind::neon: return "neon";
+    case backend_kind::opencl: return "opencl";
+    case backend_kind::cuda: return "cuda";
+    }
+    throw error("there is no backend number " + std::to_string(static_cast<int>(kind)));
+}
+
+namespace detail {
+namespace {
+
+class stepwise_window_transform final : public window_transform {
+public:
+    stepwise_window_transform(const provider& backend, const window_setup& setup)
+        : weights_(setup.weights.begin(), setup.weights.end()), edge_gain_(setup.edge_gain),
+          transform_(backend.make_real_float({1, weights_.size()})), weighted_(weights_.size()),
+          bins_(weights_.size() / 2 + 1) {}
+
+    void to_complex(const float* samples, float* bins) override {
+        transform(samples);
+        std::memcpy(bins, bins_.data(), bins_.size() * sizeof bins_[0]);
+    }
+
+    void to_power(const float* samples, float* bins) override {
+        transform(samples);
+        std::transform(bins_.begin(), bins_.end(), bins,
+                       [](std::complex<float> bin) { return bin.real() * bin.real() + bin.imag() * bin.imag(); });
+    }
+
+    void to_decibels(const float* samples, float* bins) override {
+        to_power(samples, bins);
+        power_to_decibels({bins, bins_.size()}, bins);
+    }
+
+private:
+    void transform(const float* samples) {
+        std::transform(weights_.begin(), weights_.end(), samples, weighted_.begin(), std::multiplies<>{});
+        transform_->forward(weighted_.data(), bins_.data());
+        bins_.front() *= edge_gain_;
+        if (weights_.size() % 2 == 0)
+            bins_.back() *= edge_gain_;
+    }
+
+    std::vector<float> weights_;
+    float edge_gain_;
+    std::unique_ptr<real_transform<float>> transform_;
+    std::vector<float> weighted_;
+    std::vector<std::complex<float>> bins_;
+};
+
+}  // namespace
+
+std::unique_ptr<window_transform> provider::make_window_transform(const window_setup& setup) const {
+    return std::make_unique<stepwise_window_transform>(*this, setup);
+}
+
+std::shared_ptr<const provider> open_provider(backend_kind kind, const engine_options& options) {
+    if (kind == backend_kind::opencl || kind == backend_kind::cuda)
+        return open_device_provider(kind, options);
+    return open_cpu_provider(kind, options);
+}
+
+std::shared_ptr<const provider> open_best_frame_provider(const engine_options& options) {
+    if (auto accelerator = find_accelerator(options))
+        return accelerator;
+    return open_cpu_provider(backend_kind::automatic, options);
+}
+
+}  // namespace detail
+}  // namespace kfft

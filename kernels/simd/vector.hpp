@@ -1,0 +1,159 @@
+// Vectors of the width that this build of the kernels uses, and their shuffles.
+#pragma once
+
+#include "kernels/simd/kernel_set.hpp"
+
+#include <utility>
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+// A codelet that is left out of line passes its vectors through memory.
+#define KFFT_INLINE inline __attribute__((always_inline))
+#define KFFT_LAMBDA __attribute__((always_inline))
+
+namespace kfft::simd::KFFT_TARGET {
+
+using std::size_t;
+
+template <class T, size_t Lanes>
+struct vector_of {
+    using type [[gnu::vector_size(Lanes * sizeof(T))]] = T;
+};
+template <class T>
+struct vector_of<T, 1> {
+    using type = T;
+};
+
+template <class T>
+inline constexpr size_t lanes = KFFT_VECTOR_BYTES == 0 ? 1 : KFFT_VECTOR_BYTES / sizeof(T);
+template <class T>
+using vec = typename vector_of<T, lanes<T>>::type;
+/// The Reals in one row of a bundle.
+template <class Real>
+inline constexpr size_t row_size = 2 * lanes<Real>;
+
+/// Calls body(i) for each i below Count, with i a compile-time constant.
+template <size_t Count, class Body>
+KFFT_INLINE void unroll(Body body) {
+    [&]<size_t... I>(std::index_sequence<I...>) KFFT_LAMBDA {
+        (body(std::integral_constant<size_t, I>{}), ...);
+    }
+    (std::make_index_sequence<Count>{});
+}
+
+/// Where the vector meant for `position` starts, so that the last one ends at `count`.
+KFFT_INLINE constexpr size_t pulled_back(size_t position, size_t width, size_t count) {
+    return count < width ? 0 : (position + width <= count ? position : count - width);
+}
+
+template <class T, class V = vec<T>>
+KFFT_INLINE V load(const T* from) {
+    V value;
+    __builtin_memcpy(&value, from, sizeof value);
+    return value;
+}
+
+template <class T, class V>
+KFFT_INLINE void store(T* to, V value) {
+    __builtin_memcpy(to, &value, sizeof value);
+}
+
+template <class Real>
+KFFT_INLINE void store_first(Real* to, vec<Real> value, size_t count) {
+#if KFFT_VECTOR_BYTES == 64
+    if constexpr (sizeof(Real) == 4)
+        _mm512_mask_storeu_ps(to, static_cast<__mmask16>((1U << count) - 1), value);
+    else
+        _mm512_mask_storeu_pd(to, static_cast<__mmask8>((1U << count) - 1), value);
+#elif KFFT_VECTOR_BYTES == 32
+    const __m256i words = _mm256_set1_epi32(static_cast<int>(count * sizeof(Real) / 4));
+    const __m256i mask = _mm256_cmpgt_epi32(words, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    _mm256_maskstore_ps(reinterpret_cast<float*>(to), mask, reinterpret_cast<__m256>(value));
+#else
+    __builtin_memcpy(to, &value, count * sizeof(Real));
+#endif
+}
+
+/// Lane i of the result is lane Source(i) of a followed by b.
+template <auto Source, class V>
+KFFT_INLINE V shuffle(V a, V b) {
+    return [&]<size_t... I>(std::index_sequence<I...>) KFFT_LAMBDA {
+        return __builtin_shufflevector(a, b, Source(I)...);
+    }
+    (std::make_index_sequence<sizeof(V) / sizeof(a[0])>{});
+}
+
+/// Within each Group lanes: the even (or odd) runs of Run lanes from a, then those from b.
+template <size_t Lanes, size_t Group, size_t Run, size_t Odd>
+constexpr size_t unzip_lane(size_t lane) {
+    const size_t inside = lane % (Group / 2);
+    const size_t from_b = lane % Group / (Group / 2);
+    return from_b * Lanes + lane / Group * Group + (inside / Run * 2 + Odd) * Run + inside % Run;
+}
+
+/// Within each Group lanes: the low (or high) halves of a and b, lane by lane in turn.
+template <size_t Lanes, size_t Group, size_t High>
+constexpr size_t zip_lane(size_t lane) {
+    return lane % 2 * Lanes + lane / Group * Group + High * Group / 2 + lane % Group / 2;
+}
+
+template <size_t Lanes, size_t Run>
+constexpr size_t reversed_lane(size_t lane) {
+    return Lanes - Run - lane / Run * Run + lane % Run;
+}
+
+/// Reverses the order of the runs of Run lanes.
+template <class Real, size_t Run = 1>
+KFFT_INLINE vec<Real> reversed(vec<Real> value) {
+    if constexpr (lanes<Real> <= Run)
+        return value;
+    else
+        return shuffle<reversed_lane<lanes<Real>, Run>>(value, value);
+}
+
+/// Shuffles that stay inside 128 bits, or move 128 bits whole, need no index register and are the cheapest.
+template <class Real>
+inline constexpr size_t cheap_group = 16 / sizeof(Real);
+
+/// Transposes the square of Group / Run runs that each group of the rows 0, Run, 2 × Run … holds.
+template <class Real, size_t Group, size_t Run>
+KFFT_INLINE void transpose_runs(vec<Real>* rows) {
+    constexpr size_t side = Group / Run;
+    unroll<__builtin_ctzl(side)>([&](auto) KFFT_LAMBDA {
+        vec<Real> next[side];
+        unroll<side / 2>([&](auto i) KFFT_LAMBDA {
+            const vec<Real> a = rows[2 * i * Run];
+            const vec<Real> b = rows[(2 * i + 1) * Run];
+            next[i] = shuffle<unzip_lane<lanes<Real>, Group, Run, 0>>(a, b);
+            next[i + side / 2] = shuffle<unzip_lane<lanes<Real>, Group, Run, 1>>(a, b);
+        });
+        unroll<side>([&](auto i) KFFT_LAMBDA { rows[i * Run] = next[i]; });
+    });
+}
+
+/// Stores lane i of each of the `lanes` vectors as the vector at to + i × stride.
+template <class Real>
+KFFT_INLINE void store_transposed(Real* to, size_t stride, vec<Real>* rows) {
+    if constexpr (lanes<Real> == 1) {
+        *to = *rows;
+    } else {
+        constexpr size_t group = cheap_group<Real>;
+        constexpr size_t groups = lanes<Real> / group;
+        unroll<groups>([&](auto g) KFFT_LAMBDA { transpose_runs<Real, group, 1>(rows + g * group); });
+        unroll<group>([&](auto i) KFFT_LAMBDA {
+            transpose_runs<Real, lanes<Real>, group>(rows + i);
+            unroll<groups>([&](auto g) KFFT_LAMBDA { store(to + (g * group + i) * stride, rows[g * group + i]); });
+        });
+    }
+}
+
+/// Stops the compiler from keeping every multiple of a stride in a register, or on the stack, of its own.
+template <class T>
+KFFT_INLINE T opaque(T value) {
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
+}  // namespace kfft::simd::KFFT_TARGET
