@@ -1,0 +1,8 @@
+render_tests = executable('render_tests',
+  'audio_pictures_test.cpp',
+  'legend_test.cpp',
+  'video_pictures_test.cpp',
+  dependencies: [test_dep, render_dep],
+  override_options: test_options,
+)
+test('render', render_tests, protocol: 'gtest', suite: 'render', timeout: 600)

@@ -1,0 +1,131 @@
+// Making signals, painting them, and measuring the pictures.
+#pragma once
+
+#include "render/audio_painter.hpp"
+
+#include <kfft/error.hpp>
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <random>
+#include <span>
+#include <vector>
+
+namespace kfft::render::checks {
+
+/// A picture with padded rows, filled with a pixel that no painter makes.
+struct image {
+    static constexpr std::uint32_t unpainted = 0x00010203;
+    static constexpr int padding = 3;
+
+    explicit image(const picture_format& format)
+        : width(static_cast<int>(format.width)), height(static_cast<int>(format.height)),
+          pixels((format.width + padding) * format.height, unpainted) {}
+
+    [[nodiscard]] canvas memory() { return {pixels.data(), static_cast<std::size_t>(width + padding)}; }
+    [[nodiscard]] std::uint32_t at(int x, int y) const { return pixels.at(y * (width + padding) + x); }
+    /// The green byte, which for colormap=gray is the place on the colour bar.
+    [[nodiscard]] int grey(int x, int y) const { return static_cast<int>(at(x, y) >> 8 & 0xff); }
+    /// For the range from -120 to 0 dB.
+    [[nodiscard]] double level(int x, int y) const { return grey(x, y) * 120.0 / 255 - 120; }
+
+    [[nodiscard]] int brightest_row(int x, int from, int to) const {
+        int best = from;
+        for (int y = from; y < to; ++y)
+            best = grey(x, y) > grey(x, best) ? y : best;
+        return best;
+    }
+    [[nodiscard]] int brightest_row(int x) const { return brightest_row(x, 0, height); }
+    [[nodiscard]] double peak_level(int x) const { return level(x, brightest_row(x)); }
+
+    [[nodiscard]] int brightest_column(int y, int from, int to) const {
+        int best = from;
+        for (int x = from; x < to; ++x)
+            best = grey(x, y) > grey(best, y) ? x : best;
+        return best;
+    }
+
+    /// Every pixel, and none of the padding.
+    [[nodiscard]] bool is_fully_painted() const {
+        const std::uint32_t* pixel = pixels.data();
+        for (int y = 0; y < height; ++y)
+            for (int x = 0; x < width + padding; ++x)
+                if ((*pixel++ == unpainted) != (x >= width))
+                    return false;
+        return true;
+    }
+
+    friend bool operator==(const image&, const image&) = default;
+
+    int width;
+    int height;
+    std::vector<std::uint32_t> pixels;
+};
+
+inline std::vector<float> tone(double hertz, double seconds, unsigned rate = 48000, double amplitude = 0.5) {
+    std::vector<float> samples(static_cast<std::size_t>(std::llround(seconds * rate)));
+    float* out = samples.data();
+    for (std::size_t i = 0, size = samples.size(); i < size; ++i)
+        out[i] = static_cast<float>(amplitude * std::sin(2 * std::numbers::pi * hertz * static_cast<double>(i) / rate));
+    return samples;
+}
+
+inline std::vector<float> noise(std::size_t size, unsigned seed = 1) {
+    std::minstd_rand random(seed);
+    std::vector<float> samples(size);
+    for (float& sample : samples)
+        sample = static_cast<float>(random() % 2001) / 2000 - 0.5F;
+    return samples;
+}
+
+inline void push(audio_painter& painter, std::span<const float> interleaved, std::size_t channels = 1) {
+    const void* plane = interleaved.data();
+    painter.push({.planes = {&plane, 1}, .length = interleaved.size() / channels});
+}
+
+inline void push_silence(audio_painter& painter, std::size_t length) {
+    painter.push({.length = length});
+}
+
+inline image painted(audio_painter& painter, const picture_format& format) {
+    image picture(format);
+    painter.paint(picture.memory());
+    return picture;
+}
+
+/// Grey, with no legend, from -120 to 0 dB.
+inline audio_painter::setup plain(view_kind view, std::size_t width, std::size_t height, unsigned rate = 48000) {
+    return {.picture = {.view = view, .colormap = colormap::gray, .legend = false, .min_db_chosen = true},
+            .input = {rate},
+            .output = {width, height}};
+}
+
+/// The picture of a whole stream.
+inline image picture_of(const audio_painter::setup& setup, std::span<const float> samples) {
+    audio_painter painter(setup);
+    push(painter, samples, setup.input.channels);
+    painter.finish();
+    return painted(painter, setup.output);
+}
+
+/// The text of the error that the painter gives for a setup, or "accepted".
+template <class Painter>
+std::string refusal_of(const typename Painter::setup& setup) {
+    try {
+        const Painter painter(setup);
+    } catch (const error& failure) {
+        return failure.what();
+    }
+    return "accepted";
+}
+
+template <class Painter>
+void expect_refusal(const typename Painter::setup& setup, const char* cause) {
+    const std::string text = refusal_of<Painter>(setup);
+    EXPECT_NE(text.find(cause), std::string::npos) << "\"" << text << "\" does not name " << cause;
+}
+
+}  // namespace kfft::render::checks

@@ -1,0 +1,154 @@
+#include "pictures.hpp"
+
+#include "render/video_mapping.hpp"
+#include "render/video_painter.hpp"
+
+namespace kfft::render::checks {
+namespace {
+
+using grey_frame = std::vector<std::uint8_t>;
+
+/// Amplitude 0.4, which is -13.98 dB in each of its two bins.
+grey_frame stripes(std::size_t width, std::size_t height, double cycles_across, double cycles_down = 0) {
+    grey_frame frame(width * height);
+    for (std::size_t y = 0; y < height; ++y)
+        for (std::size_t x = 0; x < width; ++x) {
+            const double turns = cycles_across * static_cast<double>(x) / static_cast<double>(width) +
+                                 cycles_down * static_cast<double>(y) / static_cast<double>(height);
+            frame[y * width + x] =
+                static_cast<std::uint8_t>(std::lround(127.5 + 102 * std::cos(2 * std::numbers::pi * turns)));
+        }
+    return frame;
+}
+
+video_painter::setup plain_video(std::size_t width, std::size_t height, picture_format output) {
+    return {.analysis = {.backend = backend_kind::software},
+            .picture = {.colormap = colormap::gray, .legend = false, .min_db_chosen = true, .max_db_chosen = true},
+            .input = {width, height},
+            .output = output};
+}
+
+image paint_frame(video_painter& painter, const video_painter::setup& setup, const grey_frame& frame,
+                  double elapsed = 0) {
+    image picture(setup.output);
+    painter.paint({{{{frame.data(), setup.input.width}}}}, elapsed, picture.memory());
+    return picture;
+}
+
+image frame_picture(const video_painter::setup& setup, const grey_frame& frame) {
+    video_painter painter(setup);
+    return paint_frame(painter, setup, frame);
+}
+
+TEST(VideoMapping, CoversEveryBinAndCentresDc) {
+    for (std::size_t bins = 1; bins <= 70; ++bins)
+        for (std::size_t pixels = 1; pixels <= 70; ++pixels) {
+            const std::vector<detail::bin_range> ranges = bins_of_pixels(bins, pixels);
+            std::uint32_t covered = 0;
+            for (const detail::bin_range& range : ranges) {
+                ASSERT_TRUE(range.count > 0 && range.first <= covered) << bins << " in " << pixels;
+                ASSERT_TRUE(bins > pixels || range.count == 1) << bins << " in " << pixels;
+                covered = range.first + range.count;
+            }
+            ASSERT_EQ(covered, bins) << bins << " in " << pixels;
+            const detail::bin_range middle = ranges[pixels / 2];
+            ASSERT_TRUE(middle.first <= bins / 2 && bins / 2 < middle.first + middle.count) << bins << " in " << pixels;
+        }
+}
+
+TEST(VideoMapping, UnsetEndsOfTheRangeSuitTheFrameAndGiveWayToSetOnes) {
+    const auto range = [](const picture_settings& picture, std::size_t side) {
+        return video_colours({}, picture, {side, side}, pixel_order::bgra).range();
+    };
+    EXPECT_EQ(range({}, 100).low - range({}, 1000).low, 20);
+    EXPECT_EQ(range({.min_db_chosen = true}, 100).low, -120);
+    EXPECT_EQ(range({.max_db_chosen = true}, 100).high, 0);
+    EXPECT_GT(range({.min_db = -5}, 1000).high, -5);
+}
+
+TEST(VideoPlane, FlatFrameHasOnlyDcAtTheCentre) {
+    auto setup = plain_video(15, 9, {15, 9});
+    setup.analysis.window = window_shape::rectangular;
+    setup.analysis.detrend = detrend::none;
+    const image picture = frame_picture(setup, grey_frame(15 * 9, 255));
+    for (int y = 0; y < 9; ++y)
+        for (int x = 0; x < 15; ++x)
+            EXPECT_EQ(picture.grey(x, y), x == 7 && y == 4 ? 255 : 0) << x << ", " << y;
+}
+
+TEST(VideoPlane, PeakKeepsItsPlaceAndLevelAtAnySize) {
+    const grey_frame frame = stripes(400, 240, 100, 30);
+    for (const picture_format size : {picture_format{400, 240}, {356, 216}, {40, 24}, {800, 720}}) {
+        const image picture = frame_picture(plain_video(400, 240, size), frame);
+        EXPECT_NEAR(picture.level(picture.width * 3 / 4, picture.height * 5 / 8), -13.98, 0.5) << size.width;
+        EXPECT_NEAR(picture.level(picture.width / 4, picture.height * 3 / 8), -13.98, 0.5) << size.width;
+        EXPECT_LT(picture.level(picture.width / 4, picture.height * 5 / 8), -50) << size.width;
+    }
+}
+
+TEST(VideoPlane, ReducedNoiseShowsNoGrid) {
+    const std::vector<float> values = noise(180 * 2000);
+    grey_frame frame(values.size());
+    std::transform(values.begin(), values.end(), frame.begin(), [](float value) { return 127 + 200 * value; });
+    const image picture = frame_picture(plain_video(180, 2000, {160, 2000}), frame);
+    std::vector<double> means(picture.width - 1);
+    for (int x = 1; x < picture.width; ++x)
+        for (int y = 0; y < picture.height; ++y)
+            means[x - 1] += picture.level(x, y) / picture.height;
+    const auto [lowest, highest] = std::minmax_element(means.begin(), means.end() - 1);
+    EXPECT_LT(*highest - *lowest, 1.5);
+}
+
+TEST(VideoPlane, SmoothingOutlastsAResizeButNotAReset) {
+    auto setup = plain_video(64, 64, {32, 32});
+    setup.analysis.smoothing = 0.1;
+    const grey_frame black(64 * 64);
+    video_painter painter(setup);
+    (void)paint_frame(painter, setup, stripes(64, 64, 16));
+    setup.output = {64, 64};
+    painter.reconfigure(setup);
+    EXPECT_NEAR(paint_frame(painter, setup, black, 0.1).level(48, 32), -13.98 - 4.34, 0.5);
+    painter.reset();
+    EXPECT_EQ(paint_frame(painter, setup, black, 0.1).grey(48, 32), 0);
+}
+
+TEST(VideoLines, EachDirectionShowsItsOwnFrequency) {
+    auto setup = plain_video(200, 100, {100, 240});
+    setup.picture.view = view_kind::line;
+    const auto top_of = [](const image& picture, int x, std::uint32_t rgb) {
+        int y = 0;
+        while (y < picture.height && picture.at(x, y) != pixel_of(rgb, pixel_order::bgra))
+            ++y;
+        return -0.5 * y;
+    };
+    // 0.3 cycles per pixel across and 0.1 down. The mean along the other direction takes in Hann's 1.5 bins.
+    const image picture = frame_picture(setup, stripes(200, 100, 60, 10));
+    EXPECT_NEAR(top_of(picture, 60, 0xf5a623), -13.98 + 10 * std::log10(1.5 / 100), 1);
+    EXPECT_NEAR(top_of(picture, 20, 0x56b4e9), -13.98 + 10 * std::log10(1.5 / 200), 1);
+    EXPECT_GT(top_of(picture, 64, 0xe8eaf0), -40);
+    EXPECT_LT(top_of(picture, 20, 0xf5a623), -60);
+    EXPECT_LT(top_of(picture, 40, 0xe8eaf0), -60);
+}
+
+TEST(VideoViews, PaintEveryPixelAtAnySize) {
+    for (const view_kind view : {view_kind::spectrogram, view_kind::line})
+        for (const picture_format in : {picture_format{1, 1}, {2, 97}, {45, 30}})
+            for (const picture_format out : {picture_format{1, 1}, {160, 90}, {641, 361}}) {
+                auto setup = plain_video(in.width, in.height, out);
+                setup.picture = {.view = view};
+                EXPECT_TRUE(frame_picture(setup, stripes(in.width, in.height, 0.3, 0.2)).is_fully_painted());
+            }
+}
+
+TEST(VideoViews, RefuseWhatHasNoMeaning) {
+    const auto refused = [](const picture_settings& picture, unit wanted, const char* cause) {
+        expect_refusal<video_painter>({.analysis = {.unit = wanted}, .picture = picture, .input = {8, 8}}, cause);
+    };
+    refused({.view = view_kind::bars}, unit::db, "view=bars has no meaning for video");
+    refused({.view = view_kind::overview}, unit::db, "view=overview has no meaning for video");
+    refused({.reassign = true}, unit::db, "reassign");
+    refused({.view = view_kind::line}, unit::phase, "unit=phase");
+}
+
+}  // namespace
+}  // namespace kfft::render::checks
