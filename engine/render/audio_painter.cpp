@@ -36,13 +36,15 @@ audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan,
                      rate_range rates) {
     const picture_settings& picture = wanted.picture;
     const value_range levels = level_range(picture, traits_of(picture.view).levels);
-    return {.picture = picture,
-            .frame = {.format = wanted.output,
+    // Not nested in the result: g++ 12 destroys a nested aggregate twice if a later initialiser throws.
+    const chart frame{.format = wanted.output,
                       .with_legend = picture.legend,
                       .title = picture.title,
                       .caption = caption_of(plan.analysis, rates, plan.input.channels, plan.reassign),
                       .panel_names = panel_names(wanted, source.panels),
-                      .level_unit = level_unit_of(plan.analysis.normalization)},
+                      .level_unit = level_unit_of(plan.analysis.normalization)};
+    return {.picture = picture,
+            .frame = frame,
             .colours = plan.analysis.unit == unit::phase
                            ? colour_scale::for_phase(wanted.output.order)
                            : colour_scale::for_levels(picture.colormap, levels, wanted.output.order),
