@@ -1,1 +1,2 @@
 subdir('simd')
+subdir('opencl')

@@ -1,16 +1,99 @@
 #include "fft/device/device_provider.hpp"
 
+#include "fft/device/drivers.hpp"
+#include "fft/device/host_guard.hpp"
+#include "fft/device/known_answer.hpp"
+
 #include <kfft/error.hpp>
 
 namespace kfft::detail {
+namespace {
 
-std::shared_ptr<const provider> open_device_provider(backend_kind kind, const engine_options&) {
-    const std::string name = kind == backend_kind::cuda ? "cuda" : "opencl";
-    throw backend_error("this kfft was built without the " + name + " backend; choose another backend");
+using namespace gpu;
+
+template <class Real>
+constexpr precision precision_of = std::is_same_v<Real, float> ? precision::single : precision::twice;
+
+template <class Real>
+struct device_complex final : complex_transform<Real> {
+    device_complex(std::shared_ptr<plan_context> context, shape size)
+        : plan(std::move(context), precision_of<Real>, size, false) {}
+
+    void run(std::complex<Real>* data, direction way) override {
+        if (way == direction::forward)
+            plan.forward(data, data);
+        else
+            plan.inverse(data, data);
+    }
+
+    plane_plan plan;
+};
+
+template <class Real>
+struct device_real final : real_transform<Real> {
+    device_real(std::shared_ptr<plan_context> context, shape size)
+        : plan(std::move(context), precision_of<Real>, size, true) {}
+
+    void forward(const Real* samples, std::complex<Real>* bins) override { plan.forward(samples, bins); }
+    void inverse(const std::complex<Real>* bins, Real* samples) override { plan.inverse(bins, samples); }
+
+    plane_plan plan;
+};
+
+class device_provider final : public provider {
+public:
+    explicit device_provider(std::shared_ptr<plan_context> context) : context_(std::move(context)) {}
+
+    [[nodiscard]] std::string description() const override { return context_->owner->description(); }
+
+    [[nodiscard]] std::unique_ptr<complex_transform<float>> make_complex_float(shape size) const override {
+        return make_checked<device_complex<float>>(size);
+    }
+    [[nodiscard]] std::unique_ptr<complex_transform<double>> make_complex_double(shape size) const override {
+        return make_checked<device_complex<double>>(size);
+    }
+    [[nodiscard]] std::unique_ptr<real_transform<float>> make_real_float(shape size) const override {
+        return make_checked<device_real<float>>(size);
+    }
+    [[nodiscard]] std::unique_ptr<real_transform<double>> make_real_double(shape size) const override {
+        return make_checked<device_real<double>>(size);
+    }
+
+    [[nodiscard]] std::unique_ptr<frame_transform> make_frame_transform(const frame_setup& setup) const override {
+        const host_guard guard;
+        auto frames = std::make_unique<device_frames>(context_, setup);
+        check_known_answer(*frames, setup);
+        return frames;
+    }
+
+private:
+    template <class Transform>
+    [[nodiscard]] std::unique_ptr<Transform> make_checked(shape size) const {
+        const host_guard guard;
+        auto made = std::make_unique<Transform>(context_, size);
+        check_known_answer(made->plan);
+        return made;
+    }
+
+    std::shared_ptr<plan_context> context_;
+};
+
+std::shared_ptr<const provider> provider_for(const std::shared_ptr<device>& opened) {
+    return opened ? make_device_provider(opened, tuning::suited_to(opened->limits())) : nullptr;
 }
 
-std::shared_ptr<const provider> find_accelerator(const engine_options&) {
-    return nullptr;
+}  // namespace
+
+std::shared_ptr<const provider> make_device_provider(std::shared_ptr<device> opened, tuning tuned) {
+    return std::make_shared<device_provider>(std::make_shared<plan_context>(std::move(opened), tuned));
+}
+
+std::shared_ptr<const provider> open_device_provider(backend_kind kind, const engine_options& options) {
+    return provider_for(open_device(kind, options.device));
+}
+
+std::shared_ptr<const provider> find_accelerator(const engine_options& options) {
+    return provider_for(open_accelerator(options.device));
 }
 
 }  // namespace kfft::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fft/device/kernel_set.hpp"
 #include "fft/provider.hpp"
 
 namespace kfft::detail {
@@ -9,5 +10,8 @@ namespace kfft::detail {
 
 /// The GPU or accelerator that `automatic` sends frames to, or null if there is none.
 [[nodiscard]] std::shared_ptr<const provider> find_accelerator(const engine_options&);
+
+/// Runs on an open device with other parameters than those that suit it, which must lie within its limits.
+[[nodiscard]] std::shared_ptr<const provider> make_device_provider(std::shared_ptr<gpu::device>, gpu::tuning);
 
 }  // namespace kfft::detail

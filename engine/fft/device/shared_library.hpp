@@ -1,0 +1,45 @@
+#pragma once
+
+#include <kfft/error.hpp>
+
+#include <dlfcn.h>
+
+#include <initializer_list>
+#include <string>
+
+namespace kfft::detail::gpu {
+
+/// A driver's library, loaded on demand so that kfft runs without it. Never unloaded, as drivers leave threads behind.
+class shared_library {
+public:
+    /// Loads the first of `names` that is there, or throws backend_error with `advice`.
+    shared_library(std::initializer_list<const char*> names, const std::string& advice) {
+        for (const char* name : names)
+            if (handle_ == nullptr)
+                handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+        if (handle_ == nullptr)
+            throw backend_error(advice + " (" + dlerror() + ")");
+    }
+
+    /// Converts to a pointer to any function.
+    struct symbol {
+        void* address;
+        template <class Function>
+        operator Function*() const {
+            return reinterpret_cast<Function*>(address);
+        }
+    };
+
+    /// As with linking, the process's own symbols come first: that is how tools such as Oclgrind step in.
+    [[nodiscard]] symbol operator[](const char* name) const {
+        for (void* scope : {static_cast<void*>(RTLD_DEFAULT), handle_})
+            if (void* address = dlsym(scope, name))
+                return {address};
+        throw backend_error(std::string("the driver has no ") + name + "; update it or choose another backend");
+    }
+
+private:
+    void* handle_ = nullptr;
+};
+
+}  // namespace kfft::detail::gpu
