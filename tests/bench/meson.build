@@ -1,0 +1,49 @@
+benchmarks = get_option('benchmarks').require(host_machine.system() == 'linux', error_message: 'needs Linux')
+if not benchmarks.allowed()
+  subdir_done()
+endif
+
+# Each rival is one file, built if its library is installed.
+bench_sources = files('kfft.cpp', 'main.cpp', 'mkl.cpp', 'race.cpp', 'truth.cpp', '../support/exact_dft.cpp')
+bench_dependencies = [core_dep, dependency('dl')]
+bench_arguments = []
+
+rivals = {
+  'av_tx.cpp': [dependency('libavutil', version: '>= 57.28', required: false)],
+  'fftw.cpp': [
+    dependency('fftw3', required: false),
+    dependency('fftw3f', required: false),
+    cpp.find_library('fftw3_threads', required: false),
+    cpp.find_library('fftw3f_threads', required: false),
+  ],
+  'gst_fft.cpp': [dependency('gstreamer-fft-1.0', required: false)],
+}
+foreach source, libraries : rivals
+  complete = true
+  foreach library : libraries
+    complete = complete and library.found()
+  endforeach
+  if complete
+    bench_sources += files(source)
+    bench_dependencies += libraries
+  endif
+endforeach
+
+long_double_fftw = dependency('fftw3l', required: false)
+if long_double_fftw.found()
+  bench_dependencies += long_double_fftw
+  bench_arguments += '-DKFFT_HAVE_FFTWL'
+endif
+
+compare = executable('kfft-compare', bench_sources,
+  cpp_args: bench_arguments,
+  dependencies: bench_dependencies,
+  include_directories: include_directories('..'),
+)
+# Only that it runs and that all agree on the answer; no time is judged.
+foreach mode : ['1d-double', '1d-real-float', '2d-real-float', 'db']
+  test('compare-' + mode, compare,
+    args: ['--mode', mode, '--n', '96', '--rows', '12', '--cols', '20', '--reps', '1', '--json'],
+    suite: 'bench',
+  )
+endforeach

@@ -1,0 +1,28 @@
+"""What every benchmark section gives back, and what it is given."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Setup:
+    build: Path
+    scratch: Path  # for generated inputs and outputs; removed afterwards
+    rounds: int  # of each pipeline race
+
+
+@dataclass
+class Row:
+    """One piece of work. A ratio is the rival's time over ours, so above 1 kfft is faster."""
+
+    name: str
+    seconds: float
+    ratios: dict[str, float] = field(default_factory=dict)
+    note: str = ""
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("s", 1.0), ("ms", 1e-3)):
+        if seconds >= size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds / 1e-6:.3g} µs"

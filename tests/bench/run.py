@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Runs the benchmarks and prints each row as it is measured. A ratio is the rival's time over kfft's."""
+
+import argparse
+import dataclasses
+import json
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pipelines
+import transforms
+from results import Row, Setup, duration
+
+SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
+    "real": ("Real float", transforms.real),
+    "real-similar": ("Real float, further sizes", transforms.real_similar),
+    "real-avx2": ("Real float on avx2", transforms.real_avx2),
+    "complex-float": ("Complex float", transforms.complex_float),
+    "complex-double": ("Complex double", transforms.complex_double),
+    "primes": ("Primes and near-primes, float", transforms.primes),
+    "decibels": ("Samples to dB", transforms.decibels),
+    "planes": ("Real float 2D", transforms.planes),
+    "numbers": ("48 kHz mono to numbers at size 2048, hop 512", pipelines.numbers),
+}
+
+
+def show(row: Row) -> None:
+    ratios = "  ".join(f"{rival} {ratio:.2f}×" for rival, ratio in row.ratios.items())
+    print(f"  {row.name:<36} {duration(row.seconds):>9}  {ratios}  {row.note}", flush=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; default all")
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
+    parser.add_argument("--rounds", type=int, default=5, help="timed rounds of each pipeline")
+    parser.add_argument("--json", type=Path, help="also write the rows to this file")
+    options = parser.parse_args()
+    if unknown := [name for name in options.sections if name not in SECTIONS]:
+        parser.error(f"there is no section {unknown[0]}; choose from {', '.join(SECTIONS)}")
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+
+    chosen = options.sections or list(SECTIONS)
+    measured: dict[str, list[dict[str, object]]] = {}
+    failed = False
+    with tempfile.TemporaryDirectory() as scratch:
+        setup = Setup(options.build.resolve(), Path(scratch), options.rounds)
+        for number, name in enumerate(chosen, 1):
+            title, section = SECTIONS[name]
+            print(f"[{number}/{len(chosen)}] {title}", flush=True)
+            try:
+                for row in section(setup):
+                    show(row)
+                    measured.setdefault(name, []).append(dataclasses.asdict(row))
+            except (RuntimeError, OSError) as reason:
+                print(f"  not measured: {reason}", flush=True)
+                failed = True
+    if options.json:
+        options.json.write_text(json.dumps(measured, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
