@@ -1,0 +1,52 @@
+gst_deps = []
+foreach name : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-audio-1.0', 'gstreamer-video-1.0']
+  gst_deps += dependency(name, version: '>= 1.22', include_type: 'system')
+endforeach
+
+# What every element of ours can build on: properties, formats, caps and time.
+gst_common_library = static_library('kfft-gst-common',
+  files(
+    'common/audio_format.cpp',
+    'common/audio_runs.cpp',
+    'common/enums.cpp',
+    'common/numbers_caps.cpp',
+    'common/outlet.cpp',
+    'common/properties.cpp',
+    'common/property_table.cpp',
+    'common/report.cpp',
+    'common/video_format.cpp',
+  ),
+  dependencies: [core_dep, gst_deps],
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true,
+)
+gst_common_dep = declare_dependency(link_with: gst_common_library, dependencies: [core_dep, gst_deps])
+
+plugin_map = files('plugin.map')
+plugin_link_arguments = cpp.get_supported_link_arguments(
+  '-Wl,--version-script=' + meson.current_source_dir() / 'plugin.map',
+)
+plugin_folder = get_option('libdir') / 'gstreamer-1.0'
+
+kfft_plugin = library('gstkfft',
+  files(
+    'meter/meter_element.cpp',
+    'meter/meter_messages.cpp',
+    'plugin.cpp',
+    'spectrum/audio_numbers.cpp',
+    'spectrum/audio_pictures.cpp',
+    'spectrum/negotiation.cpp',
+    'spectrum/picture_writer.cpp',
+    'spectrum/spectrum_element.cpp',
+    'spectrum/video_stages.cpp',
+  ),
+  cpp_args: '-DKFFT_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: [gst_common_dep, render_dep],
+  link_args: plugin_link_arguments,
+  link_depends: plugin_map,
+  gnu_symbol_visibility: 'inlineshidden',
+  install: true,
+  install_dir: plugin_folder,
+)
+plugin_build_folder = meson.current_build_dir()
+meson.add_devenv({'GST_PLUGIN_PATH': plugin_build_folder}, method: 'prepend')

@@ -1,0 +1,100 @@
+#include "gst/common/audio_runs.hpp"
+
+#include <algorithm>
+
+namespace kfft::gst {
+namespace {
+
+// Timestamps may stray by `jitter` for ever, and up to `jump` for `patience`, before a new run starts.
+constexpr GstClockTime jitter = 40 * GST_MSECOND;
+constexpr GstClockTime jump = 200 * GST_MSECOND;
+constexpr GstClockTime patience = GST_SECOND;
+/// In reverse, each step back starts a run, however short the buffers are.
+constexpr GstClockTime reverse_jump = GST_MSECOND;
+
+}  // namespace
+
+audio_runs::audio_runs(const GstAudioInfo& info, listener& target)
+    : info_(info), target_(target), align_(gst_audio_stream_align_new(info.rate, jitter, patience)) {}
+
+void audio_runs::set_format(const GstAudioInfo& info) {
+    drain();
+    info_ = info;
+    split_sample_.reset();
+    gst_audio_stream_align_set_rate(align_.get(), info.rate);
+}
+
+void audio_runs::feed(GstBuffer* buffer, const GstSegment& segment) {
+    const buffer_ptr joined = join_split_sample(buffer);
+    const mapped_audio mapped(joined ? joined.get() : buffer, info_);
+    audio_block block = mapped.block();
+    if (block.length == 0) {
+        if (GST_BUFFER_IS_DISCONT(buffer))
+            drain();
+        return;
+    }
+
+    GstClockTime time = GST_BUFFER_PTS(buffer);
+    if (!GST_CLOCK_TIME_IS_VALID(time))
+        time = GST_CLOCK_TIME_IS_VALID(expected_) ? expected_ : segment.start;
+    if (breaks_run(buffer, time, block.length, segment.rate < 0))
+        drain();
+
+    if (GST_CLOCK_TIME_IS_VALID(segment.stop))
+        block.length = time < segment.stop ? std::min<guint64>(block.length, samples_in(segment.stop - time)) : 0;
+    if (time < segment.start && length_ == 0) {
+        block.offset = std::min<guint64>(block.length, samples_in(segment.start - time));
+        block.length -= block.offset;
+        time = segment.start;
+    }
+    if (block.length == 0)
+        return;
+
+    if (length_ == 0) {
+        anchor_ = time;
+        target_.begin_run();
+    }
+    target_.take(block);
+    length_ += block.length;
+    expected_ = time_of(length_);
+}
+
+bool audio_runs::breaks_run(const GstBuffer* buffer, GstClockTime time, std::size_t length, bool reverse) {
+    const GstClockTime stray = std::max(time, expected_) - std::min(time, expected_);
+    const bool broken = length_ == 0 || GST_BUFFER_IS_DISCONT(buffer) ||
+                        GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_RESYNC) ||
+                        stray > (reverse ? reverse_jump : jump);
+    if (broken)
+        gst_audio_stream_align_mark_discont(align_.get());
+    return gst_audio_stream_align_process(align_.get(), broken, time, guint(length), nullptr, nullptr, nullptr);
+}
+
+buffer_ptr audio_runs::join_split_sample(GstBuffer* buffer) {
+    if (GST_BUFFER_IS_DISCONT(buffer))
+        split_sample_.reset();
+    if ((!split_sample_ && gst_buffer_get_size(buffer) % info_.bpf == 0) ||
+        info_.layout != GST_AUDIO_LAYOUT_INTERLEAVED || gst_buffer_get_audio_meta(buffer) != nullptr)
+        return nullptr;
+    buffer_ptr joined(gst_buffer_ref(buffer));
+    if (split_sample_)
+        joined.reset(gst_buffer_append(split_sample_.release(), joined.release()));
+    const gsize size = gst_buffer_get_size(joined.get());
+    if (const gsize rest = size % info_.bpf; rest != 0)
+        split_sample_.reset(gst_buffer_copy_region(
+            joined.get(), GstBufferCopyFlags(GST_BUFFER_COPY_MEMORY | GST_BUFFER_COPY_DEEP), size - rest, rest));
+    return joined;
+}
+
+void audio_runs::drain() {
+    if (length_ != 0)
+        target_.end_run();
+    length_ = 0;
+}
+
+void audio_runs::flush() {
+    length_ = 0;
+    expected_ = GST_CLOCK_TIME_NONE;
+    split_sample_.reset();
+}
+
+}  // namespace kfft::gst

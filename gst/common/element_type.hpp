@@ -1,0 +1,90 @@
+#pragma once
+
+#include "gst/common/handles.hpp"
+#include "gst/common/properties.hpp"
+#include "gst/common/report.hpp"
+
+#include <gst/base/gstbasetransform.h>
+
+namespace kfft::gst {
+
+/// Makes a GstBaseTransform subclass out of a C++ class, which has
+///   - a constructor from GstBaseTransform* that does not throw,
+///   - a `property_store properties` and `void properties_changed()`, which any thread may call,
+///   - `type_name`, `property_groups`, and `static void describe(GstBaseTransformClass*)` for pads and methods.
+template <class Element>
+class element_type {
+public:
+    static GType get() {
+        static const GType type =
+            g_type_register_static_simple(GST_TYPE_BASE_TRANSFORM, Element::type_name, sizeof(GstBaseTransformClass),
+                                          init_class, sizeof(instance), init_instance, GTypeFlags{});
+        return type;
+    }
+
+    static Element& of(void* object) { return *static_cast<instance*>(object)->element; }
+
+    /// A C callback that calls a method. An exception becomes a bus error, and the result `Failed`.
+    template <auto Method, auto Failed, class... Arguments>
+    static auto call(GstBaseTransform* base, Arguments... arguments) noexcept
+        -> decltype((of(base).*Method)(arguments...)) {
+        try {
+            return (of(base).*Method)(arguments...);
+        } catch (...) {
+            report_exception(GST_ELEMENT(base));
+            return Failed;
+        }
+    }
+
+private:
+    struct instance {
+        GstBaseTransform base;
+        Element* element;
+    };
+
+    static void init_instance(GTypeInstance* object, gpointer) {
+        auto* self = reinterpret_cast<instance*>(object);
+        self->element = new Element(&self->base);
+    }
+
+    static void init_class(gpointer type, gpointer) {
+        auto* object_class = static_cast<GObjectClass*>(type);
+        object_class->finalize = [](GObject* object) {
+            delete &of(object);
+            G_OBJECT_CLASS(g_type_class_peek(GST_TYPE_BASE_TRANSFORM))->finalize(object);
+        };
+        object_class->set_property = [](GObject* object, guint id, const GValue* value, GParamSpec*) {
+            guarded(GST_ELEMENT(object), [&] {
+                of(object).properties.set(id, value);
+                of(object).properties_changed();
+            });
+        };
+        object_class->get_property = [](GObject* object, guint id, GValue* value, GParamSpec*) {
+            of(object).properties.get(id, value);
+        };
+        property_store::install(object_class, Element::property_groups);
+        Element::describe(static_cast<GstBaseTransformClass*>(type));
+    }
+};
+
+/// The methods that a subclass chains up to.
+inline const GstBaseTransformClass& base_class() {
+    static const auto* type = static_cast<GstBaseTransformClass*>(g_type_class_peek(GST_TYPE_BASE_TRANSFORM));
+    return *type;
+}
+
+inline void add_pad(GstBaseTransformClass* type, GstPadDirection direction, const caps_ptr& caps) {
+    GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+    gst_element_class_add_pad_template(
+        GST_ELEMENT_CLASS(type),
+        gst_pad_template_new(direction == GST_PAD_SINK ? "sink" : "src", direction, GST_PAD_ALWAYS, caps.get()));
+}
+
+/// Answers a scheduling query: downstream cannot pull.
+inline gboolean answer_push_only(GstQuery* query) {
+    gst_query_set_scheduling(query, GstSchedulingFlags{}, 1, -1, 0);
+    gst_query_add_scheduling_mode(query, GST_PAD_MODE_PUSH);
+    return TRUE;
+}
+
+}  // namespace kfft::gst

@@ -1,0 +1,161 @@
+#include "gst/common/outlet.hpp"
+
+#include "gst/common/numbers_caps.hpp"
+#include "gst/common/report.hpp"
+
+#include <kfft/error.hpp>
+
+#include <gst/video/video.h>
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+namespace kfft::gst {
+namespace {
+
+constexpr std::size_t small_buffer = 1 << 20;
+
+/// GStreamer's allocator aborts the process when memory runs out, so a large size is tried first.
+void require_allocatable(std::size_t size) {
+    if (size > small_buffer && !std::unique_ptr<void, released_by<g_free>>(g_try_malloc(size)))
+        throw std::bad_alloc();
+}
+
+void prepare_video_pool(GstQuery* query, GstCaps* caps, guint needed) {
+    GstBufferPool* offered = nullptr;
+    guint size = 0;
+    guint least = 0;
+    guint most = 0;
+    if (gst_query_get_n_allocation_pools(query) == 0)
+        gst_query_add_allocation_pool(query, nullptr, 0, 0, 0);
+    gst_query_parse_nth_allocation_pool(query, 0, &offered, &size, &least, &most);
+    const object_ptr<GstBufferPool> pool(offered != nullptr ? offered : gst_video_buffer_pool_new());
+    size = std::max(size, needed);
+    if (gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr)) {
+        GstStructure* config = gst_buffer_pool_get_config(pool.get());
+        gst_buffer_pool_config_set_params(config, caps, size, least, most);
+        gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+        gst_buffer_pool_set_config(pool.get(), config);
+    }
+    gst_query_set_nth_allocation_pool(query, 0, pool.get(), size, least, most);
+}
+
+void prepare_plain_pool(GstQuery* query, guint size) {
+    while (gst_query_get_n_allocation_pools(query) > 0)
+        gst_query_remove_nth_allocation_pool(query, 0);
+    // A pool that runs empty makes two system calls a buffer, which cost as much as a transform.
+    gst_query_add_allocation_pool(query, nullptr, size, size <= small_buffer ? 2 : 0, 0);
+    if (gst_query_get_n_allocation_params(query) == 0) {
+        GstAllocationParams params;
+        gst_allocation_params_init(&params);
+        params.align = 63;
+        gst_query_add_allocation_param(query, nullptr, &params);
+    }
+}
+
+}  // namespace
+
+GstSegment time_segment_of(const GstEvent* event) {
+    GstSegment segment;
+    gst_event_copy_segment(const_cast<GstEvent*>(event), &segment);
+    if (segment.format != GST_FORMAT_TIME)
+        gst_segment_init(&segment, GST_FORMAT_TIME);
+    return segment;
+}
+
+outlet::outlet(GstBaseTransform* element) : element_(element) {
+    flush();
+}
+
+void outlet::prepare_allocation(GstQuery* query, std::size_t size) {
+    require_allocatable(size);
+    pool_.reset();
+    GstCaps* caps = nullptr;
+    gst_query_parse_allocation(query, &caps, nullptr);
+    if (has_media_type(caps, "video/x-raw"))
+        prepare_video_pool(query, caps, guint(size));
+    else
+        prepare_plain_pool(query, guint(size));
+}
+
+buffer_ptr outlet::acquire() {
+    if (!pool_) {
+        object_ptr<GstBufferPool> pool(gst_base_transform_get_buffer_pool(element_));
+        if (!pool)
+            throw flow_stop{GST_FLOW_NOT_NEGOTIATED};
+        if (!gst_buffer_pool_set_active(pool.get(), TRUE))
+            throw error("the pool for output buffers cannot start");
+        pool_ = std::move(pool);
+    }
+    GstBuffer* buffer = nullptr;
+    if (const GstFlowReturn flow = gst_buffer_pool_acquire_buffer(pool_.get(), &buffer, nullptr); flow != GST_FLOW_OK)
+        throw flow_stop{flow};
+    return buffer_ptr(buffer);
+}
+
+void outlet::push(buffer_ptr buffer) {
+    if (std::exchange(discont_, false))
+        GST_BUFFER_FLAG_SET(buffer.get(), GST_BUFFER_FLAG_DISCONT);
+    ++pushed_;
+    if (const GstFlowReturn flow = gst_pad_push(element_->srcpad, buffer.release()); flow != GST_FLOW_OK)
+        throw flow_stop{flow};
+}
+
+bool outlet::send_segment(const GstEvent* incoming, bool include_stop) {
+    segment_ = time_segment_of(incoming);
+    GstSegment outgoing = segment_;
+    if (include_stop && GST_CLOCK_TIME_IS_VALID(outgoing.stop))
+        ++outgoing.stop;
+    sent_stop_ = outgoing.stop;
+    GstEvent* event = gst_event_new_segment(&outgoing);
+    gst_event_set_seqnum(event, gst_event_get_seqnum(const_cast<GstEvent*>(incoming)));
+    return gst_pad_push_event(element_->srcpad, event);
+}
+
+GstClockTime outlet::within_segment(GstClockTime time) const {
+    return std::min(time, sent_stop_ - 1);
+}
+
+void outlet::note_qos(GstEvent* event) {
+    double proportion = 1;
+    GstClockTimeDiff lateness = 0;
+    GstClockTime time = 0;
+    gst_event_parse_qos(event, nullptr, &proportion, &lateness, &time);
+    proportion_ = proportion;
+    // Twice the lateness, because the sink falls further behind while the next picture is on its way.
+    const GstClockTimeDiff ahead =
+        lateness > 0 ? lateness + std::min<GstClockTimeDiff>(lateness, GST_SECOND) : lateness;
+    earliest_ = GST_CLOCK_TIME_IS_VALID(time) ? std::max<GstClockTimeDiff>(GstClockTimeDiff(time) + ahead, 0) : 0;
+}
+
+bool outlet::skips_late(GstClockTime time, GstClockTime duration) {
+    const GstClockTime running = gst_segment_to_running_time(&segment_, GST_FORMAT_TIME, time);
+    const GstClockTime earliest = earliest_;
+    if (!GST_CLOCK_TIME_IS_VALID(running) || running + (GST_CLOCK_TIME_IS_VALID(duration) ? duration : 0) >= earliest ||
+        !gst_base_transform_is_qos_enabled(element_))
+        return false;
+    GstMessage* message =
+        gst_message_new_qos(GST_OBJECT(element_), FALSE, running,
+                            gst_segment_to_stream_time(&segment_, GST_FORMAT_TIME, time), time, duration);
+    gst_message_set_qos_values(message, GST_CLOCK_DIFF(running, earliest), proportion_, 1000000);
+    gst_message_set_qos_stats(message, GST_FORMAT_BUFFERS, pushed_, ++dropped_);
+    gst_element_post_message(GST_ELEMENT(element_), message);
+    discont_ = true;
+    return true;
+}
+
+void outlet::flush() {
+    gst_segment_init(&segment_, GST_FORMAT_TIME);
+    sent_stop_ = GST_CLOCK_TIME_NONE;
+    discont_ = true;
+    earliest_ = 0;
+    pushed_ = dropped_ = 0;
+}
+
+void outlet::stop() {
+    flush();
+    pool_.reset();
+}
+
+}  // namespace kfft::gst

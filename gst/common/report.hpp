@@ -1,0 +1,37 @@
+// Keeps exceptions from crossing into C, and turns them into bus messages.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <optional>
+#include <string>
+
+GST_DEBUG_CATEGORY_EXTERN(kfft_debug);
+#define GST_CAT_DEFAULT kfft_debug
+
+namespace kfft::gst {
+
+/// Thrown to leave the streaming code when downstream takes no more. Not an error of ours, so it posts nothing.
+struct flow_stop {
+    GstFlowReturn flow;
+};
+
+/// Call once before any element is made.
+void start_logging();
+
+/// Posts the exception that is being handled, and returns the flow that it stands for.
+GstFlowReturn report_exception(GstElement* element) noexcept;
+
+template <class Work>
+GstFlowReturn guarded(GstElement* element, Work work) noexcept {
+    try {
+        work();
+        return GST_FLOW_OK;
+    } catch (...) {
+        return report_exception(element);
+    }
+}
+
+void post_warning(GstElement* element, const std::optional<std::string>& text);
+
+}  // namespace kfft::gst

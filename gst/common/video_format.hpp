@@ -1,0 +1,36 @@
+// From GStreamer's video caps and buffers to the engine's formats and frames.
+#pragma once
+
+#include "gst/common/handles.hpp"
+
+#include <kfft/media.hpp>
+
+#include <gst/video/video.h>
+
+namespace kfft::gst {
+
+/// All video whose luma can be read. The limit on size is left to negotiation, which can name the cause.
+[[nodiscard]] caps_ptr readable_video_caps();
+
+/// Throws kfft::error for caps that are incomplete, too large, or that carry single fields.
+[[nodiscard]] GstVideoInfo video_info_of(const GstCaps* caps);
+[[nodiscard]] video_format format_of(const GstVideoInfo& info);
+
+/// A buffer's pixels, for as long as this lives.
+class mapped_frame {
+public:
+    /// Throws kfft::error if the buffer does not fit the format.
+    mapped_frame(GstBuffer* buffer, const GstVideoInfo& info, GstMapFlags access);
+    ~mapped_frame() { gst_video_frame_unmap(&frame_); }
+    mapped_frame(const mapped_frame&) = delete;
+    mapped_frame& operator=(const mapped_frame&) = delete;
+
+    [[nodiscard]] GstVideoFrame* get() { return &frame_; }
+    /// Where the components of format_of() lie.
+    [[nodiscard]] video_frame luma() const;
+
+private:
+    GstVideoFrame frame_{};
+};
+
+}  // namespace kfft::gst

@@ -1,0 +1,11 @@
+// The elements of the kfft plugin.
+#pragma once
+
+#include <glib-object.h>
+
+namespace kfft::gst {
+
+[[nodiscard]] GType spectrum_type();
+[[nodiscard]] GType meter_type();
+
+}  // namespace kfft::gst

@@ -1,0 +1,20 @@
+// Which caps can follow from which on kfftspectrum's pads.
+#pragma once
+
+#include "gst/common/handles.hpp"
+#include "gst/common/properties.hpp"
+
+namespace kfft::gst {
+
+[[nodiscard]] caps_ptr spectrum_sink_caps();
+[[nodiscard]] caps_ptr spectrum_source_caps();
+
+/// The containers that an input can become, the preferred one first. Numbers are described only by choose_output(),
+/// which can tell why settings do not work.
+[[nodiscard]] caps_ptr outputs_for(const GstCaps* input, const element_settings& settings);
+[[nodiscard]] caps_ptr inputs_for(const GstCaps* output, const element_settings& settings);
+
+/// Fixed caps for a fixed input, from the first of downstream's offers that fits. Throws kfft::error if none does.
+[[nodiscard]] caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const element_settings& settings);
+
+}  // namespace kfft::gst

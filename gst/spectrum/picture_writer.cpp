@@ -1,0 +1,57 @@
+#include "gst/spectrum/picture_writer.hpp"
+
+#include <kfft/error.hpp>
+
+namespace kfft::gst {
+namespace {
+
+bool is_rgba(GstVideoFormat format) {
+    return format == GST_VIDEO_FORMAT_RGBx || format == GST_VIDEO_FORMAT_RGBA;
+}
+
+bool is_bgra(GstVideoFormat format) {
+    return format == GST_VIDEO_FORMAT_BGRx || format == GST_VIDEO_FORMAT_BGRA;
+}
+
+}  // namespace
+
+caps_ptr picture_caps() {
+    // RGB comes before RGBA for pngenc, which then has a quarter less to compress.
+    return caps_ptr(gst_caps_from_string(GST_VIDEO_CAPS_MAKE(
+        "{ BGRx, RGBx, BGRA, RGB, RGBA, I420, NV12, YV12, Y444, Y42B, YUY2, UYVY, AYUV, BGR, xRGB, xBGR, ARGB, ABGR, "
+        "GRAY8 }") ", interlace-mode = (string) progressive"));
+}
+
+picture_writer::picture_writer(const GstCaps* caps)
+    : info_(video_info_of(caps)), format_{std::size_t(info_.width), std::size_t(info_.height),
+                                          is_rgba(GST_VIDEO_INFO_FORMAT(&info_)) ? render::pixel_order::rgba
+                                                                                 : render::pixel_order::bgra} {}
+
+render::canvas picture_writer::canvas_in(const GstVideoFrame& frame) const {
+    const GstVideoFormat format = GST_VIDEO_INFO_FORMAT(&info_);
+    const int stride = frame.info.stride[0];
+    const bool aligned = stride > 0 && stride % 4 == 0 && reinterpret_cast<std::uintptr_t>(frame.data[0]) % 4 == 0;
+    if (!aligned || !(is_rgba(format) || is_bgra(format)))
+        return {};
+    return {static_cast<std::uint32_t*>(frame.data[0]), std::size_t(stride / 4)};
+}
+
+void picture_writer::convert_into(GstVideoFrame& frame) {
+    GstVideoFrame painted{};
+    gst_video_info_set_format(
+        &painted.info, format_.order == render::pixel_order::rgba ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_BGRA,
+        info_.width, info_.height);
+    painted.info.fps_n = info_.fps_n;
+    painted.info.fps_d = info_.fps_d;
+    painted.data[0] = staging_.data();
+    if (!converter_)
+        converter_.reset(
+            gst_video_converter_new(&painted.info, &info_,
+                                    gst_structure_new("options", GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
+                                                      GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, nullptr)));
+    if (!converter_)
+        throw error(std::string("pictures cannot be converted to ") + GST_VIDEO_INFO_NAME(&info_));
+    gst_video_converter_frame(converter_.get(), &painted, &frame);
+}
+
+}  // namespace kfft::gst

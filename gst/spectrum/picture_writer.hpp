@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gst/common/video_format.hpp"
+#include "render/picture.hpp"
+
+#include <vector>
+
+namespace kfft::gst {
+
+/// The pictures that can be written, with the formats in order of preference.
+[[nodiscard]] caps_ptr picture_caps();
+
+/// Gets a painter's pixels into a buffer: straight in for 32-bit RGB, else through a converter. One thread at a time.
+class picture_writer {
+public:
+    /// Throws kfft::error for a size past the limit.
+    explicit picture_writer(const GstCaps* caps);
+
+    /// Calls `paint` with a render::canvas in format().
+    template <class Paint>
+    void write(GstBuffer* buffer, Paint paint) {
+        mapped_frame frame(buffer, info_, GST_MAP_WRITE);
+        if (const render::canvas direct = canvas_in(*frame.get()); direct.pixels != nullptr) {
+            paint(direct);
+        } else {
+            staging_.resize(format_.width * format_.height);
+            paint(render::canvas{staging_.data(), format_.width});
+            convert_into(*frame.get());
+        }
+    }
+
+    [[nodiscard]] const GstVideoInfo& info() const { return info_; }
+    [[nodiscard]] const render::picture_format& format() const { return format_; }
+
+private:
+    /// Has no pixels if the painter cannot write there.
+    [[nodiscard]] render::canvas canvas_in(const GstVideoFrame& frame) const;
+    void convert_into(GstVideoFrame& frame);
+
+    GstVideoInfo info_;
+    render::picture_format format_;
+    std::vector<std::uint32_t> staging_;
+    std::unique_ptr<GstVideoConverter, released_by<gst_video_converter_free>> converter_;
+};
+
+}  // namespace kfft::gst

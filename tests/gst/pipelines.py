@@ -1,0 +1,80 @@
+"""Runs pipelines to their end and hands back what reached the sink."""
+
+import gi
+import numpy as np
+import pytest
+
+gi.require_version("Gst", "1.0")
+from gi.repository import Gst  # noqa: E402
+
+Gst.init(None)
+
+NUMBERS = "application/x-kfft-spectrum"
+
+
+def run(description, data=None):
+    """The samples of the appsink `out`, after feeding `data` to the appsrc `in`."""
+    pipeline = Gst.parse_launch(description)
+    pipeline.set_state(Gst.State.PLAYING)
+    if data is not None:
+        source = pipeline.get_by_name("in")
+        source.emit("push-buffer", Gst.Buffer.new_wrapped(data))
+        source.emit("end-of-stream")
+    try:
+        wait_for_end(pipeline)
+        sink = pipeline.get_by_name("out")
+        return list(iter(lambda: sink.emit("try-pull-sample", 0), None))
+    finally:
+        pipeline.set_state(Gst.State.NULL)
+
+
+def wait_for_end(pipeline, on_element_message=None):
+    kinds = Gst.MessageType.EOS | Gst.MessageType.ERROR | Gst.MessageType.ELEMENT
+    while True:
+        message = pipeline.get_bus().timed_pop_filtered(120 * Gst.SECOND, kinds)
+        assert message, "the pipeline stalled"
+        if message.type == Gst.MessageType.ERROR:
+            failure = message.parse_error()[0]
+            if failure.matches(Gst.CoreError.quark(), Gst.CoreError.MISSING_PLUGIN):
+                pytest.skip(failure.message)
+            raise AssertionError(failure.message)
+        if message.type == Gst.MessageType.EOS:
+            return
+        if on_element_message:
+            on_element_message(message.get_structure())
+
+
+SINK = "appsink name=out sync=false wait-on-eos=false"
+
+
+def bytes_of(samples):
+    return b"".join(each.get_buffer().extract_dup(0, each.get_buffer().get_size()) for each in samples)
+
+
+def array_of(samples):
+    """Shaped from the caps alone."""
+    caps = samples[0].get_caps()
+    fields = caps.get_structure(0)
+    is_complex = fields.get_string("unit") == "complex"
+    values = np.frombuffer(bytes_of(samples), "<c8" if is_complex else "<f4")
+    if fields.get_string("media") == "audio":
+        return values.reshape(-1, fields.get_value("channels"), fields.get_value("bins"))
+    width = fields.get_value("width")
+    return values.reshape(-1, fields.get_value("height"), width // 2 + 1 if is_complex else width)
+
+
+def push(data, caps, properties, container=NUMBERS):
+    if isinstance(properties, dict):
+        properties = " ".join(f"{name.replace('_', '-')}={value}" for name, value in properties.items())
+    return run(f"appsrc name=in format=time caps={caps} ! kfftspectrum {properties} ! {container} ! {SINK}", data)
+
+
+def push_audio(sound, rate, properties, container=NUMBERS):
+    """`sound` is (count,) or (count, channels); int16 stays as it is and the rest becomes float32."""
+    stored, name = (sound, "S16LE") if sound.dtype == np.int16 else (sound.astype("<f4"), "F32LE")
+    caps = f"audio/x-raw,format={name},layout=interleaved,rate={rate},channels={sound.size // len(sound)}"
+    return push(stored.tobytes(), caps, properties, container)
+
+
+def analyse(sound, rate, properties):
+    return array_of(push_audio(sound, rate, properties))
