@@ -28,8 +28,12 @@ double memory_of(const audio_plan& plan) {
 }
 
 std::unique_ptr<spectrum_source> make_source(const audio_plan& plan) {
+    if (plan.shows_phase())
+        return make_phase_source(plan.analysis, plan.input, plan.least_power);
+    if (!plan.reassign)
+        return make_plain_source(plan.analysis, plan.input, plan.source_extent);
     detail::require_memory(memory_of(plan), "reassign with fft-size (" + std::to_string(plan.analysis.fft_size) + ")");
-    return (plan.reassign ? make_reassigned_source : make_plain_source)(plan.analysis, plan.input, plan.source_extent);
+    return make_reassigned_source(plan.analysis, plan.input, plan.source_extent);
 }
 
 audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan, const spectrum_source::facts& source,
@@ -45,13 +49,12 @@ audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan,
                       .level_unit = level_unit_of(plan.analysis.normalization)};
     return {.picture = picture,
             .frame = frame,
-            .colours = plan.analysis.unit == unit::phase
-                           ? colour_scale::for_phase(wanted.output.order)
-                           : colour_scale::for_levels(picture.colormap, levels, wanted.output.order),
+            .colours = plan.shows_phase() ? colour_scale::for_phase(wanted.output.order)
+                                          : colour_scale::for_levels(picture.colormap, levels, wanted.output.order),
             .frequency = plan.frequency,
             .spectra = source.grid,
             .step = static_cast<double>(source.step) / plan.input.rate,
-            .memory_in_use = memory_of(plan)};
+            .memory_in_use = memory_of(plan) + bytes_of(wanted.output)};
 }
 
 }  // namespace
@@ -70,7 +73,9 @@ struct audio_painter::state {
         auto next_plan = std::make_unique<audio_plan>(next, next_rates.highest);
         auto next_source = plan && plan->has_same_source(*next_plan) ? nullptr : make_source(*next_plan);
         const spectrum_source::facts& about = (next_source ? next_source : source)->about();
-        auto next_view = traits_of(next.picture.view).make(scene_of(next, *next_plan, about, next_rates));
+        const audio_scene scene = scene_of(next, *next_plan, about, next_rates);
+        scene.require_memory(0);
+        auto next_view = traits_of(next.picture.view).make(scene);
         std::vector<float> next_spectrum(about.panels * about.grid.size);
 
         if (next_source && source) {

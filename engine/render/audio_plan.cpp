@@ -50,10 +50,11 @@ audio_plan::audio_plan(const audio_painter::setup& wanted, unsigned highest_rate
     analysis.frames_per_buffer = 1;
     if (!wanted.picture.freq_scale_chosen && analysis.freq_scale == freq_scale::linear)
         analysis.freq_scale = view.scale;
-    if (phase)
+    analysis.unit = phase ? unit::complex : unit::power;
+    if (phase) {
         analysis.bands = 0;
-    else
-        analysis.unit = unit::power;
+        least_power = std::pow(10.0, wanted.picture.min_db / 10);
+    }
     if (analysis.bands == 0 && view.bands_for != nullptr)
         analysis.bands = view.bands_for(wanted.output.width);
 

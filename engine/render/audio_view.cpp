@@ -1,5 +1,8 @@
 #include "render/audio_view.hpp"
 
+#include "analysis/resolve.hpp"
+#include "render/allocation.hpp"
+
 namespace kfft::render {
 namespace {
 
@@ -9,6 +12,11 @@ std::size_t bars_for(std::size_t width) {
 }
 
 }  // namespace
+
+void audio_scene::require_memory(double bytes) const {
+    detail::require_memory(memory_in_use + bytes, size_text(frame.format) + " with view=" +
+                                                      traits_of(picture.view).name + " and this fft-size");
+}
 
 view_traits traits_of(view_kind view) {
     switch (view) {

@@ -19,8 +19,11 @@ struct audio_scene {
     /// The grid of the spectra to come, and the seconds from one to the next.
     frequency_grid spectra;
     double step = 0;
-    /// The bytes that the analysis takes.
+    /// The bytes that the analysis and one picture take.
     double memory_in_use = 0;
+
+    /// Throws kfft::error if a view that takes this many bytes would pass the limit.
+    void require_memory(double bytes) const;
 };
 
 /// One way to show a stream of spectra. Times are seconds since the last reset. One thread at a time.

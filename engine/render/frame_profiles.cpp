@@ -38,6 +38,7 @@ void frame_profiles::add_up(Value value_at) {
 frame_profiles::frame_profiles(std::size_t width, std::size_t height)
     : profiles_{profile(width), profile(height), profile(std::min(width, height))} {
     const profile& radial = profiles_.back();
+    rings_.reserve((height / 2 + 1) * (width / 2 + 1));
     for (std::size_t down = 0; down <= height / 2; ++down)
         for (std::size_t across = 0; across <= width / 2; ++across) {
             const double x = static_cast<double>(across) / static_cast<double>(width);
@@ -58,6 +59,9 @@ void frame_profiles::measure(std::span<const float> power) {
     for (profile& each : profiles_)
         for (std::size_t i = 0; i < each.means.size(); ++i)
             each.means[i] = static_cast<float>(each.sums[i] / each.counts[i]);
+    // Ring 0 is DC alone, which detrending empties, and the line would start with a dive.
+    if (std::vector<float>& rings = profiles_.back().means; rings.size() > 1)
+        rings[0] = std::max(rings[0], rings[1]);
 }
 
 frequency_grid frame_profiles::grid(std::size_t index) const {

@@ -16,7 +16,7 @@ int font_size(int width, int height) {
 
 /// Small panels get closer labels, or they would have none.
 double row_spacing(int height, int em) {
-    return std::clamp(height / 6.0, 1.4 * em, 2.4 * em);
+    return std::clamp(height / 6.0, (height < 6 * em ? 1.3 : 1.6) * em, 2.4 * em);
 }
 
 }  // namespace

@@ -122,7 +122,7 @@ private:
         const mask title = draw_text(shown_.title, {std::max(em_, 4 * header.height / 5), true, header.right() - left});
         write(title, left, middle, title_ink);
         if (title.width > 0)
-            left += title.width + 2 * em_;
+            left += title.width + 3 * em_ / 2;
 
         for (const chart::key_entry& entry : shown_.key) {
             const mask name = draw_text(entry.name, {em_});
@@ -131,7 +131,7 @@ private:
                 break;
             fill({left, middle - places_.line, em_, 3 * places_.line}, entry.rgb);
             write(name, name_left, middle, label_ink);
-            left = name_left + name.width + em_;
+            left = name_left + name.width + 3 * em_ / 2;
         }
 
         mask caption;
@@ -143,8 +143,7 @@ private:
                 break;
             caption = std::move(longer);
         }
-        const bool alone = shown_.title.empty() && shown_.key.empty();
-        write(caption, alone ? left : header.right() - caption.width, middle, tick_ink);
+        write(caption, left, middle, tick_ink);
     }
 
     const chart& shown_;

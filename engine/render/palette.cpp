@@ -85,20 +85,23 @@ colour_scale colour_scale::for_phase(pixel_order order) {
 void colour_scale::place(std::span<float> values, float top) const {
     constexpr double decibels_per_doubling = 10 * std::numbers::ln2 / std::numbers::ln10;
     const double gain = top / (range_.high - range_.low);
-    const auto offset = static_cast<float>(-range_.low * gain);
-    if (phase_) {
-        for (float& value : values)
-            value = value * static_cast<float>(gain) + offset;
-    } else {
-        detail::scaled_log2(values, values.data(), detail::power_floor,
-                            static_cast<float>(gain * decibels_per_doubling), offset);
-    }
+    detail::scaled_log2(values, values.data(), detail::power_floor, static_cast<float>(gain * decibels_per_doubling),
+                        static_cast<float>(-range_.low * gain));
     for (float& value : values)
         value = std::min(top, std::max(0.0F, value));
 }
 
 void colour_scale::colour(std::span<float> values, std::uint32_t* pixels, std::ptrdiff_t step) const {
-    place(values, static_cast<float>(colours_.size() - 1));
+    const auto top = static_cast<float>(colours_.size() - 1);
+    if (phase_) {
+        const std::uint32_t black = pixel_of(0, pixel_order::bgra);
+        for (std::ptrdiff_t i = 0; i < std::ssize(values); ++i) {
+            const double share = (values[i] - phase_bias - range_.low) / (range_.high - range_.low);
+            pixels[i * step] = values[i] > 0 ? colours_[std::lround(top * std::clamp(share, 0.0, 1.0))] : black;
+        }
+        return;
+    }
+    place(values, top);
     for (std::ptrdiff_t i = 0; i < std::ssize(values); ++i)
         pixels[i * step] = colours_[static_cast<int>(2 * values[i] + 1) / 2];
 }

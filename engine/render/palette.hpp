@@ -22,6 +22,9 @@ struct value_range {
 /// min-db and max-db, with an end of `suitable` for each that the user left at its default.
 [[nodiscard]] value_range level_range(const picture_settings&, value_range suitable);
 
+/// Phases are kept with this added, so that 0 means silence as it does for power.
+inline constexpr float phase_bias = 4;
+
 /// Says which colour a level or a phase has. Immutable.
 class colour_scale {
 public:
@@ -33,12 +36,10 @@ public:
     [[nodiscard]] const palette& colours() const { return colours_; }
     [[nodiscard]] value_range range() const { return range_; }
     [[nodiscard]] bool shows_phase() const { return phase_; }
-    /// The colour of silence.
-    [[nodiscard]] std::uint32_t blank() const { return colours_[phase_ ? colours_.size() / 2 : 0]; }
 
-    /// Replaces each power, or phase, by its place in the range: 0 at the low end and `top` at the high one.
+    /// Replaces each power by its place in the range: 0 at the low end and `top` at the high one.
     void place(std::span<float> values, float top) const;
-    /// Writes one pixel a value, `step` pixels apart, and spoils the values.
+    /// Writes one pixel for each power or biased phase, `step` pixels apart, and spoils the values.
     void colour(std::span<float> values, std::uint32_t* pixels, std::ptrdiff_t step) const;
 
 private:

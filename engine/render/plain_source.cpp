@@ -1,11 +1,15 @@
 #include "render/spectrum_source.hpp"
 
+#include "render/palette.hpp"
+
 #include <kfft/audio_analyser.hpp>
+
+#include <cmath>
 
 namespace kfft::render {
 namespace {
 
-class plain_source final : public spectrum_source {
+class plain_source : public spectrum_source {
 public:
     plain_source(const analysis_settings& resolved, const audio_format& format, const axis& extent)
         : analyser_(resolved, format) {
@@ -31,7 +35,36 @@ private:
     audio_analyser analyser_;
 };
 
+/// Every bin has a phase, however weak it is, and those of leakage and rounding would bury the ones that matter.
+class phase_source final : public plain_source {
+public:
+    phase_source(const analysis_settings& resolved, const audio_format& format, double least_power)
+        : plain_source(resolved, format, {}), least_power_(least_power), parts_(2 * about_.panels * about_.grid.size) {}
+
+    bool next(std::span<float> values) override {
+        if (!plain_source::next(parts_))
+            return false;
+        for (std::size_t bin = 0; bin < values.size(); ++bin) {
+            const float real = parts_[2 * bin];
+            const float imaginary = parts_[2 * bin + 1];
+            values[bin] = real * real + imaginary * imaginary > least_power_
+                              ? std::atan2(imaginary + 0.0F, real) + phase_bias
+                              : 0;
+        }
+        return true;
+    }
+
+private:
+    double least_power_;
+    std::vector<float> parts_;
+};
+
 }  // namespace
+
+std::unique_ptr<spectrum_source> make_phase_source(const analysis_settings& resolved, const audio_format& format,
+                                                   double least_power) {
+    return std::make_unique<phase_source>(resolved, format, least_power);
+}
 
 std::unique_ptr<spectrum_source> make_plain_source(const analysis_settings& resolved, const audio_format& format,
                                                    const axis& extent) {

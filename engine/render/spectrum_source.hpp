@@ -11,7 +11,7 @@
 
 namespace kfft::render {
 
-/// Turns runs of samples into the spectra that a view shows: power, or phase. Used like audio_analyser.
+/// Turns runs of samples into the spectra that a view shows: power, or biased phase. Used like audio_analyser.
 class spectrum_source {
 public:
     struct facts {
@@ -43,6 +43,11 @@ protected:
 /// The resolved settings' bands, or all of their bins. `extent` is the frequency axis that the bands fill.
 [[nodiscard]] std::unique_ptr<spectrum_source> make_plain_source(const analysis_settings& resolved, const audio_format&,
                                                                  const axis& extent);
+
+/// The phase of each bin that has at least `least_power`; weaker ones count as silent. The settings ask for complex
+/// values.
+[[nodiscard]] std::unique_ptr<spectrum_source> make_phase_source(const analysis_settings& resolved, const audio_format&,
+                                                                 double least_power);
 
 /// Moves each bin's power to the time and frequency that it came from, on a fine grid along `extent` or in the
 /// settings' bands.

@@ -41,13 +41,6 @@ struct time_plan {
     frequency_grid kept;
 };
 
-void require_memory(const audio_scene& scene, double bytes) {
-    const picture_format& format = scene.frame.format;
-    detail::require_memory(scene.memory_in_use + bytes, std::string("view=") + traits_of(scene.picture.view).name +
-                                                            " at a picture size of " + std::to_string(format.width) +
-                                                            "x" + std::to_string(format.height) + " and this fft-size");
-}
-
 /// Keeps spectra and turns them into columns of pixels.
 class time_view : public audio_view {
 public:
@@ -207,15 +200,15 @@ std::unique_ptr<audio_view> make_spectrogram(const audio_scene& scene) {
         throw error("span (" + detail::number_text(scene.picture.span) + ") is outside the range from 1e-06 to 1e+09");
     const chart shown = chart_over_time(scene, -scene.picture.span, 0);
     const time_plan plan(scene, layout(shown));
-    require_memory(scene, static_cast<double>(spectrogram::capacity_for(plan) * plan.cell_bytes() +
-                                              plan.panels * plan.rows.size * spectrogram::stride_for(plan) *
-                                                  sizeof(std::uint32_t)));
+    scene.require_memory(
+        static_cast<double>(spectrogram::capacity_for(plan) * plan.cell_bytes() +
+                            plan.panels * plan.rows.size * spectrogram::stride_for(plan) * sizeof(std::uint32_t)));
     return std::make_unique<spectrogram>(scene, legend(shown), plan);
 }
 
 std::unique_ptr<audio_view> make_overview(const audio_scene& scene) {
     const time_plan plan(scene, layout(chart_over_time(scene, 0, 1)));
-    require_memory(scene, static_cast<double>(overview::capacity_for(plan) * plan.cell_bytes()));
+    scene.require_memory(static_cast<double>(overview::capacity_for(plan) * plan.cell_bytes()));
     return std::make_unique<overview>(scene, plan);
 }
 

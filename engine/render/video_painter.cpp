@@ -10,8 +10,15 @@ struct video_painter::state {
     void configure(const setup& next) {
         detail::require_size(next.output.width, next.output.height, "picture");
         const analysis_settings resolved = detail::resolve(next.analysis, next.input);
-        const std::string frame_size = std::to_string(next.input.width) + "x" + std::to_string(next.input.height);
-        with_named_allocation(next.output, "a frame size of " + frame_size, [&] {
+        const std::string frame_size = std::string("a frame size of ") + std::to_string(next.input.width) + "x" +
+                                       std::to_string(next.input.height);
+        // Per pixel of the frame: the half plane, smoothed power, and for lines a copy of the power and the rings.
+        const double pixel_bytes =
+            4 + (resolved.smoothing > 0 ? 2 : 0) + (next.picture.view == view_kind::line ? 4.5 : 0);
+        detail::require_memory(pixel_bytes * static_cast<double>(next.input.width * next.input.height) +
+                                   bytes_of(next.output),
+                               size_text(next.output) + " with " + frame_size);
+        with_named_allocation(next.output, frame_size, [&] {
             auto next_view = make_video_view(next);
             if (!analyser || analyser->settings() != resolved || input != next.input)
                 analyser = std::make_unique<detail::frame_analyser>(next.analysis, next.input);

@@ -142,7 +142,9 @@ TEST(OverTime, PhaseTakesItsColourFromACyclicMap) {
     setup.analysis.unit = unit::phase;
     const palette colours = colour_scale::for_phase(pixel_order::bgra).colours();
     // Each window holds whole cycles of a sine, whose phase is -90 degrees.
-    EXPECT_EQ(picture_of(setup, tone(on_a_bin, 1)).at(4, 1024 - 128), colours[64]);
+    const image picture = picture_of(setup, tone(on_a_bin, 1));
+    EXPECT_EQ(picture.at(4, 1024 - 128), colours[64]);
+    EXPECT_EQ(picture.at(4, 500), 0xff000000U) << "a bin under min-db is black";
     EXPECT_NEAR(colours.front() >> 8 & 0xff, colours.back() >> 8 & 0xff, 2);
 }
 
