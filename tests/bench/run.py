@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import pictures
 import pipelines
 import transforms
 from results import Row, Setup, duration
@@ -23,6 +24,9 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "decibels": ("Samples to dB", transforms.decibels),
     "planes": ("Real float 2D", transforms.planes),
     "numbers": ("48 kHz mono to numbers at size 2048, hop 512", pipelines.numbers),
+    "overview": ("An overview of 48 kHz mono as a 1920×1080 PNG", pictures.overview),
+    "overview-memory": ("The memory that such an overview takes", pictures.overview_memory),
+    "scrolling": ("CPU time for two minutes of scrolling spectrogram at 30/1", pictures.scrolling),
 }
 
 

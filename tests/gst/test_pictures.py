@@ -1,0 +1,52 @@
+"""Pictures of real media, and the gallery."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pipelines import SINK, Gst, bytes_of, run
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def picture_of(source, properties, width, height):
+    """The last picture, as rows of RGB."""
+    caps = f"video/x-raw,format=RGBx,width={width},height={height}"
+    pictures = run(f"{source} ! kfftspectrum {properties} ! {caps} ! {SINK}")
+    return np.frombuffer(bytes_of(pictures[-1:]), np.uint8).reshape(height, width, 4)[..., :3].astype(float)
+
+
+def test_mp3_shows_its_shelf_at_16_khz(shared):
+    if not (Gst.ElementFactory.find("lamemp3enc") and Gst.ElementFactory.find("mpg123audiodec")):
+        pytest.skip("an MP3 encoder and decoder are not installed")
+
+    def fall_across_the_shelf(codec):
+        source = f'filesrc location="{shared}/media/flac-cd-44k.flac" ! decodebin ! audioconvert {codec}'
+        brightness = picture_of(source, "view=overview legend=false", 400, 441).sum(axis=2).mean(axis=1)[::-1]
+        return brightness[300:315].mean() - brightness[340:355].mean()  # 50 Hz a row
+
+    mp3 = "! lamemp3enc target=bitrate bitrate=128 cbr=true ! mpegaudioparse ! mpg123audiodec"
+    assert fall_across_the_shelf(mp3) > 100
+    assert fall_across_the_shelf("") < 40
+
+
+@pytest.mark.parametrize("name", ["bigbuckbunny.mp4", "bottle-detection.mp4", "camera.png", "chelsea.png"])
+def test_natural_footage_fills_the_default_range_without_clipping(shared, name):
+    source = f'filesrc location="{shared}/media/{name}" ! decodebin ! video/x-raw ! identity eos-after=3'
+    grey = picture_of(source, "legend=false colormap=gray", 320, 180)[..., 0]
+    assert np.mean(grey == 0) < 0.1 and np.mean(grey == 255) < 0.005
+    assert np.percentile(grey, 99) - np.percentile(grey, 1) > 80
+
+
+def test_gallery_can_be_made_again(tmp_path):
+    pytest.importorskip("PIL")
+    if not all(map(Gst.ElementFactory.find, ["pngenc", "wavparse", "multifilesink"])):
+        pytest.skip("the good plugins are not installed")
+    build = Path(os.environ["GST_PLUGIN_PATH"]).parent
+    subprocess.run([sys.executable, DOCS / "make_gallery.py", "--build", build, "--output", tmp_path], check=True)
+    shown = set(re.findall(r"\(gallery/(.+?)\)", (DOCS / "gallery.md").read_text(encoding="utf-8")))
+    assert shown == set(os.listdir(tmp_path)) == set(os.listdir(DOCS / "gallery"))
