@@ -34,7 +34,7 @@ public:
     /// Empties the view; the next spectrum follows on from `now`.
     virtual void restart(double now) = 0;
     /// Takes over what it can of the picture of the view that it replaces.
-    virtual void adopt(audio_view& earlier) = 0;
+    virtual void adopt(const audio_view& earlier) = 0;
     /// One run of values per panel.
     virtual void add(const timed_values& spectrum) = 0;
     /// Paints the whole picture as it is at `now`. Time 0 is labelled `origin`.

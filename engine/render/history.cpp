@@ -11,8 +11,7 @@ std::int64_t slot_of(double time, double duration) {
     return static_cast<std::int64_t>(std::min(std::floor(time / duration + 1e-6), 0x1p62));
 }
 
-history::history(const settings& chosen)
-    : settings_(chosen), slot_duration_(chosen.slot_duration), sums_(chosen.width) {
+history::history(const settings& chosen) : settings_(chosen), slot_duration_(chosen.slot_duration) {
     cells_.reserve(chosen.capacity);
     values_.reserve(chosen.capacity * chosen.width);
 }
@@ -23,63 +22,26 @@ void history::restart(double begin) {
     oldest_ = 0;
     cells_.clear();
     values_.clear();
-    summing_ = false;
-    settled_ = true;
+}
+
+bool history::joins_newest(double time) const {
+    return size() > 0 && slot_of(time, slot_duration_) <= slot_of(cell(size() - 1).time, slot_duration_);
 }
 
 void history::add(const timed_values& spectrum) {
-    const auto joins_newest = [&] {
-        return size() > 0 &&
-               slot_of(spectrum.time, slot_duration_) <= slot_of(stretch_of(size() - 1).time, slot_duration_);
-    };
-    if (!joins_newest()) {
-        settle_newest();
-        summing_ = false;
-        while (size() == settings_.capacity && settings_.overflow == when_full::double_slots)
-            double_slots();
-    }
-    if (joins_newest()) {
-        add_to_newest(spectrum);
-        return;
-    }
-    make_room();
-    stretch_of(size() - 1) = {spectrum.time, spectrum.duration};
-    std::copy(spectrum.values.begin(), spectrum.values.end(), values_of(size() - 1).begin());
-}
-
-void history::add_to_newest(const timed_values& spectrum) {
-    if (settings_.phase)
-        return;
-    stretch& newest = stretch_of(size() - 1);
-    if (!summing_) {
-        const std::span<const float> first = values_of(size() - 1);
-        std::transform(first.begin(), first.end(), sums_.begin(),
-                       [weight = newest.duration](float power) { return power * weight; });
-    }
-    std::transform(sums_.begin(), sums_.end(), spectrum.values.begin(), sums_.begin(),
-                   [weight = spectrum.duration](double sum, float power) { return sum + power * weight; });
-    newest.duration += spectrum.duration;
-    newest.time += std::max(0.0, spectrum.time - newest.time) * spectrum.duration / newest.duration;
-    summing_ = true;
-    settled_ = false;
-}
-
-void history::settle_newest() {
-    if (settled_)
-        return;
-    std::transform(
-        sums_.begin(), sums_.end(), values_of(size() - 1).begin(),
-        [share = 1 / stretch_of(size() - 1).duration](double sum) { return static_cast<float>(sum * share); });
-    settled_ = true;
-}
-
-void history::make_room() {
-    if (size() < settings_.capacity) {
-        cells_.emplace_back();
-        values_.resize(values_.size() + settings_.width);
+    while (settings_.overflow == when_full::double_slots && size() == settings_.capacity &&
+           !joins_newest(spectrum.time))
+        double_slots();
+    if (joins_newest(spectrum.time)) {
+        merge(cells_[place_of(size() - 1)], values_of(size() - 1), spectrum);
+    } else if (size() < settings_.capacity) {
+        cells_.push_back({spectrum.time, spectrum.duration});
+        values_.insert(values_.end(), spectrum.values.begin(), spectrum.values.end());
     } else {
+        cells_[oldest_] = {spectrum.time, spectrum.duration};
+        std::copy(spectrum.values.begin(), spectrum.values.end(), values_of(0).begin());
         oldest_ = place_of(1);
-        begin_ = stretch_of(0).time;
+        begin_ = cells_[oldest_].time;
     }
 }
 
@@ -104,24 +66,23 @@ void history::merge(stretch& into, std::span<float> values, const timed_values& 
         return;
     into.duration += more.duration;
     const double share = more.duration / into.duration;
-    into.time += (more.time - into.time) * share;
-    const auto earlier = static_cast<float>(1 - share);
-    const auto later = static_cast<float>(share);
-    std::transform(values.begin(), values.end(), more.values.begin(), values.begin(),
-                   [=](float a, float b) { return a * earlier + b * later; });
+    into.time += std::max(0.0, more.time - into.time) * share;
+    // In this form a steady level stays exact, however many spectra a cell takes.
+    std::transform(
+        values.begin(), values.end(), more.values.begin(), values.begin(),
+        [step = static_cast<float>(share)](float mean, float power) { return mean + (power - mean) * step; });
 }
 
-timed_values history::cell(std::size_t index) {
-    if (index + 1 == size())
-        settle_newest();
-    return {values_of(index), stretch_of(index).time, stretch_of(index).duration};
+timed_values history::cell(std::size_t index) const {
+    const std::size_t place = place_of(index);
+    return {{values_.data() + place * settings_.width, settings_.width}, cells_[place].time, cells_[place].duration};
 }
 
-std::size_t history::first_from(std::int64_t column, double duration) {
+std::size_t history::first_from(std::int64_t column, double duration) const {
     std::size_t low = 0;
     for (std::size_t high = size(); low < high;) {
         const std::size_t middle = (low + high) / 2;
-        if (slot_of(stretch_of(middle).time, duration) < column)
+        if (slot_of(cell(middle).time, duration) < column)
             low = middle + 1;
         else
             high = middle;
@@ -129,7 +90,7 @@ std::size_t history::first_from(std::int64_t column, double duration) {
     return low;
 }
 
-bool history::read(std::int64_t column, double duration, bool to_the_end, std::span<float> out) {
+bool history::read(std::int64_t column, double duration, bool to_the_end, std::span<float> out) const {
     if (size() == 0 || column < slot_of(begin_, duration))
         return false;
     const std::size_t first = first_from(column, duration);

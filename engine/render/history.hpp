@@ -42,12 +42,12 @@ public:
 
     /// The values for one column, when time is cut into columns of `duration`: the mean of the cells in it, and in
     /// later ones too if `to_the_end`, or if there is none, a value between its neighbours'. False if nothing is known.
-    [[nodiscard]] bool read(std::int64_t column, double duration, bool to_the_end, std::span<float> out);
+    [[nodiscard]] bool read(std::int64_t column, double duration, bool to_the_end, std::span<float> out) const;
 
     [[nodiscard]] double begin() const { return begin_; }
     [[nodiscard]] std::size_t size() const { return cells_.size(); }
     /// From the oldest on. Only the newest can still change, unless the slots double.
-    [[nodiscard]] timed_values cell(std::size_t index);
+    [[nodiscard]] timed_values cell(std::size_t index) const;
 
 private:
     struct stretch {
@@ -59,11 +59,8 @@ private:
     [[nodiscard]] std::span<float> values_of(std::size_t index) {
         return {values_.data() + place_of(index) * settings_.width, settings_.width};
     }
-    [[nodiscard]] stretch& stretch_of(std::size_t index) { return cells_[place_of(index)]; }
-    [[nodiscard]] std::size_t first_from(std::int64_t column, double duration);
-    void add_to_newest(const timed_values&);
-    void settle_newest();
-    void make_room();
+    [[nodiscard]] std::size_t first_from(std::int64_t column, double duration) const;
+    [[nodiscard]] bool joins_newest(double time) const;
     void double_slots();
     /// Makes `values`, which stand for `into`, stand for `more` as well.
     void merge(stretch& into, std::span<float> values, const timed_values& more) const;
@@ -74,10 +71,6 @@ private:
     std::size_t oldest_ = 0;
     std::vector<stretch> cells_;
     std::vector<float> values_;
-    /// Power × duration of the newest cell, once it has a second spectrum. Doubles, since it may take millions.
-    std::vector<double> sums_;
-    bool summing_ = false;
-    bool settled_ = true;
 };
 
 }  // namespace kfft::render

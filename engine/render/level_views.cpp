@@ -32,7 +32,7 @@ class level_view : public audio_view {
 public:
     void restart(double) override { meters_.clear(); }
 
-    void adopt(audio_view& earlier) override {
+    void adopt(const audio_view& earlier) override {
         const auto* other = dynamic_cast<const level_view*>(&earlier);
         if (other != nullptr && other->legend_.panel_count() == legend_.panel_count())
             meters_.adopt(other->meters_, regridder(other->kept_, kept_, false), legend_.panel_count());

@@ -46,8 +46,8 @@ class time_view : public audio_view {
 public:
     void restart(double now) override { past_.restart(now); }
 
-    void adopt(audio_view& earlier) override {
-        auto* other = dynamic_cast<time_view*>(&earlier);
+    void adopt(const audio_view& earlier) override {
+        const auto* other = dynamic_cast<const time_view*>(&earlier);
         if (other == nullptr || other->colours_.shows_phase() != colours_.shows_phase())
             return;
         const regridder convert(other->plan_.kept, plan_.kept, colours_.shows_phase());

@@ -24,14 +24,15 @@ def test_mp3_shows_its_shelf_at_16_khz(shared):
     if not (Gst.ElementFactory.find("lamemp3enc") and Gst.ElementFactory.find("mpg123audiodec")):
         pytest.skip("an MP3 encoder and decoder are not installed")
 
-    def fall_across_the_shelf(codec):
+    def around_the_shelf(codec):
         source = f'filesrc location="{shared}/media/flac-cd-44k.flac" ! decodebin ! audioconvert {codec}'
         brightness = picture_of(source, "view=overview legend=false", 400, 441).sum(axis=2).mean(axis=1)[::-1]
-        return brightness[300:315].mean() - brightness[340:355].mean()  # 50 Hz a row
+        return brightness[305:317].mean(), brightness[325:337].mean()  # 50 Hz a row
 
     mp3 = "! lamemp3enc target=bitrate bitrate=128 cbr=true ! mpegaudioparse ! mpg123audiodec"
-    assert fall_across_the_shelf(mp3) > 100
-    assert fall_across_the_shelf("") < 40
+    under, over = around_the_shelf(mp3)
+    assert under > 60 and over < 15, "coloured under 16 kHz, and black over it"
+    assert min(around_the_shelf("")) > 60
 
 
 @pytest.mark.parametrize("name", ["bigbuckbunny.mp4", "bottle-detection.mp4", "camera.png", "chelsea.png"])
