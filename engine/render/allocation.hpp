@@ -8,8 +8,11 @@
 
 namespace kfft::render {
 
-[[nodiscard]] inline double bytes_of(const picture_format& format) {
-    return static_cast<double>(format.width * format.height * sizeof(std::uint32_t));
+/// The bytes of the pictures in flight. While one is painted a sink still holds the one before, unless it is the only
+/// one.
+[[nodiscard]] inline double picture_memory(const picture_format& format, view_kind view) {
+    return (view == view_kind::overview ? 1 : 2) *
+           static_cast<double>(format.width * format.height * sizeof(std::uint32_t));
 }
 
 [[nodiscard]] inline std::string size_text(const picture_format& format) {

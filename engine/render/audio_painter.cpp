@@ -54,7 +54,7 @@ audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan,
             .frequency = plan.frequency,
             .spectra = source.grid,
             .step = static_cast<double>(source.step) / plan.input.rate,
-            .memory_in_use = memory_of(plan) + bytes_of(wanted.output)};
+            .memory_in_use = memory_of(plan) + picture_memory(wanted.output, picture.view)};
 }
 
 }  // namespace

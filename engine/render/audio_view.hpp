@@ -19,7 +19,7 @@ struct audio_scene {
     /// The grid of the spectra to come, and the seconds from one to the next.
     frequency_grid spectra;
     double step = 0;
-    /// The bytes that the analysis and one picture take.
+    /// The bytes that the analysis and the pictures take.
     double memory_in_use = 0;
 
     /// Throws kfft::error if a view that takes this many bytes would pass the limit.

@@ -16,7 +16,7 @@ struct video_painter::state {
         const double pixel_bytes =
             4 + (resolved.smoothing > 0 ? 2 : 0) + (next.picture.view == view_kind::line ? 4.5 : 0);
         detail::require_memory(pixel_bytes * static_cast<double>(next.input.width * next.input.height) +
-                                   bytes_of(next.output),
+                                   picture_memory(next.output, next.picture.view),
                                size_text(next.output) + " with " + frame_size);
         with_named_allocation(next.output, frame_size, [&] {
             auto next_view = make_video_view(next);

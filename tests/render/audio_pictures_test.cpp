@@ -321,7 +321,7 @@ TEST(Refusals, NameTheSetting) {
         expect_refusal<audio_painter>(setup, cause);
     };
     refused({.output = {16385, 10}}, "picture width");
-    refused({.analysis = {.fft_size = 65536}, .picture = {.legend = false}, .output = {16384, 16384}}, "picture size");
+    refused({.output = {16384, 16384}}, "picture size");
     refused({.picture = {.min_db = -10, .max_db = -20}}, "min-db");
     refused({.picture = {.span = 0}}, "span");
     refused({.analysis = {.min_freq = 30000}}, "min-freq");

@@ -148,6 +148,7 @@ TEST(VideoViews, RefuseWhatHasNoMeaning) {
     refused({.view = view_kind::overview}, unit::db, "view=overview has no meaning for video");
     refused({.reassign = true}, unit::db, "reassign");
     refused({.view = view_kind::line}, unit::phase, "unit=phase");
+    expect_refusal<video_painter>({.input = {8, 8}, .output = {16384, 16384}}, "picture size");
 }
 
 }  // namespace
