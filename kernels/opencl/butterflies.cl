@@ -33,7 +33,7 @@ FUNCTION pack times(pack a, pair w) {
 }
 
 FUNCTION pair pair_product(pair a, pair b) {
-    return make_pair(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+    return a * b.x + make_pair(a.y, a.x) * make_pair(-b.y, b.y);
 }
 
 FUNCTION void butterfly_2(pack* a, pack* b) {

@@ -41,6 +41,8 @@ protected:
         try {
             device_ = open_device(GetParam().kind, "");
         } catch (const backend_error& reason) {
+            // A run that brings its own device must not pass by skipping.
+            ASSERT_EQ(std::getenv("KFFT_TEST_NEEDS_DEVICE"), nullptr) << reason.what();
             GTEST_SKIP() << reason.what();
         }
         provider_ = make_device_provider(device_, GetParam().tuned.value_or(tuning::suited_to(device_->limits())));

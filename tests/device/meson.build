@@ -1,5 +1,53 @@
-device_test = executable('device-test', 'transform_test.cpp', 'frame_test.cpp',
+device_test = executable('device-test',
+  ['transform_test.cpp', 'frame_test.cpp'] + (with_cuda ? ['cuda_build_test.cpp'] : []),
   dependencies: test_dep,
   override_options: test_options,
 )
 test('device', device_test, protocol: 'gtest', suite: 'device', timeout: 600)
+
+if with_opencl
+  # The element's tests use this too: see faulty_driver.hpp.
+  faulty_driver = shared_library('OpenCL-faulty', 'faulty_driver.cpp',
+    dependencies: dependency('dl'),
+    include_directories: include_directories('..'),
+  )
+  fault_test = executable('fault-test', 'fault_test.cpp',
+    dependencies: test_dep,
+    link_with: faulty_driver,
+    override_options: test_options,
+  )
+  test('faults', fault_test, protocol: 'gtest', suite: 'device', timeout: 600)
+endif
+
+# Both of these load a library ahead of the test, where a sanitizer's own must come.
+if get_option('b_sanitize') == 'none'
+  if with_opencl and find_program('oclgrind', required: false).found()
+    # Oclgrind 21.10 crashes when it follows uninitialised values through vectors of 16.
+    foreach name, options : {'opencl': ['--uninitialized'], 'opencl_cramped_gpu': ['--uninitialized'], 'opencl_cramped_cpu': []}
+      test('oclgrind-' + name, find_program('under_oclgrind.sh'),
+        args: [options, device_test, '--gtest_filter=Brief/*/' + name],
+        env: {'KFFT_TEST_NEEDS_DEVICE': '1'},
+        suite: 'device',
+        timeout: 600,
+      )
+    endforeach
+  endif
+
+  if with_cuda and cuda_toolkit_dep.found()
+    emulated_cuda = shared_library('cuda', 'emulated_cuda.cpp',
+      soversion: '1',
+      cpp_args: ['-Wno-unknown-pragmas', '-Wno-pass-failed', '-fno-strict-aliasing'],
+      dependencies: cuda_toolkit_dep,
+      include_directories: project_includes,
+      override_options: test_options,
+    )
+    test('emulated-cuda', device_test,
+      args: '--gtest_filter=Small/*/cuda*',
+      env: {'LD_PRELOAD': emulated_cuda.full_path(), 'KFFT_TEST_NEEDS_DEVICE': '1'},
+      depends: emulated_cuda,
+      protocol: 'gtest',
+      suite: 'device',
+      timeout: 600,
+    )
+  endif
+endif

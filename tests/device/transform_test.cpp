@@ -71,6 +71,35 @@ TEST_P(Transforms, DoublesMatchTheDefinition) {
 
 INSTANTIATE_TEST_SUITE_P(Small, Transforms, device_settings(), testing::PrintToStringParamName());
 
+using Simulated = OnDevice;
+
+/// A little of every kernel and every step, for a simulator that is very slow.
+TEST_P(Simulated, EveryPathPassesItsTrial) {
+    const bool cramped = GetParam().tuned.has_value();
+    for (const shape size : cramped ? std::vector<shape>{{1, 240}, {1, 61}, {122, 1}, {9, 8}}
+                                    : std::vector<shape>{{1, 1}, {3, 11}, {7, 60}, {1, 4608}})
+        EXPECT_NE(provider_->make_real_float(size), nullptr);
+    if (!cramped && device_->limits().doubles) {
+        EXPECT_NE(provider_->make_complex_double({2, 11}), nullptr);
+    }
+
+    const std::vector<float> weights(34, 0.5F);
+    const std::vector<std::uint32_t> palette(256, 7);
+    const std::vector<bin_range> ranges{{0, 2}, {1, 1}};
+    for (const unsigned bytes : {1, 2}) {
+        video_format format{
+            .width = weights.size(), .height = 2, .word_bytes = bytes, .component_count = 2 * bytes - 1};
+        format.components.fill({.step = bytes});
+        const auto frames =
+            provider_->make_frame_transform({format, weights, std::span(weights).first(2), bytes == 1, bytes == 2});
+        std::vector<std::uint32_t> pixels(5);
+        frames->read_picture({ranges, ranges, bytes == 1, -1, 1, palette}, pixels.data(), 3);
+        EXPECT_EQ(pixels, (std::vector<std::uint32_t>{7, 7, 0, 7, 7}));
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Brief, Simulated, device_settings(), testing::PrintToStringParamName());
+
 using LargeTransforms = OnDevice;
 
 TEST_P(LargeTransforms, AWaveLandsInItsBinAlone) {

@@ -53,7 +53,7 @@ struct cuda_api {
     KFFT_LOAD(cuDeviceGetAttribute, "", int*, int, int);
     KFFT_LOAD(cuDeviceTotalMem, "_v2", std::size_t*, int);
     KFFT_LOAD(cuDevicePrimaryCtxRetain, "", cuda_handle*, int);
-    KFFT_LOAD(cuDevicePrimaryCtxRelease, "", int);
+    KFFT_LOAD(cuDevicePrimaryCtxRelease, "_v2", int);
     KFFT_LOAD(cuCtxPushCurrent, "_v2", cuda_handle);
     KFFT_LOAD(cuCtxPopCurrent, "_v2", cuda_handle*);
     KFFT_LOAD(cuModuleLoadData, "", cuda_handle*, const void*);

@@ -56,14 +56,15 @@ private:
     static const char* current_locale() { return std::setlocale(LC_ALL, nullptr); }
 
     /// Another thread of the host may set a handler during a build, and that one must stay. A driver's lies in a
-    /// library that came after the first guard, or in LLVM, which a GL driver may have loaded before.
+    /// library that came after the first guard, or in one that the host's own use of GL or OpenCL loaded before.
     [[nodiscard]] bool belongs_to_driver(void* handler) const {
         Dl_info symbol{};
         void* library = nullptr;
         if (dladdr1(handler, &symbol, &library, RTLD_DL_LINKMAP) == 0)
             return false;
         const std::string_view name = static_cast<const link_map*>(library)->l_name;
-        return !host_libraries_.contains(name) || name.find("libLLVM") != std::string_view::npos;
+        const auto is = [&](const char* start) { return name.find(start) != std::string_view::npos; };
+        return !host_libraries_.contains(name) || is("/libLLVM") || is("/libpocl") || is("/libOpenCL");
     }
 
     std::set<std::string, std::less<>> host_libraries_;

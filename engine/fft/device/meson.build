@@ -25,3 +25,10 @@ if with_cuda
   core_sources += files('cuda_compiler.cpp', 'cuda_device.cpp')
   core_arguments += '-DKFFT_WITH_CUDA'
 endif
+
+# Only the tests and the benchmark build against the toolkit.
+cuda_toolkit = '/usr/local/cuda'
+cuda_toolkit_dep = dependency('', required: false)
+if with_cuda and not meson.is_cross_build() and import('fs').exists(cuda_toolkit / 'include' / 'nvrtc.h')
+  cuda_toolkit_dep = declare_dependency(compile_args: ['-isystem', cuda_toolkit / 'include'])
+endif

@@ -1,0 +1,169 @@
+#include "analysis/frame_analyser.hpp"
+#include "device/faulty_driver.hpp"
+#include "fft/device/device_provider.hpp"
+
+#include <kfft/error.hpp>
+
+#include <gtest/gtest.h>
+
+#include <cfenv>
+#include <clocale>
+#include <csignal>
+#include <future>
+#include <numeric>
+
+namespace kfft::detail {
+namespace {
+
+constexpr shape size{20, 36};
+
+std::shared_ptr<const provider> open_opencl(const std::string& device = {}) {
+    return open_device_provider(backend_kind::opencl, {.device = device});
+}
+
+template <class Action>
+void expect_refusal(const std::string& cause, Action action) {
+    try {
+        action();
+        ADD_FAILURE() << "no error that says: " << cause;
+    } catch (const backend_error& reason) {
+        EXPECT_NE(std::string(reason.what()).find(cause), std::string::npos) << reason.what();
+    }
+}
+
+class Faults : public testing::Test {
+protected:
+    void SetUp() override {
+        kfft_test_set_fault("");
+        std::iota(pixels_.begin(), pixels_.end(), 0);
+        try {
+            (void)open_opencl();
+        } catch (const backend_error& reason) {
+            GTEST_SKIP() << reason.what();
+        }
+    }
+
+    static frame_analyser analyser(backend_kind backend) {
+        return {{.backend = backend}, {.width = size.cols, .height = size.rows}};
+    }
+
+    std::vector<float> analyse(frame_analyser& frames) const {
+        std::vector<float> magnitudes(size.size());
+        frames.load({{{{pixels_.data(), size.cols}}}}, 0);
+        frames.read_numbers(unit::magnitude, magnitudes.data());
+        return magnitudes;
+    }
+
+    /// The frame comes out right, on the CPU, with one warning.
+    void expect_fall_back(frame_analyser& frames, const std::string& cause) const {
+        frame_analyser plain = analyser(backend_kind::software);
+        const auto expected = analyse(plain);
+        const auto found = analyse(frames);
+        for (std::size_t i = 0; i < expected.size(); ++i)
+            ASSERT_NEAR(found[i], expected[i], 1e-6) << cause;
+        EXPECT_EQ(frames.active_backend().find("opencl"), std::string::npos);
+        EXPECT_NE(frames.take_warning().value_or("").find(cause), std::string::npos) << cause;
+        (void)analyse(frames);
+        EXPECT_FALSE(frames.take_warning());
+    }
+
+    std::vector<unsigned char> pixels_ = std::vector<unsigned char>(size.size());
+};
+
+TEST_F(Faults, ADeviceIsChosenByPartOfItsNameInAnyCase) {
+    EXPECT_EQ(open_opencl("ULTY gp")->description(), "opencl: Faulty GPU");
+    expect_refusal("\"Faulty GPU\"", [] { (void)open_opencl("no such %s"); });
+    EXPECT_EQ(find_accelerator({.device = "no such"}), nullptr);
+    EXPECT_EQ(analyser(backend_kind::automatic).active_backend(), "opencl: Faulty GPU");
+}
+
+TEST_F(Faults, NoDriverIsAnErrorOnlyForTheNamedBackend) {
+    kfft_test_set_fault("no-driver");
+    expect_refusal("no OpenCL driver", [] { (void)open_opencl(); });
+    EXPECT_EQ(find_accelerator({}), nullptr);
+}
+
+TEST_F(Faults, APlanThatCannotBeMadeNamesTheCause) {
+    const std::vector<std::pair<const char*, std::string>> causes{{"build", "injected compiler error"},
+                                                                  {"allocation", "out of device memory"},
+                                                                  {"wrong-results", "wrong results"},
+                                                                  {"lost", "lost"}};
+    for (const auto& [fault, cause] : causes) {
+        kfft_test_set_fault(fault);
+        expect_refusal(cause, [] { (void)open_opencl()->make_complex_float({1, 1000}); });
+        expect_refusal(cause, [] { (void)analyser(backend_kind::opencl); });
+        frame_analyser frames = analyser(backend_kind::automatic);
+        expect_fall_back(frames, cause);
+    }
+}
+
+TEST_F(Faults, ADeviceLostAtAnyPointOfAFrameLosesNoFrame) {
+    for (const char* fault :
+         {"lost-silently", "lost", "lost-after=1", "lost-after=3", "lost-after=4", "lost-after=5"}) {
+        kfft_test_set_fault("");
+        frame_analyser named = analyser(backend_kind::opencl);
+        frame_analyser frames = analyser(backend_kind::automatic);
+        (void)analyse(frames);
+        ASSERT_EQ(frames.active_backend(), "opencl: Faulty GPU") << "a device that is back is opened afresh";
+        kfft_test_set_fault(fault);
+        expect_fall_back(frames, "opencl: Faulty GPU");
+        expect_refusal("failed", [&] { (void)analyse(named); });
+    }
+}
+
+TEST_F(Faults, OneBuildServesEverySizeAndEveryUser) {
+    (void)open_opencl()->make_real_float({1, 8});
+    const int builds = kfft_test_builds();
+    (void)open_opencl()->make_complex_float({30, 683});
+    (void)analyser(backend_kind::opencl);
+    EXPECT_EQ(kfft_test_builds(), builds);
+}
+
+TEST_F(Faults, TheCpuBackendsNeverAskForADriver) {
+    const int listings = kfft_test_listings();
+    (void)open_provider(backend_kind::automatic, {})->make_real_float({1, 2048});
+    (void)analyser(backend_kind::software);
+    EXPECT_EQ(kfft_test_listings(), listings);
+}
+
+volatile std::sig_atomic_t signals_seen = 0;
+
+void count_signal(int) {
+    signals_seen = signals_seen + 1;
+}
+
+TEST_F(Faults, TheHostKeepsItsSignalHandlersRoundingAndLocale) {
+    std::signal(SIGUSR1, count_signal);
+    const auto terminate = std::signal(SIGTERM, SIG_IGN);
+    std::fesetround(FE_TOWARDZERO);
+    kfft_test_set_fault("rude");
+    (void)analyser(backend_kind::opencl);
+    EXPECT_EQ(std::fegetround(), FE_TOWARDZERO);
+    std::fesetround(FE_TONEAREST);
+    EXPECT_STREQ(std::setlocale(LC_ALL, nullptr), "C");
+    EXPECT_EQ(std::signal(SIGTERM, terminate), SIG_IGN);
+    std::raise(SIGUSR1);
+    EXPECT_EQ(signals_seen, 1);
+}
+
+TEST_F(Faults, ABuildHoldsUpNoOtherPlanAndUndoesNoHandlerSetMeanwhile) {
+    auto running = open_opencl()->make_complex_float({1, 2});
+    kfft_test_set_fault("slow-build");
+    const int builds = kfft_test_builds();
+    auto building = std::async(std::launch::async, [] { return open_opencl()->make_complex_float({1, 2}); });
+    while (kfft_test_builds() == builds &&
+           building.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
+    }
+
+    std::signal(SIGUSR2, count_signal);
+    std::array<std::complex<float>, 2> values{1, 2};
+    running->run(values.data(), direction::forward);
+    running.reset();
+    (void)open_opencl();
+    EXPECT_EQ(values[0], 3.0F);
+    EXPECT_NE(building.get(), nullptr);
+    EXPECT_EQ(std::signal(SIGUSR2, SIG_DFL), count_signal);
+}
+
+}  // namespace
+}  // namespace kfft::detail
