@@ -1,0 +1,1 @@
+subdir('dft_race')
