@@ -28,6 +28,7 @@ constexpr const char* usage = R"(Usage: kfft-compare [OPTION]...
   --device TEXT    part of a device's name
   --rivals A,B     only these; `none` times kfft alone                    (all)
   --wisdom FILE    keep FFTW's measured plans between runs
+  --cold           time the first result, in a new process with no kernels cached
   --json           one JSON object per line instead of a table
 )";
 
@@ -40,7 +41,9 @@ arguments parse(int argc, char** argv) {
     for (const char* name :
          {"mode", "n", "rows", "cols", "hop", "reps", "threads", "pin", "backend", "device", "rivals", "wisdom"})
         options.push_back({name, required_argument, nullptr, 0});
-    options.insert(options.end(), {{"json", no_argument, nullptr, 0}, {"help", no_argument, nullptr, 0}, {}});
+    options.insert(
+        options.end(),
+        {{"cold", no_argument, nullptr, 0}, {"json", no_argument, nullptr, 0}, {"help", no_argument, nullptr, 0}, {}});
     for (int index = 0, status = 0; (status = getopt_long(argc, argv, "", options.data(), &index)) != -1;) {
         if (status != 0)
             throw std::runtime_error("see --help");
@@ -141,7 +144,8 @@ int main(int argc, char** argv) try {
     for (const workload& work : workloads(given)) {
         if (given.contains("pin"))
             pin(number("pin", given["pin"], 0), work.threads);
-        const auto standings = race(work, split(given["rivals"]), number("reps", given["reps"]));
+        const auto standings = (given.contains("cold") ? race_from_cold : race)(work, split(given["rivals"]),
+                                                                                number("reps", given["reps"]));
         (given.contains("json") ? print_json : print_table)(given["mode"], work, standings);
         std::fflush(stdout);
     }

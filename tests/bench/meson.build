@@ -8,8 +8,11 @@ bench_sources = files('kfft.cpp', 'main.cpp', 'mkl.cpp', 'race.cpp', 'truth.cpp'
 bench_dependencies = [core_dep, dependency('dl')]
 bench_arguments = []
 
+opencl_loader = dependency('OpenCL', required: false)
 rivals = {
   'av_tx.cpp': [dependency('libavutil', version: '>= 57.28', required: false)],
+  'clfft.cpp': [opencl_loader, dependency('clFFT', required: false)],
+  'cufft.cpp': [cpp.has_header('cufft.h', dependencies: cuda_toolkit_dep) ? cuda_toolkit_dep : dependency('', required: false)],
   'fftw.cpp': [
     dependency('fftw3', required: false),
     dependency('fftw3f', required: false),
@@ -29,6 +32,16 @@ foreach source, libraries : rivals
   endif
 endforeach
 
+# VkFFT is one header of 30,000 lines that writes kernels. Optimising it would cost minutes and gain it nothing.
+vkfft_rival = []
+if opencl_loader.found() and cpp.has_header('vkFFT.h')
+  vkfft_rival = static_library('vkfft-rival', 'vkfft.cpp',
+    dependencies: opencl_loader,
+    include_directories: [project_includes, include_directories('..')],
+    override_options: ['optimization=0'],
+  )
+endif
+
 long_double_fftw = dependency('fftw3l', required: false)
 if long_double_fftw.found()
   bench_dependencies += long_double_fftw
@@ -38,6 +51,7 @@ endif
 compare = executable('kfft-compare', bench_sources,
   cpp_args: bench_arguments,
   dependencies: bench_dependencies,
+  link_whole: vkfft_rival,
   include_directories: include_directories('..'),
 )
 # Only that it runs and that all agree on the answer; no time is judged.

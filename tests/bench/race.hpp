@@ -21,4 +21,9 @@ struct standing {
 /// many rounds. kfft comes first. Throws if any of them gives a wrong answer.
 [[nodiscard]] std::vector<standing> race(const workload&, const std::vector<std::string>& rivals, std::size_t rounds);
 
+/// The same for the time from nothing to the first result: each round of each library has a new process and empty
+/// kernel caches. To be called before any driver is loaded.
+[[nodiscard]] std::vector<standing> race_from_cold(const workload&, const std::vector<std::string>& rivals,
+                                                   std::size_t rounds);
+
 }  // namespace kfft::bench

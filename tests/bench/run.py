@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import devices
 import pictures
 import pipelines
 import transforms
@@ -23,6 +24,10 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "primes": ("Primes and near-primes, float", transforms.primes),
     "decibels": ("Samples to dB", transforms.decibels),
     "planes": ("Real float 2D", transforms.planes),
+    "opencl": ("Real float 2D on opencl", devices.opencl),
+    "opencl-cold": ("First result on opencl, with no kernels cached", devices.opencl_cold),
+    "cuda": ("Real float 2D on cuda", devices.cuda),
+    "long-window": ("Scrolling picture at fft-size 65536, 30 windows a second", devices.long_window),
     "numbers": ("48 kHz mono to numbers at size 2048, hop 512", pipelines.numbers),
     "overview": ("An overview of 48 kHz mono as a 1920×1080 PNG", pictures.overview),
     "overview-memory": ("The memory that such an overview takes", pictures.overview_memory),
