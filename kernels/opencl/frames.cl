@@ -29,6 +29,14 @@ FUNCTION void store_in_row(span_lanes values, GLOBAL unsigned* row, unsigned x, 
             row[x + l] = values.word[l];
 }
 
+/// Kahan's summation. A plain sum over a long, even row is out by enough to show beside DC.
+FUNCTION void add_to(floats* sum, floats* excess, floats value) {
+    const floats term = value - *excess;
+    const floats next = *sum + term;
+    *excess = next - *sum - term;
+    *sum = next;
+}
+
 FUNCTION float group_sum(floats values, LOCAL float* partial) {
     span_lanes parts;
     parts.whole = values;
@@ -73,9 +81,10 @@ KERNEL weigh_pixels(struct pixel_job job, GLOBAL const unsigned char* first_plan
 
     float offset = job.remove_mean ? 0 : job.black;
     floats sum = 0;
+    floats excess = 0;
     if (job.remove_mean && !job.sums_only) {
         FOR_SPANS(y, job.height) {
-            sum += load_span(row_sums + y);
+            add_to(&sum, &excess, load_span(row_sums + y));
         }
         offset = group_sum(sum, partial) * job.mean_scale;
     }
@@ -91,7 +100,7 @@ KERNEL weigh_pixels(struct pixel_job job, GLOBAL const unsigned char* first_plan
         span_lanes weighted;
         weighted.whole = (luma - offset) * (load_span(column_weights + x) * row_weight);
         if (job.sums_only)
-            sum += weighted.whole;
+            add_to(&sum, &excess, weighted.whole);
         else
             store_in_row(weighted, samples + row * job.width, x, job.width);
     }

@@ -2,6 +2,7 @@
 
 #include "fft/device/device_provider.hpp"
 #include "fft/device/drivers.hpp"
+#include "support/exact_dft.hpp"
 
 #include <kfft/error.hpp>
 
@@ -52,24 +53,7 @@ protected:
     std::shared_ptr<const provider> provider_;
 };
 
-using exact_values = std::vector<std::complex<long double>>;
-
-/// The 2D transform from its definition, an axis at a time.
-inline exact_values plain_dft(exact_values values, shape size) {
-    for (const auto& [n, step] : {std::pair(size.cols, std::size_t{1}), std::pair(size.rows, size.cols)}) {
-        exact_values roots(n);
-        for (std::size_t j = 0; j < n; ++j)
-            roots[j] = std::polar(1.0L, -2 * std::numbers::pi_v<long double> * j / n);
-        exact_values sums(values.size());
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            const std::size_t k = i / step % n;
-            for (std::size_t j = 0; j < n; ++j)
-                sums[i] += values[i - k * step + j * step] * roots[j * k % n];
-        }
-        values = sums;
-    }
-    return values;
-}
+using exact_values = std::vector<test::exact>;
 
 inline exact_values half_plane(const exact_values& bins, shape size) {
     exact_values half;
@@ -80,14 +64,8 @@ inline exact_values half_plane(const exact_values& bins, shape size) {
 }
 
 template <class Value>
-long double relative_error(const std::vector<Value>& found, const exact_values& expected) {
-    long double miss = 0;
-    long double energy = 0;
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-        miss += std::norm(std::complex<long double>(found.at(i)) - expected[i]);
-        energy += std::norm(expected[i]);
-    }
-    return miss == 0 ? 0 : std::sqrt(miss / energy);
+double relative_error(const std::vector<Value>& found, const exact_values& expected) {
+    return test::relative_error(test::converted<test::exact>(found), expected);
 }
 
 }  // namespace kfft::detail::gpu

@@ -8,6 +8,7 @@
 #include <cfenv>
 #include <clocale>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <mutex>
 #include <string>
@@ -101,8 +102,10 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
     ++builds;
     if (injecting("build"))
         return CL_BUILD_PROGRAM_FAILURE;
-    if (injecting("slow-build"))
+    if (injecting("slow-build")) {
+        std::fputs("a slow build begins\n", stderr);
         std::this_thread::sleep_for(std::chrono::seconds(2));
+    }
     const cl_int status = REAL(clBuildProgram)(program, count, devices, options, notify, data);
     misbehave();
     return status;

@@ -6,7 +6,7 @@
 ///
 ///   no-driver       no platform is listed
 ///   build           building a program fails
-///   slow-build      building a program takes two seconds longer
+///   slow-build      building a program says so on stderr, and takes two seconds longer
 ///   allocation      creating a buffer fails
 ///   wrong-results   one value of each readback is wrong
 ///   lost            every command fails, at once

@@ -86,7 +86,7 @@ struct stored_frame {
         for (std::size_t i = 0; i < size.size(); ++i)
             samples.emplace_back(weight(i) *
                                  (luma(i % size.cols, i / size.cols) - (remove_mean ? sum / total_weight : 0)));
-        return plain_dft(samples, size);
+        return test::dft_2d(samples, size.rows);
     }
 
     [[nodiscard]] exact_values centred_spectrum() const {
@@ -225,6 +225,22 @@ TEST_P(Frames, APixelShowsTheHighestLevelOrTheMiddlePhaseOfItsBins) {
         }
 }
 
+using LargeFrames = OnDevice;
+
+TEST_P(LargeFrames, RemovingTheMeanOfALongEvenAreaLeavesNoDc) {
+    for (const shape size : {shape{2, 16384}, shape{16384, 2}}) {
+        stored_frame stored(storages().front(), size, 2);
+        std::fill(stored.planes[0].begin() + 2, stored.planes[0].end(), 200);
+        stored.planes[0][1] = 0;
+        std::ranges::fill(stored.column_weights, 1 / static_cast<float>(size.size()));
+        std::ranges::fill(stored.row_weights, 1.0F);
+        const auto frames = provider_->make_frame_transform(stored.setup(true));
+        frames->load(stored.frame, 0);
+        EXPECT_LT(numbers(*frames, unit::db, size)[size.rows / 2 * size.cols + size.cols / 2], -130) << size.cols;
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Large, LargeFrames, device_settings(), testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Small, Frames, device_settings(), testing::PrintToStringParamName());
 
 }  // namespace

@@ -1,6 +1,7 @@
 device_test = executable('device-test',
   ['transform_test.cpp', 'frame_test.cpp'] + (with_cuda ? ['cuda_build_test.cpp'] : []),
   dependencies: test_dep,
+  link_with: exact_dft,
   override_options: test_options,
 )
 test('device', device_test, protocol: 'gtest', suite: 'device', timeout: 600)
@@ -19,7 +20,7 @@ if with_opencl
   test('faults', fault_test, protocol: 'gtest', suite: 'device', timeout: 600)
 endif
 
-# Both of these load a library ahead of the test, where a sanitizer's own must come.
+# These load a library ahead of the test, where a sanitizer's own must come.
 if get_option('b_sanitize') == 'none'
   if with_opencl and find_program('oclgrind', required: false).found()
     # Oclgrind 21.10 crashes when it follows uninitialised values through vectors of 16.
@@ -31,6 +32,22 @@ if get_option('b_sanitize') == 'none'
         timeout: 600,
       )
     endforeach
+  endif
+
+  pytest = import('python').find_installation('/usr/bin/python3', modules: ['pytest'], required: false)
+  if with_opencl and pytest.found() and is_variable('kfft_plugin') and find_program('gst-launch-1.0', required: false).found()
+    test('pipelines', pytest,
+      args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', files('test_pipelines.py')],
+      env: {
+        'GST_PLUGIN_PATH': plugin_build_folder,
+        'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+        'KFFT_FAULTY_DRIVER': faulty_driver.full_path(),
+        'PYTHONDONTWRITEBYTECODE': '1',
+      },
+      depends: [kfft_plugin, faulty_driver],
+      suite: 'device',
+      timeout: 600,
+    )
   endif
 
   if with_cuda and cuda_toolkit_dep.found()

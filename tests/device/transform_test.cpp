@@ -20,14 +20,14 @@ void expect_exact(complex_transform<Real>& both_parts, real_transform<Real>& rea
 
     const exact_values original(values.begin(), values.end());
     both_parts.run(values.data(), direction::forward);
-    EXPECT_LT(relative_error(values, plain_dft(original, size)), bound);
+    EXPECT_LT(relative_error(values, test::dft_2d(original, size.rows)), bound);
     both_parts.run(values.data(), direction::inverse);
     EXPECT_LT(relative_error(values, original), 2 * bound);
 
     const exact_values original_samples(samples.begin(), samples.end());
     std::vector<std::complex<Real>> bins(size.half_size());
     real_only.forward(samples.data(), bins.data());
-    EXPECT_LT(relative_error(bins, half_plane(plain_dft(original_samples, size), size)), bound);
+    EXPECT_LT(relative_error(bins, half_plane(test::dft_2d(original_samples, size.rows), size)), bound);
     if (size.rows == 1) {
         bins.front().imag(1e6);
         if (size.cols % 2 == 0)

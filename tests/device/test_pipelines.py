@@ -1,0 +1,80 @@
+"""What a user's pipeline sees of a driver that is absent, faulty or slow."""
+
+import array
+import os
+import signal
+import subprocess
+
+import pytest
+
+FRAMES = 6
+VIDEO = f"videotestsrc pattern=ball num-buffers={FRAMES} ! video/x-raw,format=I420,width=45,height=30"
+NUMBERS = "unit=magnitude ! application/x-kfft-spectrum"
+
+
+def start(command, **environment):
+    return subprocess.Popen(command.split(), env={**os.environ, "LC_ALL": "C", **environment},
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+def finish(process):
+    try:
+        return process.communicate(timeout=120)[0]
+    finally:
+        process.kill()
+
+
+def injecting(fault):
+    return {"LD_PRELOAD": os.environ["KFFT_FAULTY_DRIVER"], "KFFT_TEST_FAULT": fault}
+
+
+@pytest.fixture
+def analyse(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(backend, **environment):
+        process = start(f"gst-launch-1.0 {VIDEO} ! kfftspectrum backend={backend} {NUMBERS} ! filesink location=out",
+                        **environment)
+        output = finish(process)
+        return process.returncode, output, array.array("f", (tmp_path / "out").read_bytes())
+
+    if "no OpenCL driver" in run("opencl")[1]:
+        pytest.skip("there is no OpenCL driver")
+    return run
+
+
+@pytest.mark.parametrize("fault, cause", [("no-driver", "no OpenCL driver"), ("build", "injected compiler error"),
+                                          ("allocation", "out of device memory"), ("wrong-results", "wrong results"),
+                                          ("lost-after=21", "the device is lost")])
+def test_a_named_backend_stops_and_auto_loses_no_frame(analyse, fault, cause):
+    status, output, before_the_loss = analyse("opencl", **injecting(fault))
+    assert status == 1 and cause in output, output
+    assert bool(before_the_loss) == fault.startswith("lost")
+
+    status, output, found = analyse("auto", **injecting(fault))
+    assert status == 0 and output.count("WARNING: from element") == (0 if fault == "no-driver" else 1), output
+    assert len(found) == FRAMES * 45 * 30
+    assert list(found) == pytest.approx(list(analyse("software")[2]), abs=1e-6)
+
+
+def test_an_empty_list_of_vendors_is_no_driver(analyse, tmp_path):
+    (tmp_path / "vendors").mkdir()
+    status, output, _ = analyse("opencl", OCL_ICD_VENDORS=str(tmp_path / "vendors"))
+    assert status == 1 and "no OpenCL driver" in output, output
+
+
+@pytest.mark.parametrize("command", ["gst-inspect-1.0 kfftspectrum",
+                                     "gst-launch-1.0 audiotestsrc num-buffers=5 ! kfftspectrum ! fakesink"])
+def test_audio_and_inspection_load_no_driver(command):
+    finish(start(command))  # scanning other plugins for the registry may load anything
+    loaded = finish(start(command, LD_DEBUG="files"))
+    assert "libgstkfft" in loaded
+    assert [name for name in ("libOpenCL", "libpocl", "libcuda", "libnvrtc") if name in loaded] == []
+
+
+def test_stopping_during_a_build_ends_cleanly(analyse):
+    process = start("gst-launch-1.0 videotestsrc ! kfftspectrum backend=opencl ! fakesink", **injecting("slow-build"))
+    assert any("a slow build begins" in line for line in process.stdout)
+    process.send_signal(signal.SIGINT)
+    output = finish(process)
+    assert process.returncode >= 0 and "Freeing pipeline" in output, output
