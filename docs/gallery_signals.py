@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image  # type: ignore
 
 Signal = NDArray[np.float64]
 RATE = 32000
@@ -141,7 +141,7 @@ def scene(width: int, height: int) -> Signal:
         place = (x + 1j * y - middle) * np.exp(1j * [0.35, 1.15, 2.4][index % 3])
         luma[(abs(place.real) < 260) & (abs(place.imag) < random.uniform(2, 14))] = random.uniform(0.2, 0.8)
     luma += 0.05 * (np.sin(0.6 * x + 0.1 * y) > 0.7) * np.exp(-((x - width / 2)**2 + (y - height / 2)**2) / 60**2)
-    lens = np.exp(-30 * (np.fft.fftfreq(2 * height)[:, None] ** 2 + np.fft.rfftfreq(2 * width) ** 2))
+    lens = np.exp(-30 * (np.fft.fftfreq(2 * height, 1)[:, None] ** 2 + np.fft.rfftfreq(2 * width, 1) ** 2))
     return np.asarray(np.fft.irfft2(np.fft.rfft2(luma) * lens)[::2, ::2] + random.normal(0, 0.006, (height, width)))
 
 

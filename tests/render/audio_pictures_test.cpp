@@ -317,7 +317,7 @@ TEST(EveryView, TakesSamplesThatAreNotNumbersAsSilence) {
 }
 
 TEST(Refusals, NameTheSetting) {
-    const auto refused = [](audio_painter::setup setup, const char* cause) {
+    const auto refused = [](const audio_painter::setup& setup, const char* cause) {
         expect_refusal<audio_painter>(setup, cause);
     };
     refused({.output = {16385, 10}}, "picture width");
