@@ -120,6 +120,22 @@ KFFT_INLINE void coprime_codelet(In in, Out out) {
     });
 }
 
+/// The last step of Cooley and Tukey: outputs K, K + Rest … from output K of each of the Prime parts.
+template <class Real, size_t Prime, size_t Rest, size_t K, class Part, class Out>
+KFFT_INLINE void combine_parts(Part part, Out out) {
+    if constexpr (Prime == 2) {
+        butterfly<K, 2 * Rest>(part(0), part(1), out);
+    } else {
+        cvec<Real> turned[Prime];
+        unroll<Prime>([&](auto p) KFFT_LAMBDA {
+            constexpr root w = root_of_unity(decltype(p)::value * K, Prime * Rest);
+            turned[p] = p * K == 0 ? part(p) : times(part(p), static_cast<Real>(w.re), static_cast<Real>(w.im));
+        });
+        codelet<Real, Prime>([&](size_t p) KFFT_LAMBDA { return turned[p]; },
+                             [&](size_t j, cvec<Real> value) KFFT_LAMBDA { out(K + j * Rest, value); });
+    }
+}
+
 /// Cooley and Tukey, by decimation in time.
 template <class Real, size_t Prime, size_t Rest, class In, class Out>
 KFFT_INLINE void prime_power_codelet(In in, Out out) {
@@ -128,19 +144,8 @@ KFFT_INLINE void prime_power_codelet(In in, Out out) {
         codelet<Real, Rest>([&](size_t j) KFFT_LAMBDA { return in(j * Prime + p); },
                             [&](size_t k, cvec<Real> value) KFFT_LAMBDA { parts[p][k] = value; });
     });
-    unroll<Rest>([&](auto column) KFFT_LAMBDA {
-        constexpr size_t k = decltype(column)::value;
-        if constexpr (Prime == 2) {
-            butterfly<k, 2 * Rest>(parts[0][k], parts[1][k], out);
-        } else {
-            unroll<Prime>([&](auto p) KFFT_LAMBDA {
-                constexpr root w = root_of_unity(decltype(p)::value * k, Prime * Rest);
-                if constexpr (decltype(p)::value * k != 0)
-                    parts[p][k] = times(parts[p][k], static_cast<Real>(w.re), static_cast<Real>(w.im));
-            });
-            codelet<Real, Prime>([&](size_t p) KFFT_LAMBDA { return parts[p][k]; },
-                                 [&](size_t j, cvec<Real> value) KFFT_LAMBDA { out(k + j * Rest, value); });
-        }
+    unroll<Rest>([&](auto k) KFFT_LAMBDA {
+        combine_parts<Real, Prime, Rest, decltype(k)::value>([&](size_t p) KFFT_LAMBDA { return parts[p][k]; }, out);
     });
 }
 

@@ -23,6 +23,11 @@ KFFT_INLINE cvec<Real> times(cvec<Real> a, Real re, Real im) {
 }
 
 template <class Real>
+KFFT_INLINE cvec<Real> conjugate(cvec<Real> a) {
+    return {a.re, -a.im};
+}
+
+template <class Real>
 KFFT_INLINE vec<Real> power(cvec<Real> a) {
     return a.re * a.re + a.im * a.im;
 }
@@ -79,23 +84,12 @@ KFFT_INLINE cvec<Real> load_interleaved(const Real* from) {
     return deinterleaved(load_pairs(from));
 }
 
-template <size_t Lanes, size_t Group, size_t High>
-constexpr size_t zip_reversed_lane(size_t lane) {
-    const size_t source = zip_lane<Lanes, Group, High>(lane);
-    return source / Lanes * Lanes + (Lanes - 1 - source % Lanes);
-}
-
-template <bool Reversed = false, class Real>
+template <class Real>
 KFFT_INLINE void store_interleaved(Real* to, cvec<Real> value) {
     constexpr size_t width = lanes<Real>;
     constexpr size_t group = interleave_group<Real>;
     if constexpr (width == 1) {
         store_row(to, value);
-    } else if constexpr (Reversed && moves_halves) {
-        store_interleaved(to, reversed(value));
-    } else if constexpr (Reversed) {
-        store(to, shuffle<zip_reversed_lane<width, group, 0>>(value.re, value.im));
-        store(to + width, shuffle<zip_reversed_lane<width, group, 1>>(value.re, value.im));
     } else {
         const vec<Real> low = shuffle<zip_lane<width, group, 0>>(value.re, value.im);
         const vec<Real> high = shuffle<zip_lane<width, group, 1>>(value.re, value.im);

@@ -11,6 +11,7 @@
 namespace kfft::simd {
 
 inline constexpr std::size_t max_radix = 16;
+inline constexpr std::size_t max_real_radix = 31;
 
 /// Complex numbers in two arrays or, where `im` is null, interleaved in `re`.
 template <class Real>
@@ -78,11 +79,21 @@ struct kernel_set {
     void (*twist)(const Real* bundle, std::size_t rows, const std::uint32_t* order, const Real* lane_twiddles,
                   const Real* row_twiddles, Real* bundles, std::size_t bundle_stride);
 
+    /// As `spread`, for radix × columns real samples and weights that may be null. Only outputs up to radix / 2 are
+    /// kept, in one bundle. Indexed by radix, and null unless lanes - 1 ≤ radix < 2 × lanes.
+    using real_spread_pass = void (*)(const Real* in, const Real* weights, const Real* twiddles, std::size_t columns,
+                                      Real* bundle);
+    real_spread_pass spread_real[max_real_radix + 1];
+    /// Writes the bins of that bundle once it is transformed, taking the ones it lacks from their mirror images.
+    void (*mirror)(const Real* bundle, const std::uint32_t* order, std::size_t radix, std::size_t rows, Real edge_gain,
+                   bin_form, Real* bins);
+
     /// Turns the split transform of `half` sample pairs into the half + 1 bins of the real transform. Needs
-    /// half ≥ 2 × lanes, or one lane. The twiddles are split rows of -i/2 · e^(-πik/half), from k = 1.
+    /// half ≥ 2 × lanes, or one lane. The twiddles are split rows of -i/2 · e^(-πik/half).
     void (*unfold)(complex_array<const Real> pairs, std::size_t half, const Real* twiddles, Real edge_gain, bin_form,
                    Real* bins);
-    /// Undoes `unfold`, scaled and reordered so that a forward transform gives the samples.
+    /// Undoes `unfold`, scaled and reordered so that a forward transform gives the samples. `pairs` needs room
+    /// for one element more.
     void (*fold)(const Real* bins, std::size_t half, const Real* twiddles, Real* pairs);
 
     /// Element by element, with split factors. At least one of `in` and `out` is interleaved.

@@ -4,28 +4,33 @@
 
 namespace kfft::simd::KFFT_TARGET {
 
-template <class V>
-KFFT_INLINE V at_least(V value, float floor) {
-    return value > floor ? value : floor - V{};
+KFFT_INLINE vec<float> at_least(vec<float> value, float floor) {
+    // GCC 12 makes a comparison and a blend of the plain form.
+#if KFFT_VECTOR_BYTES == 64
+    return _mm512_maskz_max_ps(0xffff, value, _mm512_set1_ps(floor));
+#elif KFFT_VECTOR_BYTES == 32
+    return _mm256_max_ps(value, _mm256_set1_ps(floor));
+#else
+    return value > floor ? value : floor - vec<float>{};
+#endif
 }
 
-/// scale × log2(value), with the logarithm good to 4e-7 before rounding. Zero counts as 2^-127.
+/// scale × log2(value), with the logarithm good to 2.1e-6 before rounding. Zero counts as 2^-127.
 KFFT_INLINE vec<float> scaled_log2(vec<float> value, float scale) {
     // Splits the value into 2^exponent × (1 + t), with 1 + t between √½ and √2.
     constexpr std::int32_t root_half = 0x3f3504f3;
     const auto bits = __builtin_bit_cast(vec<std::int32_t>, value);
-    const vec<std::int32_t> exponent = (bits - root_half) >> 23;
-    const vec<float> t = __builtin_bit_cast(vec<float>, bits - exponent * (1 << 23)) - 1.0F;
+    const vec<std::int32_t> exponent = (bits - root_half) & -(1 << 23);  // Still in its field.
+    const vec<float> t = __builtin_bit_cast(vec<float>, bits - exponent) - 1.0F;
 
     // A minimax fit of log2(1 + t) / t, highest power first.
-    constexpr float fit[] = {0.170634503F, -0.272698015F, 0.297262618F, -0.358961842F,
-                             0.480465031F, -0.721375872F, 1.44269973F};
+    constexpr float fit[] = {-0.20659182F, 0.322154924F, -0.367489996F, 0.479348008F, -0.721131857F, 1.44271348F};
     vec<float> sum = fit[0] * scale - vec<float>{};
-    unroll<6>([&](auto i) KFFT_LAMBDA { sum = sum * t + fit[i + 1] * scale; });
+    unroll<5>([&](auto i) KFFT_LAMBDA { sum = sum * t + fit[i + 1] * scale; });
 #if KFFT_VECTOR_BYTES == 0
-    return sum * t + static_cast<float>(exponent) * scale;
+    return sum * t + static_cast<float>(exponent) * (scale * 0x1p-23F);
 #else
-    return sum * t + __builtin_convertvector(exponent, vec<float>) * scale;
+    return sum * t + __builtin_convertvector(exponent, vec<float>) * (scale * 0x1p-23F);
 #endif
 }
 

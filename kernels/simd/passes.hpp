@@ -1,7 +1,7 @@
 // The passes of each radix. kernel_set.hpp says what they do.
 #pragma once
 
-#include "kernels/simd/codelet.hpp"
+#include "kernels/simd/real_codelet.hpp"
 
 namespace kfft::simd::KFFT_TARGET {
 
@@ -30,6 +30,34 @@ void spread(const Real* in, const Real* weights, const Real* twiddles, size_t co
             store_as_rows(bundles + bundle * bundle_stride + column * row_size<Real>,
                           [&](size_t lane) KFFT_LAMBDA { return outputs[(first + lane) % Radix]; });
         });
+    }
+}
+
+template <class Real, size_t Radix>
+void spread_real(const Real* in, const Real* weights, const Real* twiddles, size_t columns, Real* bundle) {
+    constexpr size_t width = lanes<Real>;
+    constexpr size_t kept = Radix / 2 + 1;
+    // Multiplying by one costs less than a second copy of each codelet.
+    Real ones[width];
+    store(ones, 1 - vec<Real>{});
+    for (size_t next = 0; next < columns; next += width, twiddles += (kept - 1) * row_size<Real>) {
+        const size_t column = pulled_back(next, width, columns);
+        const Real* source = in + column;
+        const Real* factors = weights != nullptr ? weights + column : ones;
+        const size_t factor_stride = weights != nullptr ? columns : 0;
+        vec<Real> inputs[Radix];
+        unroll<Radix>([&](auto j) KFFT_LAMBDA {
+            inputs[j] = load(source) * load(factors);
+            source = opaque(source + columns);
+            factors = opaque(factors + factor_stride);
+        });
+        cvec<Real> outputs[kept];
+        real_codelet<Real, Radix>([&](size_t j) KFFT_LAMBDA { return inputs[j]; },
+                                  [&](size_t k, cvec<Real> value) KFFT_LAMBDA {
+                                      outputs[k] =
+                                          k == 0 ? value : value * load_row(twiddles + (k - 1) * row_size<Real>);
+                                  });
+        store_as_rows(bundle + column * row_size<Real>, [&](size_t lane) KFFT_LAMBDA { return outputs[lane % kept]; });
     }
 }
 
@@ -82,17 +110,28 @@ consteval radix_kernels<Real> passes_of_radix() {
         kernels.inner = inner<Real, Radix>;
         kernels.last_interleaved = last<Real, Radix, layout::interleaved>;
         kernels.last_split = last<Real, Radix, layout::split>;
-        // Narrow vectors have no masked store, and a radix that fills half a vector or less suits a narrower one.
-        constexpr bool masked = KFFT_VECTOR_BYTES >= 32;
-        if constexpr (masked)
+        if constexpr (has_masked_stores)
             kernels.last_partial = last<Real, Radix, layout::partial>;
-        if constexpr (Radix >= lanes<Real> || (masked && 2 * Radix > lanes<Real>)) {
+        // A radix that fills half a vector or less suits a narrower one.
+        if constexpr (Radix >= lanes<Real> || (has_masked_stores && 2 * Radix > lanes<Real>)) {
             kernels.spread = spread<Real, Radix, false>;
             if constexpr (sizeof(Real) == sizeof(float) && lanes<Real> != 1)
                 kernels.spread_weighted = spread<Real, Radix, true>;
         }
     }
     return kernels;
+}
+
+consteval size_t largest_factor(size_t n) {
+    return smallest_factor(n) == n ? n : largest_factor(n / smallest_factor(n));
+}
+
+template <class Real, size_t Radix>
+consteval typename kernel_set<Real>::real_spread_pass real_pass_of_radix() {
+    if constexpr (has_masked_stores && Radix + 1 >= lanes<Real> && Radix < 2 * lanes<Real>)
+        if constexpr (largest_factor(Radix) <= 7)
+            return spread_real<Real, Radix>;
+    return nullptr;
 }
 
 }  // namespace kfft::simd::KFFT_TARGET

@@ -1,8 +1,7 @@
-// Between the transform of n real samples and that of their n / 2 pairs. kernel_set.hpp says what each kernel does.
+// The last step of a real transform, and the first of its inverse. kernel_set.hpp says what each kernel does.
 #pragma once
 
-#include "kernels/simd/complex_vector.hpp"
-#include "kernels/simd/logarithm.hpp"
+#include "kernels/simd/bins.hpp"
 
 namespace kfft::simd::KFFT_TARGET {
 
@@ -20,63 +19,101 @@ KFFT_INLINE mirror_pair<Real> mirror_butterfly(cvec<Real> low, cvec<Real> high, 
     return {even + odd, {even.re - odd.re, odd.im - even.im}};
 }
 
+template <size_t Lanes>
+constexpr size_t mirrored_lane(size_t lane) {
+    return lane == 0 ? Lanes : Lanes - lane;
+}
+
+/// Lane 0 of `edge`, then the other lanes of `rest` in reverse. The mirror image of an aligned vector lies one element
+/// off alignment, and this shuffle is cheaper than a load or store across two cache lines.
+template <class Real>
+KFFT_INLINE vec<Real> mirrored(vec<Real> edge, [[maybe_unused]] vec<Real> rest) {
+    if constexpr (lanes<Real> == 1)
+        return edge;
+    else
+        return shuffle<mirrored_lane<lanes<Real>>>(rest, edge);
+}
+
+template <class Real>
+KFFT_INLINE cvec<Real> mirrored(cvec<Real> edge, cvec<Real> rest) {
+    return {mirrored<Real>(edge.re, rest.re), mirrored<Real>(edge.im, rest.im)};
+}
+
 template <class Real, bin_form Form>
 void unfold_as(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real edge_gain, Real* bins) {
-    for (size_t k = 1; 2 * k <= half; k += lanes<Real>, twiddles += row_size<Real>) {
-        const size_t mirror = half - k - (lanes<Real> - 1);
+    constexpr size_t width = lanes<Real>;
+    cvec<Real> above = load_split(pairs, 0);
+    decltype(in_form<Form>(above)) pending{};
+    size_t k = 0;
+    for (; 2 * k < half; k += width, twiddles += row_size<Real>) {
+        const cvec<Real> below = load_split(pairs, half - k - width);
         const mirror_pair<Real> result =
-            mirror_butterfly(load_split(pairs, k), reversed(load_split(pairs, mirror)), load_row(twiddles));
-        if constexpr (Form == bin_form::complex) {
-            store_interleaved(bins + 2 * k, result.low);
-            store_interleaved<true>(bins + 2 * mirror, result.high);
-        } else if constexpr (Form == bin_form::power) {
-            store(bins + k, power(result.low));
-            store(bins + mirror, reversed<Real>(power(result.high)));
-        } else {
-            store(bins + k, decibels(power(result.low)));
-            store(bins + mirror, reversed<Real>(decibels(power(result.high))));
-        }
+            mirror_butterfly(load_split(pairs, k), mirrored(above, below), load_row(twiddles));
+        above = below;
+        store_bins<Real>(bins, k, in_form<Form>(result.low));
+        const auto high = in_form<Form>(result.high);
+        if (k != 0)
+            store_bins<Real>(bins, half - k, mirrored<Real>(high, pending));
+        pending = high;
     }
+    store_bins<Real>(bins, half - k + 1, reversed<Real>(pending));
 
-    const Real edges[] = {(pairs.re[0] + pairs.im[0]) * edge_gain, (pairs.re[0] - pairs.im[0]) * edge_gain};
-    unroll<2>([&](auto edge) KFFT_LAMBDA {
-        if constexpr (Form == bin_form::complex) {
-            bins[2 * edge * half] = edges[edge];
-            bins[2 * edge * half + 1] = 0;
-        } else if constexpr (Form == bin_form::power) {
-            bins[edge * half] = edges[edge] * edges[edge];
-        } else {
-            const vec<Real> level = decibels(edges[edge] * edges[edge] - vec<Real>{});
-            __builtin_memcpy(bins + edge * half, &level, sizeof(Real));
-        }
-    });
+    if (2 * k == half)
+        store_one_bin<Form>(bins, k, pairs.re[k], -pairs.im[k]);
+    store_one_bin<Form>(bins, 0, (pairs.re[0] + pairs.im[0]) * edge_gain, Real{0});
+    store_one_bin<Form>(bins, half, (pairs.re[0] - pairs.im[0]) * edge_gain, Real{0});
 }
 
 template <class Real>
 void unfold(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real edge_gain, bin_form form,
             Real* bins) {
-    if constexpr (sizeof(Real) == sizeof(float)) {
-        if (form == bin_form::power)
-            return unfold_as<Real, bin_form::power>(pairs, half, twiddles, edge_gain, bins);
-        if (form == bin_form::decibels)
-            return unfold_as<Real, bin_form::decibels>(pairs, half, twiddles, edge_gain, bins);
+    with_form<Real>(form, [&](auto fixed) KFFT_LAMBDA {
+        unfold_as<Real, decltype(fixed)::value>(pairs, half, twiddles, edge_gain, bins);
+    });
+}
+
+/// Bin lane + radix × r is that lane of row r; for the lanes past radix / 2 it is the conjugate of bin n minus that.
+template <class Real, bin_form Form>
+void mirror_as(const Real* bundle, const std::uint32_t* order, size_t radix, size_t rows, Real edge_gain, Real* bins) {
+    const auto row = [&](size_t r) KFFT_LAMBDA { return bundle + order[r] * row_size<Real>; };
+    for (size_t r = 0; 2 * r < rows; ++r) {
+        // The unused lanes of the mirrored vector land where the next store writes.
+        if (2 * r + 1 < rows)
+            store_bins<Real>(bins, radix * (r + 1) + 1 - lanes<Real>,
+                             reversed<Real>(in_form<Form>(conjugate(load_row(row(rows - 1 - r))))));
+        store_first_bins<Real>(bins, radix * r, in_form<Form>(load_row(row(r))), radix / 2 + 1);
     }
-    unfold_as<Real, bin_form::complex>(pairs, half, twiddles, edge_gain, bins);
+    store_one_bin<Form>(bins, 0, *row(0) * edge_gain, Real{0});
+    if (radix * rows % 2 == 0)
+        store_one_bin<Form>(bins, radix * rows / 2, row(rows / 2)[rows % 2 * (radix / 2)] * edge_gain, Real{0});
+}
+
+template <class Real>
+void mirror(const Real* bundle, const std::uint32_t* order, size_t radix, size_t rows, Real edge_gain, bin_form form,
+            Real* bins) {
+    if constexpr (has_masked_stores)
+        with_form<Real>(form, [&](auto fixed) KFFT_LAMBDA {
+            mirror_as<Real, decltype(fixed)::value>(bundle, order, radix, rows, edge_gain, bins);
+        });
 }
 
 template <class Real>
 void fold(const Real* bins, size_t half, const Real* twiddles, Real* pairs) {
     const Real scale = 1 / static_cast<Real>(half);
+    for (size_t k = 0; 2 * k < half; k += lanes<Real>, twiddles += row_size<Real>) {
+        const size_t mirror = half - k - (lanes<Real> - 1);
+        const mirror_pair<Real> result =
+            mirror_butterfly<Real>(load_interleaved(bins + 2 * k), reversed(load_interleaved(bins + 2 * mirror)),
+                                   conjugate(load_row(twiddles)));
+        store_interleaved(pairs + 2 * k, result.high * scale);
+        store_interleaved(pairs + 2 * mirror, reversed(result.low * scale));
+    }
+    if (half % 2 == 0) {
+        pairs[half] = bins[half] * scale;
+        pairs[half + 1] = -bins[half + 1] * scale;
+    }
     pairs[0] = (bins[0] + bins[2 * half]) * scale / 2;
     pairs[1] = (bins[0] - bins[2 * half]) * scale / 2;
-    for (size_t k = 1; 2 * k <= half; k += lanes<Real>, twiddles += row_size<Real>) {
-        const size_t mirror = half - k - (lanes<Real> - 1);
-        const cvec<Real> twiddle = load_row(twiddles);
-        const mirror_pair<Real> result = mirror_butterfly<Real>(
-            load_interleaved(bins + 2 * k), reversed(load_interleaved(bins + 2 * mirror)), {twiddle.re, -twiddle.im});
-        store_interleaved(pairs + 2 * k, result.high * scale);
-        store_interleaved<true>(pairs + 2 * mirror, result.low * scale);
-    }
 }
 
 }  // namespace kfft::simd::KFFT_TARGET

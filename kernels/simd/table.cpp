@@ -7,8 +7,8 @@
 
 namespace kfft::simd::KFFT_TARGET {
 
-template <class Real, size_t... Radix>
-consteval kernel_set<Real> make_kernel_set(std::index_sequence<Radix...>) {
+template <class Real, size_t... Radix, size_t... RealRadix>
+consteval kernel_set<Real> make_kernel_set(std::index_sequence<Radix...>, std::index_sequence<RealRadix...>) {
     return {.lanes = lanes<Real>,
             .registers = KFFT_REGISTERS,
             .radix = {passes_of_radix<Real, Radix>()...},
@@ -16,6 +16,8 @@ consteval kernel_set<Real> make_kernel_set(std::index_sequence<Radix...>) {
             .scatter = scatter<Real>,
             .scatter_power = scatter_power<Real>,
             .twist = twist<Real>,
+            .spread_real = {real_pass_of_radix<Real, RealRadix>()...},
+            .mirror = mirror<Real>,
             .unfold = unfold<Real>,
             .fold = fold<Real>,
             .multiply = multiply<Real>,
@@ -23,8 +25,11 @@ consteval kernel_set<Real> make_kernel_set(std::index_sequence<Radix...>) {
             .reverse = reverse<Real>};
 }
 
-extern constinit const kernel_table table{.single = make_kernel_set<float>(std::make_index_sequence<max_radix + 1>{}),
-                                          .twice = make_kernel_set<double>(std::make_index_sequence<max_radix + 1>{}),
+constexpr std::make_index_sequence<max_radix + 1> radices;
+constexpr std::make_index_sequence<max_real_radix + 1> real_radices;
+
+extern constinit const kernel_table table{.single = make_kernel_set<float>(radices, real_radices),
+                                          .twice = make_kernel_set<double>(radices, real_radices),
                                           .floats = {.scaled_log2 = map_scaled_log2,
                                                      .decibels = map_decibels,
                                                      .read_luma = read_luma,

@@ -6,7 +6,7 @@
 namespace kfft::simd::KFFT_TARGET {
 
 /// Each row of a tile lies on another page, where the CPU's own prefetcher does not follow.
-inline constexpr size_t rows_ahead = 8;
+inline constexpr size_t rows_ahead = 16;
 
 template <class Real>
 KFFT_INLINE void prefetch(const Real* first, size_t count) {

@@ -60,6 +60,8 @@ KFFT_INLINE void store(T* to, V value) {
     __builtin_memcpy(to, &value, sizeof value);
 }
 
+inline constexpr bool has_masked_stores = KFFT_VECTOR_BYTES >= 32;
+
 template <class Real>
 KFFT_INLINE void store_first(Real* to, vec<Real> value, size_t count) {
 #if KFFT_VECTOR_BYTES == 64

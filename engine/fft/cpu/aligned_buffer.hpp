@@ -43,6 +43,13 @@ private:
     return (count + size - 1) / size;
 }
 
+/// Starts fetching a row that a transform is about to visit in an order that the CPU cannot predict.
+template <class Real>
+void prefetch(const Real* first, std::size_t count) {
+    for (std::size_t i = 0; i < count; i += 64 / sizeof(Real))
+        __builtin_prefetch(first + i, 0, 2);
+}
+
 /// A stride of at least `count` Reals that is an odd number of cache-line pairs, so that arrays laid that far apart
 /// do not compete for the same cache sets.
 template <class Real>

@@ -29,6 +29,8 @@ public:
         kernels_.multiply(spectrum_.read_swapped(), tables_->chirp.read(), out, n_);
     }
 
+    [[nodiscard]] std::size_t lanes() const override { return kernels_.lanes; }
+
 private:
     struct chirp_tables {
         chirp_tables(const instruction_set* set, std::size_t n, std::size_t padded) : chirp(n), filter(padded) {

@@ -26,10 +26,14 @@ constexpr double spill_cost = 2;
 constexpr double loop_cost = 8;
 constexpr double cache_conflict_cost = 8;
 constexpr double tiling_cost = 24;
+constexpr double real_codelet_cost = 12;
+constexpr double mirror_cost = 14;
+constexpr double unfold_cost = 14;
+constexpr double partial_row_cost = 8;
 constexpr double call_cost = 30;
 
 /// Past this a line, its twiddles and its scratch leave a core's own cache, and two trips through tiles are faster.
-constexpr size_t largest_untiled_bytes = size_t{256} << 10;
+constexpr size_t largest_untiled_bytes = size_t{512} << 10;
 
 template <class Real>
 double pass_cost(const simd::kernel_set<Real>& kernels, size_t radix, bool twiddled) {
@@ -38,6 +42,12 @@ double pass_cost(const simd::kernel_set<Real>& kernels, size_t radix, bool twidd
     return load_and_store_cost +
            (codelet_operations[radix] + (twiddled ? twiddle_cost * (size - 1) : 0) + spill_cost * spilled + loop_cost) /
                size;
+}
+
+/// Processors run fewer operations per cycle on their widest vectors.
+template <class Real>
+double width_penalty(const simd::kernel_set<Real>& kernels) {
+    return kernels.lanes * sizeof(Real) > 32 ? 1.3 : 1.0;
 }
 
 /// Finds the cheapest passes for any number of rows, remembering what it has found.
@@ -93,8 +103,7 @@ public:
     line_split<Real> best(size_t n, bool interleaved) {
         line_split<Real> result{.cost = unaffordable};
         const auto consider = [&](line_split<Real> split) {
-            // Processors run fewer operations per cycle on their widest vectors.
-            split.cost *= split.kernels->lanes * sizeof(Real) > 32 ? 1.3 : 1.0;
+            split.cost *= width_penalty(*split.kernels);
             if (split.cost < result.cost)
                 result = split;
         };
@@ -113,6 +122,26 @@ public:
         return result;
     }
 
+    std::optional<line_split<Real>> best_real(size_t n) {
+        const line_split<Real> complex = best(n % 2 == 0 ? n / 2 : n, false);
+        const auto vectors = static_cast<double>(divide_up(n / 2, complex.kernels->lanes));
+        double least = complex.cost + vectors * unfold_cost * width_penalty(*complex.kernels);
+        std::optional<line_split<Real>> result;
+        for (size_t build = 0; build < searches_.size() && n * sizeof(Real) <= largest_untiled_bytes; ++build) {
+            const auto& kernels = kernels_of<Real>(set_->builds[build]);
+            for (size_t radix = 2; radix <= simd::max_real_radix; ++radix) {
+                if (n % radix != 0 || n / radix < kernels.lanes || kernels.spread_real[radix] == nullptr)
+                    continue;
+                const double cost = direct_real_cost(build, radix, n / radix) * width_penalty(kernels);
+                if (cost < least) {
+                    least = cost;
+                    result = {&kernels, radix, false, cost};
+                }
+            }
+        }
+        return result;
+    }
+
 private:
     [[nodiscard]] double transposition_cost(size_t build, size_t rows, size_t columns) const {
         const size_t lanes = kernels_of<Real>(set_->builds[build]).lanes;
@@ -123,10 +152,16 @@ private:
     double direct_cost(size_t build, size_t radix, size_t columns, bool interleaved) {
         const auto& kernels = kernels_of<Real>(set_->builds[build]);
         const auto vectors = static_cast<double>(radix * divide_up(columns, kernels.lanes));
-        const double partial_passes = radix >= kernels.lanes ? 0 : (interleaved ? 2 : 1);
+        const double partial = radix >= kernels.lanes ? 0 : partial_row_cost + (interleaved ? load_and_store_cost : 0);
         return vectors * (pass_cost(kernels, radix, true) + 2) + transposition_cost(build, radix, columns) +
-               searches_[build].columns_cost(columns, radix) +
-               partial_passes * load_and_store_cost * static_cast<double>(columns);
+               searches_[build].columns_cost(columns, radix) + partial * static_cast<double>(columns);
+    }
+
+    double direct_real_cost(size_t build, size_t radix, size_t columns) {
+        const size_t lanes = kernels_of<Real>(set_->builds[build]).lanes;
+        const auto inputs = static_cast<double>(radix * divide_up(columns, lanes));
+        return inputs * real_codelet_cost + transposition_cost(build, lanes, columns) +
+               searches_[build].columns_cost(columns, lanes) + mirror_cost * static_cast<double>(columns);
     }
 
     double tiled_cost(size_t build, size_t rows, size_t columns) {
@@ -166,6 +201,11 @@ line_split<Real> choose_split(const instruction_set& set, size_t n, bool interle
 }
 
 template <class Real>
+std::optional<line_split<Real>> choose_real_split(const instruction_set& set, size_t n) {
+    return is_smooth(n) ? split_search<Real>(set).best_real(n) : std::nullopt;
+}
+
+template <class Real>
 size_t choose_padded_length(const instruction_set& set, size_t least) {
     split_search<Real> search(set);
     size_t best_length = 0;
@@ -184,6 +224,8 @@ template std::vector<size_t> choose_radices(const simd::kernel_set<float>&, size
 template std::vector<size_t> choose_radices(const simd::kernel_set<double>&, size_t);
 template line_split<float> choose_split(const instruction_set&, size_t, bool);
 template line_split<double> choose_split(const instruction_set&, size_t, bool);
+template std::optional<line_split<float>> choose_real_split(const instruction_set&, size_t);
+template std::optional<line_split<double>> choose_real_split(const instruction_set&, size_t);
 template size_t choose_padded_length<float>(const instruction_set&, size_t);
 template size_t choose_padded_length<double>(const instruction_set&, size_t);
 

@@ -29,6 +29,10 @@ struct line_split {
 template <class Real>
 [[nodiscard]] line_split<Real> choose_split(const instruction_set&, std::size_t n, bool interleaved);
 
+/// How to split n real samples directly, if that is possible and cheaper than a complex transform.
+template <class Real>
+[[nodiscard]] std::optional<line_split<Real>> choose_real_split(const instruction_set&, std::size_t n);
+
 /// The smooth length, no less than `least`, that is cheapest to transform.
 template <class Real>
 [[nodiscard]] std::size_t choose_padded_length(const instruction_set&, std::size_t least);

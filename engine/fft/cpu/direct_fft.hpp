@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fft/cpu/bundle_fft.hpp"
-#include "fft/cpu/line_fft.hpp"
+#include "fft/cpu/spread_twiddles.hpp"
 #include "fft/table_cache.hpp"
 
 namespace kfft::detail::cpu {
@@ -13,7 +13,7 @@ class direct_fft final : public line_fft<Real> {
 public:
     direct_fft(const simd::kernel_set<Real>& kernels, std::size_t radix, std::size_t columns)
         : kernels_(kernels), radix_(radix), columns_(columns), stride_(skewed<Real>(2 * kernels.lanes * columns)),
-          twiddles_(shared_table<twiddle_table>(kernels.lanes, radix, columns)),
+          twiddles_(shared_table<spread_twiddles<Real>>(kernels.lanes, radix, radix, columns)),
           rest_(shared_table<bundle_fft<Real>>(&kernels, columns)), bundles_(stride_ * divide_up(radix, kernels.lanes)),
           partial_(radix < kernels.lanes ? radix * columns : 0) {}
 
@@ -33,26 +33,14 @@ public:
 
     [[nodiscard]] bool takes_weights() const override { return kernels_.radix[radix_].spread_weighted != nullptr; }
 
+    [[nodiscard]] std::size_t lanes() const override { return kernels_.lanes; }
+
 private:
-    struct twiddle_table {
-        twiddle_table(std::size_t lanes, std::size_t radix, std::size_t columns)
-            : rows(2 * lanes * divide_up(columns, lanes) * (radix - 1)) {
-            const unit_roots roots(radix * columns);
-            std::size_t index = 0;
-            for (std::size_t next = 0; next < columns; next += lanes)
-                for (std::size_t k = 1; k < radix; ++k)
-                    for (std::size_t lane = 0; lane < lanes; ++lane)
-                        rows.set_in_rows(index++, lanes, roots[k * (pulled_back(next, lanes, columns) + lane)]);
-        }
-
-        aligned_buffer<Real> rows;
-    };
-
     const simd::kernel_set<Real>& kernels_;
     std::size_t radix_;
     std::size_t columns_;
     std::size_t stride_;
-    std::shared_ptr<const twiddle_table> twiddles_;
+    std::shared_ptr<const spread_twiddles<Real>> twiddles_;
     std::shared_ptr<const bundle_fft<Real>> rest_;
     aligned_buffer<Real> bundles_;
     split_buffer<Real> partial_;

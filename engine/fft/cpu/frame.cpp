@@ -31,6 +31,7 @@ public:
     void load(const video_frame& frame, float keep) override {
         const float origin = remove_mean_ ? weighted_mean(frame) : format_.black;
         parallel_for(height_, rows_.size(), [&](size_t y, unsigned worker) {
+            prefetch(&row_bins_[2 * y * half_width_], 2 * half_width_);
             float* luma = line(worker, 0);
             read_luma(frame, y, width_, luma);
             floats_.shift_and_scale(luma, width_, origin, row_weights_[y]);

@@ -16,6 +16,8 @@ public:
 
     /// Reads interleaved numbers; the output may be the input. `weights` is null unless takes_weights().
     virtual void forward(const Real* in, const Real* weights, simd::complex_array<Real> out) = 0;
+    /// The width of the vectors that it works in.
+    [[nodiscard]] virtual std::size_t lanes() const = 0;
     /// Whether it can multiply each input Real by a weight as it reads it.
     [[nodiscard]] virtual bool takes_weights() const { return false; }
 };

@@ -10,4 +10,6 @@ core_sources += files(
   'real_line.cpp',
   'vector_math.cpp',
 )
+# GCC 12 packs pairs of pointers into vectors through the stack, which stalls every short transform.
+core_arguments += cpp.get_supported_arguments('-fno-tree-slp-vectorize')
 core_dependencies += dependency('openmp', required: get_option('openmp'))

@@ -10,10 +10,10 @@ using std::size_t;
 
 template <class Real>
 struct real_line<Real>::twiddle_table {
-    twiddle_table(size_t lanes, size_t n) : rows(2 * lanes * divide_up(n / 4, lanes)) {
+    twiddle_table(size_t lanes, size_t n) : rows(2 * lanes * divide_up(n, 4 * lanes)) {
         const unit_roots roots(n);
-        for (size_t index = 0; index < lanes * divide_up(n / 4, lanes); ++index) {
-            const std::complex<long double> root = roots[index + 1];
+        for (size_t index = 0; index < lanes * divide_up(n, 4 * lanes); ++index) {
+            const std::complex<long double> root = roots[index];
             rows.set_in_rows(index, lanes, {root.imag() / 2, -root.real() / 2});
         }
     }
@@ -23,14 +23,20 @@ struct real_line<Real>::twiddle_table {
 
 template <class Real>
 real_line<Real>::real_line(const instruction_set& set, size_t n, unsigned threads)
-    : n_(n), length_(n % 2 == 0 ? n / 2 : n), kernels_(widest_kernels<Real>(set, n / 4)),
-      floats_(set.builds.front()->floats),
-      twiddles_(n % 2 == 0 ? shared_table<twiddle_table>(kernels_.lanes, n) : nullptr),
-      line_(make_line_fft<Real>(set, length_, false, threads)), line_takes_weights_(line_->takes_weights()),
-      staging_(2 * length_), spectrum_(length_) {}
+    : n_(n), length_(n % 2 == 0 ? n / 2 : n), line_(make_line_fft<Real>(set, length_, false, threads)),
+      line_takes_weights_(line_->takes_weights()),
+      // A few wider instructions would lower the clock for all the narrower ones.
+      kernels_(widest_kernels<Real>(set, std::min(n / 4, line_->lanes()))), floats_(set.builds.front()->floats),
+      twiddles_(n % 2 == 0 ? shared_table<twiddle_table>(kernels_.lanes, n) : nullptr), staging_(2 * length_ + 2),
+      spectrum_(length_) {
+    if (const auto split = choose_real_split<Real>(set, n))
+        direct_.emplace(*split->kernels, split->first, n / split->first);
+}
 
 template <class Real>
 void real_line<Real>::forward(const Real* samples, const Real* weights, Real edge_gain, bin_form form, Real* bins) {
+    if (direct_)
+        return direct_->forward(samples, weights, edge_gain, form, bins);
     if (n_ % 2 != 0)
         return forward_odd(samples, weights, edge_gain, form, bins);
     if (weights != nullptr && !line_takes_weights_) {

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "fft/cpu/direct_real_fft.hpp"
 #include "fft/cpu/line_fft.hpp"
+
+#include <optional>
 
 namespace kfft::detail::cpu {
 
-/// The transform of n real samples to n / 2 + 1 bins. An even length costs half a complex one, since pairs of samples
-/// pass as complex numbers. One thread at a time.
+/// The transform of n real samples to n / 2 + 1 bins. It goes forward through a real codelet where one suits the
+/// length. Otherwise pairs of samples pass as complex numbers, or at an odd length single ones. One thread at a time.
 template <class Real>
 class real_line {
 public:
@@ -25,13 +28,14 @@ private:
     std::size_t n_;
     /// The length of the complex transform.
     std::size_t length_;
+    std::unique_ptr<line_fft<Real>> line_;
+    bool line_takes_weights_;
     const simd::kernel_set<Real>& kernels_;
     const simd::float_kernels& floats_;
     std::shared_ptr<const twiddle_table> twiddles_;
-    std::unique_ptr<line_fft<Real>> line_;
-    bool line_takes_weights_;
     aligned_buffer<Real> staging_;
     split_buffer<Real> spectrum_;
+    std::optional<direct_real_fft<Real>> direct_;
 };
 
 }  // namespace kfft::detail::cpu

@@ -41,6 +41,8 @@ public:
             second_trip(whole, 0);
     }
 
+    [[nodiscard]] std::size_t lanes() const override { return kernels_.lanes; }
+
 private:
     /// The twiddle of row r and column c + lane is by_lane[r][lane] × by_vector[c / lanes][r]. A full table would
     /// be as large as the data, and cost as much to read.

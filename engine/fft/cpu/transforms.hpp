@@ -45,8 +45,11 @@ public:
           columns_(set, size, rows_.size()) {}
 
     void run(std::complex<Real>* data, direction way) override {
-        parallel_for(shape_.rows, rows_.size(),
-                     [&](std::size_t row, unsigned worker) { rows_[worker].run(data + row * shape_.cols, way); });
+        parallel_for(shape_.rows, rows_.size(), [&](std::size_t row, unsigned worker) {
+            if (row + 1 < shape_.rows)
+                prefetch(data + (row + 1) * shape_.cols, shape_.cols);
+            rows_[worker].run(data + row * shape_.cols, way);
+        });
         columns_.run(reinterpret_cast<Real*>(data), reinterpret_cast<Real*>(data), way);
     }
 
@@ -83,6 +86,10 @@ public:
     void forward(const Real* samples, std::complex<Real>* bins) override {
         auto* out = reinterpret_cast<Real*>(bins);
         parallel_for(shape_.rows, rows_.size(), [&](std::size_t row, unsigned worker) {
+            if (row + 1 < shape_.rows) {
+                prefetch(samples + (row + 1) * shape_.cols, shape_.cols);
+                prefetch(out + (row + 1) * bin_stride_, bin_stride_);
+            }
             rows_[worker].forward(samples + row * shape_.cols, out + row * bin_stride_);
         });
         columns_.run(out, out, direction::forward);
