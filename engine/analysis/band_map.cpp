@@ -34,9 +34,10 @@ double triangle(double x, double low, double centre, double high) {
 
 /// Sums the lanes of each argument.
 float4 lane_sums(float4 a, float4 b, float4 c, float4 d) {
-    const float4 ab = __builtin_shufflevector(a, b, 0, 4, 1, 5) + __builtin_shufflevector(a, b, 2, 6, 3, 7);
-    const float4 cd = __builtin_shufflevector(c, d, 0, 4, 1, 5) + __builtin_shufflevector(c, d, 2, 6, 3, 7);
-    return __builtin_shufflevector(ab, cd, 0, 1, 4, 5) + __builtin_shufflevector(ab, cd, 2, 3, 6, 7);
+    const auto pair_sums = [](float4 x, float4 y) {
+        return __builtin_shufflevector(x, y, 0, 2, 4, 6) + __builtin_shufflevector(x, y, 1, 3, 5, 7);
+    };
+    return pair_sums(pair_sums(a, b), pair_sums(c, d));
 }
 
 }  // namespace
@@ -120,24 +121,33 @@ void band_map::add_group(std::span<const band> bands) {
 }
 
 void band_map::apply(const float* power, float* out) const {
-    std::size_t left = size();
     if (groups_.empty())
-        std::copy_n(power + first_bin_, left, out);
+        std::copy_n(power + first_bin_, size(), out);
+    else
+        vectorised([this, power, out] { sum_groups(power, out); });
+}
+
+void band_map::sum_groups(const float* power, float* out) const {
     const float* weights = weights_.data();
-    for (const group& each : groups_) {
-        std::array<float4, 4> sums{};
-        for (std::size_t place = 0; place < each.length; place += 4, weights += 16)
+    const auto totals_of = [&](const group& bands) {
+        std::array<float4, 4> sums;
+        for (std::size_t member = 0; member < 4; ++member)
+            sums[member] = load4(power + bands.first_bins[member]) * load4(weights + 4 * member);
+        for (std::size_t place = 4; place < bands.length; place += 4)
             for (std::size_t member = 0; member < 4; ++member)
-                sums[member] += load4(power + each.first_bins[member] + place) * load4(weights + 4 * member);
-        const float4 totals = lane_sums(sums[0], sums[1], sums[2], sums[3]);
-        if (left < 4) {
-            for (std::size_t member = 0; member < left; ++member)
-                out[member] = totals[member];
-            return;
-        }
+                sums[member] += load4(power + bands.first_bins[member] + place) * load4(weights + 4 * (place + member));
+        weights += 4 * bands.length;
+        return lane_sums(sums[0], sums[1], sums[2], sums[3]);
+    };
+    const std::size_t rest = size() % 4;
+    for (const group& bands : std::span(groups_).first(size() / 4)) {
+        const float4 totals = totals_of(bands);
         std::memcpy(out, &totals, sizeof totals);
         out += 4;
-        left -= 4;
+    }
+    if (rest != 0) {
+        const float4 totals = totals_of(groups_.back());
+        std::memcpy(out, &totals, rest * sizeof(float));
     }
 }
 

@@ -40,9 +40,10 @@ private:
     /// summing each across lanes would cost more than its products.
     struct group {
         std::array<std::size_t, 4> first_bins{};
-        std::size_t length = 0;
+        std::size_t length = 4;
     };
     void add_group(std::span<const band> bands);
+    void sum_groups(const float* power, float* out) const;
 
     std::size_t bins_;
     std::size_t first_bin_ = 0;

@@ -1,4 +1,4 @@
-// What the analysis needs to work on several floats at once with the baseline instruction set.
+// What the analysis needs to work on several floats at once.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,23 @@ inline float4 load4(const float* at) {
     float4 lanes;
     std::memcpy(&lanes, at, sizeof lanes);
     return lanes;
+}
+
+#if defined(__x86_64__)
+template <class Loop>
+[[gnu::target("avx2"), gnu::flatten]] auto run_with_avx2(Loop loop) {
+    return loop();
+}
+#endif
+
+/// Runs a loop, compiled a second time for AVX2 where the CPU has it. Without FMA, both give the same bits.
+template <class Loop>
+auto vectorised(Loop loop) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2"))
+        return run_with_avx2(loop);
+#endif
+    return loop();
 }
 
 template <class T>

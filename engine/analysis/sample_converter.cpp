@@ -1,5 +1,7 @@
 #include "analysis/sample_converter.hpp"
 
+#include "analysis/float_lanes.hpp"
+
 #include <kfft/error.hpp>
 
 #include <algorithm>
@@ -52,10 +54,13 @@ bool read_run(const unsigned char* first, Step step, std::size_t count, alignmen
 
 template <bool Floating, unsigned Bytes, std::endian Order>
 bool read(const unsigned char* first, std::size_t step, std::size_t count, alignment align, float* out) {
+    const auto read_every = [=](auto fixed_step) {
+        return vectorised([=] { return read_run<Floating, Bytes, Order>(first, fixed_step, count, align, out); });
+    };
     if (step == 1)
-        return read_run<Floating, Bytes, Order>(first, std::integral_constant<std::size_t, 1>{}, count, align, out);
+        return read_every(std::integral_constant<std::size_t, 1>{});
     if (step == 2)
-        return read_run<Floating, Bytes, Order>(first, std::integral_constant<std::size_t, 2>{}, count, align, out);
+        return read_every(std::integral_constant<std::size_t, 2>{});
     return read_run<Floating, Bytes, Order>(first, step, count, align, out);
 }
 

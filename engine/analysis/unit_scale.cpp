@@ -59,9 +59,11 @@ void unit_scale::from_power(std::span<float> values) const {
 void unit_scale::clamp_under_peak(std::span<float> values) const {
     if (unit_ != unit::db || clamp_depth_ == 0 || values.empty())
         return;
-    const float lowest = highest_of(values) - clamp_depth_;
-    for (float& value : values)
-        value = value > lowest ? value : lowest;
+    vectorised([values, depth = clamp_depth_] {
+        const float lowest = highest_of(values) - depth;
+        for (float& value : values)
+            value = value > lowest ? value : lowest;
+    });
 }
 
 }  // namespace kfft::detail

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import devices
+import features
 import pictures
 import pipelines
 import transforms
@@ -32,6 +33,7 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "overview": ("An overview of 48 kHz mono as a 1920×1080 PNG", pictures.overview),
     "overview-memory": ("The memory that such an overview takes", pictures.overview_memory),
     "scrolling": ("CPU time for two minutes of scrolling spectrogram at 30/1", pictures.scrolling),
+    "whisper": ("Whisper features from 16 kHz samples", features.whisper),
 }
 
 

@@ -25,7 +25,8 @@ def test_audio_file_equals_the_reference(shared, reference, name):
 def test_photograph_equals_the_reference(shared, reference):
     source = decoded(shared, "chelsea.png", "video")
     rows = np.frombuffer(bytes_of(run(f"{source} ! {SINK}")), np.uint8).reshape(300, -1)
-    expected = reference.video(rows[:, :451 * 3].reshape(300, 451, 3) @ [0.2126, 0.7152, 0.0722] / 255, unit="magnitude")
+    luma = rows[:, :451 * 3].reshape(300, 451, 3) @ [0.2126, 0.7152, 0.0722] / 255
+    expected = reference.video(luma, unit="magnitude")
     actual = array_of(run(f"{source} ! kfftspectrum unit=magnitude ! {NUMBERS} ! {SINK}"))[0]
     assert abs(actual - expected).max() < 1e-5 * expected.max()
 
