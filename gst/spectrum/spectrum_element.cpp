@@ -21,6 +21,13 @@ stage_maker maker_for(const GstCaps* input, const GstCaps* output) {
     return pictures ? make_video_pictures : make_video_numbers;
 }
 
+GstClockTime end_of_gap(GstEvent* gap) {
+    GstClockTime start = 0;
+    GstClockTime duration = 0;
+    gst_event_parse_gap(gap, &start, &duration);
+    return GST_CLOCK_TIME_IS_VALID(duration) ? start + duration : start;
+}
+
 /// kfftspectrum: negotiates, keeps the stage that suits the caps and properties, and tells it of the stream's events.
 class spectrum_element {
 public:
@@ -118,6 +125,7 @@ private:
             maker_ = maker;
         }
         stale_ = false;
+        output_.reset(gst_caps_ref(output));
         announce();
         return TRUE;
     }
@@ -134,7 +142,7 @@ private:
     }
 
     gboolean decide_allocation(GstQuery* query) {
-        if (!stage_)
+        if (!match_pads() || !stage_)
             return FALSE;
         out_.prepare_allocation(query, stage_->buffer_size());
         return base_class().decide_allocation(base_, query);
@@ -148,7 +156,7 @@ private:
         return TRUE;
     }
 
-    /// Takes on changed properties between buffers. The base class calls set_caps() only if caps change with them.
+    /// Takes on changed properties between buffers.
     bool apply_properties() {
         if (properties.take_change()) {
             element_settings changed = properties.snapshot();
@@ -162,13 +170,16 @@ private:
             settings_ = std::move(changed);
             stale_ = true;
         }
-        if (!stale_)
-            return true;
-        if (!gst_base_transform_reconfigure(base_))
-            return false;
+        return !stale_ || (gst_base_transform_reconfigure(base_) && match_pads());
+    }
+
+    /// The base class skips set_caps() when the pads' caps stay the same. The stage may still be out of date, from a
+    /// changed property or from a negotiation that a flush cut short.
+    bool match_pads() {
         const caps_ptr input(gst_pad_get_current_caps(base_->sinkpad));
         const caps_ptr output(gst_pad_get_current_caps(base_->srcpad));
-        return !stale_ || !input || !output || set_caps(input.get(), output.get());
+        const bool matches = !output || (stage_ && !stale_ && gst_caps_is_equal(output.get(), output_.get()));
+        return matches || !input || set_caps(input.get(), output.get());
     }
 
     /// Buffers at the old rate may still be on their way when a preset asks for another.
@@ -228,8 +239,12 @@ private:
             stale_ = true;
             break;
         case GST_EVENT_SEGMENT: return start_segment(incoming);
-        case GST_EVENT_STREAM_START:
-        case GST_EVENT_GAP: drain(&stage::drain); break;
+        case GST_EVENT_STREAM_START: drain(&stage::drain); break;
+        case GST_EVENT_GAP:
+            drain(&stage::drain);
+            if (stage_)
+                stage_->expect_time(end_of_gap(incoming));
+            break;
         case GST_EVENT_EOS:
         case GST_EVENT_SEGMENT_DONE:
             if (stage_ && apply_properties() && gst_base_transform_reconfigure(base_))
@@ -305,6 +320,8 @@ private:
     /// Whether the stage has yet to see `settings_`.
     bool stale_ = false;
     std::unique_ptr<stage> stage_;
+    /// What the stage makes.
+    caps_ptr output_;
     bool told_of_legend_ = false;
 };
 

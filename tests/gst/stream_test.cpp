@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <random>
 #include <thread>
 
 namespace kfft::test {
@@ -129,6 +130,17 @@ TEST(Stream, EveryBreakDrainsAsTheEndDoes) {
     }
 }
 
+TEST(Stream, GapEventReachesTheSinkAndTimeGoesOnAfterIt) {
+    harness element("kfftspectrum", audio_caps());
+    element.send(gst_event_new_gap(0, GST_SECOND));
+    GstEventType last = GST_EVENT_UNKNOWN;
+    while (const gst::event_ptr event{gst_harness_try_pull_event(element.get())})
+        last = GST_EVENT_TYPE(event.get());
+    EXPECT_EQ(last, GST_EVENT_GAP);
+    element.push(noise(1), GST_CLOCK_TIME_NONE);
+    EXPECT_EQ(element.finish().at(0).time, GST_SECOND);
+}
+
 TEST(Stream, GapBufferIsSilence) {
     const samples sound = noise(3000);
     harness element("kfftspectrum", audio_caps());
@@ -228,6 +240,39 @@ TEST(Stream, PresetThatNeedsAnotherRateWaitsForIt) {
     EXPECT_EQ(element.field("bins"), "1025");
     element.set_input(audio_caps(16000));
     EXPECT_EQ(element.field("bins"), "80");
+}
+
+TEST(Stream, BuffersFitTheirCapsThroughRandomChanges) {
+    std::minstd_rand random(5);
+    harness element("kfftspectrum legend=false", audio_caps());
+    const samples sound = noise(4000);
+    std::size_t checked = 0;
+    for (std::uint64_t step = 0; step < 600; ++step) {
+        const std::string size = std::to_string(16 << random() % 3);
+        switch (random() % 8) {
+        case 0: element.set("fft-size", size + "0"); break;
+        case 1: element.set("unit", random() % 2 == 0 ? "db" : "power"); break;
+        case 2: element.set_output(numbers); break;
+        case 3: element.set_output("video/x-raw,format=BGRx,height=8,width=" + size); break;
+        case 4: element.set_input(audio_caps(random() % 2 == 0 ? 48000 : 8000, int(1 + random() % 2))); break;
+        case 5:
+            // Negotiation fails halfway while the source pad is flushing.
+            gst_pad_push_event(GST_PAD_PEER(element.get()->sinkpad), gst_event_new_flush_start());
+            element.push(sound, step * GST_SECOND);
+            element.flush();
+            element.send_segment(0);
+            break;
+        default:
+            ASSERT_EQ(element.push(sound, step * GST_SECOND), GST_FLOW_OK) << "step " << step;
+            element.send(gst_event_new_gap(step * GST_SECOND, 1));
+            const std::string bins = element.field("bins");
+            const std::size_t values = bins.empty() ? 8 * std::stoul(element.field("width")) : std::stoul(bins);
+            ASSERT_EQ(element.pull().back().bytes.size(), 4 * values) << "step " << step;
+            ++checked;
+        }
+    }
+    EXPECT_GT(checked, 100U);
+    EXPECT_EQ(element.error(), "");
 }
 
 TEST(Stream, PropertiesMayChangeFromAnotherThread) {
