@@ -10,6 +10,8 @@ project_includes = include_directories('.', 'engine', 'engine/include')
 
 subdir('kernels')
 subdir('engine')
-subdir('gst')
-subdir('examples')
+if get_option('plugins')
+  subdir('gst')
+  subdir('examples')
+endif
 subdir('tests')

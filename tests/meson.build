@@ -1,4 +1,4 @@
-gtest_dep = dependency('gtest_main', required: get_option('tests'))
+gtest_dep = dependency('gtest', main: true, required: get_option('tests'))
 
 if gtest_dep.found()
   test_dep = declare_dependency(dependencies: [gtest_dep, core_dep], include_directories: include_directories('.'))
@@ -8,10 +8,14 @@ if gtest_dep.found()
   shared_folder = meson.project_source_root() / '..' / 'shared'
 
   subdir('fft')
-  subdir('device')
   subdir('analysis')
-  subdir('render')
-  subdir('gst')
+  if get_option('plugins')
+    subdir('device')
+    subdir('render')
+    subdir('gst')
+  endif
 endif
 
-subdir('bench')
+if get_option('plugins')
+  subdir('bench')
+endif
