@@ -152,41 +152,42 @@ private:
     int em_;
 };
 
-/// Covers what the panels leave of the picture.
-std::vector<rect> areas_around(const std::vector<rect>& panels, const picture_format& format) {
-    const auto width = static_cast<int>(format.width);
-    std::vector<rect> areas;
-    int y = 0;
-    for (const rect& panel : panels) {
-        areas.push_back({0, y, width, panel.y - y});
-        areas.push_back({0, panel.y, panel.x, panel.height});
-        areas.push_back({panel.right(), panel.y, width - panel.right(), panel.height});
-        y = panel.bottom();
-    }
-    areas.push_back({0, y, width, static_cast<int>(format.height) - y});
-    return areas;
-}
-
 }  // namespace
+
+legend::margin::margin(rect where, pixel_order order)
+    : area(where), pixels(where.width * where.height, pixel_of(paper, order)) {}
+
+void legend::margin::copy_row(int y, canvas picture) const {
+    std::copy_n(pixels.data() + y * area.width, area.width, picture.pixels + (area.y + y) * picture.stride + area.x);
+}
 
 legend::legend(const chart& shown) : places_(shown) {
     if (!places_.has_margins)
         return;
-    for (const rect& area : areas_around(places_.panels, shown.format))
-        margins_.push_back({area, std::vector(area.width * area.height, pixel_of(paper, shown.format.order))});
+    const auto width = static_cast<int>(shown.format.width);
+    const pixel_order order = shown.format.order;
+    int y = 0;
+    for (const rect& panel : places_.panels) {
+        strips_.emplace_back(rect{0, y, width, panel.y - y}, order);
+        sides_.push_back({margin({0, panel.y, panel.x, panel.height}, order),
+                          margin({panel.right(), panel.y, width - panel.right(), panel.height}, order)});
+        y = panel.bottom();
+    }
+    strips_.emplace_back(rect{0, y, width, static_cast<int>(shown.format.height) - y}, order);
+
     std::vector<surface> sheets;
-    sheets.reserve(margins_.size());
-    for (margin& part : margins_)
-        sheets.emplace_back(canvas{part.pixels.data(), static_cast<std::size_t>(part.area.width)}, part.area);
+    sheets.reserve(strips_.size() + 2 * sides_.size());
+    for (margin& strip : strips_)
+        sheets.push_back(strip.sheet());
+    for (side_margins& sides : sides_)
+        sheets.insert(sheets.end(), {sides.left.sheet(), sides.right.sheet()});
     draughtsman(shown, places_, std::move(sheets)).draw();
 }
 
-void legend::paint(canvas picture) const {
-    for (const margin& part : margins_) {
-        const surface target = surface::within(picture, part.area);
-        for (int y = 0; y < part.area.height; ++y)
-            std::copy_n(part.pixels.data() + y * part.area.width, part.area.width, target.row(y));
-    }
+void legend::paint_between_panels(canvas picture) const {
+    for (const margin& strip : strips_)
+        for (int y = 0; y < strip.area.height; ++y)
+            strip.copy_row(y, picture);
     if (places_.has_margins)
         return;
     // Where the height does not divide among the panels, some repeat their top row.

@@ -144,14 +144,10 @@ public:
         first_stale_ = std::min(settled, end);
 
         const std::size_t oldest = place_of(end);
-        for (std::size_t index = 0; index < plan_.panels; ++index) {
-            const surface panel = legend_.panel(picture, index);
-            for (int y = 0; y < panel.area().height; ++y) {
-                const std::uint32_t* row = ring_panels_[index].row(y);
-                std::rotate_copy(row, row + oldest, row + columns, panel.row(y));
-            }
-        }
-        legend_.paint(picture);
+        legend_.paint(picture, [&](std::size_t panel, int y, std::uint32_t* pixels) {
+            const std::uint32_t* row = ring_panels_[panel].row(y);
+            std::rotate_copy(row, row + oldest, row + columns, pixels);
+        });
     }
 
 private:
