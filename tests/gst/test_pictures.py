@@ -43,6 +43,18 @@ def test_natural_footage_fills_the_default_range_without_clipping(shared, name):
     assert np.percentile(grey, 99) - np.percentile(grey, 1) > 80
 
 
+def test_upscaled_video_shows_its_cut_off_as_a_line():
+    def fall_in_db(width, height):
+        source = (f"videotestsrc pattern=snow num-buffers=1 ! video/x-raw,format=GRAY8,width={width},height={height}"
+                  " ! videoscale method=lanczos envelope=5 ! video/x-raw,width=640,height=360")
+        drawn = picture_of(source, "view=line legend=false min-db=-120 max-db=0", 100, 120).any(axis=2)
+        top = drawn.argmax(axis=0)  # 1 dB a row, 0.005 cycles per pixel a column
+        return top[80] - top[30]  # the radial line falls last, past the corners at 0.35
+
+    assert abs(fall_in_db(640, 360)) <= 2
+    assert fall_in_db(320, 180) > 30
+
+
 def test_gallery_can_be_made_again(tmp_path):
     pytest.importorskip("PIL")
     if not all(map(Gst.ElementFactory.find, ["pngenc", "wavparse", "multifilesink"])):
