@@ -1,6 +1,10 @@
 gst_deps = []
 foreach name : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-audio-1.0', 'gstreamer-video-1.0']
-  gst_deps += dependency(name, version: '>= 1.22', include_type: 'system')
+  gst_deps += dependency(name, version: '>= 1.22', required: not meson.is_cross_build(), include_type: 'system')
+  if not gst_deps[-1].found()
+    warning('There is no ' + name + ' for the target, so only the engine is built')
+    subdir_done()
+  endif
 endforeach
 
 # What every element of ours can build on: properties, formats, caps and time.

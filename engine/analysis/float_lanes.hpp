@@ -1,9 +1,9 @@
 // What the analysis needs to work on several floats at once.
 #pragma once
 
-#include <cstddef>
+#include <kfft/backend.hpp>
+
 #include <cstring>
-#include <new>
 #include <vector>
 
 namespace kfft::detail {
@@ -33,21 +33,7 @@ auto vectorised(Loop loop) {
     return loop();
 }
 
-template <class T>
-struct cache_line_allocator {
-    using value_type = T;
-    static constexpr std::align_val_t alignment{64};
-
-    cache_line_allocator() = default;
-    template <class Other>
-    explicit cache_line_allocator(const cache_line_allocator<Other>&) {}
-
-    T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), alignment)); }
-    void deallocate(T* memory, std::size_t) { ::operator delete(memory, alignment); }
-    friend bool operator==(const cache_line_allocator&, const cache_line_allocator&) = default;
-};
-
 /// Wide loads from it do not straddle cache lines.
-using aligned_floats = std::vector<float, cache_line_allocator<float>>;
+using aligned_floats = std::vector<float, aligned_allocator<float>>;
 
 }  // namespace kfft::detail

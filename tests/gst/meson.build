@@ -1,3 +1,7 @@
+if not is_variable('kfft_plugin')
+  subdir_done()
+endif
+
 # The plugin just built, with a registry of its own so that the user's stays as it is.
 gst_test_env = environment({
   'GST_PLUGIN_PATH': plugin_build_folder,

@@ -32,6 +32,7 @@ gst::buffer_ptr packed(const samples& sound, const std::string& format) {
     const GstAudioFormatInfo* info = gst_audio_format_get_info(gst_audio_format_from_string(format.c_str()));
     const std::vector<double> doubles(sound.begin(), sound.end());
     std::vector<gint32> integers;
+    integers.reserve(doubles.size());
     for (const double sample : doubles)
         integers.push_back(gint32(std::ldexp(std::round(std::ldexp(sample, info->depth - 1)), 32 - info->depth)));
     std::string bytes(1 + sound.size() * info->width / 8, '\0');

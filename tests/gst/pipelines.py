@@ -12,15 +12,19 @@ Gst.init(None)
 NUMBERS = "application/x-kfft-spectrum"
 
 
-def run(description, data=None):
+def run(description, data=None, when_paused=None):
     """The samples of the appsink `out`, after feeding `data` to the appsrc `in`."""
     pipeline = Gst.parse_launch(description)
-    pipeline.set_state(Gst.State.PLAYING)
-    if data is not None:
-        source = pipeline.get_by_name("in")
-        source.emit("push-buffer", Gst.Buffer.new_wrapped(data))
-        source.emit("end-of-stream")
     try:
+        if when_paused:
+            pipeline.set_state(Gst.State.PAUSED)
+            assert pipeline.get_state(120 * Gst.SECOND)[0] == Gst.StateChangeReturn.SUCCESS
+            when_paused(pipeline)
+        pipeline.set_state(Gst.State.PLAYING)
+        if data is not None:
+            source = pipeline.get_by_name("in")
+            source.emit("push-buffer", Gst.Buffer.new_wrapped(data))
+            source.emit("end-of-stream")
         wait_for_end(pipeline)
         sink = pipeline.get_by_name("out")
         return list(iter(lambda: sink.emit("try-pull-sample", 0), None))

@@ -1,0 +1,39 @@
+"""Seeks and changes in whole running pipelines."""
+
+import numpy as np
+from pipelines import NUMBERS, SINK, Gst, array_of, run
+
+
+def frames_after_seek(tmp_path, rate, start, stop):
+    """From a raw file with a second of 1 kHz and then a second of 3 kHz."""
+    time = np.arange(96000) / 48000
+    np.sin(2 * np.pi * np.where(time < 1, 1000, 3000) * time).astype("<f4").tofile(tmp_path / "tones")
+
+    def seek(pipeline):
+        assert pipeline.seek(rate, Gst.Format.TIME, Gst.SeekFlags.FLUSH | Gst.SeekFlags.ACCURATE,
+                             Gst.SeekType.SET, start * Gst.MSECOND, Gst.SeekType.SET, stop * Gst.MSECOND)
+
+    return run(f'filesrc location="{tmp_path}/tones" ! rawaudioparse pcm-format=f32le sample-rate=48000 '
+               f"num-channels=1 ! kfftspectrum fft-size=480 smoothing=0.5 ! {NUMBERS} ! {SINK}", when_paused=seek)
+
+
+def test_a_seek_gives_the_frames_of_its_segment_alone(tmp_path):
+    frames = frames_after_seek(tmp_path, 1.0, 1250, 1750)
+    assert [each.get_buffer().pts for each in frames] == [1250 * Gst.MSECOND + k * 2_500_000 for k in range(201)]
+    levels = array_of(frames)[:, 0]
+    assert (abs(levels.argmax(axis=1) - 30) <= 1).all()
+
+
+def test_reverse_playback_covers_its_segment(tmp_path):
+    frames = frames_after_seek(tmp_path, -1.0, 500, 1500)
+    times = np.array([each.get_buffer().pts for each in frames]) / Gst.SECOND
+    peaks = array_of(frames)[:, 0].argmax(axis=1)
+    assert times.min() == 0.5 and times.max() > 1.49 and np.diff(np.sort(times)).max() < 0.003
+    assert np.median(peaks[times < 0.9]) == 10 and np.median(peaks[times > 1.4]) == 30
+
+
+def test_a_preset_set_while_playing_makes_upstream_resample():
+    frames = run("audiotestsrc num-buffers=40 ! audio/x-raw,rate=48000 ! audioresample ! "
+                 f"kfftspectrum name=analyser ! {NUMBERS} ! {SINK}",
+                 when_paused=lambda pipeline: pipeline.get_by_name("analyser").set_property("preset", "kaldi"))
+    assert array_of(frames[:1]).shape == (1, 1, 1025) and array_of(frames[-1:]).shape == (1, 1, 80)
