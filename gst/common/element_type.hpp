@@ -8,17 +8,18 @@
 
 namespace kfft::gst {
 
-/// Makes a GstBaseTransform subclass out of a C++ class, which has
+/// Makes a subclass of GstBaseTransform, or of a `Parent` that derives from it, out of a C++ class, which has
 ///   - a constructor from GstBaseTransform* that does not throw,
 ///   - a `property_store properties` and `void properties_changed()`, which any thread may call,
 ///   - `type_name`, `property_groups`, and `static void describe(GstBaseTransformClass*)` for pads and methods.
-template <class Element>
+template <class Element, class Parent = GstBaseTransform, class ParentClass = GstBaseTransformClass,
+          GType (*ParentType)() = gst_base_transform_get_type>
 class element_type {
 public:
     static GType get() {
         static const GType type =
-            g_type_register_static_simple(GST_TYPE_BASE_TRANSFORM, Element::type_name, sizeof(GstBaseTransformClass),
-                                          init_class, sizeof(instance), init_instance, GTypeFlags{});
+            g_type_register_static_simple(ParentType(), Element::type_name, sizeof(ParentClass), init_class,
+                                          sizeof(instance), init_instance, GTypeFlags{});
         return type;
     }
 
@@ -38,20 +39,20 @@ public:
 
 private:
     struct instance {
-        GstBaseTransform base;
+        Parent base;
         Element* element;
     };
 
     static void init_instance(GTypeInstance* object, gpointer) {
         auto* self = reinterpret_cast<instance*>(object);
-        self->element = new Element(&self->base);
+        self->element = new Element(GST_BASE_TRANSFORM_CAST(object));
     }
 
     static void init_class(gpointer type, gpointer) {
         auto* object_class = static_cast<GObjectClass*>(type);
         object_class->finalize = [](GObject* object) {
             delete &of(object);
-            G_OBJECT_CLASS(g_type_class_peek(GST_TYPE_BASE_TRANSFORM))->finalize(object);
+            G_OBJECT_CLASS(g_type_class_peek(ParentType()))->finalize(object);
         };
         object_class->set_property = [](GObject* object, guint id, const GValue* value, GParamSpec*) {
             guarded(GST_ELEMENT(object), [&] {

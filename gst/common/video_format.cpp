@@ -94,6 +94,21 @@ video_format format_of(const GstVideoInfo& info) {
     return format;
 }
 
+caps_ptr nearest_picture(caps_ptr offer, int width, int height, int frames_per_second) {
+    GstStructure* picture = gst_caps_get_structure(offer.get(), 0);
+    gst_structure_fixate_field_nearest_int(picture, "width", width);
+    gst_structure_fixate_field_nearest_int(picture, "height", height);
+    gst_structure_fixate_field_nearest_fraction(picture, "framerate", frames_per_second, 1);
+    if (gst_structure_has_field(picture, "pixel-aspect-ratio"))
+        gst_structure_fixate_field_nearest_fraction(picture, "pixel-aspect-ratio", 1, 1);
+    else
+        gst_structure_set(picture, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, nullptr);
+
+    gst_structure_get(picture, "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, nullptr);
+    detail::require_size(width, height, "picture");
+    return caps_ptr(gst_caps_fixate(offer.release()));
+}
+
 mapped_frame::mapped_frame(GstBuffer* buffer, const GstVideoInfo& info, GstMapFlags access) {
     const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
     const bool fits = meta == nullptr ? gst_buffer_get_size(buffer) >= info.size

@@ -16,6 +16,10 @@ namespace kfft::gst {
 [[nodiscard]] GstVideoInfo video_info_of(const GstCaps* caps);
 [[nodiscard]] video_format format_of(const GstVideoInfo& info);
 
+/// Fixes the first of the offered pictures as near as it can be to a size, a frame rate and square pixels. Throws
+/// kfft::error if that is too large.
+[[nodiscard]] caps_ptr nearest_picture(caps_ptr offer, int width, int height, int frames_per_second);
+
 /// A buffer's pixels, for as long as this lives.
 class mapped_frame {
 public:

@@ -1,8 +1,8 @@
 #include "gst/spectrum/negotiation.hpp"
 
-#include "analysis/resolve.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/common/numbers_caps.hpp"
+#include "gst/common/video_format.hpp"
 #include "gst/spectrum/picture_writer.hpp"
 
 #include <kfft/error.hpp>
@@ -41,22 +41,9 @@ caps_ptr fixed_picture(const GstCaps* input, caps_ptr offer, const element_setti
         const GstVideoInfo info = video_info_of(input);
         size = {std::size_t(info.width), std::size_t(info.height)};
     }
-    GstStructure* picture = gst_caps_get_structure(offer.get(), 0);
-    prefer_own_format(picture);
-    gst_structure_fixate_field_nearest_int(picture, "width", int(size.width));
-    gst_structure_fixate_field_nearest_int(picture, "height", int(size.height));
+    prefer_own_format(gst_caps_get_structure(offer.get(), 0));
     const bool is_still = settings.picture.view == render::view_kind::overview || !has_media_type(input, "audio/x-raw");
-    gst_structure_fixate_field_nearest_fraction(picture, "framerate", is_still ? 0 : 30, 1);
-    if (gst_structure_has_field(picture, "pixel-aspect-ratio"))
-        gst_structure_fixate_field_nearest_fraction(picture, "pixel-aspect-ratio", 1, 1);
-    else
-        gst_structure_set(picture, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, nullptr);
-
-    int width = 1;
-    int height = 1;
-    gst_structure_get(picture, "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, nullptr);
-    detail::require_size(width, height, "picture");
-    return caps_ptr(gst_caps_fixate(offer.release()));
+    return nearest_picture(std::move(offer), int(size.width), int(size.height), is_still ? 0 : 30);
 }
 
 }  // namespace

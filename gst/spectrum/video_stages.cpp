@@ -1,10 +1,10 @@
 #include "analysis/frame_analyser.hpp"
 #include "gst/common/float_buffer.hpp"
+#include "gst/common/frame_timer.hpp"
 #include "gst/spectrum/picture_writer.hpp"
 #include "gst/spectrum/stage.hpp"
 #include "render/video_painter.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace kfft::gst {
@@ -22,14 +22,14 @@ public:
         if (is_hole || !is_in_segment(time, duration) || (may_skip_ && out_.skips_late(time, duration)))
             return;
 
-        buffer_ptr output = transform(mapped_frame(input, info_, GST_MAP_READ).luma(), seconds_until(time));
+        buffer_ptr output = transform(mapped_frame(input, info_, GST_MAP_READ).luma(), timer_.advance(time, info_));
         gst_buffer_copy_into(output.get(), input, GST_BUFFER_COPY_TIMESTAMPS, 0, gsize(-1));
         out_.push(std::move(output));
     }
 
     void drain() final {
         forget_frames();
-        earlier_time_ = GST_CLOCK_TIME_NONE;
+        timer_.reset();
         out_.mark_discont();
     }
     void flush() final { drain(); }
@@ -51,16 +51,8 @@ private:
                gst_segment_clip(&out_.segment(), GST_FORMAT_TIME, time, end, nullptr, nullptr);
     }
 
-    /// Since the frame before. Without timestamps the frame rate stands in, and without that 30 a second.
-    double seconds_until(GstClockTime time) {
-        const GstClockTime earlier = std::exchange(earlier_time_, time);
-        if (GST_CLOCK_TIME_IS_VALID(earlier) && GST_CLOCK_TIME_IS_VALID(time) && earlier != time)
-            return static_cast<double>(std::max(earlier, time) - std::min(earlier, time)) / GST_SECOND;
-        return info_.fps_n > 0 ? static_cast<double>(info_.fps_d) / info_.fps_n : 1.0 / 30;
-    }
-
     bool may_skip_;
-    GstClockTime earlier_time_ = GST_CLOCK_TIME_NONE;
+    frame_timer timer_;
 };
 
 class video_numbers final : public video_stage {
