@@ -138,6 +138,9 @@ FUNCTION void run_step(LOCAL pack* line, struct share mine, struct line_step ste
     }
 }
 
+/// Not unrolled, for set-up and the rarer kinds of line: that shortens the first build.
+#define FOR_EACH_LANE(l) _Pragma("unroll 1") for (unsigned l = 0; l < LANES; ++l)
+
 /// Lanes past the last line repeat it, here and in store_lines, which spares the loops a test.
 FUNCTION void load_lines(LOCAL pack* line, struct share mine, const struct line_job* job, GLOBAL const real* source,
                          unsigned start, unsigned first_line) {
@@ -145,24 +148,24 @@ FUNCTION void load_lines(LOCAL pack* line, struct share mine, const struct line_
     const bool adjacent = job->source_line == 1 && first_line + LANES <= job->lines;
     const pack sign = source_sign(job);
     unsigned starts[LANES];
-    FOR_LANES(l) {
+    FOR_EACH_LANE(l) {
         starts[l] = start + min(first_line + l, job->lines - 1) * job->source_line;
     }
     FOR_SHARE(j, mine, job->source_count) {
         const unsigned along = j * job->source_step;
-        pack_lanes value;
         if (job->real_source) {
-            FOR_LANES(l) {
-                value.lane[l] = make_pair(source[starts[l] + along], 0);
+            FOR_EACH_LANE(l) {
+                ((LOCAL pair*)(line + slot(j)))[l] = make_pair(1, 0) * source[starts[l] + along];
             }
         } else if (LANES > 1 && adjacent) {
-            value.whole = load_pack(pairs + starts[0] + along);
+            line[slot(j)] = load_pack(pairs + starts[0] + along) * sign;
         } else {
+            pack_lanes value;
             FOR_LANES(l) {
                 value.lane[l] = pairs[starts[l] + along];
             }
+            line[slot(j)] = value.whole * sign;
         }
-        line[slot(j)] = value.whole * sign;
     }
 }
 
@@ -174,26 +177,27 @@ FUNCTION void store_lines(LOCAL const pack* line, struct share mine, const struc
     const pack scale = target_scale(job);
     unsigned factor_starts[LANES];
     unsigned starts[LANES];
-    FOR_LANES(l) {
+    FOR_EACH_LANE(l) {
         const struct division index = divide(min(first_line + l, job->lines - 1), job->inner);
         factor_starts[l] = index.quotient * job->target_count;
         starts[l] = start + factor_starts[l] * job->inner + index.remainder;
     }
     FOR_SHARE(k, mine, job->target_count) {
         const unsigned along = k * job->inner;
-        pack_lanes value;
-        value.whole = line[slot(places[k])] * scale;
-        if (job->has_factors) {
-            FOR_LANES(l) {
-                pairs[starts[l] + along] = pair_product(value.lane[l], factors[factor_starts[l] + k]);
-            }
-        } else if (job->real_target) {
-            FOR_LANES(l) {
-                target[starts[l] + along] = value.lane[l].x;
+        LOCAL const pack* result = line + slot(places[k]);
+        if (job->has_factors || job->real_target) {
+            FOR_EACH_LANE(l) {
+                const pair value = ((LOCAL const pair*)result)[l];
+                if (job->real_target)
+                    target[starts[l] + along] = value.x * scale.x;
+                else
+                    pairs[starts[l] + along] = pair_product(value, factors[factor_starts[l] + k]);
             }
         } else if (LANES > 1 && adjacent) {
-            store_pack(value.whole, pairs + starts[0] + along);
+            store_pack(*result * scale, pairs + starts[0] + along);
         } else {
+            pack_lanes value;
+            value.whole = *result * scale;
             FOR_LANES(l) {
                 pairs[starts[l] + along] = value.lane[l];
             }
@@ -201,7 +205,8 @@ FUNCTION void store_lines(LOCAL const pack* line, struct share mine, const struc
     }
 }
 
-/// The passes leave result k at places[k]. With `factors`, this is one pass of a longer Stockham transform.
+/// The passes leave result k at places[k]. With `factors`, this is a pass of a longer Stockham transform, and not
+/// its last.
 KERNEL transform_lines(struct line_job job, GLOBAL const real* source, GLOBAL real* target, GLOBAL const pair* factors,
                        GLOBAL const struct line_step* steps, GLOBAL const pair* table,
                        GLOBAL const unsigned* places SCRATCH_PARAMETER(pack, tile)) {
