@@ -119,10 +119,13 @@ analysis_settings resolve(analysis_settings settings, const audio_format& format
 analysis_settings resolve(analysis_settings settings, const video_format& format) {
     require_shared_ranges(settings);
     require_size(format.width, format.height, "frame");
-    // The half plane and the output take 4 bytes a pixel each, and smoothed power 2.
-    require_memory(static_cast<double>(format.width * format.height) * (settings.smoothing > 0 ? 10 : 8),
+    // The half plane and the output take 4 bytes a pixel each, and smoothed power 2. A device also holds the samples
+    // and the stored pixels, and its memory may be the host's.
+    const bool on_device = settings.backend == backend_kind::opencl || settings.backend == backend_kind::cuda;
+    const unsigned pixel_bytes = (settings.smoothing > 0 ? 10 : 8) + (on_device ? 4 + format.components[0].step : 0);
+    require_memory(static_cast<double>(format.width * format.height) * pixel_bytes,
                    "a frame size of " + std::to_string(format.width) + "x" + std::to_string(format.height) +
-                       (settings.smoothing > 0 ? " with smoothing" : ""));
+                       (settings.smoothing > 0 ? " with smoothing" : "") + (on_device ? " on a device backend" : ""));
     if (settings.detrend == detrend::automatic)
         settings.detrend = detrend::mean;
     return settings;

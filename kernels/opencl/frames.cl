@@ -1,4 +1,4 @@
-// The two ends of a frame's way: stored pixels to weighted samples, and bins to numbers or colours. A group takes a row.
+// The ends of a frame's way: stored pixels to weighted samples, and bins to numbers or colours. A group takes a row.
 
 #if SPAN == 1
 typedef float floats;

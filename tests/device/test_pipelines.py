@@ -2,6 +2,7 @@
 
 import array
 import os
+import re
 import signal
 import subprocess
 
@@ -38,7 +39,7 @@ def analyse(tmp_path, monkeypatch):
         output = finish(process)
         return process.returncode, output, array.array("f", (tmp_path / "out").read_bytes())
 
-    if "no OpenCL driver" in run("opencl")[1]:
+    if re.search("no OpenCL driver|OpenCL is not installed", run("opencl")[1]):
         pytest.skip("there is no OpenCL driver")
     return run
 

@@ -141,9 +141,9 @@ TEST_P(LargeTransforms, AShapeBeyondTheDeviceIsRefusedAndTheDeviceCarriesOn) {
 
 TEST_P(LargeTransforms, PlansRunSideBySideAndOutliveTheirProvider) {
     constexpr shape size{12, 30};
-    std::vector<std::thread> threads;
-    for (int i = 0; i < 4; ++i)
-        threads.emplace_back([own = provider_, size]() mutable {
+    std::vector<std::thread> threads(4);
+    for (std::thread& thread : threads)
+        thread = std::thread([own = provider_, size]() mutable {
             const auto both_parts = own->make_complex_float(size);
             const auto real_only = own->make_real_float(size);
             own.reset();

@@ -115,7 +115,7 @@ private:
 
     /// As few factors as can be, of like size, and short enough for a group to hold several lines side by side.
     [[nodiscard]] std::vector<std::size_t> split(std::size_t n) const {
-        const auto primes = prime_factors(n);
+        auto primes = prime_factors(n);
         const std::size_t roomy = local_slots_ / std::min<std::size_t>(kernels_.tuned.group_size, 8);
         for (std::size_t count = 2; count < primes.size(); ++count) {
             std::vector<std::size_t> factors(count, 1);

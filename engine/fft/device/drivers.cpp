@@ -61,7 +61,7 @@ std::shared_ptr<device> open_device(backend_kind kind, const std::string& name_p
     const std::scoped_lock lock(devices().mutex);
     const host_guard guard;
     auto entries = list_devices(kind);
-    std::ranges::stable_partition(entries, &device_entry::accelerator);
+    std::stable_partition(entries.begin(), entries.end(), std::mem_fn(&device_entry::accelerator));
     if (auto opened = devices().open_first(kind, entries, name_part))
         return opened;
     std::string names;

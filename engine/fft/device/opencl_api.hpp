@@ -13,6 +13,7 @@ struct opencl_api {
         {"libOpenCL.so.1"},
         "OpenCL is not installed; install ocl-icd-libopencl1 and a driver, or choose another backend"};
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name.
 #define KFFT_LOAD(name) decltype(&::name) name = loader[#name]
     KFFT_LOAD(clBuildProgram);
     KFFT_LOAD(clCreateBuffer);

@@ -21,7 +21,7 @@ template <class Handle>
 using owned = std::unique_ptr<std::remove_pointer_t<Handle>, releaser>;
 
 std::string explain(cl_int status) {
-    const std::string code = "OpenCL error " + std::to_string(status);
+    std::string code = "OpenCL error " + std::to_string(status);
     switch (status) {
     case CL_DEVICE_NOT_AVAILABLE: return code + ", the device is not available";
     case CL_COMPILER_NOT_AVAILABLE: return code + ", the driver has no compiler";
