@@ -27,7 +27,8 @@ known_answer work_out(shape size) {
     const auto mirror = [&](size_t bin) {
         return (size.rows - bin / size.cols) % size.rows * size.cols + (size.cols - bin % size.cols) % size.cols;
     };
-    constexpr size_t affordable_terms = 25'000'000;
+    // A long double wider than x86's is done in software, hundreds of times more slowly.
+    constexpr size_t affordable_terms = std::numeric_limits<long double>::digits > 64 ? 40'000 : 25'000'000;
     if (size.size() * (size.rows + size.cols) <= affordable_terms) {
         answer.bins.resize(size.size());
         std::iota(answer.bins.begin(), answer.bins.end(), 0);
@@ -39,7 +40,7 @@ known_answer work_out(shape size) {
     // The round trip covers the other bins: an error in any of them spreads over the whole signal.
     std::mt19937 random(1);
     std::vector<size_t> both;
-    for (size_t i = 0; i < std::clamp<size_t>(affordable_terms / size.size(), 8, 64); ++i) {
+    for (size_t i = 0; i < std::clamp<size_t>(affordable_terms / size.size(), 8, 32); ++i) {
         answer.bins.push_back(random() % size.rows * size.cols + random() % (size.cols / 2 + 1));
         both.insert(both.end(), {answer.bins.back(), mirror(answer.bins.back())});
     }

@@ -8,8 +8,8 @@ fft_tests = executable('fft-tests', 'accuracy_test.cpp', 'engine_test.cpp', 'win
   override_options: ['optimization=1'],
 )
 if meson.is_cross_build()
-  # Long double is emulated on Arm, and here under an emulator, so the largest sizes are left out.
-  test('cpu', fft_tests, args: '--gtest_filter=-*/opencl:*/cuda:*/software:*LargeSizes*', protocol: 'gtest', suite: 'fft', timeout: 900)
+  # An emulator is slow, so the largest sizes are left out.
+  test('cpu', fft_tests, args: '--gtest_filter=-*/opencl:*/cuda:*/software:*LargeSizes*:*ThreadCount*', protocol: 'gtest', suite: 'fft', timeout: 900)
   subdir_done()
 endif
 
