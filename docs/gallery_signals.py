@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image  # type: ignore
+from PIL import Image
 
 Signal = NDArray[np.float64]
 RATE = 32000

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PIL import Image  # type: ignore
+from PIL import Image
 
 import gallery_signals
 

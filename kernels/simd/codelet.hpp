@@ -11,7 +11,7 @@ struct root {
 };
 
 /// e^(-2πi·k/n), by the exponential's series.
-consteval root root_of_unity(size_t k, size_t n) {
+constexpr root root_of_unity(size_t k, size_t n) {
     const long double turns = static_cast<long double>(k % n) / static_cast<long double>(n);
     const long double angle = -6.283185307179586476925286766559005768L * (turns > 0.5L ? turns - 1 : turns);
     root sum{1, 0};
@@ -23,7 +23,7 @@ consteval root root_of_unity(size_t k, size_t n) {
     return sum;
 }
 
-consteval size_t smallest_factor(size_t n) {
+constexpr size_t smallest_factor(size_t n) {
     size_t factor = 2;
     while (n % factor != 0)
         ++factor;
@@ -31,7 +31,7 @@ consteval size_t smallest_factor(size_t n) {
 }
 
 /// The highest power of n's smallest factor that divides n.
-consteval size_t first_prime_power(size_t n) {
+constexpr size_t first_prime_power(size_t n) {
     const size_t prime = smallest_factor(n);
     size_t result = prime;
     while (n % (result * prime) == 0)
@@ -40,7 +40,7 @@ consteval size_t first_prime_power(size_t n) {
 }
 
 /// The number below a × b that leaves the given remainders by a and by b.
-consteval size_t from_remainders(size_t by_a, size_t a, size_t by_b, size_t b) {
+constexpr size_t from_remainders(size_t by_a, size_t a, size_t by_b, size_t b) {
     while (by_b % a != by_a)
         by_b += b;
     return by_b;

@@ -104,7 +104,7 @@ void last(const Real* bundle, size_t butterflies, const destination<Real>& targe
 }
 
 template <class Real, size_t Radix>
-consteval radix_kernels<Real> passes_of_radix() {
+constexpr radix_kernels<Real> passes_of_radix() {
     radix_kernels<Real> kernels{};
     if constexpr (Radix > 0) {
         kernels.inner = inner<Real, Radix>;
@@ -122,12 +122,12 @@ consteval radix_kernels<Real> passes_of_radix() {
     return kernels;
 }
 
-consteval size_t largest_factor(size_t n) {
+constexpr size_t largest_factor(size_t n) {
     return smallest_factor(n) == n ? n : largest_factor(n / smallest_factor(n));
 }
 
 template <class Real, size_t Radix>
-consteval typename kernel_set<Real>::real_spread_pass real_pass_of_radix() {
+constexpr typename kernel_set<Real>::real_spread_pass real_pass_of_radix() {
     if constexpr (has_masked_stores && Radix + 1 >= lanes<Real> && Radix < 2 * lanes<Real>)
         if constexpr (largest_factor(Radix) <= 7)
             return spread_real<Real, Radix>;

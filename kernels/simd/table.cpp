@@ -8,7 +8,7 @@
 namespace kfft::simd::KFFT_TARGET {
 
 template <class Real, size_t... Radix, size_t... RealRadix>
-consteval kernel_set<Real> make_kernel_set(std::index_sequence<Radix...>, std::index_sequence<RealRadix...>) {
+constexpr kernel_set<Real> make_kernel_set(std::index_sequence<Radix...>, std::index_sequence<RealRadix...>) {
     return {.lanes = lanes<Real>,
             .registers = KFFT_REGISTERS,
             .radix = {passes_of_radix<Real, Radix>()...},

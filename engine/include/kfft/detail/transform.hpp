@@ -17,7 +17,7 @@ struct shape {
     [[nodiscard]] std::size_t size() const { return rows * cols; }
     /// The count of bins that real input of this shape has.
     [[nodiscard]] std::size_t half_size() const { return rows * (cols / 2 + 1); }
-    friend auto operator<=>(const shape&, const shape&) = default;
+    friend auto operator<=>(const shape&, const shape&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Throws kfft::error for a shape that is empty or too large.
