@@ -13,6 +13,7 @@ if gtest_dep.found()
     subdir('device')
     subdir('render')
     subdir('gst')
+    subdir('examples')
   endif
 endif
 

@@ -10,6 +10,7 @@ core_sources += files(
   'sample_converter.cpp',
   'spectrum_summary.cpp',
   'unit_scale.cpp',
+  'video_analyser.cpp',
   'window_stream.cpp',
   'windows.cpp',
 )

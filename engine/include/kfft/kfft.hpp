@@ -4,3 +4,4 @@
 #include <kfft/audio_analyser.hpp>
 #include <kfft/engine.hpp>
 #include <kfft/error.hpp>
+#include <kfft/video_analyser.hpp>

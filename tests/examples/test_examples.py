@@ -1,0 +1,132 @@
+"""Runs each example as a user would. The compiled ones are in the current folder."""
+
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.io import wavfile
+
+SCRIPTS = Path(__file__).parents[2] / "examples/python"
+sys.path.insert(0, str(SCRIPTS))
+from spectra import spectra  # noqa: E402
+
+RATE = 16000
+
+
+def run(*command):
+    if command[0].endswith(".py"):
+        command = (sys.executable, SCRIPTS / command[0], *command[1:])
+    return subprocess.run(command, capture_output=True, text=True, timeout=240)
+
+
+def write_tones(path, *tones):
+    """A second of each, at -6 dB."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    sound = np.concatenate([np.sin(2 * np.pi * hz * np.arange(RATE) / RATE) / 2 for hz in tones])
+    wavfile.write(path, RATE, sound.astype("f4"))
+    return path
+
+
+def write_grey_png(path, pixels):
+    height, width = pixels.shape
+    path.with_suffix(".raw").write_bytes(pixels.astype("u1").tobytes())
+    assert run("gst-launch-1.0", "filesrc", f"location={path.with_suffix('.raw')}", "!", "rawvideoparse",
+               "format=gray8", f"width={width}", f"height={height}", "!", "pngenc", "!", "filesink",
+               f"location={path}").returncode == 0
+    return path
+
+
+@pytest.fixture
+def tones(tmp_path):
+    return write_tones(tmp_path / "two ! \"tones\".wav", 500, 3000)
+
+
+def test_engine_finds_the_tone_and_the_stripes():
+    lines = run("./kfft-engine").stdout.replace("-0.0", "0.0").splitlines()
+    assert lines[0] == "transform: bin 50 has magnitude 500.0"
+    assert lines[2:5] == ["sound: 440 Hz at 0.0 dB"] * 3
+    assert lines[6:] == ["picture: 20 stripes across"]
+
+
+def test_appsink_prints_each_frames_peak(tones):
+    rows = np.array([line.split()[::2] for line in run("./kfft-appsink", tones).stdout.splitlines()], float)
+    assert len(rows) == 2 * RATE // 1024 + 1
+    assert rows[[8, 24]].tolist() == [[0.512, 500, -6], [1.536, 3000, -6]]
+
+
+def test_player_draws_no_bar_before_its_sound_and_shows_pictures(tones, tmp_path):
+    pictures = f"multifilesink sync=true max-files=1 location={tmp_path}/%d.raw"
+    start = time.monotonic()
+    player = subprocess.Popen(["./kfft-player", tones, "fakesink sync=true", pictures], stdout=subprocess.PIPE)
+    text, tallest = b"", {}
+    while piece := player.stdout.read1():
+        text += piece
+        for due, bars in re.findall(r"([\d.]+) \|(.{64})\|", text.decode(errors="ignore")):
+            assert float(due) <= time.monotonic() - start
+            tallest[float(due)] = bars.index(max(bars))
+    assert player.wait() == 0
+    centres = np.geomspace(20, RATE / 2, 129)[1::2]
+    assert [centres[tallest[0.4]], centres[tallest[1.6]]] == pytest.approx([500, 3000], rel=0.1)
+    assert max(len(set(picture.read_bytes())) for picture in tmp_path.glob("*.raw")) > 100
+
+
+@pytest.mark.parametrize("command", [["./kfft-appsink"], ["./kfft-player", "fakesink", "fakesink"], ["spectra.py"]])
+@pytest.mark.parametrize("exists", [False, True])
+def test_a_bad_file_gives_a_message(tmp_path, command, exists):
+    if exists:
+        (tmp_path / "bad.wav").write_bytes(bytes(1000))
+    result = run(command[0], tmp_path / "bad.wav", *command[1:])
+    assert result.returncode == 1 and result.stderr and "Traceback" not in result.stderr
+
+
+def test_arrays_are_shaped_from_the_caps(tones, tmp_path):
+    assert run("spectra.py", tones, "preset=whisper").stdout.startswith("0.000 s (200, 1, 80) ")
+    times, arrays = zip(*spectra(tones, "fft-size=512 frames-per-buffer=125 unit=complex"))
+    assert times == (0, 1, 2) and [array.shape for array in arrays] == [(125, 1, 257), (125, 1, 257), (1, 1, 257)]
+    assert abs(arrays[0][60, 0, 16]) == pytest.approx(0.5, abs=1e-5)
+
+    picture = write_grey_png(tmp_path / "flat.png", np.full((30, 40), 255))
+    [(_, levels)] = spectra(picture, "detrend=none", "video")
+    assert levels.shape == (30, 40) and levels[15, 20] == pytest.approx(0, abs=1e-3)
+    with pytest.raises(RuntimeError):
+        list(spectra(picture))
+
+
+@pytest.fixture
+def corpus(tmp_path, monkeypatch):
+    pytest.importorskip("distributed")
+    pytest.importorskip("tqdm")
+    monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(tmp_path))
+    write_tones(tmp_path / "in/a.wav", 500)
+    write_tones(tmp_path / "in/deeper/a.wav", 1000, 2000)
+    return tmp_path / "in", tmp_path / "out"
+
+
+def test_folder_features_report_a_bad_file_and_keep_the_rest(corpus):
+    folder, output = corpus
+    (folder / "bad.wav").write_bytes(bytes(1000))
+    result = run("folder_features.py", folder, output, "--workers=1")
+    assert (result.returncode, result.stdout) == (1, "2 saved, 0 done before, 1 failed\n")
+    assert "bad.wav: " in result.stderr and "3/3" in result.stderr
+    [(_, expected)] = spectra(folder / "deeper/a.wav", "preset=whisper")
+    assert np.array_equal(np.load(output / "deeper/a.wav.npy"), expected)
+    assert "holds features made with" in run("folder_features.py", folder, output, "--properties=preset=kaldi").stderr
+
+
+def test_folder_features_resume_on_a_given_scheduler(corpus):
+    from distributed import LocalCluster
+
+    folder, output = corpus
+    output.mkdir()
+    (output / "a.wav.npy").write_bytes(b"done before")
+    with LocalCluster(host="127.0.0.1", n_workers=1, dashboard_address="127.0.0.1:0",
+                      local_directory=str(folder.parent)) as cluster:
+        result = run("folder_features.py", folder, output, "--scheduler", cluster.scheduler_address)
+        assert any("save_features" in name for name in cluster.scheduler.task_prefixes)
+    assert (result.returncode, result.stdout) == (0, "1 saved, 1 done before, 0 failed\n")
+    assert (output / "a.wav.npy").read_bytes() == b"done before"
+    assert np.load(output / "deeper/a.wav.npy").shape == (200, 1, 80)
