@@ -16,7 +16,7 @@ def includes(folder):
 def test_no_layer_includes_one_above_it():
     for level, layer in enumerate(LAYERS):
         above = tuple(name.removeprefix("engine/") + "/" for name in LAYERS[level + 1:])
-        assert [(path, name) for path, _, name in includes(layer) if name.removeprefix("engine/").startswith(above)] == []
+        assert [found for found in includes(layer) if found[2].removeprefix("engine/").startswith(above)] == []
 
 
 def test_public_headers_include_only_each_other_and_the_standard_library():
