@@ -1,4 +1,5 @@
 subdir('dft_race')
+subdir('ocean')
 
 example_programs = []
 app_dep = dependency('gstreamer-app-1.0', required: get_option('examples'), include_type: 'system')

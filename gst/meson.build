@@ -54,3 +54,5 @@ kfft_plugin = library('gstkfft',
 )
 plugin_build_folder = meson.current_build_dir()
 meson.add_devenv({'GST_PLUGIN_PATH': plugin_build_folder}, method: 'prepend')
+
+subdir('gl')

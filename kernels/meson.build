@@ -1,2 +1,3 @@
 subdir('simd')
 subdir('opencl')
+subdir('glsl')
