@@ -7,5 +7,6 @@ namespace kfft::gst {
 
 [[nodiscard]] GType spectrum_type();
 [[nodiscard]] GType meter_type();
+[[nodiscard]] GType inverse_type();
 
 }  // namespace kfft::gst

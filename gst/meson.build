@@ -34,6 +34,9 @@ plugin_folder = get_option('libdir') / 'gstreamer-1.0'
 
 kfft_plugin = library('gstkfft',
   files(
+    'inverse/inverse_caps.cpp',
+    'inverse/inverse_element.cpp',
+    'inverse/inverse_stage.cpp',
     'meter/meter_element.cpp',
     'meter/meter_messages.cpp',
     'plugin.cpp',

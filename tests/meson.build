@@ -14,6 +14,7 @@ if gtest_dep.found()
     subdir('render')
     subdir('gst')
     subdir('examples')
+    subdir('fuzz')
   endif
 endif
 

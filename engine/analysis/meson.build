@@ -9,6 +9,7 @@ core_sources += files(
   'resolve.cpp',
   'sample_converter.cpp',
   'spectrum_summary.cpp',
+  'synthesis.cpp',
   'unit_scale.cpp',
   'video_analyser.cpp',
   'window_stream.cpp',

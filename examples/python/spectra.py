@@ -14,6 +14,7 @@ gi.require_version("Gst", "1.0")
 from gi.repository import Gst  # noqa: E402
 
 Gst.init(None)
+__all__ = ["Array", "Gst", "array_of", "raise_for_error", "samples", "spectra"]
 
 Array = np.ndarray[Any, Any]
 # The converters are idle unless a preset asks for its sample rate, or the pixels are of a rare kind.

@@ -88,4 +88,31 @@ inline gboolean answer_push_only(GstQuery* query) {
     return TRUE;
 }
 
+/// Answers the queries of an element that pushes its own buffers, `latency` after its input.
+inline gboolean answer_query(GstBaseTransform* base, GstPadDirection direction, GstQuery* query, GstClockTime latency) {
+    if (direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_SCHEDULING)
+        return answer_push_only(query);
+    const gboolean answered = base_class().query(base, direction, query);
+    if (answered && direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_LATENCY) {
+        gboolean live = FALSE;
+        GstClockTime least = 0;
+        GstClockTime most = 0;
+        gst_query_parse_latency(query, &live, &least, &most);
+        gst_query_set_latency(query, live, least + latency, GST_CLOCK_TIME_IS_VALID(most) ? most + latency : most);
+    }
+    return answered;
+}
+
+/// Never called, but without a `transform` the base class stays in passthrough and asks for no pool.
+inline GstFlowReturn never_transform(GstBaseTransform*, GstBuffer*, GstBuffer*) {
+    return GST_FLOW_NOT_SUPPORTED;
+}
+
+inline GstClockTime end_of_gap(GstEvent* gap) {
+    GstClockTime start = 0;
+    GstClockTime duration = 0;
+    gst_event_parse_gap(gap, &start, &duration);
+    return GST_CLOCK_TIME_IS_VALID(duration) ? start + duration : start;
+}
+
 }  // namespace kfft::gst

@@ -21,13 +21,6 @@ stage_maker maker_for(const GstCaps* input, const GstCaps* output) {
     return pictures ? make_video_pictures : make_video_numbers;
 }
 
-GstClockTime end_of_gap(GstEvent* gap) {
-    GstClockTime start = 0;
-    GstClockTime duration = 0;
-    gst_event_parse_gap(gap, &start, &duration);
-    return GST_CLOCK_TIME_IS_VALID(duration) ? start + duration : start;
-}
-
 /// kfftspectrum: negotiates, keeps the stage that suits the caps and properties, and tells it of the stream's events.
 class spectrum_element {
 public:
@@ -55,8 +48,7 @@ public:
         type->propose_allocation = glue::call<&self::propose_allocation, FALSE>;
         type->submit_input_buffer = glue::call<&self::submit_input_buffer, GST_FLOW_ERROR>;
         type->generate_output = glue::call<&self::generate_output, GST_FLOW_ERROR>;
-        // Never called, but without one the base class stays in passthrough and asks for no pool.
-        type->transform = [](GstBaseTransform*, GstBuffer*, GstBuffer*) { return GST_FLOW_NOT_SUPPORTED; };
+        type->transform = never_transform;
         type->sink_event = glue::call<&self::sink_event, FALSE>;
         type->src_event = glue::call<&self::src_event, FALSE>;
         type->query = glue::call<&self::query, FALSE>;
@@ -282,18 +274,7 @@ private:
     }
 
     gboolean query(GstPadDirection direction, GstQuery* query) {
-        if (direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_SCHEDULING)
-            return answer_push_only(query);
-        const gboolean answered = base_class().query(base_, direction, query);
-        if (answered && direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_LATENCY) {
-            gboolean live = FALSE;
-            GstClockTime least = 0;
-            GstClockTime most = 0;
-            gst_query_parse_latency(query, &live, &least, &most);
-            const GstClockTime own = latency_;
-            gst_query_set_latency(query, live, least + own, GST_CLOCK_TIME_IS_VALID(most) ? most + own : most);
-        }
-        return answered;
+        return answer_query(base_, direction, query, latency_);
     }
 
     gboolean stop() {

@@ -1,5 +1,6 @@
 """Runs each example as a user would. The compiled ones are in the current folder."""
 
+import os
 import re
 import subprocess
 import sys
@@ -130,3 +131,54 @@ def test_folder_features_resume_on_a_given_scheduler(corpus):
     assert (result.returncode, result.stdout) == (0, "1 saved, 1 done before, 0 failed\n")
     assert (output / "a.wav.npy").read_bytes() == b"done before"
     assert np.load(output / "deeper/a.wav.npy").shape == (200, 1, 80)
+
+
+def gain_db(clean, before, after):
+    """How much smaller the error has become."""
+    return 10 * np.log10(np.sum((before - clean) ** 2) / np.sum((after - clean) ** 2))
+
+
+def real_media(name):
+    path = Path(os.environ.get("KFFT_SHARED", "")) / "media" / name
+    if not path.exists():
+        pytest.skip("the folder of real media is absent")
+    return path
+
+
+def decode(path, caps, kind, scratch):
+    converters = "audioconvert" if caps.startswith("audio") else "videoconvert"
+    assert run("gst-launch-1.0", "filesrc", f"location={path}", "!", "decodebin", "!", converters, "!", caps, "!",
+               "filesink", f"location={scratch}/decoded").returncode == 0
+    return np.fromfile(scratch / "decoded", kind).astype(float)
+
+
+@pytest.mark.parametrize("mains, is_real", [(50, False), (50, True), (60, True)])
+def test_hum_is_removed_from_speech(tmp_path, mains, is_real):
+    if is_real:
+        clean = decode(real_media("librispeech-198-209-0000.ogg"), "audio/x-raw,format=F32LE", "<f4", tmp_path)
+    else:
+        clean = np.random.default_rng(1).normal(0, 0.03, 10 * RATE + 7)
+    seconds = np.arange(len(clean)) / RATE
+    noisy = clean + sum(0.2 / k * np.sin(2 * np.pi * k * (mains + 0.03) * seconds + k) for k in range(1, 8))
+    wavfile.write(tmp_path / "in.wav", RATE, noisy.astype("f4"))
+    assert run("remove_hum.py", tmp_path / "in.wav", tmp_path / "out.wav", f"--mains={mains}").stderr == ""
+    gain = gain_db(clean, noisy, wavfile.read(tmp_path / "out.wav")[1])
+    print(f"the error fell by {gain:.1f} dB")
+    assert gain > 20
+
+
+@pytest.mark.parametrize("is_real", [False, True])
+def test_a_pattern_is_removed_from_a_picture(tmp_path, is_real):
+    y, x = np.mgrid[:512, :512]
+    if is_real:
+        clean = decode(real_media("camera.png"), "video/x-raw,format=GRAY8", "u1", tmp_path).reshape(512, 512)
+    else:
+        clean = 60 + 120 * (np.hypot(x - 200, y - 300) < 150) + np.random.default_rng(1).normal(0, 2, x.shape)
+    clean = np.round(clean * 0.7 + 38)
+    # Neither wave fits the frame a whole number of times, as in a real scan.
+    noisy = np.round(clean + 22 * np.sin(0.71 * x + 0.43 * y) + 14 * np.sin(1.31 * y - 0.29 * x))
+    assert run("remove_pattern.py", write_grey_png(tmp_path / "in.png", noisy), tmp_path / "out.png").stderr == ""
+    cleaned = decode(tmp_path / "out.png", "video/x-raw,format=GRAY8", "u1", tmp_path)
+    gain = gain_db(clean.ravel(), noisy.ravel(), cleaned)
+    print(f"the error fell by {gain:.1f} dB")
+    assert gain > 15

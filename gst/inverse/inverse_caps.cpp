@@ -1,0 +1,162 @@
+#include "gst/inverse/inverse_caps.hpp"
+
+#include "analysis/limits.hpp"
+#include "analysis/resolve.hpp"
+#include "gst/common/enums.hpp"
+
+#include <kfft/error.hpp>
+
+#include <gst/audio/audio.h>
+
+#include <bit>
+
+namespace kfft::gst {
+namespace {
+
+namespace limits = detail::limits;
+using detail::number_text;
+
+/// Typed access to the fields of a structure. Whatever is absent or wrong throws.
+class field_reader {
+public:
+    explicit field_reader(const GstStructure* fields) : fields_(fields) {}
+
+    [[nodiscard]] bool has(const char* name) const { return gst_structure_has_field(fields_, name); }
+
+    [[noreturn]] void refuse(const char* name, const std::string& reason) const {
+        const GValue* value = gst_structure_get_value(fields_, name);
+        if (value == nullptr)
+            throw error(std::string("the caps have no field ") + name + "; give all that kfftspectrum writes");
+        const text_ptr text(gst_value_serialize(value));
+        throw error(std::string(name) + " (" + std::string(text ? text.get() : "?").substr(0, 80) + ") in the caps " +
+                    reason);
+    }
+
+    [[nodiscard]] int count(const char* name, int low, int high) const {
+        int value = 0;
+        if (!gst_structure_get_int(fields_, name, &value) || value < low || value > high)
+            refuse(name, "must be an int from " + std::to_string(low) + " to " + std::to_string(high));
+        return value;
+    }
+
+    /// Takes an int too, which is what "14" becomes in caps that someone typed.
+    [[nodiscard]] double number(const char* name, double low, double high) const {
+        double value = low - 1;
+        if (int whole = 0; gst_structure_get_int(fields_, name, &whole))
+            value = whole;
+        gst_structure_get_double(fields_, name, &value);
+        if (!(value >= low && value <= high))
+            refuse(name, "must be a number from " + number_text(low) + " to " + number_text(high));
+        return value;
+    }
+
+    [[nodiscard]] std::string text(const char* name) const {
+        const char* value = gst_structure_get_string(fields_, name);
+        if (value == nullptr)
+            refuse(name, "must be a string");
+        return value;
+    }
+
+    template <class Enum>
+    [[nodiscard]] Enum choice(const char* name) const {
+        auto* choices = static_cast<GEnumClass*>(g_type_class_peek(enum_type<Enum>()));
+        const GEnumValue* found = g_enum_get_value_by_nick(choices, text(name).c_str());
+        if (found == nullptr)
+            refuse(name, "is not a value of kfftspectrum's property of that name");
+        return static_cast<Enum>(found->value);
+    }
+
+    void copy_fraction(const char* name, int least_numerator, GstCaps* to) const {
+        int numerator = 0;
+        int denominator = 0;
+        if (!gst_structure_get_fraction(fields_, name, &numerator, &denominator) || numerator < least_numerator ||
+            denominator < 1)
+            refuse(name, least_numerator == 0 ? "must be a fraction of 0 or more" : "must be a fraction above 0");
+        gst_caps_set_simple(to, name, GST_TYPE_FRACTION, numerator, denominator, nullptr);
+    }
+
+    void copy_channel_mask(int channels, GstCaps* to) const {
+        guint64 mask = 0;
+        if (!has("channel-mask") && channels <= 2)
+            return;
+        constexpr guint64 known = (guint64{2} << GST_AUDIO_CHANNEL_POSITION_SURROUND_RIGHT) - 1;
+        if (has("channel-mask") && (!gst_structure_get(fields_, "channel-mask", GST_TYPE_BITMASK, &mask, nullptr) ||
+                                    (mask != 0 && std::popcount(mask) != channels) || mask > known))
+            refuse("channel-mask", "must be a bitmask of 0, or of " + std::to_string(channels) + " known positions");
+        gst_caps_set_simple(to, "channel-mask", GST_TYPE_BITMASK, mask, nullptr);
+    }
+
+private:
+    const GstStructure* fields_;
+};
+
+caps_ptr read_audio(const field_reader& fields, analysis_settings& analysis) {
+    const int channels = fields.count("channels", 1, limits::channels);
+    const int rate = fields.count("rate", 1, G_MAXINT);
+    const int fft_size = fields.count("fft-size", 2, limits::fft_size);
+    analysis.fft_size = fft_size;
+    analysis.window_size = fields.count("window-size", 1, fft_size);
+    analysis.hop_size = fields.count("hop-size", 1, limits::hop_size);
+    analysis.frames_per_buffer = fields.count("frames", 1, limits::frames_per_buffer);
+    analysis.padding = fields.choice<padding>("padding");
+    if (fields.count("bins", 1, G_MAXINT) != fft_size / 2 + 1)
+        fields.refuse("bins", "contradicts fft-size, which gives " + std::to_string(fft_size / 2 + 1));
+    if (fields.has("freq-scale") && fields.choice<freq_scale>("freq-scale") != freq_scale::linear)
+        fields.refuse("freq-scale", "contradicts unit=complex, which is always linear");
+    if (fields.has("input-gain"))
+        analysis.input_gain = fields.number("input-gain", 1 / limits::input_gain, limits::input_gain);
+    if (fields.has("pre-emphasis"))
+        analysis.pre_emphasis = fields.number("pre-emphasis", 0, 1);
+
+    caps_ptr output(gst_caps_copy_nth(inverse_source_caps().get(), 0));
+    gst_caps_set_simple(output.get(), "rate", G_TYPE_INT, rate, "channels", G_TYPE_INT, channels, nullptr);
+    fields.copy_channel_mask(channels, output.get());
+    return output;
+}
+
+caps_ptr read_video(const field_reader& fields) {
+    const int width = fields.count("width", 1, limits::side);
+    const int height = fields.count("height", 1, limits::side);
+    const char* format = fields.count("depth", 1, 16) <= 8 ? "GRAY8" : "GRAY16_LE";
+    caps_ptr output(gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, "width", G_TYPE_INT, width,
+                                        "height", G_TYPE_INT, height, nullptr));
+    fields.copy_fraction("framerate", 0, output.get());
+    fields.copy_fraction("pixel-aspect-ratio", 1, output.get());
+    return output;
+}
+
+}  // namespace
+
+numbers_origin origin_of(const GstCaps* numbers) {
+    if (!gst_caps_is_fixed(numbers))
+        throw error("the caps must give one value for each field");
+    const field_reader fields(gst_caps_get_structure(numbers, 0));
+    if (fields.count("version", 0, G_MAXINT) != 1)
+        fields.refuse("version", "is unknown; this kfftinverse reads version 1");
+
+    numbers_origin origin;
+    analysis_settings& analysis = origin.analysis;
+    analysis.unit = fields.choice<unit>("unit");
+    if (analysis.unit != unit::complex)
+        fields.refuse("unit", "cannot be inverted; set unit=complex on kfftspectrum");
+    analysis.normalization = fields.choice<normalization>("normalization");
+    analysis.window = fields.choice<window_shape>("window");
+    analysis.detrend = fields.choice<detrend>("detrend");
+    if (analysis.window == window_shape::kaiser)
+        analysis.kaiser_beta = fields.number("kaiser-beta", 0, limits::kaiser_beta);
+
+    const std::string media = fields.text("media");
+    if (media != "audio" && media != "video")
+        fields.refuse("media", "must be audio or video");
+    origin.output = media == "audio" ? read_audio(fields, analysis) : read_video(fields);
+    return origin;
+}
+
+caps_ptr inverse_source_caps() {
+    return caps_ptr(
+        gst_caps_from_string("audio/x-raw, format=F32LE, layout=interleaved, rate=[1, 2147483647], channels=[1, 64]; "
+                             "video/x-raw, format={GRAY8, GRAY16_LE}, width=[1, 16384], height=[1, 16384], "
+                             "framerate=[0/1, 2147483647/1]"));
+}
+
+}  // namespace kfft::gst
