@@ -13,6 +13,7 @@ if gtest_dep.found()
     subdir('device')
     subdir('render')
     subdir('gst')
+    subdir('gl')
     subdir('examples')
     subdir('fuzz')
   endif

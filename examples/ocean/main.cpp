@@ -1,5 +1,5 @@
 // Animated FFT water, in a window or in a file:
-//     kfft-ocean [--wind 9] [--width 1280] [--height 720] [--seconds 10] [FILE.mp4 | FILE.webm | FILE.png]
+//     kfft-ocean [--wind 11] [--width 1280] [--height 720] [--seconds 10] [FILE.mp4 | FILE.webm | FILE.png]
 #include "examples/ocean/sea.hpp"
 #include "gst/gl/mapped_texture.hpp"
 
@@ -13,7 +13,7 @@ using error_ptr = std::unique_ptr<GError, gst::released_by<g_error_free>>;
 constexpr int frame_rate = 30;
 
 struct options {
-    double wind = 9;
+    double wind = 11;
     gl::extent size{1280, 720};
     double seconds = 0;
     /// Empty for a window.
@@ -23,7 +23,7 @@ struct options {
 options parse(int count, char** arguments) {
     options chosen;
     const GOptionEntry entries[] = {
-        {"wind", 0, 0, G_OPTION_ARG_DOUBLE, &chosen.wind, "Wind speed, from 2 to 16 (9)", "M/S"},
+        {"wind", 0, 0, G_OPTION_ARG_DOUBLE, &chosen.wind, "Wind speed, from 2 to 16 (11)", "M/S"},
         {"width", 0, 0, G_OPTION_ARG_INT, &chosen.size.width, "Width of the picture (1280)", "PIXELS"},
         {"height", 0, 0, G_OPTION_ARG_INT, &chosen.size.height, "Height of the picture (720)", "PIXELS"},
         {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &chosen.seconds, "Length (10 for a file, endless in a window)", "S"},

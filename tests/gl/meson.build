@@ -1,0 +1,31 @@
+if not get_variable('with_gl', false)
+  subdir_done()
+endif
+
+shader_tests = executable('shader-tests', 'shader_test.cpp',
+  cpp_args: '-DKFFT_WITH_OCEAN=@0@'.format(with_ocean.to_int()),
+  link_with: [exact_dft] + (with_ocean ? [sea_library] : []),
+  dependencies: [test_dep, shader_fft_dep],
+  override_options: test_options,
+)
+
+foreach api : ['opengl3', 'gles2']
+  gl_test_env = gst_test_env
+  gl_test_env.set('GST_GL_API', api)
+  gl_test_env.set('GST_GL_PLATFORM', 'egl')
+  gl_test_env.set('GST_GL_WINDOW', 'egl-device')
+  gl_test_env.set('PYTHONPATH', meson.current_source_dir() / '..' / 'gst')
+  gl_test_env.set('KFFT_GL_PLUGIN', kfftgl_plugin.full_path())
+  gl_test_env.set('KFFT_OCEAN', with_ocean ? ocean.full_path() : '')
+
+  test('shaders on ' + api, shader_tests,
+    depends: kfftgl_plugin, env: gl_test_env, protocol: 'gtest', suite: 'gl', timeout: 600,
+  )
+  if gst_python.found()
+    test('pipelines on ' + api, gst_python,
+      args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir()],
+      depends: [kfft_plugin, kfftgl_plugin] + (with_ocean ? [ocean] : []),
+      env: gl_test_env, suite: 'gl', timeout: 600,
+    )
+  endif
+endforeach

@@ -1,0 +1,248 @@
+// The shaders' floats against the CPU's, and the element against a driver that fails.
+#include "analysis/frame_analyser.hpp"
+#include "examples/ocean/sea.hpp"
+#include "gl/gl_fixture.hpp"
+#include "gst/gl/frame_spectrum.hpp"
+#include "support/exact_dft.hpp"
+
+#include <kfft/kfft.hpp>
+
+#include <numbers>
+
+namespace kfft::test {
+namespace {
+
+using complex = std::complex<float>;
+using gl::extent;
+
+std::vector<exact> read_plane(gl::device& gpu, gl::texture_id plane, extent size) {
+    const std::vector<float> texels = gpu.read(plane, size);
+    std::vector<exact> values(size.area());
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = {texels[4 * i], texels[4 * i + 1]};
+    return values;
+}
+
+std::vector<exact> on_cpu(const std::vector<exact>& plane, extent size, direction way) {
+    auto values = converted<std::complex<double>>(plane);
+    engine<std::complex<double>>().transform_2d({values, std::size_t(size.height), std::size_t(size.width)}, way);
+    return converted<exact>(values);
+}
+
+class ShaderFft : public on_gl {
+protected:
+    void expect_both_ways_right(extent size) {
+        SCOPED_TRACE(testing::Message() << size.width << "x" << size.height);
+        const std::vector<exact> plane = noise(size.area(), size.width);
+        std::vector<exact> forward;
+        std::vector<exact> inverse;
+        gpu->run([&] {
+            const gl::texture source(*gpu, gl::texel::two_floats, size, converted<complex>(plane).data());
+            gl::plane_fft fft(*gpu, size);
+            forward = read_plane(*gpu, fft.run(source.id(), direction::forward), size);
+            inverse = read_plane(*gpu, fft.run(source.id(), direction::inverse), size);
+        });
+        EXPECT_LT(relative_error(forward, on_cpu(plane, size, direction::forward)), 5e-7);
+        EXPECT_LT(relative_error(inverse, on_cpu(plane, size, direction::inverse)), 5e-7);
+    }
+};
+
+TEST_F(ShaderFft, EverySmallSizeIsRightAlongBothAxes) {
+    for (int points = 1; points <= 100; ++points)
+        expect_both_ways_right({points, 101 - points});
+}
+
+TEST_F(ShaderFft, LongLinesAndLargePrimesAreRight) {
+    for (const int points : {1080, 1366, 1920, 2048, 2053, 4093, 8191, 16381, 16383, 16384}) {
+        try {
+            gpu->require_fit({points, 1}, "line");
+        } catch (const backend_error&) {
+            continue;
+        }
+        expect_both_ways_right({points, 3});
+        expect_both_ways_right({2, points});
+    }
+}
+
+TEST_F(ShaderFft, AFramesFloatSpectrumEqualsTheCpus) {
+    const std::pair<extent, analysis_settings> cases[] = {
+        {{1, 1}, {.detrend = detrend::none}},
+        {{3, 3}, {.window = window_shape::rectangular}},
+        {{1, 97}, {.window = window_shape::kaiser, .kaiser_beta = 3}},
+        {{97, 1}, {.normalization = normalization::none}},
+        {{211, 127}, {.window = window_shape::flattop, .normalization = normalization::density}},
+        {{64, 48}, {.window = window_shape::rectangular, .detrend = detrend::none}},
+        {{683, 384}, {}},
+    };
+    for (const auto& each : cases) {
+        const extent size = each.first;
+        const extent half{size.width / 2 + 1, size.height};
+        std::vector<std::array<std::uint8_t, 4>> pixels;
+        for (const exact value : noise(size.area(), 1))
+            pixels.push_back({std::uint8_t(128 + 127 * value.real())});
+
+        video_format format{std::size_t(size.width), std::size_t(size.height)};
+        format.components[0].step = 4;
+        analysis_settings settings = each.second;
+        settings.backend = backend_kind::software;
+        detail::frame_analyser cpu(settings, format);
+        cpu.load({{{{pixels.data(), 4 * format.width}}}}, 0);
+        std::vector<complex> expected(half.area());
+        cpu.read_numbers(unit::complex, reinterpret_cast<float*>(expected.data()));
+
+        std::vector<exact> found;
+        gpu->run([&] {
+            const gl::texture frame(*gpu, gl::texel::four_bytes, size, pixels.data());
+            gl::frame_spectrum spectrum(*gpu, cpu.settings(), size);
+            spectrum.load(frame.id(), {}, 0);
+            found = read_plane(*gpu, spectrum.bins(), half);
+        });
+        EXPECT_LT(relative_error(found, converted<exact>(expected)), 1e-6) << size.width << "x" << size.height;
+    }
+}
+
+#if KFFT_WITH_OCEAN
+using Ocean = on_gl;
+
+TEST_F(Ocean, HeightsEqualTheCpusInverse) {
+    constexpr extent grid{ocean::points, ocean::points};
+    constexpr double seconds = 86400 + 3.7;
+    std::array<std::vector<exact>, ocean::tiles.size()> found;
+    gpu->run([&] {
+        ocean::sea sea(*gpu, 9);
+        for (std::size_t tile = 0; tile < found.size(); ++tile)
+            found[tile] = read_plane(*gpu, sea.heights(tile, seconds), grid);
+    });
+
+    long double variance = 0;
+    for (std::size_t tile = 0; tile < found.size(); ++tile) {
+        std::vector<exact> spectrum;
+        for (const ocean::wave& wave : ocean::waves_of(ocean::tiles[tile], 9))
+            spectrum.push_back(exact(wave.amplitude) *
+                               std::polar(2.0L * grid.area(), -2 * std::numbers::pi_v<long double> * wave.cycles *
+                                                                  seconds / ocean::repeat_time));
+        std::vector<exact> expected = on_cpu(spectrum, grid, direction::inverse);
+        for (std::size_t i = 0; i < expected.size(); ++i) {
+            expected[i].imag(0);
+            found[tile][i].imag(0);
+            variance += std::norm(found[tile][i]) / grid.area();
+        }
+        // GLSL promises its sine and cosine to 5e-4.
+        EXPECT_LT(relative_error(found[tile], expected), 1e-3) << "tile " << tile;
+    }
+    // A wind of 9 m/s raises waves of about 2 m.
+    EXPECT_NEAR(static_cast<double>(4 * std::sqrt(variance)), 1.9, 0.4);
+}
+#endif
+
+class Driver : public on_gl {
+protected:
+    /// Makes GetError report `pending` once.
+    void report_pending_errors() {
+        pending = GL_NO_ERROR;
+        driver().GetError = [] { return pending != GL_NO_ERROR ? std::exchange(pending, 0) : real.GetError(); };
+    }
+
+    void expect_error(const std::string& part) {
+        EXPECT_PRED_FORMAT2(testing::IsSubstring, part, play());
+        driver() = real;
+        EXPECT_EQ(play(), "");
+    }
+
+    /// Counts up as objects are made and down as they are deleted.
+    template <auto Make, auto Delete>
+    void count_objects() {
+        driver().*Make = [](GLsizei number, GLuint* names) {
+            count += number;
+            (real.*Make)(number, names);
+        };
+        driver().*Delete = [](GLsizei number, auto* names) {
+            count -= static_cast<int>(number - std::count(names, names + number, 0U));
+            (real.*Delete)(number, names);
+        };
+    }
+
+    inline static GLenum pending = GL_NO_ERROR;
+    inline static int count = 0;
+    inline static int countdown = 0;
+};
+
+TEST_F(Driver, AFailedBuildShowsItsLog) {
+    driver().ShaderSource = [](GLuint shader, GLsizei, auto, auto) {
+        const char* text = "#error no such luck\n";
+        real.ShaderSource(shader, 1, &text, nullptr);
+    };
+    expect_error("no such luck");
+}
+
+TEST_F(Driver, ARefusedTargetIsNamed) {
+    driver().CheckFramebufferStatus = [](GLenum) { return GLenum(GL_FRAMEBUFFER_UNSUPPORTED); };
+    expect_error("needs float targets");
+}
+
+TEST_F(Driver, HalvesInPlaceOfFloatsAreCaught) {
+    driver().TexImage2D = [](GLenum target, GLint level, GLint stored, auto... rest) {
+        real.TexImage2D(target, level, stored == GL_RG32F ? GL_RG16F : stored, rest...);
+    };
+    expect_error("wrong answer for a transform of 47 points");
+}
+
+TEST_F(Driver, AContextLostInMidStreamStopsThePipeline) {
+    report_pending_errors();
+    countdown = 35;
+    driver().DrawArrays = [](auto... arguments) {
+        pending = --countdown > 0 ? GL_NO_ERROR : GL_CONTEXT_LOST;
+        real.DrawArrays(arguments...);
+    };
+    expect_error("was lost");
+}
+
+TEST_F(Driver, TheLargestTextureIsNamed) {
+    driver().GetIntegerv = [](GLenum name, GLint* value) {
+        real.GetIntegerv(name, value);
+        *value = name == GL_MAX_TEXTURE_SIZE ? 32 : *value;
+    };
+    expect_error("a frame size of 47x6 is past the 32 pixels a side");
+}
+
+TEST_F(Driver, NothingIsReadBackForAFrame) {
+    count = 0;
+    driver().ReadPixels = [](GLint x, GLint y, GLsizei width, GLsizei height, auto... rest) {
+        count += width * height;
+        real.ReadPixels(x, y, width, height, rest...);
+    };
+    EXPECT_EQ(play(), "");
+    EXPECT_EQ(count, 47 + 6) << "one line along each axis, for the known answers";
+}
+
+TEST_F(Driver, EveryFailedAllocationIsReportedAndLeavesNothingBehind) {
+    count = 0;
+    count_objects<&GstGLFuncs::GenTextures, &GstGLFuncs::DeleteTextures>();
+    count_objects<&GstGLFuncs::GenFramebuffers, &GstGLFuncs::DeleteFramebuffers>();
+    count_objects<&GstGLFuncs::GenVertexArrays, &GstGLFuncs::DeleteVertexArrays>();
+    driver().CreateProgram = [] { return ++count, real.CreateProgram(); };
+    driver().DeleteProgram = [](GLuint name) { --count, real.DeleteProgram(name); };
+    report_pending_errors();
+    driver().TexImage2D = [](GLenum target, GLint level, GLint stored, GLsizei width, GLsizei height, GLint border,
+                             GLenum channels, GLenum type, const GLvoid* texels) {
+        if (type == GL_FLOAT && --countdown == 0)
+            pending = GL_OUT_OF_MEMORY;
+        else
+            real.TexImage2D(target, level, stored, width, height, border, channels, type, texels);
+    };
+
+    int failures = 0;
+    for (;; ++failures) {
+        countdown = failures + 1;
+        const std::string outcome = play();
+        ASSERT_EQ(count, 0) << "after failing allocation " << failures;
+        if (outcome.empty())
+            break;
+        ASSERT_PRED_FORMAT2(testing::IsSubstring, "out of memory", outcome);
+    }
+    EXPECT_GT(countdown, 0) << "a failure went unnoticed";
+    EXPECT_GT(failures, 15);
+}
+
+}  // namespace
+}  // namespace kfft::test
