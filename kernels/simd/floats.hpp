@@ -31,6 +31,21 @@ inline void shift_and_scale(float* values, size_t count, float origin, float gai
     map_floats(values, count, values, [=](vec<float> value) KFFT_LAMBDA { return (value - origin) * gain; });
 }
 
+inline void quantise(const float* values, size_t count, float low, float gain, std::uint8_t* __restrict steps) {
+    size_t i = 0;
+#if KFFT_VECTOR_BYTES != 0
+    using bytes = vector_of<std::uint8_t, lanes<float>>::type;
+    for (; i + lanes<float> <= count; i += lanes<float>) {
+        const vec<float> step = -at_least(-at_least((load(values + i) - low) * gain + 0.5F, 0), -255);
+        store(steps + i, __builtin_convertvector(__builtin_convertvector(step, vec<std::int32_t>), bytes));
+    }
+#endif
+    for (; i < count; ++i) {
+        const float step = (values[i] - low) * gain + 0.5F;
+        steps[i] = static_cast<std::uint8_t>(step > 0 ? (step < 255 ? step : 255) : 0);
+    }
+}
+
 inline float weighted_sum(const float* values, const float* weights, size_t count, float origin) {
     constexpr size_t chains = 4;
     vec<float> sums[chains]{};

@@ -126,6 +126,8 @@ struct float_kernels {
     float (*weighted_sum)(const float* values, const float* weights, std::size_t count, float origin);
     /// value = (value - origin) × gain.
     void (*shift_and_scale)(float* values, std::size_t count, float origin, float gain);
+    /// (value - low) × gain, rounded and clamped to a byte. NaN gives 0.
+    void (*quantise)(const float* values, std::size_t count, float low, float gain, std::uint8_t* steps);
 };
 
 struct kernel_table {

@@ -34,6 +34,7 @@ extern constinit const kernel_table table{.single = make_kernel_set<float>(radic
                                                      .decibels = map_decibels,
                                                      .read_luma = read_luma,
                                                      .weighted_sum = weighted_sum,
-                                                     .shift_and_scale = shift_and_scale}};
+                                                     .shift_and_scale = shift_and_scale,
+                                                     .quantise = quantise}};
 
 }  // namespace kfft::simd::KFFT_TARGET

@@ -28,22 +28,26 @@ column_fft<Real>::column_fft(const instruction_set& set, shape size, size_t work
 }
 
 template <class Real>
-template <class Store>
-void column_fft<Real>::for_each_tile(const Real* in, Store store) {
+template <class Finish>
+void column_fft<Real>::for_each_tile(const Real* in, Finish finish) {
     const size_t width = workspaces_.front().tile.width();
     parallel_for(divide_up(shape_.cols, width), workspaces_.size(), [&](size_t index, unsigned worker) {
         workspace& room = workspaces_[worker];
         const simd::tile<Real> tile = room.tile.at(index * width, shape_.cols);
         kernels_.gather(in + 2 * index * width, 2 * shape_.cols, tile);
-        Real* bundle = tile.bundles;
-        for (size_t done = 0; done < tile.columns; done += kernels_.lanes, bundle += tile.bundle_stride) {
-            if (bundle_)
-                bundle_->run_in_place(bundle);
-            else
-                transform_lanes_singly(bundle, std::min(kernels_.lanes, tile.columns - done), room);
-        }
-        store(tile, index * width);
+        finish(tile, index * width, room);
     });
+}
+
+template <class Real>
+void column_fft<Real>::transform_in_place(const simd::tile<Real>& tile, workspace& room) const {
+    Real* bundle = tile.bundles;
+    for (size_t done = 0; done < tile.columns; done += kernels_.lanes, bundle += tile.bundle_stride) {
+        if (bundle_)
+            bundle_->run_in_place(bundle);
+        else
+            transform_lanes_singly(bundle, std::min(kernels_.lanes, tile.columns - done), room);
+    }
 }
 
 template <class Real>
@@ -62,7 +66,15 @@ void column_fft<Real>::transform_lanes_singly(Real* bundle, size_t columns, work
 template <class Real>
 void column_fft<Real>::run(const Real* in, Real* out, direction way) {
     const bool forward = way == direction::forward;
-    for_each_tile(in, [&](const simd::tile<Real>& tile, size_t first) {
+    for_each_tile(in, [&](const simd::tile<Real>& tile, size_t first, workspace& room) {
+        // Whole bundles need no copy out: their last pass can write to the matrix.
+        if (forward && bundle_ && tile.columns % kernels_.lanes == 0) {
+            Real* bundle = tile.bundles;
+            for (size_t done = 0; done < tile.columns; done += kernels_.lanes, bundle += tile.bundle_stride)
+                bundle_->run(bundle, {out + 2 * (first + done), nullptr}, shape_.cols);
+            return;
+        }
+        transform_in_place(tile, room);
         kernels_.scatter(tile, (forward ? order_ : inverse_order_).data(),
                          forward ? 1 : 1 / static_cast<Real>(shape_.rows), out + 2 * first, 2 * shape_.cols);
     });
@@ -70,7 +82,8 @@ void column_fft<Real>::run(const Real* in, Real* out, direction way) {
 
 template <class Real>
 void column_fft<Real>::run_to_power(const Real* in, Real* power, Real keep) {
-    for_each_tile(in, [&](const simd::tile<Real>& tile, size_t first) {
+    for_each_tile(in, [&](const simd::tile<Real>& tile, size_t first, workspace& room) {
+        transform_in_place(tile, room);
         kernels_.scatter_power(tile, order_.data(), keep, power + first, shape_.cols);
     });
 }

@@ -28,8 +28,9 @@ private:
         aligned_buffer<Real> column;
     };
 
-    template <class Store>
-    void for_each_tile(const Real* in, Store store);
+    template <class Finish>
+    void for_each_tile(const Real* in, Finish finish);
+    void transform_in_place(const simd::tile<Real>&, workspace&) const;
     void transform_lanes_singly(Real* bundle, std::size_t columns, workspace&) const;
 
     const simd::kernel_set<Real>& kernels_;

@@ -68,21 +68,32 @@ public:
                 centre_phases(how.rows[y].first + how.rows[y].count / 2, line(worker, 0), centred);
             else
                 centre_highest_levels(how.rows[y], line(worker, 0), centred);
-            floats_.shift_and_scale(centred, width_, how.low - 0.5F / steps_per_unit, steps_per_unit);
-
-            std::uint32_t* out = pixels + y * stride;
-            for (const bin_range& bins : how.columns) {
-                float step = centred[bins.first + (how.phase ? bins.count / 2 : 0)];
-                for (size_t i = 1; i < bins.count && !how.phase; ++i)
-                    step = std::max(step, centred[bins.first + i]);
-                *out++ = how.palette[static_cast<unsigned>(std::min(255.0F, std::max(0.0F, step)))];
-            }
+            auto* steps = reinterpret_cast<std::uint8_t*>(line(worker, 0));
+            floats_.quantise(centred, width_, how.low, steps_per_unit, steps);
+            colour_row(how, steps, pixels + y * stride);
         });
     }
 
 private:
     [[nodiscard]] float* line(unsigned worker, size_t which) const {
         return &lines_[(2 * size_t{worker} + which) * line_stride_];
+    }
+
+    static void colour_row(const colouring& how, const std::uint8_t* steps, std::uint32_t* out) {
+        const std::uint32_t* palette = how.palette.data();
+        if (how.phase) {
+            for (const bin_range bins : how.columns)
+                *out++ = palette[steps[bins.first + bins.count / 2]];
+            return;
+        }
+        for (const bin_range bins : how.columns) {
+            // Taking both ends at once leaves no branch to mispredict where pixels have one or two bins.
+            const size_t last = bins.first + bins.count - 1;
+            unsigned step = std::max<unsigned>(steps[bins.first], steps[last]);
+            for (size_t bin = bins.first + 1; bin < last; ++bin)
+                step = std::max<unsigned>(step, steps[bin]);
+            *out++ = palette[step];
+        }
     }
 
     /// Without the black level, which the caller subtracts.
