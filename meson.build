@@ -12,6 +12,13 @@ subdir('kernels')
 subdir('engine')
 if get_option('plugins')
   subdir('gst')
+endif
+
+# Inside another project, these are built only on request.
+standalone = not meson.is_subproject()
+if get_option('plugins') and (standalone or get_option('examples').enabled())
   subdir('examples')
 endif
-subdir('tests')
+if standalone or get_option('tests').enabled() or get_option('benchmarks').enabled()
+  subdir('tests')
+endif

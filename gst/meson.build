@@ -59,3 +59,15 @@ plugin_build_folder = meson.current_build_dir()
 meson.add_devenv({'GST_PLUGIN_PATH': plugin_build_folder}, method: 'prepend')
 
 subdir('gl')
+
+# A static plugin is linked into an application, which finds it as gstkfft or gstkfftgl.
+if get_option('default_library') != 'shared'
+  foreach plugin : [kfft_plugin] + (with_gl ? [kfftgl_plugin] : [])
+    archive = get_option('default_library') == 'both' ? plugin.get_static_lib() : plugin
+    meson.override_dependency(archive.name(), declare_dependency(link_with: archive, dependencies: gst_deps))
+    import('pkgconfig').generate(archive,
+      description: 'A GStreamer plugin of kfft, for static linking',
+      install_dir: plugin_folder / 'pkgconfig',
+    )
+  endforeach
+endif

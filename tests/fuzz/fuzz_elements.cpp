@@ -154,6 +154,9 @@ GstBuffer* any_buffer(choices& in) {
     GST_BUFFER_DURATION(buffer) = any_time();
     GST_BUFFER_FLAG_SET(buffer,
                         in.among<guint>({0, 0, GST_BUFFER_FLAG_DISCONT, GST_BUFFER_FLAG_MARKER, GST_BUFFER_FLAG_GAP}));
+    // An empty gap stands for silence of its duration, and a year of that would only be slow.
+    if (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP))
+        GST_BUFFER_DURATION(buffer) %= 100 * GST_MSECOND;
     return buffer;
 }
 
