@@ -44,6 +44,8 @@ options parse(int count, char** arguments) {
     if (std::min(chosen.size.width, chosen.size.height) < 2 || std::max(chosen.size.width, chosen.size.height) > 8192)
         throw error("--width and --height must be from 2 to 8192");
     chosen.file = count == 2 ? arguments[1] : "";
+    if (chosen.file.ends_with(".mp4") && (chosen.size.width % 2 != 0 || chosen.size.height % 2 != 0))
+        throw error("--width and --height must be even for an .mp4");
     if (!chosen.file.empty() && chosen.seconds == 0)
         chosen.seconds = 10;
     return chosen;

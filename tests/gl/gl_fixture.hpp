@@ -14,18 +14,25 @@ class on_gl : public testing::Test {
 protected:
     void SetUp() override {
         gst_init(nullptr, nullptr);
-        display.reset(gst_gl_display_new());
-        context.reset(gst_gl_context_new(display.get()));
-        GError* failure = nullptr;
-        if (!context || !gst_gl_context_create(context.get(), nullptr, &failure)) {
-            g_clear_error(&failure);
-            GTEST_SKIP() << "there is no GL context";
-        }
+        if (!make_context() || !gst::object_ptr<GstElementFactory>(gst_element_factory_find("glupload")))
+            GTEST_SKIP() << "there is no GL context, or GStreamer's GL elements are absent";
         GST_OBJECT_LOCK(display.get());
         gst_gl_display_add_context(display.get(), context.get());
         GST_OBJECT_UNLOCK(display.get());
         real = driver();
         gpu.emplace(context.get());
+    }
+
+    bool make_context() {
+        // GStreamer logs a critical when it finds no EGL device.
+        const GLogLevelFlags fatal = g_log_set_always_fatal(G_LOG_LEVEL_ERROR);
+        display.reset(gst_gl_display_new());
+        context.reset(gst_gl_context_new(display.get()));
+        GError* failure = nullptr;
+        const bool made = context && gst_gl_context_create(context.get(), nullptr, &failure);
+        g_clear_error(&failure);
+        g_log_set_always_fatal(fatal);
+        return made;
     }
 
     /// A test may put its own functions here, which stand in for the driver's and can call on `real`.

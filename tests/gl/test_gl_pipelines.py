@@ -208,6 +208,19 @@ def test_sixteen_pipelines_at_once_agree():
     assert len(outputs) == 1
 
 
+def test_stopping_while_shaders_are_built_does_no_harm():
+    pipeline = Gst.parse_launch(f"{frames(43 * 3, 53, pattern='circular')} ! {on_gl()} ! {SINK}")
+    for milliseconds in range(0, 100, 10):
+        pipeline.set_state(Gst.State.PAUSED)
+        pipeline.get_state(milliseconds * Gst.MSECOND)
+        assert pipeline.set_state(Gst.State.NULL) == Gst.StateChangeReturn.SUCCESS
+    pipeline.set_state(Gst.State.PLAYING)
+    try:
+        assert pixels_of(next_picture(pipeline.get_by_name("out"))).shape == (53, 129, 4)
+    finally:
+        pipeline.set_state(Gst.State.NULL)
+
+
 def test_many_starts_and_stops_leave_nothing_behind():
     def use():
         gc.collect()
@@ -225,8 +238,8 @@ def test_many_starts_and_stops_leave_nothing_behind():
         pipeline.set_state(Gst.State.READY)
     growth = use() - before
     pipeline.set_state(Gst.State.NULL)
-    print(growth)
     assert len(pictures) == 1
+    print("growth in bytes, threads and descriptors:", growth)
     assert all(growth <= [8 << 20, 1, 0])
 
 
@@ -249,6 +262,12 @@ def test_no_float_targets_is_a_clear_error(override):
         pytest.skip("only Mesa's GLES can be made to lack them")
     result = launch(f"{frames(8, 8)} ! {on_gl()} ! fakesink", **override)
     assert result.returncode == 1 and "needs float targets" in result.stderr.splitlines()[0]
+
+
+def test_a_buffer_that_holds_no_texture_is_a_clear_error():
+    caps = "video/x-raw(memory:GLMemory),format=RGBA,width=4,height=4,framerate=1/1,texture-target=2D"
+    with pytest.raises(AssertionError, match="does not hold the texture"):
+        run(f'appsrc name=in caps="{caps}" ! kfftglspectrum ! {SINK}', bytes(64))
 
 
 def test_the_plugin_exports_only_its_entry_points():
