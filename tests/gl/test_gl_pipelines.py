@@ -20,9 +20,25 @@ def launch(description, **environment):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def gl():
+def one_display():
+    """Each pipeline would make a display of its own, and on EGL the end of one can take the others with it."""
     if launch("videotestsrc num-buffers=1 ! glupload ! gldownload ! fakesink").returncode != 0:
         pytest.skip("there is no GL context")
+    parse = Gst.parse_launch
+    keeper = parse("videotestsrc ! glupload ! fakesink")
+    keeper.set_state(Gst.State.PAUSED)
+    assert keeper.get_state(60 * Gst.SECOND)[0] == Gst.StateChangeReturn.SUCCESS
+    display = keeper.get_bus().pop_filtered(Gst.MessageType.HAVE_CONTEXT).parse_have_context()
+
+    def parse_and_share(description):
+        pipeline = parse(description)
+        pipeline.set_context(display)
+        return pipeline
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Gst, "parse_launch", parse_and_share)
+        yield
+    keeper.set_state(Gst.State.NULL)
 
 
 def frames(width, height, count=1, layout="GRAY8", pattern="smpte"):
@@ -235,9 +251,8 @@ def test_many_starts_and_stops_leave_nothing_behind():
         pipeline.set_state(Gst.State.PLAYING)
         wait_for_end(pipeline)
         pictures.add(bytes_of([pipeline.get_by_name("out").emit("try-pull-sample", 0)]))
-        pipeline.set_state(Gst.State.READY)
+        pipeline.set_state(Gst.State.NULL)
     growth = use() - before
-    pipeline.set_state(Gst.State.NULL)
     assert len(pictures) == 1
     print("growth in bytes, threads and descriptors:", growth)
     assert all(growth <= [8 << 20, 1, 0])
