@@ -55,7 +55,6 @@ def decoded(media: Path, kind: str) -> str:
 def draw(source: str, properties: str, picture: Path) -> None:
     """The file keeps the last picture."""
     pipeline = f"{source} ! kfftspectrum {properties} ! pngenc ! multifilesink location={picture.name}"
-    picture.unlink(missing_ok=True)
     log = run(["gst-launch-1.0", "-v", *pipeline.split()], picture.parent)
     backends = re.findall(r"active-backend = (.+)", log)
     if not backends or not picture.exists():
@@ -68,6 +67,7 @@ def main() -> int:
     parser.add_argument("file", nargs="?", type=Path, help="without one, a sound and a frame are made up")
     parser.add_argument("--output", type=Path, default=Path("demo"), help="the folder for the pictures")
     options = parser.parse_args()
+    spectrogram, spectrum = options.output / "spectrogram.png", options.output / "spectrum-2d.png"
     try:
         options.output.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as scratch:
@@ -79,10 +79,12 @@ def main() -> int:
             else:
                 write_sound(sound)
                 kinds, frames = {"audio", "video"}, OWN_FRAME
+            for earlier in (spectrogram, spectrum):
+                earlier.unlink(missing_ok=True)
             if "audio" in kinds:
-                draw(decoded(sound, "audio"), "view=overview", options.output / "spectrogram.png")
+                draw(decoded(sound, "audio"), "view=overview", spectrogram)
             if "video" in kinds:
-                draw(frames, "backend=opencl", options.output / "spectrum-2d.png")
+                draw(frames, "backend=opencl", spectrum)
     except (RuntimeError, OSError) as reason:
         print(f"demo: {reason}", file=sys.stderr)
         return 1

@@ -82,6 +82,8 @@ std::shared_ptr<const provider> open_provider(backend_kind kind, const engine_op
 std::shared_ptr<const provider> open_best_frame_provider(const engine_options& options) {
     if (auto accelerator = find_accelerator(options))
         return accelerator;
+    if (!options.device.empty())
+        throw backend_error("no GPU or accelerator has a name with \"" + options.device + "\" in it");
     return open_cpu_provider(backend_kind::automatic, options);
 }
 

@@ -69,7 +69,7 @@ private:
             const mask text = draw_text(mark.label, {em_});
             const int distance = places_.label_distance();
             write(text, on_right ? box.right() + distance : box.x - distance - text.width,
-                  stacked ? std::clamp(y, box.y + em_ / 3, box.bottom() - em_ / 3) : y, label_ink);
+                  stacked ? std::clamp(y, box.y + em_ / 2, box.bottom() - em_ / 2) : y, label_ink);
         }
     }
 

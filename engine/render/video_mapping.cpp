@@ -9,7 +9,7 @@ namespace {
 value_range natural_range(const analysis_settings& analysis, view_kind view, const video_format& frame) {
     // As a density, detail of a given fineness has much the same level in frames of any size. The range starts at
     // the rounding noise of 8-bit video, which lies at -58 dB.
-    const value_range density = view == view_kind::line ? value_range{-70, 20} : value_range{-60, 20};
+    const value_range density = view == view_kind::line ? value_range{-70, 30} : value_range{-60, 20};
     constexpr double hann_bandwidth = 1.5 * 1.5;
     const double pixels = std::max(1.0, static_cast<double>(frame.width * frame.height));
     double gain = 1;

@@ -109,6 +109,20 @@ caps_ptr nearest_picture(caps_ptr offer, int width, int height, int frames_per_s
     return caps_ptr(gst_caps_fixate(offer.release()));
 }
 
+caps_ptr nearest_picture(caps_ptr offer, const GstVideoInfo& frame) {
+    const GstStructure* picture = gst_caps_get_structure(offer.get(), 0);
+    const auto in_proportion = [](int side, int to, int from) {
+        return int(std::clamp<guint64>(gst_util_uint64_scale_int_round(side, to, from), 1, detail::side));
+    };
+    int width = frame.width;
+    int height = frame.height;
+    if (gst_structure_get_int(picture, "width", &width))
+        height = in_proportion(frame.height, width, frame.width);
+    else if (gst_structure_get_int(picture, "height", &height))
+        width = in_proportion(frame.width, height, frame.height);
+    return nearest_picture(std::move(offer), width, height, 0);
+}
+
 mapped_frame::mapped_frame(GstBuffer* buffer, const GstVideoInfo& info, GstMapFlags access) {
     const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
     const bool fits = meta == nullptr ? gst_buffer_get_size(buffer) >= info.size

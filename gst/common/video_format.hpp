@@ -19,6 +19,8 @@ namespace kfft::gst {
 /// Fixes the first of the offered pictures as near as it can be to a size, a frame rate and square pixels. Throws
 /// kfft::error if that is too large.
 [[nodiscard]] caps_ptr nearest_picture(caps_ptr offer, int width, int height, int frames_per_second);
+/// The same for the picture of a frame. If only one side is asked for, the other keeps the frame's proportions.
+[[nodiscard]] caps_ptr nearest_picture(caps_ptr offer, const GstVideoInfo& frame);
 
 /// A buffer's pixels, for as long as this lives.
 class mapped_frame {

@@ -65,7 +65,7 @@ private:
         caps_ptr chosen(gst_caps_new_empty());
         guarded(GST_ELEMENT_CAST(base_), [&] {
             const GstVideoInfo frame = video_info_of(input);
-            chosen = nearest_picture(std::move(offers), frame.width, frame.height, 0);
+            chosen = nearest_picture(std::move(offers), frame);
         });
         return chosen.release();
     }

@@ -36,13 +36,11 @@ void prefer_own_format(GstStructure* picture) {
 }
 
 caps_ptr fixed_picture(const GstCaps* input, caps_ptr offer, const element_settings& settings) {
-    render::picture_format size;
-    if (!has_media_type(input, "audio/x-raw")) {
-        const GstVideoInfo info = video_info_of(input);
-        size = {std::size_t(info.width), std::size_t(info.height)};
-    }
     prefer_own_format(gst_caps_get_structure(offer.get(), 0));
-    const bool is_still = settings.picture.view == render::view_kind::overview || !has_media_type(input, "audio/x-raw");
+    if (!has_media_type(input, "audio/x-raw"))
+        return nearest_picture(std::move(offer), video_info_of(input));
+    const render::picture_format size;
+    const bool is_still = settings.picture.view == render::view_kind::overview;
     return nearest_picture(std::move(offer), int(size.width), int(size.height), is_still ? 0 : 30);
 }
 

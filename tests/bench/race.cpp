@@ -4,6 +4,7 @@
 #include "bench/truth.hpp"
 
 #include <chrono>
+#include <cstdio>
 #include <random>
 #include <stdexcept>
 
@@ -47,6 +48,10 @@ std::vector<const entry*> entered(const std::vector<std::string>& rivals) {
         if (name == "kfft" || rivals.empty() || std::find(rivals.begin(), rivals.end(), name) != rivals.end())
             entries.insert(name == "kfft" ? entries.begin() : entries.end(), candidate);
     }
+    for (const std::string& name : rivals)
+        if (name != "none" &&
+            std::none_of(entries.begin(), entries.end(), [&](auto* each) { return each->name == name; }))
+            std::fprintf(stderr, "kfft-compare: this build has no rival called %s\n", name.c_str());
     return entries;
 }
 

@@ -1,6 +1,7 @@
 """The engine against other FFT libraries, through kfft-compare."""
 
 import json
+import os
 import subprocess
 from collections.abc import Iterator, Sequence
 from statistics import geometric_mean
@@ -8,6 +9,7 @@ from typing import Any
 
 from results import Row, Setup, duration
 
+FIRST_CPU = min(os.sched_getaffinity(0))
 AUDIO_SIZES = (256, 400, 512, 960, 1024, 2048, 4096, 4410, 8192, 65536)
 SIMILAR_SIZES = (320, 480, 640, 800, 882, 1200, 1764, 1920, 3000, 4800, 16384, 44100)
 POWERS_OF_TWO = tuple(2**power for power in range(6, 23))
@@ -38,7 +40,7 @@ def row_of(name: str, results: dict[str, Any]) -> Row:
 def lines(setup: Setup, mode: str, sizes: Sequence[int], *options: object) -> Iterator[Row]:
     rows = []
     for size in sizes:
-        rows.append(row_of(str(size), compare(setup, "--pin", 0, "--mode", mode, "--n", size, *options)))
+        rows.append(row_of(str(size), compare(setup, "--pin", FIRST_CPU, "--mode", mode, "--n", size, *options)))
         yield rows[-1]
     rivals = [rival for rival in rows[0].ratios if all(rival in row.ratios for row in rows)]
     means = {rival: geometric_mean([row.ratios[rival] for row in rows]) for rival in rivals}
@@ -69,19 +71,19 @@ def primes(setup: Setup) -> Iterator[Row]:
     for kind, mode in (("real", "1d-real-float"), ("complex", "1d-float")):
         for row in lines(setup, mode, PRIMES, "--rivals", "fftw,mkl"):
             yield Row(f"{kind} {row.name}", row.seconds, row.ratios, row.note)
-        prime, smooth = (compare(setup, "--pin", 0, "--mode", mode, "--n", size, "--rivals", "none")["kfft"]["seconds"]
-                         for size in (11182, 11200))
+        alone = ("--pin", FIRST_CPU, "--mode", mode, "--rivals", "none")
+        prime, smooth = (compare(setup, *alone, "--n", size)["kfft"]["seconds"] for size in (11182, 11200))
         yield Row(f"{kind} 11200", smooth, note=f"11182 costs {prime / smooth:.1f} times as much")
 
 
 def decibels(setup: Setup) -> Iterator[Row]:
     for size, hop in ((400, 160), (2048, 512)):
         yield row_of(f"256 windows of {size}, hop {hop}",
-                     compare(setup, "--pin", 0, "--mode", "db", "--n", size, "--hop", hop))
+                     compare(setup, "--pin", FIRST_CPU, "--mode", "db", "--n", size, "--hop", hop))
 
 
 def planes(setup: Setup) -> Iterator[Row]:
     for rows, cols in FRAMES:
-        options = ("--pin", 0, "--mode", "2d-real-float", "--rows", rows, "--cols", cols)
+        options = ("--pin", FIRST_CPU, "--mode", "2d-real-float", "--rows", rows, "--cols", cols)
         yield row_of(f"{cols}×{rows}", compare(setup, *options))
         yield row_of(f"{cols}×{rows}, two threads", compare(setup, *options, "--threads", 2, "--rivals", "kfft-serial"))

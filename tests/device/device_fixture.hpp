@@ -40,6 +40,10 @@ class OnDevice : public testing::TestWithParam<device_setting> {
 protected:
     void SetUp() override {
         try {
+            if (GetParam().kind != backend_kind::opencl && GetParam().kind != backend_kind::cuda) {
+                provider_ = open_provider(GetParam().kind, {});
+                return;
+            }
             device_ = open_device(GetParam().kind, "");
         } catch (const backend_error& reason) {
             // A run that brings its own device must not pass by skipping.

@@ -24,6 +24,11 @@ TEST(Pictures, ArePreferredAtTheDefaultSizeAndRate) {
     EXPECT_EQ(harness("kfftspectrum preset=librosa", audio_caps(), "ANY").field("bins"), "128");
 }
 
+TEST(Pictures, OfVideoKeepItsProportionsWhenOneSideIsAskedFor) {
+    EXPECT_EQ(harness("kfftspectrum", video_caps("GRAY8", 320, 180), "video/x-raw,width=160").field("height"), "90");
+    EXPECT_EQ(harness("kfftspectrum", video_caps("GRAY8", 320, 180), "video/x-raw,height=360").field("width"), "640");
+}
+
 TEST(Pictures, TenSecondsAtSixtyGiveSixHundredAtAnySampleRate) {
     for (const int rate : {8000, 22050, 35467, 44100}) {
         harness element("kfftspectrum legend=false", audio_caps(rate), small + ",framerate=60/1");

@@ -23,8 +23,8 @@ def test_the_demo_draws_both_pictures_and_names_their_backends(tmp_path):
 def test_the_demo_draws_only_the_streams_that_a_file_has(shared, tmp_path):
     awkward = tmp_path / "a robin's \"song\" ! 100%.ogg"
     awkward.write_bytes((shared / "media/robin.ogg").read_bytes())
-    assert demo(tmp_path / "sound", awkward)[1] == ["spectrogram.png"]
-    assert demo(tmp_path / "photo", shared / "media/camera.png")[1] == ["spectrum-2d.png"]
+    assert demo(tmp_path, awkward)[1] == ["spectrogram.png"]
+    assert demo(tmp_path, shared / "media/camera.png")[1] == ["spectrum-2d.png"]
 
 
 def test_the_demo_names_a_file_that_is_not_media(tmp_path):

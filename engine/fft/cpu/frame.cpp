@@ -136,8 +136,9 @@ private:
             std::transform(power, power + half_width_, out, [](float value) { return std::sqrt(value); });
             return;
         case unit::phase:
+            // Adding 0 turns -0 into 0, so that an empty bin has a phase of 0.
             for (size_t x = 0; x < half_width_; ++x)
-                out[x] = std::atan2(bins[2 * x + 1], bins[2 * x]);
+                out[x] = std::atan2(bins[2 * x + 1] + 0.0F, bins[2 * x] + 0.0F);
             return;
         default: std::copy_n(power, half_width_, out);
         }
