@@ -1,5 +1,6 @@
 #include "gst/common/video_format.hpp"
 
+#include "analysis/limits.hpp"
 #include "analysis/resolve.hpp"
 
 #include <kfft/error.hpp>
@@ -112,7 +113,7 @@ caps_ptr nearest_picture(caps_ptr offer, int width, int height, int frames_per_s
 caps_ptr nearest_picture(caps_ptr offer, const GstVideoInfo& frame) {
     const GstStructure* picture = gst_caps_get_structure(offer.get(), 0);
     const auto in_proportion = [](int side, int to, int from) {
-        return int(std::clamp<guint64>(gst_util_uint64_scale_int_round(side, to, from), 1, detail::side));
+        return int(std::clamp<guint64>(gst_util_uint64_scale_int_round(side, to, from), 1, detail::limits::side));
     };
     int width = frame.width;
     int height = frame.height;
