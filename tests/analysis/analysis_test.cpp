@@ -5,6 +5,7 @@
 
 #include <kfft/audio_analyser.hpp>
 #include <kfft/error.hpp>
+#include <kfft/video_analyser.hpp>
 
 #include <gtest/gtest.h>
 
@@ -210,6 +211,25 @@ TEST(FrameAnalyser, SmoothingFallsByItsTimeConstant) {
         analyser.read_numbers(unit::power, &power);
     }
     EXPECT_NEAR(power, std::exp(-1), 1e-6);
+}
+
+TEST(VideoAnalyser, RefusesWhatItCannotReadAndStillWorks) {
+    const analysis_settings settings{.detrend = detrend::none, .unit = unit::power, .backend = backend_kind::software};
+    EXPECT_THROW(video_analyser(settings, {0, 2}), error);
+    EXPECT_THROW(video_analyser(settings, {.width = 2, .height = 2, .word_bytes = 3}), error);
+    EXPECT_THROW(video_analyser(settings, {.width = 2, .height = 2, .word_bytes = 2}), error);
+    EXPECT_THROW(video_analyser(settings, {.width = 2, .height = 2, .component_count = 4}), error);
+
+    video_analyser analyser(settings, {2, 2});
+    const std::uint8_t white[] = {255, 255, 255, 255};
+    const video_frame frame{{{{white, 2}}}};
+    floats power(analyser.frame_size());
+    EXPECT_THROW(analyser.analyse({}, power), error);
+    EXPECT_THROW(analyser.analyse({{{{white, 1}}}}, power), error);
+    EXPECT_THROW(analyser.analyse(frame, std::span(power).first(3)), error);
+    EXPECT_THROW(analyser.analyse(frame, power, -1), error);
+    analyser.analyse(frame, power);
+    EXPECT_NEAR(power.at(3), 1, 1e-6);
 }
 
 }  // namespace
