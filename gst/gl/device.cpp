@@ -99,6 +99,23 @@ std::exception_ptr on_gl_thread(GstGLContext* context, const std::function<void(
     return pending.failure;
 }
 
+/// Makes a transfer use rows with no padding. Other users of the context may have left a row length set.
+class packed_rows {
+public:
+    packed_rows(const GstGLFuncs& gl, GLenum row_length) : gl_(gl), row_length_(row_length) {
+        gl_.GetIntegerv(row_length_, &earlier_);
+        gl_.PixelStorei(row_length_, 0);
+    }
+    ~packed_rows() { gl_.PixelStorei(row_length_, earlier_); }
+    packed_rows(const packed_rows&) = delete;
+    packed_rows& operator=(const packed_rows&) = delete;
+
+private:
+    const GstGLFuncs& gl_;
+    GLenum row_length_;
+    GLint earlier_ = 0;
+};
+
 }  // namespace
 
 device::device(GstGLContext* context) : context_(GST_GL_CONTEXT(gst_object_ref(context))) {
@@ -238,6 +255,7 @@ void device::draw(program shader, texture_id target, extent area, std::initializ
 std::vector<float> device::read(texture_id from, extent area) {
     std::vector<float> values(4 * area.area());
     aim_at(from);
+    const packed_rows rows(calls(), GL_PACK_ROW_LENGTH);
     calls().ReadPixels(0, 0, area.width, area.height, GL_RGBA, GL_FLOAT, values.data());
     aim_at({});
     check();
@@ -252,6 +270,7 @@ texture::texture(const device& gpu, texel kind, extent size, const void* texels)
     // With any other filter, GLES reads a float texture as black.
     gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    const packed_rows rows(gl_, GL_UNPACK_ROW_LENGTH);
     gl_.TexImage2D(GL_TEXTURE_2D, 0, layout.stored, size.width, size.height, 0, layout.channels, layout.type, texels);
     gl_.BindTexture(GL_TEXTURE_2D, 0);
     try {
