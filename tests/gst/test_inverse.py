@@ -109,9 +109,10 @@ def test_sound_comes_back_for_every_window_at_hops_up_to_a_quarter(window):
 
 @pytest.mark.parametrize("properties", [
     "normalization=density", "normalization=none", "padding=reflect", "frames-per-buffer=7", "frames-per-buffer=999",
-    "input-gain=32768", "hop-size=1", "fft-size=65536", "hop-size=1024 window=hamming"])
+    "input-gain=32768", "hop-size=1", "fft-size=65536", "hop-size=1024 window=hamming",
+    "window=kaiser kaiser-beta=100 hop-size=256", "window=flattop hop-size=256"])
 def test_sound_comes_back_with_other_settings(properties):
-    assert error_db(returned(NOISE[:9000, :2], properties), NOISE[:9000, :2]) < -120
+    assert error_db(returned(NOISE[:9215, :2], properties), NOISE[:9215, :2]) < -120
 
 
 @pytest.mark.parametrize("sizes", ["fft-size=16", "fft-size=15", "fft-size=16 hop-size=8 frames-per-buffer=3"])
