@@ -1,12 +1,12 @@
 #include <kfft/audio_analyser.hpp>
 
 #include "analysis/band_map.hpp"
-#include "analysis/denormal_guard.hpp"
 #include "analysis/resolve.hpp"
 #include "analysis/smoother.hpp"
 #include "analysis/unit_scale.hpp"
 #include "analysis/window_stream.hpp"
 #include "analysis/windows.hpp"
+#include "fft/denormal_guard.hpp"
 #include "fft/provider.hpp"
 
 #include <kfft/error.hpp>

@@ -24,7 +24,8 @@ framing::framing(const analysis_settings& resolved)
     }
     if (resolved.drop_last_frame)
         shortest += hop_size;
-    lookahead = std::max({window_size - lead, reflect ? lead + 1 : 1, shortest}) - first_centre;
+    steady_lookahead = std::max({window_size - lead, std::size_t{1}, shortest}) - first_centre;
+    lookahead = std::max(steady_lookahead, reflect ? lead + 1 : 0);
 }
 
 std::uint64_t framing::count(std::uint64_t length) const {

@@ -28,6 +28,8 @@ struct framing {
     std::size_t shortest;
     /// How many samples, from its centre on, a window waits for.
     std::size_t lookahead;
+    /// The same once the stream's start has been mirrored.
+    std::size_t steady_lookahead;
     bool reflect;
 };
 

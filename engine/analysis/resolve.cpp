@@ -110,25 +110,36 @@ analysis_settings resolve(analysis_settings settings, const audio_format& format
         settings.min_freq = settings.max_freq = settings.smoothing = 0;
     }
     resolve_frequencies(settings, format.rate);
-    require_memory(working_memory(settings, format), named("fft-size", settings.fft_size) + " with " +
-                                                         std::to_string(format.channels) + " channels and " +
-                                                         named("frames-per-buffer", settings.frames_per_buffer));
+    require_memory(working_memory(settings, format),
+                   named("fft-size", settings.fft_size) + " with " + std::to_string(format.channels) +
+                       " channels and " + named("frames-per-buffer", settings.frames_per_buffer) +
+                       (settings.drop_last_frame
+                            ? ", holding back " + named("hop-size", settings.hop_size) + " for drop-last-frame,"
+                            : ""));
     return settings;
 }
 
 analysis_settings resolve(analysis_settings settings, const video_format& format) {
     require_shared_ranges(settings);
     require_size(format.width, format.height, "frame");
-    // The half plane and the output take 4 bytes a pixel each, and smoothed power 2. A device also holds the samples
-    // and the stored pixels, and its memory may be the host's.
-    const bool on_device = settings.backend == backend_kind::opencl || settings.backend == backend_kind::cuda;
-    const unsigned pixel_bytes = (settings.smoothing > 0 ? 10 : 8) + (on_device ? 4 + format.components[0].step : 0);
-    require_memory(static_cast<double>(format.width * format.height) * pixel_bytes,
-                   "a frame size of " + std::to_string(format.width) + "x" + std::to_string(format.height) +
-                       (settings.smoothing > 0 ? " with smoothing" : "") + (on_device ? " on a device backend" : ""));
+    require_frame_memory(settings, format, 0, "");
     if (settings.detrend == detrend::automatic)
         settings.detrend = detrend::mean;
     return settings;
+}
+
+void require_frame_memory(const analysis_settings& settings, const video_format& format, double further_bytes,
+                          const std::string& further_cause) {
+    // Per pixel of the frame: the rows' half plane, the whole transform's for phase, and power. A device also holds the
+    // samples and the stored pixels, and its memory may be the host's.
+    const bool on_device = settings.backend == backend_kind::opencl || settings.backend == backend_kind::cuda;
+    const bool has_power = settings.smoothing > 0 || (settings.unit != unit::phase && settings.unit != unit::complex);
+    const unsigned pixel_bytes = 4 + (settings.unit == unit::phase ? 4 : 0) + (has_power ? 2 : 0) +
+                                 (on_device ? 4 + format.components[0].step : 0);
+    require_memory(static_cast<double>(format.width * format.height) * pixel_bytes + further_bytes,
+                   further_cause + "a frame size of " + std::to_string(format.width) + "x" +
+                       std::to_string(format.height) + (settings.smoothing > 0 ? " with smoothing" : "") +
+                       (on_device ? " on a device backend" : ""));
 }
 
 void require_memory(double bytes, const std::string& cause) {

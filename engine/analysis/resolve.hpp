@@ -19,6 +19,9 @@ namespace kfft::detail {
 [[nodiscard]] double working_memory(const analysis_settings& resolved, const audio_format& format);
 /// Throws kfft::error if `bytes` is over the limit; `cause` names the settings that ask for them.
 void require_memory(double bytes, const std::string& cause);
+/// The same for the analysis of frames and something further, whose description goes in front of the frame size.
+void require_frame_memory(const analysis_settings&, const video_format&, double further_bytes,
+                          const std::string& further_cause);
 /// Throws kfft::error unless both sides are within the limit; `what` is "frame" or "picture".
 void require_size(std::size_t width, std::size_t height, const std::string& what);
 

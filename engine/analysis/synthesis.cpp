@@ -1,8 +1,8 @@
 #include "analysis/synthesis.hpp"
 
-#include "analysis/denormal_guard.hpp"
 #include "analysis/resolve.hpp"
 #include "analysis/windows.hpp"
+#include "fft/denormal_guard.hpp"
 
 #include <kfft/error.hpp>
 

@@ -1,13 +1,14 @@
 #include "render/audio_painter.hpp"
 
-#include "analysis/denormal_guard.hpp"
 #include "analysis/resolve.hpp"
+#include "fft/denormal_guard.hpp"
 #include "render/allocation.hpp"
 #include "render/audio_plan.hpp"
 #include "render/audio_view.hpp"
 #include "render/caption.hpp"
 #include "render/spectrum_source.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace kfft::render {
@@ -32,12 +33,11 @@ std::unique_ptr<spectrum_source> make_source(const audio_plan& plan) {
         return make_phase_source(plan.analysis, plan.input, plan.least_power);
     if (!plan.reassign)
         return make_plain_source(plan.analysis, plan.input, plan.source_extent);
-    detail::require_memory(memory_of(plan), "reassign with fft-size (" + std::to_string(plan.analysis.fft_size) + ")");
     return make_reassigned_source(plan.analysis, plan.input, plan.source_extent);
 }
 
 audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan, const spectrum_source::facts& source,
-                     rate_range rates) {
+                     rate_range rates, const std::vector<std::string>& panels) {
     const picture_settings& picture = wanted.picture;
     const value_range levels = level_range(picture, traits_of(picture.view).levels);
     // Not nested in the result: g++ 12 destroys a nested aggregate twice if a later initialiser throws.
@@ -45,7 +45,7 @@ audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan,
                       .with_legend = picture.legend,
                       .title = picture.title,
                       .caption = caption_of(plan.analysis, rates, plan.input.channels, plan.reassign),
-                      .panel_names = panel_names(wanted, source.panels),
+                      .panel_names = panels,
                       .level_unit = level_unit_of(plan.analysis.normalization)};
     return {.picture = picture,
             .frame = frame,
@@ -68,15 +68,22 @@ struct audio_painter::state {
 
     void replace_parts(setup next) {
         rate_range next_rates{next.input.rate, next.input.rate};
-        if (traits_of(next.picture.view).keeps_everything && end() > 0)
+        const bool keeps_earlier = traits_of(next.picture.view).keeps_everything && end() > 0;
+        if (keeps_earlier)
             next_rates = {std::min(rates.lowest, next.input.rate), std::max(rates.highest, next.input.rate)};
         auto next_plan = std::make_unique<audio_plan>(next, next_rates.highest);
+        // Before the source is made, which can take seconds.
+        detail::require_memory(memory_of(*next_plan) + picture_memory(next.output, next.picture.view),
+                               size_text(next.output) + " with " + (next_plan->reassign ? "reassign and " : "") +
+                                   "fft-size (" + std::to_string(next.analysis.fft_size) + ")");
         auto next_source = plan && plan->has_same_source(*next_plan) ? nullptr : make_source(*next_plan);
         const spectrum_source::facts& about = (next_source ? next_source : source)->about();
-        const audio_scene scene = scene_of(next, *next_plan, about, next_rates);
-        scene.require_memory(0);
+        std::vector<std::string> next_panels = panel_names(next, about.panels);
+        if (keeps_earlier && next_plan->analysis.channel_mode == channel_mode::separate && panels.size() > about.panels)
+            next_panels = panels;
+        const audio_scene scene = scene_of(next, *next_plan, about, next_rates, next_panels);
         auto next_view = traits_of(next.picture.view).make(scene);
-        std::vector<float> next_spectrum(about.panels * about.grid.size);
+        std::vector<float> next_spectrum(next_panels.size() * about.grid.size);
 
         if (next_source && source) {
             finish();
@@ -92,6 +99,7 @@ struct audio_painter::state {
         plan = std::move(next_plan);
         spectrum = std::move(next_spectrum);
         rates = next_rates;
+        panels = std::move(next_panels);
         wanted = std::move(next);
     }
 
@@ -108,8 +116,12 @@ struct audio_painter::state {
     void drain() {
         const spectrum_source::facts& about = source->about();
         const double duration = static_cast<double>(about.step) / plan->input.rate;
-        while (source->next(spectrum)) {
-            const detail::denormal_guard guard;
+        const std::span<float> own = std::span(spectrum).first(about.panels * about.grid.size);
+        const detail::denormal_guard guard;
+        while (source->next(own)) {
+            // Mono sound among wider parts of an overview shows in every panel.
+            for (std::size_t at = own.size(); about.panels == 1 && at < spectrum.size(); at += own.size())
+                std::copy(own.begin(), own.end(), &spectrum[at]);
             view->add({spectrum, time_of(about.first_centre + run_spectra++ * about.step), duration});
         }
     }
@@ -132,6 +144,8 @@ struct audio_painter::state {
     std::unique_ptr<audio_view> view;
     std::vector<float> spectrum;
     rate_range rates;
+    /// Their names. An overview keeps those of the widest part of its stream.
+    std::vector<std::string> panels;
     std::optional<std::string> warning;
     /// What time 0 is called on the axis.
     double origin = 0;
@@ -168,7 +182,7 @@ void audio_painter::reset(double start) {
     state_->start_run(0);
     state_->origin = start;
     state_->view->restart(0);
-    if (state_->rates.lowest != state_->rates.highest)
+    if (state_->rates.lowest != state_->rates.highest || state_->panels.size() != state_->source->about().panels)
         state_->configure(state_->wanted);
 }
 

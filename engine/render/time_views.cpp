@@ -51,14 +51,23 @@ public:
         if (other == nullptr || other->colours_.shows_phase() != colours_.shows_phase())
             return;
         const regridder convert(other->plan_.kept, plan_.kept, colours_.shows_phase());
+        const std::size_t run = other->plan_.kept.size;
+        const std::size_t merged = plan_.panels == 1 && !colours_.shows_phase() ? other->plan_.panels : 1;
+        std::vector<float> values;
         past_.restart(other->past_.begin());
         for (std::size_t index = 0; index < other->past_.size(); ++index) {
             const timed_values cell = other->past_.cell(index);
+            // Panels that become one give their mean power, as channel-mode=average does.
+            values.assign(cell.values.begin(), cell.values.end());
+            for (std::size_t at = run; at < merged * run; ++at)
+                values[at % run] += values[at];
+            for (std::size_t at = 0; at < run; ++at)
+                values[at] /= static_cast<float>(merged);
             std::fill(cell_.begin(), cell_.end(), 0.0F);
             for (std::size_t panel = 0; panel < plan_.panels; ++panel) {
                 const std::size_t source = other->plan_.panels == 1 ? 0 : panel;
                 if (source < other->plan_.panels)
-                    convert.apply(&cell.values[source * other->plan_.kept.size], &cell_[panel * plan_.kept.size]);
+                    convert.apply(&values[source * run], &cell_[panel * plan_.kept.size]);
             }
             past_.add({cell_, cell.time, cell.duration});
         }

@@ -12,12 +12,11 @@ struct video_painter::state {
         const analysis_settings resolved = detail::resolve(next.analysis, next.input);
         const std::string frame_size = std::string("a frame size of ") + std::to_string(next.input.width) + "x" +
                                        std::to_string(next.input.height);
-        // Per pixel of the frame: the half plane, smoothed power, and for lines a copy of the power and the rings.
-        const double pixel_bytes =
-            4 + (resolved.smoothing > 0 ? 2 : 0) + (next.picture.view == view_kind::line ? 4.5 : 0);
-        detail::require_memory(pixel_bytes * static_cast<double>(next.input.width * next.input.height) +
-                                   picture_memory(next.output, next.picture.view),
-                               size_text(next.output) + " with " + frame_size);
+        // Lines take a copy of the power, and the rings.
+        const double view_bytes =
+            next.picture.view == view_kind::line ? 4.5 * static_cast<double>(next.input.width * next.input.height) : 0;
+        detail::require_frame_memory(resolved, next.input, view_bytes + picture_memory(next.output, next.picture.view),
+                                     size_text(next.output) + " with ");
         with_named_allocation(next.output, frame_size, [&] {
             auto next_view = make_video_view(next);
             if (!analyser || analyser->settings() != resolved || input != next.input)

@@ -1,5 +1,7 @@
 #include "gst/common/audio_runs.hpp"
 
+#include "gst/common/report.hpp"
+
 #include <algorithm>
 
 namespace kfft::gst {
@@ -14,8 +16,25 @@ constexpr GstClockTime reverse_jump = GST_MSECOND;
 
 }  // namespace
 
-audio_runs::audio_runs(const GstAudioInfo& info, listener& target)
-    : info_(info), target_(target), align_(gst_audio_stream_align_new(info.rate, jitter, patience)) {}
+audio_runs::audio_runs(const GstAudioInfo& info, listener& target, GstPad* source)
+    : info_(info), target_(target), source_(source), align_(gst_audio_stream_align_new(info.rate, jitter, patience)) {}
+
+void audio_runs::set_pace(const analysis_settings& settings) {
+    // A few hundredths of a second of transforms.
+    constexpr std::size_t points = 1 << 22;
+    const std::size_t frames = std::max<std::size_t>(1, points / settings.fft_size / info_.channels);
+    const std::size_t window = settings.window_size != 0 ? settings.window_size : settings.fft_size;
+    const std::size_t hop = settings.hop_size != 0 ? settings.hop_size : window / 4 + 1;
+    part_length_ = std::min(frames * hop, longest_part);
+}
+
+void audio_runs::stop_if_flushing() const {
+    GST_OBJECT_LOCK(source_);
+    const bool flushing = GST_PAD_IS_FLUSHING(source_);
+    GST_OBJECT_UNLOCK(source_);
+    if (flushing)
+        throw flow_stop{GST_FLOW_FLUSHING};
+}
 
 void audio_runs::set_format(const GstAudioInfo& info) {
     drain();
@@ -54,8 +73,10 @@ void audio_runs::feed(GstBuffer* buffer, const GstSegment& segment) {
         anchor_ = time;
         target_.begin_run();
     }
-    target_.take(block);
-    length_ += block.length;
+    in_parts(block, [this](const audio_block& part) {
+        target_.take(part);
+        length_ += part.length;
+    });
     expected_ = time_of(length_);
 }
 

@@ -6,6 +6,8 @@
 
 #include <gst/base/gstbasetransform.h>
 
+#include <type_traits>
+
 namespace kfft::gst {
 
 /// Makes a subclass of GstBaseTransform, or of a `Parent` that derives from it, out of a C++ class, which has
@@ -32,8 +34,11 @@ public:
         try {
             return (of(base).*Method)(arguments...);
         } catch (...) {
-            report_exception(GST_ELEMENT(base));
-            return Failed;
+            const GstFlowReturn flow = report_exception(GST_ELEMENT(base));
+            if constexpr (std::is_same_v<decltype(Failed), GstFlowReturn>)
+                return flow;
+            else
+                return Failed;
         }
     }
 

@@ -1,5 +1,6 @@
 #include "gst/common/outlet.hpp"
 
+#include "gst/common/fallible_memory.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/report.hpp"
 
@@ -16,10 +17,21 @@ namespace {
 
 constexpr std::size_t small_buffer = 1 << 20;
 
-/// GStreamer's allocator aborts the process when memory runs out, so a large size is tried first.
-void require_allocatable(std::size_t size) {
-    if (size > small_buffer && !std::unique_ptr<void, released_by<g_free>>(g_try_malloc(size)))
-        throw std::bad_alloc();
+/// Replaces the allocator that aborts when memory runs out. A special pool or allocator of downstream's is left alone.
+void prepare_allocator(GstQuery* query) {
+    GstBufferPool* first = nullptr;
+    gst_query_parse_nth_allocation_pool(query, 0, &first, nullptr, nullptr, nullptr);
+    if (const object_ptr<GstBufferPool> pool(first); pool && G_OBJECT_TYPE(first) != GST_TYPE_VIDEO_BUFFER_POOL)
+        return;
+    GstAllocator* named = nullptr;
+    GstAllocationParams params;
+    gst_allocation_params_init(&params);
+    if (gst_query_get_n_allocation_params(query) == 0)
+        gst_query_add_allocation_param(query, nullptr, &params);
+    gst_query_parse_nth_allocation_param(query, 0, &named, &params);
+    const object_ptr<GstAllocator> offered(named);
+    if (!offered || g_strcmp0(offered->mem_type, GST_ALLOCATOR_SYSMEM) == 0)
+        gst_query_set_nth_allocation_param(query, 0, fallible_allocator(), &params);
 }
 
 void prepare_video_pool(GstQuery* query, GstCaps* caps, guint needed) {
@@ -46,12 +58,6 @@ void prepare_plain_pool(GstQuery* query, guint size) {
         gst_query_remove_nth_allocation_pool(query, 0);
     // A pool that runs empty makes two system calls a buffer, which cost as much as a transform.
     gst_query_add_allocation_pool(query, nullptr, size, size <= small_buffer ? 2 : 0, 0);
-    if (gst_query_get_n_allocation_params(query) == 0) {
-        GstAllocationParams params;
-        gst_allocation_params_init(&params);
-        params.align = 63;
-        gst_query_add_allocation_param(query, nullptr, &params);
-    }
 }
 
 }  // namespace
@@ -69,7 +75,6 @@ outlet::outlet(GstBaseTransform* element) : element_(element) {
 }
 
 void outlet::prepare_allocation(GstQuery* query, std::size_t size) {
-    require_allocatable(size);
     pool_.reset();
     GstCaps* caps = nullptr;
     gst_query_parse_allocation(query, &caps, nullptr);
@@ -77,6 +82,7 @@ void outlet::prepare_allocation(GstQuery* query, std::size_t size) {
         prepare_video_pool(query, caps, guint(size));
     else
         prepare_plain_pool(query, guint(size));
+    prepare_allocator(query);
 }
 
 buffer_ptr outlet::acquire() {
@@ -85,11 +91,14 @@ buffer_ptr outlet::acquire() {
         if (!pool)
             throw flow_stop{GST_FLOW_NOT_NEGOTIATED};
         if (!gst_buffer_pool_set_active(pool.get(), TRUE))
-            throw error("the pool for output buffers cannot start");
+            throw error("the pool for output buffers cannot start; if memory is short, lower the picture size");
         pool_ = std::move(pool);
     }
     GstBuffer* buffer = nullptr;
-    if (const GstFlowReturn flow = gst_buffer_pool_acquire_buffer(pool_.get(), &buffer, nullptr); flow != GST_FLOW_OK)
+    const GstFlowReturn flow = gst_buffer_pool_acquire_buffer(pool_.get(), &buffer, nullptr);
+    if (flow == GST_FLOW_ERROR)
+        throw std::bad_alloc();
+    if (flow != GST_FLOW_OK)
         throw flow_stop{flow};
     return buffer_ptr(buffer);
 }

@@ -19,6 +19,7 @@ public:
     [[nodiscard]] buffer_ptr acquire();
     void push(buffer_ptr buffer);
     void mark_discont() { discont_ = true; }
+    [[nodiscard]] GstPad* pad() const { return element_->srcpad; }
 
     /// Sends a segment in time for an incoming one. With `include_stop`, a buffer at its very end reaches the sink.
     bool send_segment(const GstEvent* incoming, bool include_stop);

@@ -23,7 +23,8 @@ GstFlowReturn report_exception(GstElement* element) noexcept {
         GST_ELEMENT_ERROR(element, LIBRARY, SETTINGS, ("%s", failure.what()), (nullptr));
     } catch (const std::bad_alloc&) {
         GST_ELEMENT_ERROR(element, RESOURCE, NO_SPACE_LEFT,
-                          ("out of memory; lower fft-size, frames-per-buffer, span or the picture size"), (nullptr));
+                          ("out of memory; lower fft-size, frames-per-buffer, the frame size or the picture size"),
+                          (nullptr));
     } catch (const std::exception& failure) {
         GST_ELEMENT_ERROR(element, LIBRARY, FAILED, ("%s", failure.what()), (nullptr));
     } catch (...) {

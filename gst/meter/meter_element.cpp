@@ -62,12 +62,13 @@ private:
     }
 
     GstFlowReturn measure(GstBuffer* buffer) {
+        bool is_stale = false;
         if (properties.take_change()) {
             const element_settings earlier = std::exchange(settings_, properties.snapshot());
-            if (earlier.analysis != settings_.analysis || earlier.interval != settings_.interval ||
-                messages_.has_value() != settings_.post_messages)
-                restart();
+            is_stale = earlier.analysis != settings_.analysis || earlier.interval != settings_.interval;
         }
+        if (is_stale || messages_.has_value() != settings_.post_messages)
+            restart();
         if (messages_)
             messages_->process(buffer);
         return GST_FLOW_OK;
@@ -90,8 +91,12 @@ private:
         event_ptr event(incoming);
         switch (GST_EVENT_TYPE(incoming)) {
         case GST_EVENT_SEGMENT: start_segment(time_segment_of(incoming)); break;
-        case GST_EVENT_STREAM_START:
         case GST_EVENT_GAP:
+            drain();
+            if (messages_)
+                messages_->runs().expect(end_of_gap(incoming));
+            break;
+        case GST_EVENT_STREAM_START:
         case GST_EVENT_SEGMENT_DONE:
         case GST_EVENT_EOS: drain(); break;
         case GST_EVENT_FLUSH_STOP:

@@ -1,27 +1,30 @@
 #include "gst/meter/meter_messages.hpp"
 
+#include "gst/common/fallible_memory.hpp"
 #include "gst/common/report.hpp"
+
+#include <gst/base/gstbasetransform.h>
 
 #include <algorithm>
 
 namespace kfft::gst {
-namespace {
-
-bytes_ptr bytes_of(const std::vector<float>& values) {
-    return bytes_ptr(g_bytes_new(values.data(), values.size() * sizeof(float)));
-}
-
-}  // namespace
 
 meter_messages::meter_messages(GstElement* element, const element_settings& settings, const GstAudioInfo& info,
                                const GstSegment& segment)
-    : element_(element), segment_(segment), runs_(info, *this),
+    : element_(element), segment_(segment), runs_(info, *this, GST_BASE_TRANSFORM_SRC_PAD(element)),
       meter_(settings.analysis, format_of(info),
              std::max(1.0, static_cast<double>(settings.interval) * info.rate / GST_SECOND)),
-      frequencies_(bytes_of({meter_.frequencies().begin(), meter_.frequencies().end()})) {}
+      frequencies_(bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()))) {
+    runs_.set_pace(meter_.settings());
+}
 
 void meter_messages::process(GstBuffer* buffer) {
-    runs_.feed(buffer, segment_);
+    try {
+        runs_.feed(buffer, segment_);
+    } catch (...) {
+        flush();
+        throw;
+    }
     post_warning(element_, meter_.take_warning());
 }
 
@@ -52,6 +55,7 @@ void meter_messages::post_readings() {
         const GstClockTime inside = std::min(start, segment_.stop);
         const detail::spectrum_summary& summary = reading->summary;
 
+        const bytes_ptr levels = bytes_of(reading->levels);
         GstStructure* fields = gst_structure_new_empty("kfftmeter");
         const auto set = [fields](const char* name, GType type, auto value) {
             gst_structure_set(fields, name, type, value, nullptr);
@@ -62,7 +66,7 @@ void meter_messages::post_readings() {
         set("duration", G_TYPE_UINT64, end - start);
         set("channels", G_TYPE_INT, int(meter_.channels()));
         set("bands", G_TYPE_INT, int(meter_.frequencies().size()));
-        set("levels", G_TYPE_BYTES, bytes_of(reading->levels).get());
+        set("levels", G_TYPE_BYTES, levels.get());
         set("frequencies", G_TYPE_BYTES, frequencies_.get());
         set("peak-frequency", G_TYPE_DOUBLE, summary.peak_hz);
         set("peak-level", G_TYPE_DOUBLE, double{reading->peak_level});

@@ -36,8 +36,9 @@ public:
     }
     [[nodiscard]] GstClockTime latency() const override {
         const std::size_t wait =
-            std::max(layout_.lookahead, marks_every_end_ ? layout_.hop_size + layout_.shortest : 0);
-        return runs_.duration_of((asked_.frames_per_buffer - 1) * std::uint64_t{layout_.hop_size} + wait);
+            std::max(layout_.steady_lookahead, marks_every_end_ ? layout_.hop_size + layout_.shortest : 0);
+        const std::uint64_t to_last_frame = (asked_.frames_per_buffer - 1) * std::uint64_t{layout_.hop_size};
+        return runs_.duration_of(std::max<std::uint64_t>(to_last_frame + wait, layout_.lookahead));
     }
     [[nodiscard]] std::vector<double> frequencies() const override {
         return {analyser_.frequencies().begin(), analyser_.frequencies().end()};

@@ -1,5 +1,6 @@
 #include "gst/spectrum/audio_stage.hpp"
 #include "gst/spectrum/picture_writer.hpp"
+#include "gst/spectrum/reversed_pictures.hpp"
 #include "render/audio_painter.hpp"
 
 #include <algorithm>
@@ -36,11 +37,13 @@ public:
           painter_(painter_setup(setup.settings, runs_.info(), writer_)) {}
 
     bool adapt(const stage_setup& setup) override {
+        reversed_.push_all(out_);
         picture_writer writer(setup.output);
         const GstAudioInfo info = audio_info_of(setup.input);
         if (!gst_audio_info_is_equal(&info, &runs_.info()))
             runs_.set_format(info);
         painter_.reconfigure(painter_setup(setup.settings, info, writer));
+        runs_.set_pace(setup.settings.analysis);
 
         const bool was_still = is_still();
         if (was_still || writer.info().fps_n != writer_.info().fps_n || writer.info().fps_d != writer_.info().fps_d) {
@@ -63,6 +66,7 @@ public:
 
     void flush() override {
         runs_.flush();
+        reversed_ = {};
         first_time_ = GST_CLOCK_TIME_NONE;
         samples_ = 0;
     }
@@ -93,7 +97,8 @@ private:
             first_time_ = runs_.time_of(0);
         } else if (gap > 0.001) {
             // Silence in the hole keeps the time axis true.
-            painter_.push({.length = std::size_t(std::min(gap, longest_overview_gap) * runs_.info().rate)});
+            runs_.in_parts({.length = std::size_t(std::min(gap, longest_overview_gap) * runs_.info().rate)},
+                           [this](const audio_block& silence) { painter_.push(silence); });
             painter_.finish();
         }
         shown_until_ = start;
@@ -128,17 +133,27 @@ private:
         last_time_ = runs_.time_of(samples_);
         while (!is_still() && start_of(index_) < length)
             send_next(std::min(start_of(index_ + 1), length));
+        reversed_.push_all(out_);
     }
 
     void send_next(GstClockTime end) {
         const GstClockTime start = start_of(index_++);
-        if (!out_.skips_late(runs_.time_of(0) + start, end - start))
-            send(runs_.time_of(0) + start, end - start);
+        const GstClockTime time = runs_.time_of(0) + start;
+        if (out_.skips_late(time, end - start))
+            return;
+        if (out_.segment().rate > 0)
+            send(time, end - start);
+        else if (GstBuffer* held = reversed_.add(buffer_size(), out_.within_segment(time), end - start))
+            paint(held);
+    }
+
+    void paint(GstBuffer* buffer) {
+        writer_.write(buffer, [&](render::canvas canvas) { painter_.paint(canvas); });
     }
 
     void send(GstClockTime time, GstClockTime duration) {
         buffer_ptr buffer = out_.acquire();
-        writer_.write(buffer.get(), [&](render::canvas canvas) { painter_.paint(canvas); });
+        paint(buffer.get());
         GST_BUFFER_PTS(buffer.get()) = out_.within_segment(time);
         GST_BUFFER_DURATION(buffer.get()) = duration;
         out_.push(std::move(buffer));
@@ -147,6 +162,7 @@ private:
     picture_writer writer_;
     render::picture_settings picture_;
     render::audio_painter painter_;
+    reversed_pictures reversed_;
 
     // In this run: samples painted, when the present frame rate began, and the next picture since then.
     std::uint64_t samples_ = 0;

@@ -14,7 +14,10 @@ public:
     void expect_time(GstClockTime time) final { runs_.expect(time); }
 
 protected:
-    audio_stage(const stage_setup& setup, outlet& out) : out_(out), runs_(audio_info_of(setup.input), *this) {}
+    audio_stage(const stage_setup& setup, outlet& out)
+        : out_(out), runs_(audio_info_of(setup.input), *this, out.pad()) {
+        runs_.set_pace(setup.settings.analysis);
+    }
 
     outlet& out_;
     audio_runs runs_;

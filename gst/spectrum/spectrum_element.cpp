@@ -115,6 +115,7 @@ private:
             stage_ = maker(setup, out_);
             stage_->expect_time(expected);
             maker_ = maker;
+            out_.mark_discont();
         }
         stale_ = false;
         output_.reset(gst_caps_ref(output));

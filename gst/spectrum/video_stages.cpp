@@ -1,4 +1,5 @@
 #include "analysis/frame_analyser.hpp"
+#include "analysis/resolve.hpp"
 #include "gst/common/float_buffer.hpp"
 #include "gst/common/frame_timer.hpp"
 #include "gst/spectrum/picture_writer.hpp"
@@ -58,7 +59,8 @@ private:
 class video_numbers final : public video_stage {
 public:
     video_numbers(const stage_setup& setup, outlet& out)
-        : video_stage(setup, out, false), asked_(setup.settings.analysis), analyser_(asked_, format_of(info_)) {}
+        : video_stage(setup, out, false), asked_(setup.settings.analysis),
+          analyser_(within_limit(asked_, info_), format_of(info_)) {}
 
     bool adapt(const stage_setup& setup) override {
         const GstVideoInfo info = video_info_of(setup.input);
@@ -72,6 +74,12 @@ public:
     [[nodiscard]] std::optional<std::string> take_warning() override { return analyser_.take_warning(); }
 
 private:
+    static const analysis_settings& within_limit(const analysis_settings& settings, const GstVideoInfo& info) {
+        detail::require_frame_memory(settings, format_of(info), double{sizeof(float)} * info.width * info.height,
+                                     "a buffer of numbers for ");
+        return settings;
+    }
+
     buffer_ptr transform(const video_frame& frame, double elapsed) override {
         float_buffer output(out_.acquire());
         analyser_.load(frame, elapsed);

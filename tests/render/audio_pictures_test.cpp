@@ -2,6 +2,8 @@
 
 #include "render/palette.hpp"
 
+#include <array>
+
 namespace kfft::render::checks {
 namespace {
 
@@ -72,6 +74,33 @@ TEST(Overview, RateChangeLosesNeitherPart) {
             EXPECT_NEAR(picture.peak_level(x), half_scale, shade) << x << " rising " << rising;
         }
     }
+}
+
+/// Two seconds with a tone in the second of two channels, and then two of mono silence.
+image picture_after_losing_a_channel(view_kind view) {
+    auto setup = plain(view, 200, 240);
+    setup.analysis.channel_mode = channel_mode::separate;
+    setup.picture.span = 4;
+    setup.input.channels = 2;
+    audio_painter painter(setup);
+    for (const float sample : tone(12000, 2))
+        push(painter, std::array{0.0F, sample}, 2);
+    setup.input.channels = 1;
+    painter.reconfigure(setup);
+    push_silence(painter, 96000);
+    painter.finish();
+    return painted(painter, setup.output);
+}
+
+TEST(Overview, KeepsThePanelOfAChannelThatHasGone) {
+    const image picture = picture_after_losing_a_channel(view_kind::overview);
+    EXPECT_NEAR(picture.brightest_row(50), 180, 2);
+    EXPECT_NEAR(picture.peak_level(50), half_scale, shade);
+    EXPECT_EQ(picture.peak_level(150), -120);
+}
+
+TEST(Spectrogram, PanelsThatBecomeOneKeepTheirMeanPower) {
+    EXPECT_NEAR(picture_after_losing_a_channel(view_kind::spectrogram).peak_level(50), half_scale - 3.01, shade);
 }
 
 TEST(OverTime, EachOf24ClicksShowsAtEverySizeAndSpan) {

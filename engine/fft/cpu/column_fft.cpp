@@ -1,6 +1,7 @@
 #include "fft/cpu/column_fft.hpp"
 
 #include "fft/cpu/parallel.hpp"
+#include "fft/denormal_guard.hpp"
 #include "fft/table_cache.hpp"
 
 #include <numeric>
@@ -84,6 +85,7 @@ template <class Real>
 void column_fft<Real>::run_to_power(const Real* in, Real* power, Real keep) {
     for_each_tile(in, [&](const simd::tile<Real>& tile, size_t first, workspace& room) {
         transform_in_place(tile, room);
+        const denormal_guard guard;
         kernels_.scatter_power(tile, order_.data(), keep, power + first, shape_.cols);
     });
 }

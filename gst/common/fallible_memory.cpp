@@ -1,0 +1,59 @@
+#include "gst/common/fallible_memory.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+namespace kfft::gst {
+namespace {
+
+GstMemory* try_allocate(GstAllocator*, gsize size, GstAllocationParams* params) {
+    const gsize mask = params->align | 63;
+    const gsize total = params->prefix + size + params->padding;
+    void* block = g_try_malloc(total + mask);
+    if (block == nullptr)
+        return nullptr;
+    auto* data = static_cast<guint8*>(block) + (-reinterpret_cast<std::uintptr_t>(block) & mask);
+    std::memset(data, 0, params->prefix);
+    std::memset(data + params->prefix + size, 0, params->padding);
+    return gst_memory_new_wrapped(params->flags, data, total, params->prefix, size, block, g_free);
+}
+
+GType allocator_type() {
+    constexpr const char* name = "GstKfftAllocator";
+    // Each of our plugins has a copy of this file.
+    if (const GType earlier = g_type_from_name(name))
+        return earlier;
+    const auto describe = [](gpointer type, gpointer) { static_cast<GstAllocatorClass*>(type)->alloc = try_allocate; };
+    return g_type_register_static_simple(GST_TYPE_ALLOCATOR, name, sizeof(GstAllocatorClass), describe,
+                                         sizeof(GstAllocator), nullptr, GTypeFlags{});
+}
+
+}  // namespace
+
+GstAllocator* fallible_allocator() {
+    static GstAllocator* const allocator = [] {
+        auto* made = static_cast<GstAllocator*>(gst_object_ref_sink(g_object_new(allocator_type(), nullptr)));
+        made->mem_type = GST_ALLOCATOR_SYSMEM;
+        GST_OBJECT_FLAG_SET(made, GST_OBJECT_FLAG_MAY_BE_LEAKED);
+        return made;
+    }();
+    return allocator;
+}
+
+buffer_ptr allocate_buffer(std::size_t size) {
+    buffer_ptr buffer(gst_buffer_new_allocate(fallible_allocator(), size, nullptr));
+    if (!buffer)
+        throw std::bad_alloc();
+    return buffer;
+}
+
+bytes_ptr bytes_of(std::span<const float> values) {
+    auto* copy = g_try_new(float, values.size());
+    if (copy == nullptr && !values.empty())
+        throw std::bad_alloc();
+    std::copy(values.begin(), values.end(), copy);
+    return bytes_ptr(g_bytes_new_take(copy, values.size_bytes()));
+}
+
+}  // namespace kfft::gst
