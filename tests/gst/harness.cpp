@@ -2,12 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <numbers>
 #include <random>
 #include <stdexcept>
 
 namespace kfft::test {
+
+void start_gstreamer() {
+    [[maybe_unused]] static const int once = [] {
+        gst_init(nullptr, nullptr);
+        return std::atexit([] {
+            g_log_set_always_fatal(GLogLevelFlags(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING));
+            gst_deinit();
+        });
+    }();
+}
 
 std::string audio_caps(int rate, int channels, const std::string& format, const std::string& layout) {
     return "audio/x-raw,format=" + format + ",layout=" + layout + ",rate=" + std::to_string(rate) +
@@ -44,6 +55,12 @@ gst::buffer_ptr buffer_of(const void* data, std::size_t size, GstClockTime time)
     return buffer;
 }
 
+std::string error_text(GstMessage* error) {
+    GError* failure = nullptr;
+    gst_message_parse_error(error, &failure, nullptr);
+    return std::unique_ptr<GError, gst::released_by<g_error_free>>(failure)->message;
+}
+
 samples output::values() const {
     samples result(bytes.size() / sizeof(float));
     std::memcpy(result.data(), bytes.data(), bytes.size());
@@ -51,7 +68,7 @@ samples output::values() const {
 }
 
 harness::harness(const std::string& element, const std::string& input_caps, const std::string& output_caps) {
-    gst_init(nullptr, nullptr);
+    start_gstreamer();
     GError* failure = nullptr;
     GstElement* made = gst_parse_launch(element.c_str(), &failure);
     if (failure != nullptr)
@@ -61,7 +78,8 @@ harness::harness(const std::string& element, const std::string& input_caps, cons
     gst_element_set_bus(made, bus_.get());
     harness_ = gst_harness_new_with_element(made, "sink", "src");
     set_output(output_caps);
-    set_input(input_caps);
+    if (!input_caps.empty())
+        set_input(input_caps);
 }
 
 harness::~harness() {
@@ -120,6 +138,13 @@ void harness::flush() {
     send(gst_event_new_flush_stop(TRUE));
 }
 
+void harness::restart(const std::string& input_caps) {
+    gst_element_set_state(harness_->element, GST_STATE_READY);
+    gst_element_set_state(harness_->element, GST_STATE_PLAYING);
+    send(gst_event_new_stream_start("again"));
+    set_input(input_caps);
+}
+
 std::vector<output> harness::pull() {
     std::vector<output> outputs;
     while (const gst::buffer_ptr buffer{gst_harness_try_pull(harness_)}) {
@@ -153,11 +178,7 @@ std::vector<message_ptr> harness::messages(GstMessageType type) {
 
 std::string harness::error() {
     const auto errors = messages(GST_MESSAGE_ERROR);
-    if (errors.empty())
-        return "";
-    GError* failure = nullptr;
-    gst_message_parse_error(errors[0].get(), &failure, nullptr);
-    return std::unique_ptr<GError, gst::released_by<g_error_free>>(failure)->message;
+    return errors.empty() ? "" : error_text(errors[0].get());
 }
 
 std::vector<output> analyse(const std::string& properties, std::span<const float> sound) {

@@ -14,6 +14,9 @@ inline const std::string numbers = "application/x-kfft-spectrum";
 using samples = std::vector<float>;
 using message_ptr = std::unique_ptr<GstMessage, gst::mini_object_release>;
 
+/// Any thread, any number of times. With GST_TRACERS=leaks, a leak fails the program at its end.
+void start_gstreamer();
+
 [[nodiscard]] std::string audio_caps(int rate = 48000, int channels = 1, const std::string& format = "F32LE",
                                      const std::string& layout = "interleaved");
 [[nodiscard]] std::string video_caps(const std::string& format, int width, int height,
@@ -22,6 +25,7 @@ using message_ptr = std::unique_ptr<GstMessage, gst::mini_object_release>;
 [[nodiscard]] samples noise(std::size_t length, unsigned seed = 1);
 [[nodiscard]] std::size_t peak_of(std::span<const float> values);
 [[nodiscard]] gst::buffer_ptr buffer_of(const void* data, std::size_t size, GstClockTime time = 0);
+[[nodiscard]] std::string error_text(GstMessage* error);
 
 /// A copy of a buffer that came out.
 struct output {
@@ -38,6 +42,7 @@ struct output {
 /// An element, given as on a command line, between a test source and a test sink, with a bus.
 class harness {
 public:
+    /// Empty input caps are left to be sent later.
     harness(const std::string& element, const std::string& input_caps, const std::string& output_caps = numbers);
     ~harness();
     harness(const harness&) = delete;
@@ -49,6 +54,8 @@ public:
     bool send(GstEvent* event);
     void send_segment(GstClockTime start, GstClockTime stop = GST_CLOCK_TIME_NONE, double rate = 1);
     void flush();
+    /// Stops the element and starts it again, up to the segment.
+    void restart(const std::string& input_caps);
     void set(const char* property, const std::string& value);
     void set_input(const std::string& caps);
     void set_output(const std::string& caps);

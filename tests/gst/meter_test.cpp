@@ -47,6 +47,27 @@ TEST(Meter, PassesTheVeryBufferOn) {
     EXPECT_EQ(element.messages(GST_MESSAGE_WARNING).size(), 1U);
 }
 
+TEST(Meter, WildSamplesCountAsSilenceEvenWithSmoothing) {
+    samples clean = noise(20000);
+    samples wild = clean;
+    clean[100] = clean[7000] = clean[7001] = 0;
+    wild[100] = NAN, wild[7000] = -INFINITY, wild[7001] = 2e6F;
+    const auto found = measure("smoothing=0.1", wild);
+    const auto expected = measure("smoothing=0.1", clean);
+    ASSERT_EQ(found.size(), 5U);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        EXPECT_EQ(found[i].floats("levels"), expected[i].floats("levels"));
+        EXPECT_EQ(found[i].number("flux"), expected[i].number("flux"));
+    }
+}
+
+TEST(Meter, TimeGoesOnAfterAGap) {
+    harness element("kfftmeter", audio_caps(), "ANY");
+    element.send(gst_event_new_gap(0, GST_SECOND));
+    element.push(noise(100), GST_CLOCK_TIME_NONE);
+    EXPECT_EQ(readings_of(element).at(0).time("timestamp"), GST_SECOND);
+}
+
 TEST(Meter, AveragesPowerNotDecibels) {
     samples sound = sine(24000, 0.125);
     sound.resize(48000);

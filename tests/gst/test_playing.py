@@ -37,3 +37,22 @@ def test_a_preset_set_while_playing_makes_upstream_resample():
                  f"kfftspectrum name=analyser ! {NUMBERS} ! {SINK}",
                  when_paused=lambda pipeline: pipeline.get_by_name("analyser").set_property("preset", "kaldi"))
     assert array_of(frames[:1]).shape == (1, 1, 1025) and array_of(frames[-1:]).shape == (1, 1, 80)
+
+
+def test_segment_seeks_loop_with_the_same_times_and_a_running_time_that_rises():
+    pipeline = Gst.parse_launch("audiotestsrc wave=saw ! audio/x-raw,rate=48000 ! kfftspectrum fft-size=480"
+                                f" ! {NUMBERS} ! {SINK}")
+    try:
+        pipeline.set_state(Gst.State.PAUSED)
+        pipeline.get_state(120 * Gst.SECOND)
+        for flush in (Gst.SeekFlags.FLUSH, Gst.SeekFlags.NONE):
+            assert pipeline.seek(2.0, Gst.Format.TIME, Gst.SeekFlags.SEGMENT | flush,
+                                 Gst.SeekType.SET, Gst.SECOND, Gst.SeekType.SET, 1100 * Gst.MSECOND)
+            pipeline.set_state(Gst.State.PLAYING)
+            assert pipeline.get_bus().timed_pop_filtered(120 * Gst.SECOND, Gst.MessageType.SEGMENT_DONE)
+        frames = [pipeline.get_by_name("out").emit("try-pull-sample", 120 * Gst.SECOND) for _ in range(2 * 41)]
+    finally:
+        pipeline.set_state(Gst.State.NULL)
+    assert [each.get_buffer().pts for each in frames] == 2 * [Gst.SECOND + k * 2_500_000 for k in range(41)]
+    running = [each.get_segment().to_running_time(Gst.Format.TIME, each.get_buffer().pts) for each in frames]
+    assert running == [loop * 50 * Gst.MSECOND + k * 1_250_000 for loop in range(2) for k in range(41)]

@@ -22,20 +22,41 @@ def shown(element, name):
     return str(getattr(value, "value_nick", value)).lower() or "empty"
 
 
-@pytest.mark.parametrize("factory, pages", [("kfftspectrum", ["element.md", "features.md", "pictures.md"]),
-                                            ("kfftmeter", ["meter.md"])])
-def test_every_property_is_in_the_manual(factory, pages):
-    text = "".join((DOCS / page).read_text() for page in pages)
-    names = {spec.name for spec in Gst.ElementFactory.make(factory).list_properties()} - {"name", "parent", "qos"}
-    assert [name for name in names if not re.search(f"`{name}[`=]", text)] == []
+# The pages on which each element's properties stand.
+PAGES = {"kfftspectrum": ["element.md", "features.md", "pictures.md"], "kfftmeter": ["meter.md"],
+         "kfftinverse": ["inverse.md"], "kfftglspectrum": ["gl.md"]}
+ELEMENTS = [Gst.ElementFactory.make(feature.get_name()) for plugin in ("kfft", "kfftgl")
+            for feature in Gst.Registry.get().get_feature_list_by_plugin(plugin)]
 
 
-def test_defaults():
-    element = Gst.ElementFactory.make("kfftspectrum")
-    rows = [(name, cells[0]) for name, cells in rows_of("element.md") if name not in ("sink", "src")]
-    assert len(rows) > 15
-    for name, default in rows:
-        assert default == "read-only" or shown(element, name) == default, name
+def own_properties(element):
+    return {spec.name: spec for spec in element.list_properties() if spec.owner_type == element.__gtype__}
+
+
+@pytest.mark.parametrize("element", ELEMENTS, ids=lambda element: element.get_factory().get_name())
+def test_every_property_is_on_its_elements_pages(element):
+    text = "".join((DOCS / page).read_text() for page in PAGES[element.get_factory().get_name()])
+    assert [name for name in own_properties(element) if not re.search(f"`{name}[`=]", text)] == []
+
+
+def test_every_choice_is_in_the_manual():
+    text = "".join(page.read_text() for page in DOCS.glob("*.md"))
+    choices = {(name, choice.value_nick) for element in ELEMENTS for name in own_properties(element)
+               for choice in getattr(element.get_property(name), "__enum_values__", {}).values()}
+    assert len(choices) > 40
+    assert [each for each in choices if not re.search(rf"(`|=|\| ){each[1]}(`| \|)", text)] == []
+
+
+def test_every_table_of_defaults_on_any_page_is_right():
+    tables = re.findall(r"^\|[^|\n]*\| Default \|.*\n\|-.*\n((?:\|.*\n)+)",
+                        "".join(page.read_text() for page in DOCS.glob("*.md")), re.MULTILINE)
+    rows = [line.replace("`", "").replace("−", "-").split(" | ") for table in tables for line in table.splitlines()]
+    defaults = [pair for row in rows for pair in zip(row[0][2:].split(", "), row[1].split(", "), strict=True)]
+    assert len(defaults) > 35
+    for name, default in defaults:
+        owners = [element for element in ELEMENTS if name in own_properties(element)]
+        assert owners, f"no element has {name}"
+        assert default == "read-only" or {shown(element, name) for element in owners} == {default}, name
 
 
 def test_the_table_of_presets_is_right_and_complete():

@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 namespace {
 
 thread_local std::size_t allocations = 0;
+/// The number of the allocation that fails, counted from 1.
+thread_local std::size_t failing = 0;
 
 void* allocate(std::size_t bytes, std::size_t alignment) {
-    ++allocations;
     void* memory = nullptr;
-    if (posix_memalign(&memory, std::max(alignment, sizeof(void*)), std::max<std::size_t>(bytes, 1)) != 0)
+    if (++allocations == failing ||
+        posix_memalign(&memory, std::max(alignment, sizeof(void*)), std::max<std::size_t>(bytes, 1)) != 0)
         throw std::bad_alloc();
     return memory;
 }
@@ -20,6 +23,14 @@ void* allocate(std::size_t bytes, std::size_t alignment) {
 
 std::size_t kfft::test::allocations_so_far() {
     return allocations;
+}
+
+void kfft::test::fail_allocation_after(std::size_t spared) {
+    failing = allocations + spared + 1;
+}
+
+bool kfft::test::end_failing_allocation() {
+    return allocations >= std::exchange(failing, 0);
 }
 
 void* operator new(std::size_t bytes) {
