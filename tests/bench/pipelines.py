@@ -28,10 +28,13 @@ def quoted(path: Path) -> str:
     return shlex.quote(str(path))
 
 
+def environment_of(build: Path) -> dict[str, str]:
+    return {**os.environ, "GST_PLUGIN_PATH": str(build / "gst"), "GST_REGISTRY": str(build / "bench-registry.bin")}
+
+
 def measure(setup: Setup, command: list[str]) -> Usage:
     """Runs a command on one CPU, with the built plugin on GStreamer's path."""
-    environment = {**os.environ, "GST_PLUGIN_PATH": str(setup.build / "gst"),
-                   "GST_REGISTRY": str(setup.build / "bench-registry.bin")}
+    environment = environment_of(setup.build)
     start = time.perf_counter()
     child = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                              preexec_fn=lambda: os.sched_setaffinity(0, {min(os.sched_getaffinity(0))}))

@@ -13,6 +13,7 @@ import devices
 import features
 import pictures
 import pipelines
+import scaling
 import transforms
 from results import Row, Setup, duration
 
@@ -34,6 +35,9 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "overview-memory": ("The memory that such an overview takes", pictures.overview_memory),
     "scrolling": ("CPU time for two minutes of scrolling spectrogram at 30/1", pictures.scrolling),
     "whisper": ("Whisper features from 16 kHz samples", features.whisper),
+    "denormals": ("CPU time for a minute of very faint noise", scaling.denormals),
+    "tenfold": ("CPU time for ten times the usual work", scaling.tenfold),
+    "refusals": ("Time to refuse settings past the memory limit, start-up included", scaling.refusals),
 }
 
 
