@@ -3,6 +3,11 @@ core_sources = []
 core_dependencies = [dependency('threads')]
 core_arguments = []
 
+# Line numbers for a sanitizer's reports. The kernels go without, so that a compiler cache can serve them.
+if get_option('b_sanitize') != 'none' and not get_option('debug')
+  core_dependencies += declare_dependency(compile_args: '-g1')
+endif
+
 subdir('fft')
 subdir('analysis')
 

@@ -16,16 +16,24 @@ endif
 simd_flags = ['-ffp-contract=fast'] + cpp.get_supported_arguments(
   '-fno-tree-slp-vectorize', '-fno-var-tracking-assignments', '-Wno-psabi')
 
+# Full instrumentation takes five minutes for each instruction set. All share one source, so the narrowest and a wide
+# one stand for the rest, and only their accesses to the heap are checked.
+checked_targets = get_option('b_sanitize').contains('address') ? ['software', 'avx2'] : []
+check_flags = ['-O1', '-fsanitize=address', '-fno-sanitize-address-use-after-scope']
+if cpp.get_id() == 'gcc'
+  check_flags += ['--param=asan-stack=0', '--param=asan-instrumentation-with-call-threshold=0']
+endif
+
 simd_libraries = []
 foreach name, target : simd_targets
   simd_libraries += static_library('kfft-' + name, 'table.cpp',
-    cpp_args: simd_flags + target['flags'] + [
+    cpp_args: simd_flags + target['flags'] + (name in checked_targets ? check_flags : []) + [
       '-DKFFT_TARGET=' + name,
       '-DKFFT_VECTOR_BYTES=@0@'.format(target['bytes']),
       '-DKFFT_REGISTERS=@0@'.format(target['registers']),
     ],
     include_directories: project_includes,
-    override_options: ['optimization=3'],
+    override_options: ['optimization=3', 'b_sanitize=none'],
     gnu_symbol_visibility: 'inlineshidden',
     pic: true,
   )
