@@ -3,6 +3,7 @@
 
 import argparse
 import math
+import os
 import random
 import re
 import struct
@@ -34,10 +35,17 @@ def write_sound(path: Path) -> None:
 
 
 def run(command: list[str], folder: Path) -> str:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    if done.returncode != 0:
-        raise RuntimeError(done.stderr.strip() or done.stdout.strip())
-    return done.stdout
+    log = ""
+    with subprocess.Popen(command, cwd=folder, env={**os.environ, "LANGUAGE": "C"}, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT, text=True, errors="replace") as child:
+        for line in child.stdout or []:
+            log += line
+            # After so early an error, gst-launch 1.22 can miss its own end.
+            if "pipeline doesn't want to preroll" in line:
+                child.kill()
+    if child.returncode != 0:
+        raise RuntimeError("\n".join(re.findall(r"^(?:ERROR|WARNING): .*", log, re.MULTILINE)) or log.strip())
+    return log
 
 
 def stream_kinds(media: Path) -> set[str]:

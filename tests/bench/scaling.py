@@ -64,7 +64,12 @@ def refusals(setup: Setup) -> Iterator[Row]:
              f"{sound(1, 8)} ! kfftspectrum fft-size=4194301 ! video/x-raw,width=16384,height=8192 ! fakesink"}
     for name, pipeline in cases.items():
         start = time.perf_counter()
-        done = subprocess.run(launch(pipeline), env=environment_of(setup.build), capture_output=True, text=True)
-        if "the limit is 2 GiB" not in done.stderr:
+        with subprocess.Popen(launch(pipeline), env=environment_of(setup.build), stderr=subprocess.PIPE) as child:
+            assert child.stderr
+            message = child.stderr.readline()
+            seconds = time.perf_counter() - start
+            # gst-launch 1.22 can miss its own end after so early an error.
+            child.kill()
+        if b"the limit is 2 GiB" not in message:
             raise RuntimeError(f"{name} was not refused")
-        yield Row(name, time.perf_counter() - start)
+        yield Row(name, seconds)

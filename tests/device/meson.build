@@ -42,6 +42,7 @@ if get_option('b_sanitize') == 'none'
         'GST_PLUGIN_PATH': plugin_build_folder,
         'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
         'KFFT_FAULTY_DRIVER': faulty_driver.full_path(),
+        'PYTHONPATH': meson.current_source_dir() / '..' / 'gst',
         'PYTHONDONTWRITEBYTECODE': '1',
       },
       depends: [kfft_plugin, faulty_driver],

@@ -7,6 +7,7 @@ import signal
 import subprocess
 
 import pytest
+from gst_launch import finish
 
 FRAMES = 6
 VIDEO = f"videotestsrc pattern=ball num-buffers={FRAMES} ! video/x-raw,format=I420,width=45,height=30"
@@ -16,13 +17,6 @@ NUMBERS = "unit=magnitude ! application/x-kfft-spectrum"
 def start(command, **environment):
     return subprocess.Popen(command.split(), env={**os.environ, "LC_ALL": "C", **environment},
                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-
-
-def finish(process):
-    try:
-        return process.communicate(timeout=120)[0]
-    finally:
-        process.kill()
 
 
 def injecting(fault):
@@ -36,8 +30,7 @@ def analyse(tmp_path, monkeypatch):
     def run(backend, **environment):
         process = start(f"gst-launch-1.0 {VIDEO} ! kfftspectrum backend={backend} {NUMBERS} ! filesink location=out",
                         **environment)
-        output = finish(process)
-        return process.returncode, output, array.array("f", (tmp_path / "out").read_bytes())
+        return *finish(process), array.array("f", (tmp_path / "out").read_bytes())
 
     if re.search("no OpenCL driver|OpenCL is not installed", run("opencl")[1]):
         pytest.skip("there is no OpenCL driver")
@@ -68,7 +61,7 @@ def test_an_empty_list_of_vendors_is_no_driver(analyse, tmp_path):
                                      "gst-launch-1.0 audiotestsrc num-buffers=5 ! kfftspectrum ! fakesink"])
 def test_audio_and_inspection_load_no_driver(command):
     finish(start(command))  # scanning other plugins for the registry may load anything
-    loaded = finish(start(command, LD_DEBUG="files"))
+    loaded = finish(start(command, LD_DEBUG="files"))[1]
     assert "libgstkfft" in loaded
     assert [name for name in ("libOpenCL", "libpocl", "libcuda", "libnvrtc") if name in loaded] == []
 
@@ -77,5 +70,5 @@ def test_stopping_during_a_build_ends_cleanly(analyse):
     process = start("gst-launch-1.0 videotestsrc ! kfftspectrum backend=opencl ! fakesink", **injecting("slow-build"))
     assert any("a slow build begins" in line for line in process.stdout)
     process.send_signal(signal.SIGINT)
-    output = finish(process)
-    assert process.returncode >= 0 and "Freeing pipeline" in output, output
+    status, output = finish(process)
+    assert status >= 0 and "Freeing pipeline" in output, output

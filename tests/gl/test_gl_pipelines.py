@@ -7,6 +7,7 @@ import subprocess
 import threading
 from pathlib import Path
 
+import gst_launch
 import numpy as np
 import pytest
 from pipelines import SINK, Gst, bytes_of, run, wait_for_end
@@ -16,13 +17,13 @@ GREY = "colormap=gray min-db=-100 max-db=0"
 
 def launch(description, **environment):
     command = ["gst-launch-1.0", "-q", *description.split()]
-    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=120)
+    return gst_launch.run(command, env=os.environ | environment)
 
 
 @pytest.fixture(scope="module", autouse=True)
 def one_display():
     """Each pipeline would make a display of its own, and on EGL the end of one can take the others with it."""
-    if launch("videotestsrc num-buffers=1 ! glupload ! gldownload ! fakesink").returncode != 0:
+    if launch("videotestsrc num-buffers=1 ! glupload ! gldownload ! fakesink")[0] != 0:
         pytest.skip("there is no GL context")
     parse = Gst.parse_launch
     keeper = parse("videotestsrc ! glupload ! fakesink")
@@ -272,11 +273,11 @@ def test_what_cannot_work_is_named(description, cause):
 @pytest.mark.parametrize("override", [{"MESA_EXTENSION_OVERRIDE": "-GL_EXT_color_buffer_float"},
                                       {"MESA_GLES_VERSION_OVERRIDE": "2.0"}])
 def test_no_float_targets_is_a_clear_error(override):
-    driver = launch("videotestsrc num-buffers=1 ! glupload ! fakesink", GST_DEBUG="glcontext:4").stderr
+    driver = launch("videotestsrc num-buffers=1 ! glupload ! fakesink", GST_DEBUG="glcontext:4")[1]
     if os.environ.get("GST_GL_API") != "gles2" or "Mesa" not in driver:
         pytest.skip("only Mesa's GLES can be made to lack them")
-    result = launch(f"{frames(8, 8)} ! {on_gl()} ! fakesink", **override)
-    assert result.returncode == 1 and "needs float targets" in result.stderr.splitlines()[0]
+    status, output = launch(f"{frames(8, 8)} ! {on_gl()} ! fakesink", **override)
+    assert status == 1 and "needs float targets" in output.splitlines()[0]
 
 
 def test_a_buffer_that_holds_no_texture_is_a_clear_error():

@@ -4,6 +4,7 @@ import os
 import resource
 import subprocess
 
+import gst_launch
 import pytest
 
 NUMBERS = "application/x-kfft-spectrum"
@@ -14,10 +15,10 @@ def launch(pipeline, megabytes):
         resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
 
     # Each further arena of glibc's reserves 64 MB.
-    done = subprocess.run(["gst-launch-1.0", "--no-fault", "-q", *pipeline.split()], preexec_fn=limit, timeout=120, text=True,
-                          env={**os.environ, "MALLOC_ARENA_MAX": "1"}, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    assert done.returncode >= 0, f"signal {-done.returncode} ended it: {done.stdout}"
-    return done.returncode, done.stdout
+    status, output = gst_launch.run(["gst-launch-1.0", "--no-fault", "-q", *pipeline.split()], preexec_fn=limit,
+                                    env={**os.environ, "MALLOC_ARENA_MAX": "1", "LC_ALL": "C"})
+    assert status >= 0, f"signal {-status} ended it: {output}"
+    return status, output
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -32,7 +33,9 @@ def sound(channels=1, samples=1024, buffers=4):
 
 
 def frames(width, height):
-    return f"videotestsrc pattern=black num-buffers=2 ! video/x-raw,format=GRAY8,width={width},height={height}"
+    """This source has its one buffer before the element negotiates, and so never runs short itself."""
+    return (f"filesrc location=/dev/zero blocksize={width * height} num-buffers=1"
+            f" ! video/x-raw,format=GRAY8,width={width},height={height},framerate=1/1")
 
 
 def picture(width, height):

@@ -3,9 +3,9 @@
 import os
 import re
 import shlex
-import subprocess
 from pathlib import Path
 
+import gst_launch
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -30,11 +30,11 @@ def commands_of(page):
 
 def launch(words, folder):
     """The output if this machine lacks an element or a driver."""
-    done = subprocess.run(["gst-launch-1.0", "--no-fault", *words], cwd=folder, env={**os.environ, "LC_ALL": "C"},
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace", timeout=120)
-    if done.returncode != 0 and ABSENT.search(done.stdout):
-        return done.stdout
-    assert done.returncode == 0 and "WARNING: " not in done.stdout, f"{shlex.join(words)}\n{done.stdout}"
+    status, output = gst_launch.run(["gst-launch-1.0", "--no-fault", *words], cwd=folder,
+                                    env={**os.environ, "LC_ALL": "C"})
+    if status != 0 and ABSENT.search(output):
+        return output
+    assert status == 0 and "WARNING: " not in output, f"{shlex.join(words)}\n{output}"
     for name in files_of(words, "filesink"):
         assert (folder / name).stat().st_size > 0
     return None

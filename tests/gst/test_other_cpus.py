@@ -2,8 +2,8 @@
 
 import platform
 import shutil
-import subprocess
 
+import gst_launch
 import numpy as np
 import pytest
 
@@ -19,17 +19,17 @@ SOURCES = {
 def launch(cpu, pipeline):
     emulator = ["qemu-x86_64", "-cpu", cpu] if cpu else []
     command = [*emulator, shutil.which("gst-launch-1.0"), "-v", *pipeline.split()]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300)
+    return gst_launch.run(command)
 
 
 @pytest.mark.parametrize("media", SOURCES)
 @pytest.mark.parametrize("cpu, backend", [("Nehalem", "software"), ("Haswell", "avx2")])
 def test_an_older_cpu_gives_the_same_numbers(cpu, backend, media, tmp_path):
     def numbers(on, name):
-        done = launch(on, f"{SOURCES[media]} ! kfftspectrum unit=magnitude ! application/x-kfft-spectrum"
-                          f" ! filesink location={tmp_path / name}")
-        assert done.returncode == 0, done.stderr
-        return np.fromfile(tmp_path / name, "<f4"), done.stdout
+        status, output = launch(on, f"{SOURCES[media]} ! kfftspectrum unit=magnitude ! application/x-kfft-spectrum"
+                                    f" ! filesink location={tmp_path / name}")
+        assert status == 0, output
+        return np.fromfile(tmp_path / name, "<f4"), output
 
     expected, _ = numbers(None, "here.f32")
     found, log = numbers(cpu, "there.f32")
@@ -38,6 +38,6 @@ def test_an_older_cpu_gives_the_same_numbers(cpu, backend, media, tmp_path):
 
 
 def test_a_missing_instruction_set_is_a_clear_error():
-    done = launch("Nehalem", f"{SOURCES['audio']} ! kfftspectrum backend=avx2 ! fakesink")
-    assert done.returncode == 1
-    assert "this CPU has no avx2 instructions" in done.stderr
+    status, output = launch("Nehalem", f"{SOURCES['audio']} ! kfftspectrum backend=avx2 ! fakesink")
+    assert status == 1
+    assert "this CPU has no avx2 instructions" in output

@@ -34,6 +34,10 @@ const std::vector<std::string> on_drivers{
     frames + "glupload ! kfftglspectrum name=tested ! gldownload ! video/x-raw",
 };
 
+bool uses_gl(const std::string& description) {
+    return description.find("glupload") != std::string::npos;
+}
+
 /// Sums up what reaches its sink, and counts what enters the tested element.
 class pipeline {
 public:
@@ -127,7 +131,7 @@ const std::vector<std::string>& descriptions() {
         const bool has_gl = gst_registry_check_feature_version(gst_registry_get(), "kfftglspectrum", 0, 0, 0) &&
                             gst_registry_check_feature_version(gst_registry_get(), "glupload", 0, 0, 0);
         for (const std::string& description : on_drivers) {
-            if ((has_gl || description.find("glupload") == std::string::npos) && pipeline(description).can_start())
+            if ((has_gl || !uses_gl(description)) && pipeline(description).can_start())
                 found.push_back(description);
             else
                 std::cout << "Left out, since it cannot start here: " << description << "\n";
@@ -208,12 +212,15 @@ TEST(Threads, EveryPropertyChangesWhilePlaying) {
 }
 
 TEST(Threads, SixteenPipelinesStartAndStopTogether) {
+    // On EGL, the end of one pipeline's display takes the others with it. The GL tests share one among sixteen.
+    std::vector<std::string> mixed = descriptions();
+    std::erase_if(mixed, uses_gl);
     std::vector<std::vector<std::size_t>> digests(16);
     {
         std::vector<std::jthread> threads;
         for (std::size_t i = 0; i < digests.size(); ++i)
-            threads.emplace_back([i, &digests] {
-                pipeline each(descriptions()[i % descriptions().size()], 8);
+            threads.emplace_back([i, &digests, &mixed] {
+                pipeline each(mixed[i % mixed.size()], 8);
                 for (int round = 0; round < 3; ++round) {
                     digests[i].push_back(each.run());
                     each.start_and_abandon();
@@ -221,7 +228,7 @@ TEST(Threads, SixteenPipelinesStartAndStopTogether) {
             });
     }
     for (std::size_t i = 0; i < digests.size(); ++i) {
-        const std::string& description = descriptions()[i % descriptions().size()];
+        const std::string& description = mixed[i % mixed.size()];
         const std::size_t alone = pipeline(description, 8).run();
         EXPECT_NE(alone, 0U);
         EXPECT_EQ(digests[i], std::vector(3, alone)) << description;
