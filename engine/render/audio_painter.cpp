@@ -39,7 +39,7 @@ std::unique_ptr<spectrum_source> make_source(const audio_plan& plan) {
 audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan, const spectrum_source::facts& source,
                      rate_range rates, const std::vector<std::string>& panels) {
     const picture_settings& picture = wanted.picture;
-    const value_range levels = level_range(picture, traits_of(picture.view).levels);
+    const value_range levels = level_range(picture, plan.levels);
     // Not nested in the result: g++ 12 destroys a nested aggregate twice if a later initialiser throws.
     const chart frame{.format = wanted.output,
                       .with_legend = picture.legend,

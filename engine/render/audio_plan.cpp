@@ -2,6 +2,7 @@
 
 #include "analysis/frequency_scale.hpp"
 #include "analysis/resolve.hpp"
+#include "analysis/windows.hpp"
 #include "render/audio_view.hpp"
 
 #include <kfft/error.hpp>
@@ -33,6 +34,18 @@ axis extent_of(analysis_settings settings, const audio_format& input) {
         extent.high = bend.hz_at(high - half_pitch);
     }
     return extent;
+}
+
+/// About what a full-scale sine reads, in whole tens of decibels.
+double full_scale_level(const analysis_settings& resolved, unsigned rate) {
+    // A window's sums grow in proportion to its length, so a short one stands in for one that is slow to compute.
+    const std::size_t length = std::min<std::size_t>(resolved.window_size, 256);
+    detail::taper window(resolved.window, length, resolved.kaiser_beta);
+    const double times_longer = static_cast<double>(resolved.window_size) / static_cast<double>(length);
+    window.sum *= times_longer;
+    window.sum_of_squares *= times_longer;
+    const double peak = detail::audio_gain(window, resolved, rate).overall * window.sum / 2;
+    return peak > 0 ? 10 * std::round(2 * std::log10(peak)) : 0;
 }
 
 }  // namespace
@@ -68,6 +81,8 @@ audio_plan::audio_plan(const audio_painter::setup& wanted, unsigned highest_rate
         analysis.min_freq = analysis.max_freq = 0;
     }
     analysis = detail::resolve(analysis, input);
+    const double shift = full_scale_level(analysis, input.rate);
+    levels = {view.levels.low + shift, view.levels.high + shift};
 }
 
 }  // namespace kfft::render

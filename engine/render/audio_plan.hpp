@@ -2,6 +2,7 @@
 
 #include "render/audio_painter.hpp"
 #include "render/axis.hpp"
+#include "render/palette.hpp"
 
 namespace kfft::render {
 
@@ -17,6 +18,8 @@ struct audio_plan {
     bool reassign;
     /// The power under which a phase is not shown; 0 for levels.
     double least_power = 0;
+    /// The levels that the view shows unless the user sets them.
+    value_range levels;
     /// What the source's bands or cells fill; left at its default where it gives bins.
     axis source_extent;
     /// The picture's frequency axis.

@@ -61,12 +61,18 @@ private:
         };
         object_class->set_property = [](GObject* object, guint id, const GValue* value, GParamSpec*) {
             guarded(GST_ELEMENT(object), [&] {
+                forget_errors(GST_ELEMENT(object));
                 of(object).properties.set(id, value);
                 of(object).properties_changed();
             });
         };
         object_class->get_property = [](GObject* object, guint id, GValue* value, GParamSpec*) {
             of(object).properties.get(id, value);
+        };
+        GST_ELEMENT_CLASS(type)->change_state = [](GstElement* element, GstStateChange change) {
+            if (change == GST_STATE_CHANGE_READY_TO_PAUSED)
+                forget_errors(element);
+            return GST_ELEMENT_CLASS(g_type_class_peek(ParentType()))->change_state(element, change);
         };
         property_store::install(object_class, Element::property_groups);
         Element::describe(static_cast<GstBaseTransformClass*>(type));

@@ -8,6 +8,32 @@ GST_DEBUG_CATEGORY(kfft_debug);
 
 namespace kfft::gst {
 
+namespace {
+
+GQuark last_error_key() {
+    return g_quark_from_static_string("kfft-last-error");
+}
+
+/// A failed negotiation is tried again for every event and buffer, but its cause is worth telling only once.
+void post_error(GstElement* element, GQuark domain, int code, const char* text) {
+    GST_OBJECT_LOCK(element);
+    const bool is_new =
+        g_strcmp0(static_cast<char*>(g_object_get_qdata(G_OBJECT(element), last_error_key())), text) != 0;
+    g_object_set_qdata_full(G_OBJECT(element), last_error_key(), g_strdup(text), g_free);
+    GST_OBJECT_UNLOCK(element);
+    if (is_new)
+        gst_element_message_full(element, GST_MESSAGE_ERROR, domain, code, g_strdup(text), nullptr, __FILE__,
+                                 GST_FUNCTION, __LINE__);
+}
+
+}  // namespace
+
+void forget_errors(GstElement* element) {
+    GST_OBJECT_LOCK(element);
+    g_object_set_qdata(G_OBJECT(element), last_error_key(), nullptr);
+    GST_OBJECT_UNLOCK(element);
+}
+
 void start_logging() {
     GST_DEBUG_CATEGORY_INIT(kfft_debug, "kfft", 0, "Spectrum analysis");
 }
@@ -18,17 +44,16 @@ GstFlowReturn report_exception(GstElement* element) noexcept {
     } catch (const flow_stop& stop) {
         return stop.flow;
     } catch (const backend_error& failure) {
-        GST_ELEMENT_ERROR(element, RESOURCE, FAILED, ("%s", failure.what()), (nullptr));
+        post_error(element, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED, failure.what());
     } catch (const error& failure) {
-        GST_ELEMENT_ERROR(element, LIBRARY, SETTINGS, ("%s", failure.what()), (nullptr));
+        post_error(element, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, failure.what());
     } catch (const std::bad_alloc&) {
-        GST_ELEMENT_ERROR(element, RESOURCE, NO_SPACE_LEFT,
-                          ("out of memory; lower fft-size, frames-per-buffer, the frame size or the picture size"),
-                          (nullptr));
+        post_error(element, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+                   "out of memory; lower fft-size, frames-per-buffer, the frame size or the picture size");
     } catch (const std::exception& failure) {
-        GST_ELEMENT_ERROR(element, LIBRARY, FAILED, ("%s", failure.what()), (nullptr));
+        post_error(element, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED, failure.what());
     } catch (...) {
-        GST_ELEMENT_ERROR(element, LIBRARY, FAILED, ("an unknown exception was thrown"), (nullptr));
+        post_error(element, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED, "an unknown exception was thrown");
     }
     return GST_FLOW_ERROR;
 }

@@ -19,7 +19,10 @@ struct flow_stop {
 /// Call once before any element is made.
 void start_logging();
 
-/// Posts the exception that is being handled, and returns the flow that it stands for.
+/// After this, an error is posted even if it equals the one before.
+void forget_errors(GstElement* element);
+
+/// Posts the exception that is being handled, unless it repeats the last, and returns the flow that it stands for.
 GstFlowReturn report_exception(GstElement* element) noexcept;
 
 template <class Work>

@@ -52,6 +52,29 @@ TEST(Host, AnyFailedAllocationIsAnErrorOnTheBus) {
     }
 }
 
+TEST(Host, HearsOfOneCauseOnce) {
+    harness element("kfftspectrum window-size=4096", audio_caps());
+    for (int i = 0; i < 3; ++i)
+        element.push(noise(400));
+    EXPECT_EQ(element.messages(GST_MESSAGE_ERROR).size(), 1U);
+    element.set("hop-size", "100");
+    element.push(noise(400));
+    EXPECT_EQ(element.messages(GST_MESSAGE_ERROR).size(), 1U);
+}
+
+TEST(Host, SeesNoAllocationOfOursPerBufferInTheSteadyState) {
+    const samples data = noise(400);
+    for (const setup& each : setups) {
+        harness element(each.element, each.input, each.output);
+        const auto push_many = [&] {
+            for (int i = 0; i < 50; ++i)
+                ASSERT_EQ(element.push(buffer_of(data.data(), 1600, GST_CLOCK_TIME_NONE)), GST_FLOW_OK);
+        };
+        push_many();
+        EXPECT_EQ(count_allocations(push_many), 0U) << each.element;
+    }
+}
+
 TEST(Host, KeepsItsSignalHandlersFloatingPointModeAndLocale) {
     const auto handlers = [] {
         std::vector<void (*)(int)> found;

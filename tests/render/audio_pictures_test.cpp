@@ -29,6 +29,20 @@ double bar_level(const image& picture, int x) {
     return -120.0 * y / picture.height;
 }
 
+TEST(Overview, UnsetRangeFollowsTheNormalizationAndGain) {
+    std::vector<float> tone(48000);
+    for (std::size_t i = 0; i < tone.size(); ++i)
+        tone[i] = static_cast<float>(0.1 * std::sin(2 * std::numbers::pi * on_a_bin * static_cast<double>(i) / 48000));
+    for (const normalization kind : {normalization::amplitude, normalization::density, normalization::none})
+        for (const double gain : {1.0, 32768.0}) {
+            auto setup = plain(view_kind::overview, 100, 100, 48000);
+            setup.picture.min_db_chosen = setup.picture.max_db_chosen = false;
+            setup.analysis.normalization = kind;
+            setup.analysis.input_gain = gain;
+            EXPECT_NEAR(picture_of(setup, tone).peak_level(50), -20, 5 + shade) << gain;
+        }
+}
+
 TEST(Overview, ClickNearTheEndIsInItsColumn) {
     for (const unsigned rate : {8000, 16000, 22050, 44100, 48000}) {
         std::vector<float> samples(15 * rate);
