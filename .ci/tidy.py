@@ -1,25 +1,35 @@
-"""Runs clang-tidy on every tracked source file that a build folder compiles, or on the files named after it."""
+"""Runs clang-tidy on every tracked source file that a build folder compiles, or on the files named after it.
+
+Nearly all of its time goes into the standard and GStreamer headers, so files with equal flags are checked as one.
+"""
 
 import json
 import os
 import shlex
 import subprocess
 import sys
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 GCC_ONLY = {"-fno-var-tracking-assignments"}
+Flags = tuple[str, ...]
 
 
-def compiler_flags(entry: dict[str, str]) -> list[str]:
+def compiler_flags(entry: dict[str, str]) -> Flags:
     words = shlex.split(entry["command"])
     first_flag = next(index for index, word in enumerate(words) if word.startswith("-"))
-    return [word for word in words[first_flag:words.index("-MD")] if word not in GCC_ONLY]
+    return tuple(word for word in words[first_flag:words.index("-MD")] if word not in GCC_ONLY)
 
 
-def check(entry: dict[str, str]) -> bool:
-    command = ["clang-tidy", "--quiet", entry["file"], "--", *compiler_flags(entry)]
-    done = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True)
+def check(build: Path, flags: Flags, files: list[str]) -> bool:
+    others = [word for file in files[1:] for word in ("-include", file)]
+    done = subprocess.run(["clang-tidy", "--quiet", files[0], "--", *flags, *others],
+                          cwd=build, capture_output=True, text=True)
+    if done.returncode != 0 and others and "clang-diagnostic-" in done.stdout:
+        # Private names of two files may clash, which is no fault of either.
+        return all([check(build, flags, files[::2]), check(build, flags, files[1::2])])
     if done.returncode != 0:
         print(done.stdout or done.stderr, flush=True)
     return done.returncode == 0
@@ -31,12 +41,15 @@ def main() -> int:
     # A file that is compiled several times is checked once, with the last set of flags.
     entries = {Path(entry["directory"], entry["file"]).resolve(): entry
                for entry in json.loads((build / "compile_commands.json").read_text())}
+    groups: dict[tuple[Flags, Path], list[str]] = defaultdict(list)
     for name in names:
-        if Path(name).resolve() not in entries:
+        if entry := entries.get(Path(name).resolve()):
+            groups[compiler_flags(entry), Path(name).parent].append(entry["file"])
+        else:
             print(f"{name} is not part of this build, so it is not checked")
-    chosen = [entries[path] for name in names if (path := Path(name).resolve()) in entries]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return 0 if all(list(pool.map(check, chosen))) else 1
+        results = pool.map(partial(check, build), [flags for flags, _ in groups], groups.values())
+        return 0 if all(list(results)) else 1
 
 
 if __name__ == "__main__":
