@@ -18,9 +18,9 @@ analysis_settings resolve_for_meter(analysis_settings settings, const audio_form
     analysis_settings resolved = resolve(settings, format);
     if (settings.hop_size == 0)
         resolved.hop_size = std::min(resolved.hop_size, static_cast<std::size_t>(interval));
-    // Each channel has its samples, a frame of power, its sums in double, and levels in the message.
+    // Beside the analysis, each channel has a frame of power, its sums in double, and levels here and in the message.
     const double channels = resolved.channel_mode == channel_mode::separate ? format.channels : 1;
-    require_memory(static_cast<double>(resolved.fft_size) * (format.channels * 5 + channels * 10),
+    require_memory(working_memory(resolved, format) + static_cast<double>(resolved.fft_size) * channels * 10,
                    "fft-size (" + std::to_string(resolved.fft_size) + ") with " + std::to_string(format.channels) +
                        " channels");
     return resolved;
@@ -36,9 +36,10 @@ analysis_settings power_of_every_bin(analysis_settings settings) {
 
 }  // namespace
 
-level_meter::level_meter(const analysis_settings& settings, const audio_format& format, double interval)
-    : settings_(resolve_for_meter(settings, format, interval)), interval_(interval),
-      analyser_(power_of_every_bin(settings_), format),
+level_meter::level_meter(const analysis_settings& settings, const audio_format& format, double interval,
+                         checkpoint check)
+    : settings_(resolve_for_meter(settings, format, interval)), interval_(interval), input_channels_(format.channels),
+      checkpoint_(std::move(check)), analyser_(power_of_every_bin(settings_), format),
       bands_(settings_, format.rate,
              taper(settings_.window, settings_.window_size, settings_.kaiser_beta).noise_bandwidth(settings_.fft_size)),
       scale_(settings_), summariser_(settings_, format.rate), frame_(analyser_.frame_size()), sums_(frame_.size()),
@@ -49,6 +50,7 @@ level_meter::level_meter(const analysis_settings& settings, const audio_format& 
 std::size_t level_meter::push(const audio_block& block) {
     const std::size_t taken = analyser_.push(block);
     samples_ += taken;
+    checkpoint_.pass(taken * input_channels_);
     return taken;
 }
 
@@ -65,6 +67,7 @@ const level_meter::reading* level_meter::next() {
         std::transform(sums_.begin(), sums_.end(), frame_.begin(), sums_.begin(), std::plus{});
         ++frames_;
         ++summed_;
+        checkpoint_.pass(settings_.fft_size * input_channels_);
     }
     const bool complete = finished_ ? reading_.end < samples_ : !may_be_last && frames_ * settings_.hop_size >= end;
     if (!complete)
@@ -73,6 +76,7 @@ const level_meter::reading* level_meter::next() {
     reading_.end = std::min(end, samples_);
     ++readings_;
     take_reading();
+    checkpoint_.pass(sums_.size());
     return &reading_;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/band_map.hpp"
+#include "analysis/checkpoint.hpp"
 #include "analysis/spectrum_summary.hpp"
 #include "analysis/unit_scale.hpp"
 
@@ -27,7 +28,7 @@ public:
     };
 
     /// `interval` is in samples, at least 1, and need not be whole. Throws kfft::error as audio_analyser does.
-    level_meter(const analysis_settings& settings, const audio_format& format, double interval);
+    level_meter(const analysis_settings& settings, const audio_format& format, double interval, checkpoint check = {});
 
     [[nodiscard]] std::size_t push(const audio_block& block);
     /// Makes the last part of an interval count as one.
@@ -47,6 +48,8 @@ private:
 
     analysis_settings settings_;
     double interval_;
+    unsigned input_channels_;
+    checkpoint checkpoint_;
     audio_analyser analyser_;
     band_map bands_;
     unit_scale scale_;

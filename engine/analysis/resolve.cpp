@@ -3,6 +3,7 @@
 #include "analysis/framer.hpp"
 #include "analysis/frequency_scale.hpp"
 #include "analysis/limits.hpp"
+#include "fft/backends.hpp"
 
 #include <kfft/error.hpp>
 
@@ -88,8 +89,6 @@ double working_memory(const analysis_settings& resolved, const audio_format& for
     const double frame = outputs * bins * (resolved.unit == unit::complex ? 2 : 1);
     const double floats = inputs * static_cast<double>(framer::capacity_for(framing(resolved))) +
                           frame * (static_cast<double>(resolved.frames_per_buffer) + (resolved.smoothing > 0 ? 2 : 0));
-    // Bluestein's tables and work space, the costliest case, take about this many bytes a point.
-    constexpr double transform_bytes = 128;
     return floats * sizeof(float) + size * transform_bytes;
 }
 
@@ -132,7 +131,7 @@ void require_frame_memory(const analysis_settings& settings, const video_format&
                           const std::string& further_cause) {
     // Per pixel of the frame: the rows' half plane, the whole transform's for phase, and power. A device also holds the
     // samples and the stored pixels, and its memory may be the host's.
-    const bool on_device = settings.backend == backend_kind::opencl || settings.backend == backend_kind::cuda;
+    const bool on_device = row_of(settings.backend).is_device;
     const bool has_power = settings.smoothing > 0 || (settings.unit != unit::phase && settings.unit != unit::complex);
     const unsigned pixel_bytes = 4 + (settings.unit == unit::phase ? 4 : 0) + (has_power ? 2 : 0) +
                                  (on_device ? 4 + format.components[0].step : 0);

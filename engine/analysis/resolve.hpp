@@ -15,6 +15,9 @@ namespace kfft::detail {
 /// Fills in detrend. Throws kfft::error.
 [[nodiscard]] analysis_settings resolve(analysis_settings settings, const video_format& format);
 
+/// What a transform takes for each point in the costliest case, which is Bluestein's tables and work space.
+inline constexpr double transform_bytes = 128;
+
 /// The bytes that an analysis takes at most.
 [[nodiscard]] double working_memory(const analysis_settings& resolved, const audio_format& format);
 /// Throws kfft::error if `bytes` is over the limit; `cause` names the settings that ask for them.

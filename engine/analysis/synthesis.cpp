@@ -22,8 +22,7 @@ constexpr double least_guessed_weight = 1e-6;
 constexpr double least_pixel_weight = 1e-4;
 /// More than any bin of valid input, and small enough that no sum overflows.
 constexpr float largest_bin = 1e16F;
-/// The transform's tables and work space at their largest, for a point of a line and for a pixel.
-constexpr double line_bytes = 128;
+/// The transform's tables and work space at their largest, for a pixel.
 constexpr double pixel_bytes_in_all = 18;
 
 void require_weight_everywhere(const std::vector<double>& window, const framing& layout, bool padded) {
@@ -117,7 +116,7 @@ audio_synthesiser::audio_synthesiser(const analysis_settings& resolved, const au
         throw error("pre-emphasis cannot be undone; set pre-emphasis=0");
     // Each channel has its sums, and its share of a frame that arrives in pieces.
     const std::size_t channel_bytes = layout.window_size * sizeof(double) + resolved.fft_size * sizeof(float);
-    require_memory(double(channel_bytes * (channels_ + 2)) + double(resolved.fft_size) * line_bytes,
+    require_memory(double(channel_bytes * (channels_ + 2)) + double(resolved.fft_size) * transform_bytes,
                    "fft-size (" + std::to_string(resolved.fft_size) + ") with " + std::to_string(channels_) +
                        " channels");
     taper window(resolved.window, resolved.window_size, resolved.kaiser_beta);

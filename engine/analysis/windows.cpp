@@ -35,31 +35,71 @@ double bessel_i0(double x) {
     return total;
 }
 
-/// The weight at a position from 0 to 1. Kaiser's still lacks its division by I0(beta).
-double weight_at(window_shape shape, double position, double beta) {
-    switch (shape) {
-    case window_shape::hann: return cosine_sum({0.5, 0.5}, position);
-    case window_shape::hamming: return cosine_sum({0.54, 0.46}, position);
-    case window_shape::blackman: return cosine_sum({0.42, 0.5, 0.08}, position);
-    case window_shape::blackman_harris: return cosine_sum({0.35875, 0.48829, 0.14128, 0.01168}, position);
-    case window_shape::flattop:
-        return cosine_sum({0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368}, position);
-    case window_shape::kaiser: return bessel_i0(2 * beta * std::sqrt(position * (1 - position)));
-    case window_shape::povey: return std::pow(cosine_sum({0.5, 0.5}, position), 0.85);
-    case window_shape::rectangular: break;
-    }
-    return 1;
+double kaiser(double position, double beta) {
+    return bessel_i0(2 * beta * std::sqrt(position * (1 - position)));
 }
+
+double povey(double position, double) {
+    return std::pow(cosine_sum({0.5, 0.5}, position), 0.85);
+}
+
+constexpr window_row table[] = {
+    {window_shape::hann, "hann", "Hann", "Hann",
+     [](double at, double) {
+         return cosine_sum({0.5, 0.5}, at);
+     }},
+    {window_shape::hamming, "hamming", "Hamming", "Hamming",
+     [](double at, double) {
+         return cosine_sum({0.54, 0.46}, at);
+     }},
+    {window_shape::blackman, "blackman", "Blackman", "Blackman",
+     [](double at, double) {
+         return cosine_sum({0.42, 0.5, 0.08}, at);
+     }},
+    {window_shape::blackman_harris, "blackman-harris", "Blackman-Harris", "Blackman-Harris, sidelobes at -92 dB",
+     [](double at, double) {
+         return cosine_sum({0.35875, 0.48829, 0.14128, 0.01168}, at);
+     }},
+    {window_shape::flattop, "flattop", "flat-top", "Flat top, for exact levels between bins",
+     [](double at, double) {
+         return cosine_sum({0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368}, at);
+     }},
+    {.kind = window_shape::kaiser,
+     .name = "kaiser",
+     .title = "Kaiser",
+     .help = "Kaiser, shaped by kaiser-beta",
+     .weight = kaiser,
+     .takes_beta = true},
+    {window_shape::rectangular, "rectangular", "rectangular", "No window", [](double, double) { return 1.0; }},
+    {.kind = window_shape::povey,
+     .name = "povey",
+     .title = "Povey",
+     .help = "Kaldi's symmetric window",
+     .weight = povey,
+     .is_symmetric = true},
+};
 
 }  // namespace
 
+std::span<const window_row> windows() {
+    return table;
+}
+
+const window_row& row_of(window_shape shape) {
+    for (const window_row& row : table)
+        if (row.kind == shape)
+            return row;
+    throw error("there is no window number " + std::to_string(static_cast<int>(shape)));
+}
+
 taper::taper(window_shape shape, std::size_t size, double kaiser_beta) : weights(size, 1.0) {
     if (size > 1) {
-        const std::size_t period = shape == window_shape::povey ? size - 1 : size;
-        const double peak = shape == window_shape::kaiser ? bessel_i0(kaiser_beta) : 1;
+        const window_row& window = row_of(shape);
+        const std::size_t period = window.is_symmetric ? size - 1 : size;
+        const double peak = window.takes_beta ? window.weight(0.5, kaiser_beta) : 1;
         for (std::size_t i = 0; i < size; ++i) {
             const double position = static_cast<double>(i) / static_cast<double>(period);
-            weights[i] = 2 * i <= period ? weight_at(shape, position, kaiser_beta) / peak : weights[period - i];
+            weights[i] = 2 * i <= period ? window.weight(position, kaiser_beta) / peak : weights[period - i];
         }
     }
     for (const double weight : weights) {

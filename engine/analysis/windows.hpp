@@ -1,12 +1,32 @@
+// To add a window: name it in window_shape, and give it a row in windows.cpp.
 #pragma once
 
 #include <kfft/settings.hpp>
 
+#include <span>
 #include <vector>
 
 namespace kfft::detail {
 
-/// A window's weights, with the sums that normalization needs. Periodic, but for Povey's; a length of 1 is 1.
+struct window_row {
+    window_shape kind;
+    /// In properties and caps, in a picture's caption, and in gst-inspect.
+    const char* name;
+    const char* title;
+    const char* help;
+    /// At a position from 0 to 0.5, which is the centre.
+    double (*weight)(double position, double beta);
+    /// If so, the weights are divided by the centre's.
+    bool takes_beta = false;
+    /// Otherwise it is periodic.
+    bool is_symmetric = false;
+};
+
+[[nodiscard]] std::span<const window_row> windows();
+/// Throws kfft::error for a value that names no window.
+[[nodiscard]] const window_row& row_of(window_shape);
+
+/// A window's weights, with the sums that normalization needs. A length of 1 is 1.
 struct taper {
     /// Throws kfft::error if the weights add up to nothing.
     taper(window_shape shape, std::size_t size, double kaiser_beta);

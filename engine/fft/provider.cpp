@@ -1,31 +1,12 @@
 #include "fft/provider.hpp"
 
-#include "fft/cpu/cpu_provider.hpp"
-#include "fft/device/device_provider.hpp"
 #include "fft/vector_math.hpp"
-
-#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <cstring>
 #include <vector>
 
-namespace kfft {
-
-std::string_view name_of(backend_kind kind) {
-    switch (kind) {
-    case backend_kind::automatic: return "auto";
-    case backend_kind::software: return "software";
-    case backend_kind::avx2: return "avx2";
-    case backend_kind::avx512: return "avx512";
-    case backend_kind::neon: return "neon";
-    case backend_kind::opencl: return "opencl";
-    case backend_kind::cuda: return "cuda";
-    }
-    throw error("there is no backend number " + std::to_string(static_cast<int>(kind)));
-}
-
-namespace detail {
+namespace kfft::detail {
 namespace {
 
 class stepwise_window_transform final : public window_transform {
@@ -73,19 +54,4 @@ std::unique_ptr<window_transform> provider::make_window_transform(const window_s
     return std::make_unique<stepwise_window_transform>(*this, setup);
 }
 
-std::shared_ptr<const provider> open_provider(backend_kind kind, const engine_options& options) {
-    if (kind == backend_kind::opencl || kind == backend_kind::cuda)
-        return open_device_provider(kind, options);
-    return open_cpu_provider(kind, options);
-}
-
-std::shared_ptr<const provider> open_best_frame_provider(const engine_options& options) {
-    if (auto accelerator = find_accelerator(options))
-        return accelerator;
-    if (!options.device.empty())
-        throw backend_error("no GPU or accelerator has a name with \"" + options.device + "\" in it");
-    return open_cpu_provider(backend_kind::automatic, options);
-}
-
-}  // namespace detail
-}  // namespace kfft
+}  // namespace kfft::detail

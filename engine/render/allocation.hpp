@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/picture.hpp"
+#include "render/views.hpp"
 
 #include <kfft/error.hpp>
 
@@ -11,7 +11,7 @@ namespace kfft::render {
 /// The bytes of the pictures in flight. While one is painted a sink still holds the one before, unless it is the only
 /// one.
 [[nodiscard]] inline double picture_memory(const picture_format& format, view_kind view) {
-    return (view == view_kind::overview ? 1 : 2) *
+    return ((row_of(view).keeps_everything ? 1 : 2) + (format.is_converted ? 1 : 0)) *
            static_cast<double>(format.width * format.height * sizeof(std::uint32_t));
 }
 

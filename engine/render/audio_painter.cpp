@@ -28,12 +28,12 @@ double memory_of(const audio_plan& plan) {
                          : detail::working_memory(plan.analysis, plan.input);
 }
 
-std::unique_ptr<spectrum_source> make_source(const audio_plan& plan) {
+std::unique_ptr<spectrum_source> make_source(const audio_plan& plan, const detail::checkpoint& checkpoint) {
     if (plan.shows_phase())
         return make_phase_source(plan.analysis, plan.input, plan.least_power);
     if (!plan.reassign)
         return make_plain_source(plan.analysis, plan.input, plan.source_extent);
-    return make_reassigned_source(plan.analysis, plan.input, plan.source_extent);
+    return make_reassigned_source(plan.analysis, plan.input, plan.source_extent, checkpoint);
 }
 
 audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan, const spectrum_source::facts& source,
@@ -68,7 +68,7 @@ struct audio_painter::state {
 
     void replace_parts(setup next) {
         rate_range next_rates{next.input.rate, next.input.rate};
-        const bool keeps_earlier = traits_of(next.picture.view).keeps_everything && end() > 0;
+        const bool keeps_earlier = row_of(next.picture.view).keeps_everything && end() > 0;
         if (keeps_earlier)
             next_rates = {std::min(rates.lowest, next.input.rate), std::max(rates.highest, next.input.rate)};
         auto next_plan = std::make_unique<audio_plan>(next, next_rates.highest);
@@ -76,13 +76,14 @@ struct audio_painter::state {
         detail::require_memory(memory_of(*next_plan) + picture_memory(next.output, next.picture.view),
                                size_text(next.output) + " with " + (next_plan->reassign ? "reassign and " : "") +
                                    "fft-size (" + std::to_string(next.analysis.fft_size) + ")");
-        auto next_source = plan && plan->has_same_source(*next_plan) ? nullptr : make_source(*next_plan);
+        auto next_source =
+            plan && plan->has_same_source(*next_plan) ? nullptr : make_source(*next_plan, next.checkpoint);
         const spectrum_source::facts& about = (next_source ? next_source : source)->about();
         std::vector<std::string> next_panels = panel_names(next, about.panels);
         if (keeps_earlier && next_plan->analysis.channel_mode == channel_mode::separate && panels.size() > about.panels)
             next_panels = panels;
         const audio_scene scene = scene_of(next, *next_plan, about, next_rates, next_panels);
-        auto next_view = traits_of(next.picture.view).make(scene);
+        auto next_view = make_audio_view(scene);
         std::vector<float> next_spectrum(next_panels.size() * about.grid.size);
 
         if (next_source && source) {
@@ -123,6 +124,7 @@ struct audio_painter::state {
             for (std::size_t at = own.size(); about.panels == 1 && at < spectrum.size(); at += own.size())
                 std::copy(own.begin(), own.end(), &spectrum[at]);
             view->add({spectrum, time_of(about.first_centre + run_spectra++ * about.step), duration});
+            wanted.checkpoint.pass(plan->analysis.fft_size * plan->input.channels);
         }
     }
 
@@ -171,6 +173,7 @@ void audio_painter::push(const audio_block& block) {
         rest.length -= taken;
         state_->run_length += taken;
         state_->drain();
+        state_->wanted.checkpoint.pass(taken * state_->plan->input.channels);
     }
 }
 

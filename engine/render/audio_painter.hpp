@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/checkpoint.hpp"
 #include "render/picture.hpp"
 
 #include <kfft/media.hpp>
@@ -22,6 +23,8 @@ public:
         /// One per input channel, such as "L" or "LFE"; if empty, the channels are numbered.
         std::vector<std::string> channel_names{};
         picture_format output{};
+        /// If it throws, only reset() may follow.
+        detail::checkpoint checkpoint{};
     };
 
     /// Throws kfft::error for settings that contradict each other and for a backend that cannot run.

@@ -3,7 +3,7 @@
 #include "analysis/frequency_scale.hpp"
 #include "analysis/resolve.hpp"
 #include "analysis/windows.hpp"
-#include "render/audio_view.hpp"
+#include "render/views.hpp"
 
 #include <kfft/error.hpp>
 
@@ -52,7 +52,7 @@ double full_scale_level(const analysis_settings& resolved, unsigned rate) {
 
 audio_plan::audio_plan(const audio_painter::setup& wanted, unsigned highest_rate)
     : analysis(wanted.analysis), input(wanted.input), reassign(wanted.picture.reassign) {
-    const view_traits view = traits_of(wanted.picture.view);
+    const view_row& view = row_of(wanted.picture.view);
     const bool phase = analysis.unit == unit::phase;
     if (!view.has_time_axis && (phase || reassign))
         throw error(std::string(phase ? "unit=phase" : "reassign") + " has no meaning for view=" + view.name +

@@ -1,4 +1,3 @@
-// To add a view: name it in view_kind, write its audio_view, and give it a row in audio_view.cpp.
 #pragma once
 
 #include "render/chart.hpp"
@@ -41,23 +40,8 @@ public:
     virtual void paint(canvas, double now, double origin) = 0;
 };
 
-/// What sets a view apart.
-struct view_traits {
-    const char* name;
-    /// Throws kfft::error for settings that it cannot show.
-    std::unique_ptr<audio_view> (*make)(const audio_scene&);
-    /// Whether time is an axis and values are colours, which phase and reassignment need.
-    bool has_time_axis = false;
-    /// Whether it keeps the whole stream, so that its frequency axis has to suit every sample rate in it.
-    bool keeps_everything = false;
-    /// What it shows unless the user chose otherwise.
-    freq_scale scale = freq_scale::linear;
-    value_range levels{-120, 0};
-    /// How many bands fit a picture of this width; null if it shows bins.
-    std::size_t (*bands_for)(std::size_t width) = nullptr;
-};
-
-[[nodiscard]] view_traits traits_of(view_kind);
+/// Throws kfft::error for settings that the view cannot show.
+[[nodiscard]] std::unique_ptr<audio_view> make_audio_view(const audio_scene&);
 
 [[nodiscard]] std::unique_ptr<audio_view> make_spectrogram(const audio_scene&);
 [[nodiscard]] std::unique_ptr<audio_view> make_overview(const audio_scene&);

@@ -1,22 +1,14 @@
 #include "render/caption.hpp"
 
+#include "analysis/windows.hpp"
 #include "render/ticks.hpp"
 
 namespace kfft::render {
 namespace {
 
 std::string window_text(const analysis_settings& settings) {
-    switch (settings.window) {
-    case window_shape::hann: return "Hann";
-    case window_shape::hamming: return "Hamming";
-    case window_shape::blackman: return "Blackman";
-    case window_shape::blackman_harris: return "Blackman-Harris";
-    case window_shape::flattop: return "flat-top";
-    case window_shape::kaiser: return "Kaiser (β " + number_text(settings.kaiser_beta, 2) + ")";
-    case window_shape::povey: return "Povey";
-    case window_shape::rectangular: break;
-    }
-    return "rectangular";
+    const detail::window_row& window = detail::row_of(settings.window);
+    return window.title + (window.takes_beta ? " (β " + number_text(settings.kaiser_beta, 2) + ")" : "");
 }
 
 std::string channels_text(unsigned channels, channel_mode mode) {

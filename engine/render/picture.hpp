@@ -39,6 +39,8 @@ struct picture_format {
     std::size_t width = 1280;
     std::size_t height = 720;
     pixel_order order = pixel_order::bgra;
+    /// Whether it is painted into memory of its own, and converted from there.
+    bool is_converted = false;
 
     friend bool operator==(const picture_format&, const picture_format&) = default;
 };

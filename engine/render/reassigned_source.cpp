@@ -48,8 +48,10 @@ void spread(double low, double high, std::int64_t first, std::int64_t end, Visit
 
 class reassigned_source final : public spectrum_source {
 public:
-    reassigned_source(const analysis_settings& resolved, const audio_format& format, const axis& extent)
-        : stream_(resolved, format), bend_{extent.scale, extent.style}, bend_start_(bend_.position_of(extent.low)),
+    reassigned_source(const analysis_settings& resolved, const audio_format& format, const axis& extent,
+                      detail::checkpoint checkpoint)
+        : stream_(resolved, format), checkpoint_(std::move(checkpoint)), bend_{extent.scale, extent.style},
+          bend_start_(bend_.position_of(extent.low)),
           cells_per_bend_(static_cast<double>(cells_of(resolved)) / (bend_.position_of(extent.high) - bend_start_)),
           bin_width_(format.rate / static_cast<double>(resolved.fft_size)),
           bins_per_radian_(static_cast<double>(resolved.fft_size) / (2 * std::numbers::pi)),
@@ -170,6 +172,8 @@ private:
         for (std::size_t channel = 0; channel < stream_.channels(); ++channel) {
             find_origins(stream_.samples(channel));
             deposit(channel % about_.panels);
+            // A bin costs as much here as about sixteen samples of a plain transform.
+            checkpoint_.pass(16 * origins_.size());
         }
         ++frames_;
     }
@@ -219,6 +223,7 @@ private:
     }
 
     detail::window_stream stream_;
+    detail::checkpoint checkpoint_;
     detail::frequency_scale bend_;
     double bend_start_;
     double cells_per_bend_;
@@ -241,8 +246,8 @@ private:
 }  // namespace
 
 std::unique_ptr<spectrum_source> make_reassigned_source(const analysis_settings& resolved, const audio_format& format,
-                                                        const axis& extent) {
-    return std::make_unique<reassigned_source>(resolved, format, extent);
+                                                        const axis& extent, const detail::checkpoint& checkpoint) {
+    return std::make_unique<reassigned_source>(resolved, format, extent, checkpoint);
 }
 
 double reassignment_memory(const analysis_settings& resolved, const audio_format& format) {

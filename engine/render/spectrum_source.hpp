@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/checkpoint.hpp"
 #include "render/frequency_grid.hpp"
 
 #include <kfft/media.hpp>
@@ -52,7 +53,8 @@ protected:
 /// Moves each bin's power to the time and frequency that it came from, on a fine grid along `extent` or in the
 /// settings' bands.
 [[nodiscard]] std::unique_ptr<spectrum_source> make_reassigned_source(const analysis_settings& resolved,
-                                                                      const audio_format&, const axis& extent);
+                                                                      const audio_format&, const axis& extent,
+                                                                      const detail::checkpoint&);
 /// The bytes that such a source takes.
 [[nodiscard]] double reassignment_memory(const analysis_settings& resolved, const audio_format&);
 

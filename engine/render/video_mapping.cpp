@@ -1,5 +1,7 @@
 #include "render/video_mapping.hpp"
 
+#include "render/views.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -7,9 +9,8 @@ namespace kfft::render {
 namespace {
 
 value_range natural_range(const analysis_settings& analysis, view_kind view, const video_format& frame) {
-    // As a density, detail of a given fineness has much the same level in frames of any size. The range starts at
-    // the rounding noise of 8-bit video, which lies at -58 dB.
-    const value_range density = view == view_kind::line ? value_range{-70, 30} : value_range{-60, 20};
+    // As a density, detail of a given fineness has much the same level in frames of any size.
+    const value_range density = row_of(view).frame_levels;
     constexpr double hann_bandwidth = 1.5 * 1.5;
     const double pixels = std::max(1.0, static_cast<double>(frame.width * frame.height));
     double gain = 1;

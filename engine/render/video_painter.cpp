@@ -12,9 +12,8 @@ struct video_painter::state {
         const analysis_settings resolved = detail::resolve(next.analysis, next.input);
         const std::string frame_size = std::string("a frame size of ") + std::to_string(next.input.width) + "x" +
                                        std::to_string(next.input.height);
-        // Lines take a copy of the power, and the rings.
         const double view_bytes =
-            next.picture.view == view_kind::line ? 4.5 * static_cast<double>(next.input.width * next.input.height) : 0;
+            row_of(next.picture.view).frame_bytes * static_cast<double>(next.input.width * next.input.height);
         detail::require_frame_memory(resolved, next.input, view_bytes + picture_memory(next.output, next.picture.view),
                                      size_text(next.output) + " with ");
         with_named_allocation(next.output, frame_size, [&] {

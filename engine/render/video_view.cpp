@@ -1,10 +1,10 @@
 #include "render/video_view.hpp"
 
-#include "render/audio_view.hpp"
 #include "render/caption.hpp"
 #include "render/frame_profiles.hpp"
 #include "render/graph.hpp"
 #include "render/video_mapping.hpp"
+#include "render/views.hpp"
 
 #include <kfft/error.hpp>
 
@@ -116,10 +116,11 @@ std::unique_ptr<video_view> make_video_view(const video_painter::setup& wanted) 
     switch (wanted.picture.view) {
     case view_kind::spectrogram: return std::make_unique<plane>(wanted);
     case view_kind::line: return std::make_unique<profile_lines>(wanted);
-    default:
-        throw error(std::string("view=") + traits_of(wanted.picture.view).name +
-                    " has no meaning for video; set view=spectrogram or view=line");
+    case view_kind::overview:
+    case view_kind::bars: break;
     }
+    throw error(std::string("view=") + row_of(wanted.picture.view).name +
+                " has no meaning for video; set view=spectrogram or view=line");
 }
 
 }  // namespace kfft::render

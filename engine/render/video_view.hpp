@@ -1,4 +1,3 @@
-// To add a view: name it in view_kind, write its video_view, and give it a case in make_video_view.
 #pragma once
 
 #include "analysis/frame_analyser.hpp"

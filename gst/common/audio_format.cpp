@@ -29,7 +29,8 @@ GstAudioInfo audio_info_of(const GstCaps* caps) {
     int channels = 0;
     gst_structure_get_int(gst_caps_get_structure(caps, 0), "channels", &channels);
     if (channels > int{detail::limits::channels})
-        throw error("the audio has " + std::to_string(channels) + " channels, and the limit is 64");
+        throw error("the audio has " + std::to_string(channels) + " channels, and the limit is " +
+                    std::to_string(detail::limits::channels));
     // Only labels depend on positions, so channels without a mask are taken as unpositioned.
     const caps_ptr masked(gst_caps_copy(caps));
     if (channels > 2 && !gst_structure_has_field(gst_caps_get_structure(caps, 0), "channel-mask"))

@@ -1,14 +1,11 @@
 #include "gst/common/audio_runs.hpp"
 
-#include "gst/common/report.hpp"
-
 #include <algorithm>
 
 namespace kfft::gst {
 namespace {
 
-// Timestamps may stray by `jitter` for ever, and up to `jump` for `patience`, before a new run starts.
-constexpr GstClockTime jitter = 40 * GST_MSECOND;
+// Beyond `jitter`, timestamps may stray up to `jump` for `patience` before a new run starts.
 constexpr GstClockTime jump = 200 * GST_MSECOND;
 constexpr GstClockTime patience = GST_SECOND;
 /// In reverse, each step back starts a run, however short the buffers are.
@@ -16,25 +13,8 @@ constexpr GstClockTime reverse_jump = GST_MSECOND;
 
 }  // namespace
 
-audio_runs::audio_runs(const GstAudioInfo& info, listener& target, GstPad* source)
-    : info_(info), target_(target), source_(source), align_(gst_audio_stream_align_new(info.rate, jitter, patience)) {}
-
-void audio_runs::set_pace(const analysis_settings& settings) {
-    // A few hundredths of a second of transforms.
-    constexpr std::size_t points = 1 << 22;
-    const std::size_t frames = std::max<std::size_t>(1, points / settings.fft_size / info_.channels);
-    const std::size_t window = settings.window_size != 0 ? settings.window_size : settings.fft_size;
-    const std::size_t hop = settings.hop_size != 0 ? settings.hop_size : window / 4 + 1;
-    part_length_ = std::min(frames * hop, longest_part);
-}
-
-void audio_runs::stop_if_flushing() const {
-    GST_OBJECT_LOCK(source_);
-    const bool flushing = GST_PAD_IS_FLUSHING(source_);
-    GST_OBJECT_UNLOCK(source_);
-    if (flushing)
-        throw flow_stop{GST_FLOW_FLUSHING};
-}
+audio_runs::audio_runs(const GstAudioInfo& info, listener& target)
+    : info_(info), target_(target), align_(gst_audio_stream_align_new(info.rate, jitter, patience)) {}
 
 void audio_runs::set_format(const GstAudioInfo& info) {
     drain();
@@ -64,6 +44,7 @@ void audio_runs::feed(GstBuffer* buffer, const GstSegment& segment) {
     if (time < segment.start && length_ == 0) {
         block.offset = std::min<guint64>(block.length, samples_in(segment.start - time));
         block.length -= block.offset;
+        expected_ = time + duration_of(block.offset);
         time = segment.start;
     }
     if (block.length == 0)
@@ -73,10 +54,8 @@ void audio_runs::feed(GstBuffer* buffer, const GstSegment& segment) {
         anchor_ = time;
         target_.begin_run();
     }
-    in_parts(block, [this](const audio_block& part) {
-        target_.take(part);
-        length_ += part.length;
-    });
+    target_.take(block);
+    length_ += block.length;
     expected_ = time_of(length_);
 }
 

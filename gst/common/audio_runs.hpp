@@ -2,11 +2,12 @@
 
 #include "gst/common/audio_format.hpp"
 
-#include <kfft/settings.hpp>
-
 #include <cstdint>
 
 namespace kfft::gst {
+
+/// How far timestamps may stray from the count of samples before they start another run.
+inline constexpr GstClockTime jitter = 40 * GST_MSECOND;
 
 /// Splits a stream of audio buffers into runs of samples without a break, clipped to the segment. A run's time is an
 /// anchor plus a sample count, so it cannot drift. One thread at a time.
@@ -23,23 +24,10 @@ public:
         ~listener() = default;
     };
 
-    audio_runs(const GstAudioInfo& info, listener& target, GstPad* source);
+    audio_runs(const GstAudioInfo& info, listener& target);
 
-    /// The segment is in time. Throws flow_stop if the source pad starts flushing in the middle of a long buffer.
+    /// The segment is in time.
     void feed(GstBuffer* buffer, const GstSegment& segment);
-    /// Looks for a flush as often as these settings call for.
-    void set_pace(const analysis_settings&);
-    /// Hands a block to `work` in parts, and throws as feed() does.
-    template <class Work>
-    void in_parts(audio_block block, Work work) const {
-        while (block.length > part_length_) {
-            work(audio_block{block.planes, block.offset, part_length_});
-            block.offset += part_length_;
-            block.length -= part_length_;
-            stop_if_flushing();
-        }
-        work(block);
-    }
     /// Ends the run, if there is one.
     void drain();
     /// Forgets the run without telling the listener.
@@ -62,16 +50,11 @@ public:
     }
 
 private:
-    static constexpr std::size_t longest_part = 1 << 20;
-
-    void stop_if_flushing() const;
     [[nodiscard]] buffer_ptr join_split_sample(GstBuffer* buffer);
     [[nodiscard]] bool breaks_run(const GstBuffer* buffer, GstClockTime time, std::size_t length, bool reverse);
 
     GstAudioInfo info_;
     listener& target_;
-    GstPad* source_;
-    std::size_t part_length_ = longest_part;
     std::unique_ptr<GstAudioStreamAlign, released_by<gst_audio_stream_align_free>> align_;
     GstClockTime anchor_ = 0;
     std::uint64_t length_ = 0;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "gst/common/handles.hpp"
+#include "gst/common/outlet.hpp"
 #include "gst/common/properties.hpp"
 #include "gst/common/report.hpp"
 
 #include <gst/base/gstbasetransform.h>
 
+#include <algorithm>
 #include <type_traits>
 
 namespace kfft::gst {
@@ -48,6 +50,20 @@ private:
         Element* element;
     };
 
+    /// GObject calls this after all the properties of one g_object_set(), so that they take effect together.
+    static void dispatch_changes(GObject* object, guint count, GParamSpec** changed) {
+        const auto is_setting = [](const GParamSpec* spec) {
+            return spec->owner_type == get() && (spec->flags & G_PARAM_WRITABLE) != 0;
+        };
+        if (std::any_of(changed, changed + count, is_setting))
+            guarded(GST_ELEMENT(object), [&] {
+                forget_errors(GST_ELEMENT(object));
+                of(object).properties.commit();
+                of(object).properties_changed();
+            });
+        G_OBJECT_CLASS(g_type_class_peek(ParentType()))->dispatch_properties_changed(object, count, changed);
+    }
+
     static void init_instance(GTypeInstance* object, gpointer) {
         auto* self = reinterpret_cast<instance*>(object);
         self->element = new Element(GST_BASE_TRANSFORM_CAST(object));
@@ -60,12 +76,9 @@ private:
             G_OBJECT_CLASS(g_type_class_peek(ParentType()))->finalize(object);
         };
         object_class->set_property = [](GObject* object, guint id, const GValue* value, GParamSpec*) {
-            guarded(GST_ELEMENT(object), [&] {
-                forget_errors(GST_ELEMENT(object));
-                of(object).properties.set(id, value);
-                of(object).properties_changed();
-            });
+            guarded(GST_ELEMENT(object), [&] { of(object).properties.set(id, value); });
         };
+        object_class->dispatch_properties_changed = dispatch_changes;
         object_class->get_property = [](GObject* object, guint id, GValue* value, GParamSpec*) {
             of(object).properties.get(id, value);
         };
@@ -112,6 +125,22 @@ inline gboolean answer_query(GstBaseTransform* base, GstPadDirection direction, 
         gst_query_set_latency(query, live, least + latency, GST_CLOCK_TIME_IS_VALID(most) ? most + latency : most);
     }
     return answered;
+}
+
+/// Lets a stage do some work, and flushes it if that is cut short.
+template <class Stage, class Work>
+GstFlowReturn run_or_flush(GstBaseTransform* base, Stage& stage, outlet& out, Work work) {
+    const GstFlowReturn flow = guarded(GST_ELEMENT(base), work);
+    if (flow != GST_FLOW_OK)
+        stage.flush();
+    const GstFlowReturn pushed = out.take_flow();
+    return flow != GST_FLOW_OK ? flow : pushed;
+}
+
+/// No upstream element sees the flow of what an event pushed, so an error that nobody has reported is reported here.
+inline void report_drain(GstBaseTransform* base, GstFlowReturn flow) {
+    if (flow == GST_FLOW_NOT_NEGOTIATED)
+        GST_ELEMENT_FLOW_ERROR(base, flow);
 }
 
 /// Never called, but without a `transform` the base class stays in passthrough and asks for no pool.

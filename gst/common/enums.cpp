@@ -1,27 +1,30 @@
 #include "gst/common/enums.hpp"
 
-#include <array>
+#include "analysis/windows.hpp"
+#include "fft/backends.hpp"
+#include "render/views.hpp"
 
 namespace kfft::gst {
 namespace {
 
 template <class Enum>
 struct choice {
-    Enum value;
-    const char* nick;
+    Enum kind;
+    const char* name;
     const char* help;
 };
 
-template <class Enum, std::size_t Count>
-GType registered(const char* name, const choice<Enum> (&choices)[Count]) {
+/// The rows have the fields of a choice, and a type that no other enumeration's have.
+template <class Rows>
+GType registered(const char* name, const Rows& rows) {
     static const GType type = [&] {
         // Both plugins hold a copy of this code, and the first to load registers for both.
         if (const GType earlier = g_type_from_name(name))
             return earlier;
-        static std::array<GEnumValue, Count + 1> values{};
-        for (std::size_t i = 0; i < Count; ++i)
-            values[i] = {static_cast<int>(choices[i].value), choices[i].help, choices[i].nick};
-        const GType made = g_enum_register_static(name, values.data());
+        auto* values = g_new0(GEnumValue, std::size(rows) + 1);
+        for (std::size_t i = 0; i < std::size(rows); ++i)
+            values[i] = {static_cast<int>(rows[i].kind), rows[i].help, rows[i].name};
+        const GType made = g_enum_register_static(name, values);
         g_type_class_ref(made);
         return made;
     }();
@@ -32,17 +35,7 @@ GType registered(const char* name, const choice<Enum> (&choices)[Count]) {
 
 template <>
 GType enum_type<window_shape>() {
-    static constexpr choice<window_shape> choices[] = {
-        {window_shape::hann, "hann", "Hann"},
-        {window_shape::hamming, "hamming", "Hamming"},
-        {window_shape::blackman, "blackman", "Blackman"},
-        {window_shape::blackman_harris, "blackman-harris", "Blackman-Harris, sidelobes at -92 dB"},
-        {window_shape::flattop, "flattop", "Flat top, for exact levels between bins"},
-        {window_shape::kaiser, "kaiser", "Kaiser, shaped by kaiser-beta"},
-        {window_shape::rectangular, "rectangular", "No window"},
-        {window_shape::povey, "povey", "Kaldi's symmetric window"},
-    };
-    return registered("GstKfftWindow", choices);
+    return registered("GstKfftWindow", detail::windows());
 }
 
 template <>
@@ -152,27 +145,12 @@ GType enum_type<preset>() {
 
 template <>
 GType enum_type<backend_kind>() {
-    static constexpr choice<backend_kind> choices[] = {
-        {backend_kind::automatic, "auto", "The fastest that suits the medium"},
-        {backend_kind::software, "software", "Any CPU"},
-        {backend_kind::avx2, "avx2", "AVX2 with FMA"},
-        {backend_kind::avx512, "avx512", "AVX-512"},
-        {backend_kind::neon, "neon", "Arm NEON"},
-        {backend_kind::opencl, "opencl", "An OpenCL device"},
-        {backend_kind::cuda, "cuda", "An NVIDIA GPU"},
-    };
-    return registered("GstKfftBackend", choices);
+    return registered("GstKfftBackend", detail::backends());
 }
 
 template <>
 GType enum_type<render::view_kind>() {
-    static constexpr choice<render::view_kind> choices[] = {
-        {render::view_kind::spectrogram, "spectrogram", "Scrolling spectrogram, or a frame's 2D spectrum"},
-        {render::view_kind::overview, "overview", "The whole stream, at its end"},
-        {render::view_kind::bars, "bars", "Bars"},
-        {render::view_kind::line, "line", "A line"},
-    };
-    return registered("GstKfftView", choices);
+    return registered("GstKfftView", render::views);
 }
 
 template <>

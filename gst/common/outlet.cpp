@@ -107,8 +107,11 @@ void outlet::push(buffer_ptr buffer) {
     if (std::exchange(discont_, false))
         GST_BUFFER_FLAG_SET(buffer.get(), GST_BUFFER_FLAG_DISCONT);
     ++pushed_;
-    if (const GstFlowReturn flow = gst_pad_push(element_->srcpad, buffer.release()); flow != GST_FLOW_OK)
+    const GstFlowReturn flow = gst_pad_push(element_->srcpad, buffer.release());
+    if (flow != GST_FLOW_OK && flow != GST_FLOW_NOT_LINKED)
         throw flow_stop{flow};
+    flow_ = flow;
+    discont_ = flow == GST_FLOW_NOT_LINKED;
 }
 
 bool outlet::send_segment(const GstEvent* incoming, bool include_stop) {

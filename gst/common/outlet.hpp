@@ -5,6 +5,7 @@
 #include <gst/base/gstbasetransform.h>
 
 #include <atomic>
+#include <utility>
 
 namespace kfft::gst {
 
@@ -20,6 +21,8 @@ public:
     void push(buffer_ptr buffer);
     void mark_discont() { discont_ = true; }
     [[nodiscard]] GstPad* pad() const { return element_->srcpad; }
+    /// NOT_LINKED, once, if the last buffer met no peer. The work goes on, since a peer may return.
+    [[nodiscard]] GstFlowReturn take_flow() { return std::exchange(flow_, GST_FLOW_OK); }
 
     /// Sends a segment in time for an incoming one. With `include_stop`, a buffer at its very end reaches the sink.
     bool send_segment(const GstEvent* incoming, bool include_stop);
@@ -42,6 +45,7 @@ private:
     GstSegment segment_{};
     GstClockTime sent_stop_ = GST_CLOCK_TIME_NONE;
     bool discont_ = true;
+    GstFlowReturn flow_ = GST_FLOW_OK;
     std::atomic<GstClockTime> earliest_ = 0;
     std::atomic<double> proportion_ = 1;
     guint64 pushed_ = 0;

@@ -49,6 +49,11 @@ void property_store::set(guint id, const GValue* value) {
     merged.picture.min_db_chosen = chosen("min-db");
     merged.picture.max_db_chosen = chosen("max-db");
     settings_ = std::move(merged);
+}
+
+void property_store::commit() {
+    const std::scoped_lock lock(mutex_);
+    committed_ = settings_;
     changed_ = true;
 }
 
@@ -64,7 +69,7 @@ void property_store::get(guint id, GValue* value) const {
 
 element_settings property_store::snapshot() const {
     const std::scoped_lock lock(mutex_);
-    return settings_;
+    return committed_;
 }
 
 void property_store::publish(GObject* owner, const std::string& backend, std::span<const double> frequencies) {

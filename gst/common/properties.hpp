@@ -43,11 +43,13 @@ public:
     /// Adds the properties of some groups to a class, whose accessors must then call set() and get().
     static void install(GObjectClass* type, unsigned groups);
 
+    /// Shows in get() at once, and in snapshot() after commit().
     void set(guint id, const GValue* value);
+    void commit();
     void get(guint id, GValue* value) const;
 
     [[nodiscard]] element_settings snapshot() const;
-    /// Whether set() was called since the last time this returned true. Takes no lock.
+    /// Whether commit() was called since the last time this returned true. Takes no lock.
     [[nodiscard]] bool take_change() { return changed_.load() && changed_.exchange(false); }
 
     /// Sets the read-only properties, and notifies of those that change.
@@ -56,6 +58,7 @@ public:
 private:
     mutable std::mutex mutex_;
     element_settings settings_;
+    element_settings committed_;
     /// The rows that the user set.
     std::set<std::size_t> chosen_;
     std::atomic<bool> changed_ = true;

@@ -22,6 +22,29 @@ auto& field(Settings& settings, Value Owner::*member) {
         return settings.*member;
 }
 
+/// GObject would drop a size past its range with a line on stderr, and the pipeline would run on with another. This
+/// kind of property shows the range but takes any value, for the analysis to refuse by name.
+GParamSpec* size_spec(const property_row& row, guint initial, GParamFlags flags) {
+    static const GType type = [] {
+        constexpr const char* name = "GstKfftSizeParam";
+        const auto init_class = [](gpointer spec_class, gpointer) {
+            static_cast<GParamSpecClass*>(spec_class)->value_validate = nullptr;
+#if GLIB_CHECK_VERSION(2, 74, 0)
+            static_cast<GParamSpecClass*>(spec_class)->value_is_valid = nullptr;
+#endif
+        };
+        const GType earlier = g_type_from_name(name);
+        return earlier != 0 ? earlier
+                            : g_type_register_static_simple(G_TYPE_PARAM_UINT, name, sizeof(GParamSpecClass),
+                                                            init_class, sizeof(GParamSpecUInt), nullptr, GTypeFlags{});
+    }();
+    auto* spec = static_cast<GParamSpecUInt*>(g_param_spec_internal(type, row.name, row.name, row.help, flags));
+    spec->minimum = guint(row.low);
+    spec->maximum = guint(row.high);
+    spec->default_value = initial;
+    return &spec->parent_instance;
+}
+
 /// Ties a field to the GObject type that suits its C++ type.
 template <auto Member>
 struct binding {
@@ -42,6 +65,8 @@ struct binding {
         else if (row.high > G_MAXUINT)
             return g_param_spec_uint64(row.name, row.name, row.help, guint64(row.low), guint64(row.high), initial,
                                        flags);
+        else if (std::is_same_v<type, std::size_t>)
+            return size_spec(row, guint(initial), flags);
         else
             return g_param_spec_uint(row.name, row.name, row.help, guint(row.low), guint(row.high), guint(initial),
                                      flags);

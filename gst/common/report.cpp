@@ -34,6 +34,16 @@ void forget_errors(GstElement* element) {
     GST_OBJECT_UNLOCK(element);
 }
 
+detail::checkpoint until_flushed(GstPad* pad) {
+    return detail::checkpoint([pad] {
+        GST_OBJECT_LOCK(pad);
+        const bool flushing = GST_PAD_IS_FLUSHING(pad);
+        GST_OBJECT_UNLOCK(pad);
+        if (flushing)
+            throw flow_stop{GST_FLOW_FLUSHING};
+    });
+}
+
 void start_logging() {
     GST_DEBUG_CATEGORY_INIT(kfft_debug, "kfft", 0, "Spectrum analysis");
 }

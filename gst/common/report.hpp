@@ -1,6 +1,8 @@
 // Keeps exceptions from crossing into C, and turns them into bus messages.
 #pragma once
 
+#include "analysis/checkpoint.hpp"
+
 #include <gst/gst.h>
 
 #include <optional>
@@ -15,6 +17,9 @@ namespace kfft::gst {
 struct flow_stop {
     GstFlowReturn flow;
 };
+
+/// Throws flow_stop once the pad, which it borrows, is flushing or stopped.
+[[nodiscard]] detail::checkpoint until_flushed(GstPad* pad);
 
 /// Call once before any element is made.
 void start_logging();

@@ -2,6 +2,7 @@
 
 #include "analysis/limits.hpp"
 #include "analysis/resolve.hpp"
+#include "analysis/windows.hpp"
 #include "gst/common/enums.hpp"
 
 #include <kfft/error.hpp>
@@ -142,7 +143,7 @@ numbers_origin origin_of(const GstCaps* numbers) {
     analysis.normalization = fields.choice<normalization>("normalization");
     analysis.window = fields.choice<window_shape>("window");
     analysis.detrend = fields.choice<detrend>("detrend");
-    if (analysis.window == window_shape::kaiser)
+    if (detail::row_of(analysis.window).takes_beta)
         analysis.kaiser_beta = fields.number("kaiser-beta", 0, limits::kaiser_beta);
 
     const std::string media = fields.text("media");
@@ -153,10 +154,11 @@ numbers_origin origin_of(const GstCaps* numbers) {
 }
 
 caps_ptr inverse_source_caps() {
-    return caps_ptr(
-        gst_caps_from_string("audio/x-raw, format=F32LE, layout=interleaved, rate=[1, 2147483647], channels=[1, 64]; "
-                             "video/x-raw, format={GRAY8, GRAY16_LE}, width=[1, 16384], height=[1, 16384], "
-                             "framerate=[0/1, 2147483647/1]"));
+    const text_ptr text(g_strdup_printf(
+        "audio/x-raw, format=F32LE, layout=interleaved, rate=[1, 2147483647], channels=[1, %u]; "
+        "video/x-raw, format={GRAY8, GRAY16_LE}, width=[1, %zu], height=[1, %zu], framerate=[0/1, 2147483647/1]",
+        limits::channels, limits::side, limits::side));
+    return caps_ptr(gst_caps_from_string(text.get()));
 }
 
 }  // namespace kfft::gst

@@ -106,9 +106,7 @@ private:
 
     template <class Work>
     GstFlowReturn run_stage(Work work) {
-        const GstFlowReturn flow = guarded(GST_ELEMENT(base_), work);
-        if (flow != GST_FLOW_OK)
-            stage_->flush();
+        const GstFlowReturn flow = run_or_flush(base_, *stage_, out_, work);
         while (const auto warning = stage_->take_warning())
             post_warning(GST_ELEMENT(base_), warning);
         return flow;
@@ -116,7 +114,7 @@ private:
 
     void drain() {
         if (stage_)
-            run_stage([&] { stage_->drain(); });
+            report_drain(base_, run_stage([&] { stage_->drain(); }));
     }
 
     void expect_time(GstClockTime time) {
@@ -152,6 +150,7 @@ private:
                 stage_->flush();
             expect_time(GST_CLOCK_TIME_NONE);
             out_.flush();
+            forget_errors(GST_ELEMENT(base_));
         }
         return base_class().sink_event(base_, event.release());
     }

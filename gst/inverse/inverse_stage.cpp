@@ -1,6 +1,7 @@
 #include "gst/inverse/inverse_stage.hpp"
 
 #include "gst/common/audio_format.hpp"
+#include "gst/common/audio_runs.hpp"
 #include "gst/common/float_buffer.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
@@ -11,8 +12,6 @@
 namespace kfft::gst {
 namespace {
 
-/// A frame whose time strays further than this from its place in the run starts another.
-constexpr GstClockTime jitter = 40 * GST_MSECOND;
 constexpr std::size_t longest_output = 16384;
 
 class mapped_bytes {

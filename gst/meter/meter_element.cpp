@@ -75,8 +75,8 @@ private:
     }
 
     void drain() {
-        if (messages_)
-            messages_->runs().drain();
+        if (messages_ && guarded(GST_ELEMENT(base_), [this] { messages_->runs().drain(); }) != GST_FLOW_OK)
+            messages_->flush();
     }
 
     void start_segment(const GstSegment& segment) {
@@ -102,6 +102,7 @@ private:
         case GST_EVENT_FLUSH_STOP:
             if (messages_)
                 messages_->flush();
+            forget_errors(GST_ELEMENT(base_));
             break;
         default: break;
         }

@@ -11,12 +11,11 @@ namespace kfft::gst {
 
 meter_messages::meter_messages(GstElement* element, const element_settings& settings, const GstAudioInfo& info,
                                const GstSegment& segment)
-    : element_(element), segment_(segment), runs_(info, *this, GST_BASE_TRANSFORM_SRC_PAD(element)),
+    : element_(element), segment_(segment), runs_(info, *this),
       meter_(settings.analysis, format_of(info),
-             std::max(1.0, static_cast<double>(settings.interval) * info.rate / GST_SECOND)),
-      frequencies_(bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()))) {
-    runs_.set_pace(meter_.settings());
-}
+             std::max(1.0, static_cast<double>(settings.interval) * info.rate / GST_SECOND),
+             until_flushed(GST_BASE_TRANSFORM_SRC_PAD(element))),
+      frequencies_(bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()))) {}
 
 void meter_messages::process(GstBuffer* buffer) {
     try {

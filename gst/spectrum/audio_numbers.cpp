@@ -55,6 +55,7 @@ private:
             block.offset += taken;
             block.length -= taken;
             samples_ += taken;
+            checkpoint_.pass(taken * runs_.info().channels);
             do
                 if (is_full() && may_send())
                     send(false);
@@ -82,6 +83,7 @@ private:
             pending_.emplace(out_.acquire());
         const bool added = analyser_.next(pending_->values().subspan(held_ * frame_size_, frame_size_));
         held_ += added;
+        checkpoint_.pass(asked_.fft_size * runs_.info().channels);
         return added;
     }
 

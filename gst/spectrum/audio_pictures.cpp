@@ -2,8 +2,10 @@
 #include "gst/spectrum/picture_writer.hpp"
 #include "gst/spectrum/reversed_pictures.hpp"
 #include "render/audio_painter.hpp"
+#include "render/views.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace kfft::gst {
 namespace {
@@ -16,7 +18,7 @@ double seconds(GstClockTime time) {
 }
 
 render::audio_painter::setup painter_setup(const element_settings& settings, const GstAudioInfo& info,
-                                           const picture_writer& writer) {
+                                           const picture_writer& writer, const detail::checkpoint& checkpoint) {
     analysis_settings analysis = settings.analysis;
     // These shape buffers of numbers; a picture is always in decibels.
     const analysis_settings plain;
@@ -25,7 +27,7 @@ render::audio_painter::setup painter_setup(const element_settings& settings, con
     analysis.log_floor = plain.log_floor;
     analysis.log_scale = plain.log_scale;
     analysis.log_offset = plain.log_offset;
-    return {analysis, settings.picture, format_of(info), channel_names_of(info), writer.format()};
+    return {analysis, settings.picture, format_of(info), channel_names_of(info), writer.format(), checkpoint};
 }
 
 /// Paints at the negotiated frame rate. A picture shows the sound up to its own end, so that how the input is cut into
@@ -34,7 +36,7 @@ class audio_pictures final : public audio_stage {
 public:
     audio_pictures(const stage_setup& setup, outlet& out)
         : audio_stage(setup, out), writer_(setup.output), picture_(setup.settings.picture),
-          painter_(painter_setup(setup.settings, runs_.info(), writer_)) {}
+          painter_(painter_setup(setup.settings, runs_.info(), writer_, checkpoint_)) {}
 
     bool adapt(const stage_setup& setup) override {
         reversed_.push_all(out_);
@@ -42,8 +44,7 @@ public:
         const GstAudioInfo info = audio_info_of(setup.input);
         if (!gst_audio_info_is_equal(&info, &runs_.info()))
             runs_.set_format(info);
-        painter_.reconfigure(painter_setup(setup.settings, info, writer));
-        runs_.set_pace(setup.settings.analysis);
+        painter_.reconfigure(painter_setup(setup.settings, info, writer, checkpoint_));
 
         const bool was_still = is_still();
         if (was_still || writer.info().fps_n != writer_.info().fps_n || writer.info().fps_d != writer_.info().fps_d) {
@@ -77,10 +78,14 @@ public:
     }
     [[nodiscard]] std::vector<double> frequencies() const override { return painter_.frequencies(); }
     [[nodiscard]] std::string active_backend() const override { return painter_.active_backend(); }
-    [[nodiscard]] std::optional<std::string> take_warning() override { return painter_.take_warning(); }
+    [[nodiscard]] std::optional<std::string> take_warning() override {
+        if (passed_over_ && !std::exchange(told_of_reverse_, true))
+            return "view=overview leaves out what is played in reverse";
+        return painter_.take_warning();
+    }
 
 private:
-    [[nodiscard]] bool is_overview() const { return picture_.view == render::view_kind::overview; }
+    [[nodiscard]] bool is_overview() const { return render::row_of(picture_.view).keeps_everything; }
     [[nodiscard]] bool is_still() const { return is_overview() || writer_.info().fps_n == 0; }
 
     /// From the start of the run.
@@ -89,6 +94,10 @@ private:
     }
 
     void begin_run() override {
+        // Its runs would come last first, and an overview grows only at its end.
+        passed_over_ = is_overview() && out_.segment().rate < 0;
+        if (passed_over_)
+            return;
         const GstClockTime stream_time = gst_segment_to_stream_time(&out_.segment(), GST_FORMAT_TIME, runs_.time_of(0));
         const double start = GST_CLOCK_TIME_IS_VALID(stream_time) ? seconds(stream_time) : 0;
         const double gap = start - shown_until_;
@@ -97,8 +106,7 @@ private:
             first_time_ = runs_.time_of(0);
         } else if (gap > 0.001) {
             // Silence in the hole keeps the time axis true.
-            runs_.in_parts({.length = std::size_t(std::min(gap, longest_overview_gap) * runs_.info().rate)},
-                           [this](const audio_block& silence) { painter_.push(silence); });
+            painter_.push({.length = std::size_t(std::min(gap, longest_overview_gap) * runs_.info().rate)});
             painter_.finish();
         }
         shown_until_ = start;
@@ -107,7 +115,7 @@ private:
     }
 
     void take(audio_block block) override {
-        while (true) {
+        while (!passed_over_) {
             const std::uint64_t due =
                 is_still() ? G_MAXUINT64
                            : gst_util_uint64_scale_int_ceil(start_of(index_ + 1), runs_.info().rate, GST_SECOND) +
@@ -127,6 +135,8 @@ private:
     }
 
     void end_run() override {
+        if (passed_over_)
+            return;
         painter_.finish();
         const GstClockTime length = runs_.duration_of(samples_);
         shown_until_ += seconds(length);
@@ -173,6 +183,9 @@ private:
     GstClockTime last_time_ = 0;
     /// The stream time in seconds at which the last run ended.
     double shown_until_ = 0;
+    /// Whether this run is left out.
+    bool passed_over_ = false;
+    bool told_of_reverse_ = false;
 };
 
 }  // namespace

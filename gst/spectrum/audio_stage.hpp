@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gst/common/audio_runs.hpp"
+#include "gst/common/report.hpp"
 #include "gst/spectrum/stage.hpp"
 
 namespace kfft::gst {
@@ -15,12 +16,11 @@ public:
 
 protected:
     audio_stage(const stage_setup& setup, outlet& out)
-        : out_(out), runs_(audio_info_of(setup.input), *this, out.pad()) {
-        runs_.set_pace(setup.settings.analysis);
-    }
+        : out_(out), runs_(audio_info_of(setup.input), *this), checkpoint_(until_flushed(out.pad())) {}
 
     outlet& out_;
     audio_runs runs_;
+    detail::checkpoint checkpoint_;
 };
 
 }  // namespace kfft::gst

@@ -4,6 +4,7 @@
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/spectrum/picture_writer.hpp"
+#include "render/views.hpp"
 
 #include <kfft/error.hpp>
 
@@ -40,7 +41,7 @@ caps_ptr fixed_picture(const GstCaps* input, caps_ptr offer, const element_setti
     if (!has_media_type(input, "audio/x-raw"))
         return nearest_picture(std::move(offer), video_info_of(input));
     const render::picture_format size;
-    const bool is_still = settings.picture.view == render::view_kind::overview;
+    const bool is_still = render::row_of(settings.picture.view).keeps_everything;
     return nearest_picture(std::move(offer), int(size.width), int(size.height), is_still ? 0 : 30);
 }
 

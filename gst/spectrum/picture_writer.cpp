@@ -25,13 +25,14 @@ caps_ptr picture_caps() {
 picture_writer::picture_writer(const GstCaps* caps)
     : info_(video_info_of(caps)), format_{std::size_t(info_.width), std::size_t(info_.height),
                                           is_rgba(GST_VIDEO_INFO_FORMAT(&info_)) ? render::pixel_order::rgba
-                                                                                 : render::pixel_order::bgra} {}
+                                                                                 : render::pixel_order::bgra,
+                                          !is_rgba(GST_VIDEO_INFO_FORMAT(&info_)) &&
+                                              !is_bgra(GST_VIDEO_INFO_FORMAT(&info_))} {}
 
 render::canvas picture_writer::canvas_in(const GstVideoFrame& frame) const {
-    const GstVideoFormat format = GST_VIDEO_INFO_FORMAT(&info_);
     const int stride = frame.info.stride[0];
     const bool aligned = stride > 0 && stride % 4 == 0 && reinterpret_cast<std::uintptr_t>(frame.data[0]) % 4 == 0;
-    if (!aligned || !(is_rgba(format) || is_bgra(format)))
+    if (!aligned || format_.is_converted)
         return {};
     return {static_cast<std::uint32_t*>(frame.data[0]), std::size_t(stride / 4)};
 }

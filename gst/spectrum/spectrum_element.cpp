@@ -204,9 +204,7 @@ private:
 
     template <class Work>
     GstFlowReturn run_stage(Work work) {
-        const GstFlowReturn flow = guarded(element(), work);
-        if (flow != GST_FLOW_OK)
-            stage_->flush();
+        const GstFlowReturn flow = run_or_flush(base_, *stage_, out_, work);
         if (const auto warning = stage_->take_warning()) {
             properties.publish(G_OBJECT(base_), stage_->active_backend(), stage_->frequencies());
             post_warning(element(), warning);
@@ -215,11 +213,8 @@ private:
     }
 
     void drain(void (stage::*how)()) {
-        if (!stage_)
-            return;
-        // No upstream element sees this flow, so an error that nobody has reported yet is reported here.
-        if (const GstFlowReturn flow = run_stage([&] { (*stage_.*how)(); }); flow == GST_FLOW_NOT_NEGOTIATED)
-            GST_ELEMENT_FLOW_ERROR(base_, flow);
+        if (stage_)
+            report_drain(base_, run_stage([&] { (*stage_.*how)(); }));
     }
 
     gboolean sink_event(GstEvent* incoming) {
@@ -247,6 +242,7 @@ private:
             if (stage_)
                 stage_->flush();
             out_.flush();
+            forget_errors(element());
             break;
         default: break;
         }

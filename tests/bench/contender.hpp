@@ -1,5 +1,7 @@
 #pragma once
 
+#include "fft/backends.hpp"
+
 #include <kfft/backend.hpp>
 
 #include <algorithm>
@@ -31,7 +33,7 @@ struct workload {
     /// A file that keeps FFTW's measured plans between runs; may be empty.
     std::string wisdom{};
 
-    [[nodiscard]] bool on_device() const { return backend == backend_kind::opencl || backend == backend_kind::cuda; }
+    [[nodiscard]] bool on_device() const { return detail::row_of(backend).is_device; }
 
     /// In Reals.
     [[nodiscard]] std::size_t input_size() const {

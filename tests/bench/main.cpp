@@ -72,9 +72,9 @@ std::vector<std::string> split(const std::string& list) {
 }
 
 backend_kind backend_named(const std::string& name) {
-    for (int kind = 0; kind <= static_cast<int>(backend_kind::cuda); ++kind)
-        if (name_of(static_cast<backend_kind>(kind)) == name)
-            return static_cast<backend_kind>(kind);
+    for (const detail::backend_row& row : detail::backends())
+        if (row.name == name)
+            return row.kind;
     throw std::runtime_error("there is no backend '" + name + "'; see --help");
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fft/backends.hpp"
 #include "fft/device/device_provider.hpp"
 #include "fft/device/drivers.hpp"
 #include "support/exact_dft.hpp"
@@ -40,7 +41,7 @@ class OnDevice : public testing::TestWithParam<device_setting> {
 protected:
     void SetUp() override {
         try {
-            if (GetParam().kind != backend_kind::opencl && GetParam().kind != backend_kind::cuda) {
+            if (!row_of(GetParam().kind).is_device) {
                 provider_ = open_provider(GetParam().kind, {});
                 return;
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fft/backends.hpp"
 #include "support/exact_dft.hpp"
 
 #include <kfft/engine.hpp>
@@ -27,13 +28,16 @@ protected:
         return any_engine<Real>(backend::dynamic<std::complex<Real>>(GetParam(), options));
     }
 
-    [[nodiscard]] static bool on_device() {
-        return GetParam() == backend_kind::opencl || GetParam() == backend_kind::cuda;
-    }
+    [[nodiscard]] static bool on_device() { return detail::row_of(GetParam()).is_device; }
 };
 
-inline const auto all_backends = testing::Values(backend_kind::software, backend_kind::avx2, backend_kind::avx512,
-                                                 backend_kind::neon, backend_kind::opencl, backend_kind::cuda);
+inline const auto all_backends = [] {
+    std::vector<backend_kind> kinds;
+    for (const detail::backend_row& row : detail::backends())
+        if (row.kind != backend_kind::automatic)
+            kinds.push_back(row.kind);
+    return testing::ValuesIn(kinds);
+}();
 
 inline std::string backend_label(const testing::TestParamInfo<backend_kind>& info) {
     return std::string(name_of(info.param));

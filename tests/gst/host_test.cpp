@@ -60,6 +60,10 @@ TEST(Host, HearsOfOneCauseOnce) {
     element.set("hop-size", "100");
     element.push(noise(400));
     EXPECT_EQ(element.messages(GST_MESSAGE_ERROR).size(), 1U);
+    element.flush();
+    element.send_segment(0);
+    element.push(noise(400));
+    EXPECT_EQ(element.messages(GST_MESSAGE_ERROR).size(), 1U);
 }
 
 TEST(Host, SeesNoAllocationOfOursPerBufferInTheSteadyState) {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pipelines import SINK, Gst, array_of, bytes_of, push_audio, run
 
-WINDOWS = ["hann", "hamming", "blackman", "blackman-harris", "flattop", "kaiser", "rectangular", "povey"]
+WINDOWS = [each.value_nick for each in Gst.ElementFactory.make("kfftspectrum").props.window.__enum_values__.values()]
 NOISE = np.random.default_rng(2).uniform(-1, 1, (20011, 8)).astype("<f4")
 MONO = NOISE[:, :1]
 EXACT = "window=rectangular detrend=none"

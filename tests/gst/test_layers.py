@@ -1,7 +1,11 @@
-"""Includes point one way, and the public headers stand alone."""
+"""Includes point one way, the public headers stand alone, and the plugins keep their symbols to themselves."""
 
 import re
+import subprocess
 from pathlib import Path
+
+import pytest
+from pipelines import Gst
 
 ROOT = Path(__file__).parents[2]
 LAYERS = ["kernels", "engine/fft", "engine/analysis", "engine/render", "gst"]
@@ -22,3 +26,12 @@ def test_no_layer_includes_one_above_it():
 def test_public_headers_include_only_each_other_and_the_standard_library():
     assert [(path, name) for path, bracket, name in includes("engine/include")
             if bracket != "<" or not re.fullmatch(r"kfft/.+|[a-z_]+", name)] == []
+
+
+@pytest.mark.parametrize("name", ["kfft", "kfftgl"])
+def test_a_plugin_exports_only_its_entry_points(name):
+    if not (plugin := Gst.Registry.get().find_plugin(name)):
+        assert name == "kfftgl"
+        pytest.skip("the GL plugin was not built")
+    listing = subprocess.check_output(["nm", "-D", "--defined-only", "-j", plugin.get_filename()], text=True)
+    assert sorted(listing.split()) == [f"gst_plugin_{name}_get_desc", f"gst_plugin_{name}_register"]

@@ -43,6 +43,13 @@ def picture(width, height):
 
 
 @pytest.mark.parametrize("pipeline, setting", [
+    (f"{sound()} ! kfftspectrum fft-size=4194305", "fft-size (4194305)"),
+    (f"{sound()} ! kfftspectrum fft-size=4000000000 ! {NUMBERS}", "fft-size (4000000000)"),
+    (f"{sound()} ! kfftmeter fft-size=0", "fft-size (0)"),
+    (f"{sound()} ! kfftspectrum bands=65537", "bands (65537)"),
+    (f"{sound()} ! kfftspectrum frames-per-buffer=0 ! {NUMBERS}", "frames-per-buffer (0)"),
+    (f"{sound()} ! kfftspectrum ! {picture(16384, 12000)},format=AYUV", "picture size of 16384x12000"),
+    (f"{frames(16384, 16384)} ! kfftspectrum backend=opencl ! {picture(8, 8)}", "frame size of 16384x16384"),
     (f"{sound(65)} ! kfftspectrum", "65 channels"),
     (f"{sound(65)} ! kfftmeter", "65 channels"),
     (f"{sound(64)} ! kfftspectrum fft-size=4194304 unit=complex ! {NUMBERS}", "fft-size (4194304) with 64 channels"),

@@ -19,8 +19,10 @@ MAKERS = {".flac": f"{SOUND} ! flacenc", ".wav": f"{SOUND} ! wavenc", ".ogg": f"
 # No test opens a window, a camera or a sound card, and every source ends.
 STAND_INS = {"autovideosink": "fakesink", "glimagesink": "fakesink", "autoaudiosink": "fakesink",
              "autoaudiosrc": "audiotestsrc", "autovideosrc": "videotestsrc", "v4l2src": "videotestsrc"}
-ABSENT = re.compile(r'no element "(?!kfft(spectrum|meter|inverse))|no OpenCL driver|OpenCL is not installed|'
-                    r"built without|CUDA needs|EGL")
+# What a machine may lack. Any other element that is missing is a misspelling.
+OPTIONAL = r"tensor_\w+|gl\w+|kfftglspectrum"
+ABSENT = re.compile(rf'no element "({OPTIONAL})"|no OpenCL driver|OpenCL is not installed|built without|CUDA needs|'
+                    r"EGL_(BAD|NOT)_|Failed to (create|initialize) .*(egl|EGL|context)")
 
 
 def commands_of(page):

@@ -1,7 +1,7 @@
 """Seeks and changes in whole running pipelines."""
 
 import numpy as np
-from pipelines import NUMBERS, SINK, Gst, array_of, run
+from pipelines import NUMBERS, SINK, Gst, array_of, bytes_of, run
 
 
 def frames_after_seek(tmp_path, rate, start, stop):
@@ -56,3 +56,16 @@ def test_segment_seeks_loop_with_the_same_times_and_a_running_time_that_rises():
     assert [each.get_buffer().pts for each in frames] == 2 * [Gst.SECOND + k * 2_500_000 for k in range(41)]
     running = [each.get_segment().to_running_time(Gst.Format.TIME, each.get_buffer().pts) for each in frames]
     assert running == [loop * 50 * Gst.MSECOND + k * 1_250_000 for loop in range(2) for k in range(41)]
+
+
+def test_a_sink_that_is_too_slow_for_a_live_source_gets_fewer_pictures_of_all_the_sound():
+    def pictures(source, sink):
+        frames = run(f"audiotestsrc {source} wave=saw samplesperbuffer=160 num-buffers=60 ! audio/x-raw,rate=8000"
+                     f" ! kfftspectrum fft-size=256 span=2 ! video/x-raw,width=64,height=32,framerate=50/1 ! {sink}")
+        first = frames[0].get_buffer().pts
+        return {round((each.get_buffer().pts - first) / Gst.MSECOND): bytes_of([each]) for each in frames}
+
+    every = pictures("", SINK)
+    shown = pictures("is-live=true", "identity sleep-time=60000 ! appsink name=out qos=true wait-on-eos=false")
+    assert 1 < len(shown) < len(every) == 60
+    assert shown.items() <= every.items()

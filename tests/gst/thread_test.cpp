@@ -285,5 +285,44 @@ TEST(Threads, FlushEndsTheWorkOnABufferThatGivesNoOutputForYears) {
     }
 }
 
+TEST(Threads, FlushEndsAPaddedEndThatWouldTakeHours) {
+    for (const auto& [element, container] : std::vector<std::pair<std::string, std::string>>{
+             {"kfftspectrum view=overview", "video/x-raw,width=8,height=8"},
+             {"kfftspectrum view=overview reassign=true", "video/x-raw,width=8,height=8"},
+             {"kfftspectrum bands=1 frames-per-buffer=1000000", numbers},
+             {"kfftmeter interval=31536000000000000", "audio/x-raw"}}) {
+        harness busy(element + " fft-size=1048576 hop-size=1", audio_caps(), container);
+        ASSERT_EQ(busy.push(noise(500000)), GST_FLOW_OK) << element;
+        {
+            std::jthread streaming([&] { busy.send(gst_event_new_eos()); });
+            g_usleep(100000);
+            busy.send(gst_event_new_flush_start());
+        }
+        busy.send(gst_event_new_flush_stop(TRUE));
+        busy.send_segment(0);
+        EXPECT_EQ(busy.push(noise(10)), GST_FLOW_OK) << element;
+        EXPECT_EQ(busy.error(), "") << element;
+    }
+}
+
+TEST(Threads, PropertiesThatAreSetTogetherTakeEffectTogether) {
+    for (const std::string& description : {on_the_cpu[0], on_the_cpu[1], on_the_cpu[2]}) {
+        pipeline playing(description);
+        const auto tested = playing.find("tested");
+        g_object_set(tested.get(), "window-size", 2048, nullptr);
+        playing.start();
+        g_object_freeze_notify(G_OBJECT(tested.get()));
+        g_object_set(tested.get(), "fft-size", 64, nullptr);
+        EXPECT_TRUE(playing.flows()) << description;
+        g_object_set(tested.get(), "window-size", 64, nullptr);
+        g_object_thaw_notify(G_OBJECT(tested.get()));
+        for (int i = 0; i < 50; ++i) {
+            g_object_set(tested.get(), "window-size", 128, "fft-size", 128, nullptr);
+            g_object_set(tested.get(), "fft-size", 64, "window-size", 64, nullptr);
+        }
+        EXPECT_TRUE(playing.flows()) << description;
+    }
+}
+
 }  // namespace
 }  // namespace kfft::test

@@ -120,5 +120,49 @@ TEST(Reverse, RunTooLongToHoldGivesFewerPicturesThatLastLonger) {
               std::vector(10, 80 * GstClockTime{GST_MSECOND}));
 }
 
+TEST(Reverse, OverviewWarnsOnceAndShowsOnlyWhatWasPlayedForwards) {
+    const auto overview = [](bool with_reverse) {
+        harness element("kfftspectrum view=overview", audio_caps(8000), "video/x-raw,width=320,height=180");
+        element.push(sine(8000, 0.1));
+        if (with_reverse) {
+            element.send_segment(0, 2 * GST_SECOND, -1);
+            element.push(noise(8000), GST_SECOND);
+            element.push(noise(8000), 0);
+        }
+        const auto pictures = element.finish();
+        EXPECT_EQ(element.messages(GST_MESSAGE_WARNING).size(), with_reverse ? 1U : 0U);
+        return pictures.at(0).bytes;
+    };
+    EXPECT_TRUE(overview(true) == overview(false));
+}
+
+TEST(Segment, UnstampedBufferFollowsOneThatLayBeforeIt) {
+    harness element("kfftspectrum fft-size=80 hop-size=80 padding=none", audio_caps(8000));
+    element.send_segment(GST_SECOND);
+    element.push(noise(4000), 0);
+    element.push(noise(8000), GST_CLOCK_TIME_NONE);
+    EXPECT_EQ(element.finish().size(), 4000U / 80);
+}
+
+TEST(Unlinked, AnalysisGoesOnUntilAPeerReturns) {
+    const samples sound = noise(48000);
+    for (const std::string& container : {numbers, std::string("video/x-raw,width=64,height=32,framerate=25/1")}) {
+        const auto last_output = [&](bool interrupted) {
+            harness element("kfftspectrum smoothing=1 span=2", audio_caps(), container);
+            const gst::object_ptr<GstPad> source(gst_pad_get_peer(element.get()->sinkpad));
+            element.push(std::span(sound).first(20000));
+            if (interrupted)
+                gst_pad_unlink(source.get(), element.get()->sinkpad);
+            EXPECT_EQ(element.push(std::span(sound).subspan(20000, 8000), GST_CLOCK_TIME_NONE),
+                      interrupted ? GST_FLOW_NOT_LINKED : GST_FLOW_OK);
+            if (interrupted)
+                gst_pad_link(source.get(), element.get()->sinkpad);
+            element.push(std::span(sound).subspan(28000), GST_CLOCK_TIME_NONE);
+            return element.finish().back();
+        };
+        EXPECT_TRUE(last_output(true) == last_output(false)) << container;
+    }
+}
+
 }  // namespace
 }  // namespace kfft::test

@@ -359,6 +359,21 @@ TEST(EveryView, TakesSamplesThatAreNotNumbersAsSilence) {
     }
 }
 
+TEST(EveryView, HoldsNoTraceOfBadSamplesInSmoothingOrPeaks) {
+    std::vector<float> clean = noise(20000);
+    std::vector<float> spoilt = clean;
+    for (const auto& [index, value] : {std::pair{3000, NAN}, {6000, INFINITY}, {9000, -3e6F}}) {
+        clean[index] = 0;
+        spoilt[index] = value;
+    }
+    for (const view_kind view : every_view) {
+        auto setup = plain(view, 64, 48);
+        setup.analysis.smoothing = 0.2;
+        setup.picture.peak_hold = 60;
+        EXPECT_TRUE(picture_of(setup, spoilt) == picture_of(setup, clean));
+    }
+}
+
 TEST(Refusals, NameTheSetting) {
     const auto refused = [](const audio_painter::setup& setup, const char* cause) {
         expect_refusal<audio_painter>(setup, cause);

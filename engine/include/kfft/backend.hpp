@@ -41,6 +41,9 @@ concept fft_backend = complex_number<typename Backend::allocator_type::value_typ
     backend.transform_2d(data, way);
 };
 
+template <complex_number T, fft_backend Backend>
+class engine;
+
 namespace backend {
 
 /// One of kfft's own backends, chosen at run time. Safe to share between threads; copies share their cached plans.
@@ -62,11 +65,12 @@ public:
     /// The backend in use and, if it has one, its device.
     [[nodiscard]] std::string description() const;
 
-    /// For the engine, which wraps these in plans.
+private:
+    template <complex_number Element, fft_backend Backend>
+    friend class kfft::engine;
+
     [[nodiscard]] std::unique_ptr<detail::complex_transform<real_type>> make_complex(detail::shape) const;
     [[nodiscard]] std::unique_ptr<detail::real_transform<real_type>> make_real(detail::shape) const;
-
-private:
     void run(detail::shape, tensor::view<T>, direction) const;
 
     struct state;

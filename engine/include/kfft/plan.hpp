@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kfft/backend.hpp>
 #include <kfft/detail/transform.hpp>
 #include <kfft/tensor.hpp>
 
@@ -14,9 +15,6 @@ namespace kfft {
 template <class T>
 class plan {
 public:
-    plan(detail::shape size, std::unique_ptr<detail::complex_transform<typename T::value_type>> transform)
-        : shape_(size), transform_(std::move(transform)) {}
-
     /// In place. The view has the plan's rows and columns; a line is one row.
     void execute(tensor::view<T> data, direction way = direction::forward) {
         detail::check_size("rows", data.rows(), shape_.rows);
@@ -28,6 +26,12 @@ public:
     [[nodiscard]] std::size_t cols() const { return shape_.cols; }
 
 private:
+    template <complex_number Element, fft_backend Backend>
+    friend class engine;
+
+    plan(detail::shape size, std::unique_ptr<detail::complex_transform<typename T::value_type>> transform)
+        : shape_(size), transform_(std::move(transform)) {}
+
     detail::shape shape_;
     std::unique_ptr<detail::complex_transform<typename T::value_type>> transform_;
 };
@@ -37,9 +41,6 @@ template <class T>
 class real_plan {
 public:
     using real_type = typename T::value_type;
-
-    real_plan(detail::shape size, std::unique_ptr<detail::real_transform<real_type>> transform)
-        : shape_(size), transform_(std::move(transform)) {}
 
     void forward(std::span<const real_type> samples, std::span<T> bins) {
         check(samples.size(), bins.size());
@@ -57,6 +58,12 @@ public:
     [[nodiscard]] std::size_t bin_count() const { return shape_.half_size(); }
 
 private:
+    template <complex_number Element, fft_backend Backend>
+    friend class engine;
+
+    real_plan(detail::shape size, std::unique_ptr<detail::real_transform<real_type>> transform)
+        : shape_(size), transform_(std::move(transform)) {}
+
     void check(std::size_t samples, std::size_t bins) const {
         detail::check_size("samples", samples, shape_.size());
         detail::check_size("bins", bins, shape_.half_size());
