@@ -16,7 +16,8 @@ def main() -> None:
             skipped += 1
         else:
             passed += 1
-    print(f"{passed} passed, {failed} failed, {skipped} skipped")
+    print(f"{skipped} skipped")
+    print(f"{passed} passed, {failed} failed")
 
 
 if __name__ == "__main__":

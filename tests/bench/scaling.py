@@ -26,6 +26,7 @@ def denormals(setup: Setup) -> Iterator[Row]:
     cases = [("numbers", "f", f"kfftspectrum hop-size=64 smoothing=0.1 ! {NUMBERS}"),
              ("numbers from doubles", "d", f"kfftspectrum ! {NUMBERS}"),
              ("reassigned", "f", "kfftspectrum reassign=true hop-size=4096 view=overview legend=false ! fakesink"),
+             ("there and back", "f", "kfftspectrum unit=complex hop-size=128 ! kfftinverse ! fakesink"),
              ("meter", "f", "kfftmeter hop-size=64 ! fakesink")]
     for name, kind, rest in cases:
         # At 1e-20 the samples are normal and their power is not.

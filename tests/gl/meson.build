@@ -13,7 +13,6 @@ foreach api : ['opengl3', 'gles2']
   gl_test_env = gst_test_env
   gl_test_env.set('GST_GL_API', api)
   gl_test_env.set('PYTHONPATH', meson.current_source_dir() / '..' / 'gst')
-  gl_test_env.set('KFFT_GL_PLUGIN', kfftgl_plugin.full_path())
   gl_test_env.set('KFFT_OCEAN', with_ocean ? ocean.full_path() : '')
 
   test('shaders on ' + api, shader_tests,

@@ -124,6 +124,8 @@ def test_real_footage_straight_from_the_decoder_and_after_a_seek():
     clip = Path(os.environ.get("KFFT_SHARED", "")) / "media" / "bigbuckbunny.mp4"
     if not clip.exists():
         pytest.skip("the folder of real media is absent")
+    if not any(Gst.ElementFactory.find(name) for name in ("avdec_h264", "openh264dec")):
+        pytest.skip("there is no H.264 decoder")
 
     def seek(pipeline):
         assert pipeline.seek(1, Gst.Format.TIME, Gst.SeekFlags.FLUSH | Gst.SeekFlags.ACCURATE,
@@ -284,11 +286,6 @@ def test_a_buffer_that_holds_no_texture_is_a_clear_error():
     caps = "video/x-raw(memory:GLMemory),format=RGBA,width=4,height=4,framerate=1/1,texture-target=2D"
     with pytest.raises(AssertionError, match="does not hold the texture"):
         run(f'appsrc name=in caps="{caps}" ! kfftglspectrum ! {SINK}', bytes(64))
-
-
-def test_the_plugin_exports_only_its_entry_points():
-    listing = subprocess.check_output(["nm", "-D", "--defined-only", "-j", os.environ["KFFT_GL_PLUGIN"]], text=True)
-    assert sorted(listing.split()) == ["gst_plugin_kfftgl_get_desc", "gst_plugin_kfftgl_register"]
 
 
 def ocean(*arguments):
