@@ -25,8 +25,9 @@ def compiler_flags(entry: dict[str, str]) -> Flags:
 
 def check(build: Path, flags: Flags, files: list[str]) -> bool:
     others = [word for file in files[1:] for word in ("-include", file)]
-    done = subprocess.run(["clang-tidy", "--quiet", files[0], "--", *flags, *others],
-                          cwd=build, capture_output=True, text=True)
+    # Joining the files is what that one check would object to.
+    command = ["clang-tidy", "--quiet", "--checks=-bugprone-suspicious-include", files[0], "--", *flags, *others]
+    done = subprocess.run(command, cwd=build, capture_output=True, text=True)
     if done.returncode != 0 and others and "clang-diagnostic-" in done.stdout:
         # Private names of two files may clash, which is no fault of either.
         return all([check(build, flags, files[::2]), check(build, flags, files[1::2])])

@@ -43,9 +43,11 @@ def draw(measured: dict[str, list[Row]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path)
-    stored = json.loads(parser.parse_args().results.read_text(encoding="utf-8"))
-    measured = {section: [Row(**row) for row in rows] for section, rows in stored.items()}
+    parser.add_argument("results", type=Path, nargs="+", help="a later file's sections replace an earlier one's")
+    measured: dict[str, list[Row]] = {}
+    for results in parser.parse_args().results:
+        for section, stored in json.loads(results.read_text(encoding="utf-8")).items():
+            measured[section] = [Row(**row) for row in stored]
 
     text = PAGE.read_text(encoding="utf-8")
     for section, rows in measured.items():

@@ -73,8 +73,9 @@ def main() -> int:
             except (RuntimeError, OSError) as reason:
                 print(f"  not measured: {reason}", flush=True)
                 failed = True
-    if options.json:
-        options.json.write_text(json.dumps(measured, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+            # Written after each section, so that an interrupted run keeps what it measured.
+            if options.json:
+                options.json.write_text(json.dumps(measured, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
     return int(failed)
 
 

@@ -9,7 +9,7 @@ fft_tests = executable('fft-tests', 'accuracy_test.cpp', 'engine_test.cpp', 'win
 )
 if meson.is_cross_build()
   # An emulator is slow, so the largest sizes are left out.
-  test('cpu', fft_tests, args: '--gtest_filter=-*/opencl:*/cuda:*/software:*LargeSizes*:*ThreadCount*', protocol: 'gtest', suite: 'fft', timeout: 900)
+  test('cpu', fft_tests, args: '--gtest_filter=-*/opencl:*/cuda:*/software:*LargeSizes*:*ThreadCount*', protocol: 'gtest', suite: 'fft', timeout: 1800)
   subdir_done()
 endif
 
