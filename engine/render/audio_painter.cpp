@@ -32,12 +32,12 @@ std::unique_ptr<spectrum_source> make_source(const audio_plan& plan, const detai
     if (plan.shows_phase())
         return make_phase_source(plan.analysis, plan.input, plan.least_power);
     if (!plan.reassign)
-        return make_plain_source(plan.analysis, plan.input, plan.source_extent);
+        return make_plain_source(plan.analysis, plan.input);
     return make_reassigned_source(plan.analysis, plan.input, plan.source_extent, checkpoint);
 }
 
-audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan, const spectrum_source::facts& source,
-                     rate_range rates, const std::vector<std::string>& panels) {
+audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan, rate_range rates,
+                     const std::vector<std::string>& panels) {
     const picture_settings& picture = wanted.picture;
     const value_range levels = level_range(picture, plan.levels);
     // Not nested in the result: g++ 12 destroys a nested aggregate twice if a later initialiser throws.
@@ -52,8 +52,8 @@ audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan,
             .colours = plan.shows_phase() ? colour_scale::for_phase(wanted.output.order)
                                           : colour_scale::for_levels(picture.colormap, levels, wanted.output.order),
             .frequency = plan.frequency,
-            .spectra = source.grid,
-            .step = static_cast<double>(source.step) / plan.input.rate,
+            .spectra = plan.spectra.grid,
+            .step = static_cast<double>(plan.spectra.step) / plan.input.rate,
             .memory_in_use = memory_of(plan) + picture_memory(wanted.output, picture.view)};
 }
 
@@ -72,19 +72,19 @@ struct audio_painter::state {
         if (keeps_earlier)
             next_rates = {std::min(rates.lowest, next.input.rate), std::max(rates.highest, next.input.rate)};
         auto next_plan = std::make_unique<audio_plan>(next, next_rates.highest);
-        // Before the source is made, which can take seconds.
         detail::require_memory(memory_of(*next_plan) + picture_memory(next.output, next.picture.view),
                                size_text(next.output) + " with " + (next_plan->reassign ? "reassign and " : "") +
                                    "fft-size (" + std::to_string(next.analysis.fft_size) + ")");
-        auto next_source =
-            plan && plan->has_same_source(*next_plan) ? nullptr : make_source(*next_plan, next.checkpoint);
-        const spectrum_source::facts& about = (next_source ? next_source : source)->about();
+        const spectrum_shape& about = next_plan->spectra;
         std::vector<std::string> next_panels = panel_names(next, about.panels);
         if (keeps_earlier && next_plan->analysis.channel_mode == channel_mode::separate && panels.size() > about.panels)
             next_panels = panels;
-        const audio_scene scene = scene_of(next, *next_plan, about, next_rates, next_panels);
+        const audio_scene scene = scene_of(next, *next_plan, next_rates, next_panels);
         auto next_view = make_audio_view(scene);
         std::vector<float> next_spectrum(next_panels.size() * about.grid.size);
+        // Last, so that no refusal has to wait for it.
+        auto next_source =
+            plan && plan->has_same_source(*next_plan) ? nullptr : make_source(*next_plan, next.checkpoint);
 
         if (next_source && source) {
             finish();
@@ -110,12 +110,11 @@ struct audio_painter::state {
     /// The end of the samples, and the moment up to which they have been analysed.
     [[nodiscard]] double end() const { return time_of(run_length); }
     [[nodiscard]] double now() const {
-        return time_of(run_length > 0 ? run_length - std::min<std::uint64_t>(run_length, source->about().lookahead)
-                                      : 0);
+        return time_of(run_length > 0 ? run_length - std::min<std::uint64_t>(run_length, plan->spectra.lookahead) : 0);
     }
 
     void drain() {
-        const spectrum_source::facts& about = source->about();
+        const spectrum_shape& about = plan->spectra;
         const double duration = static_cast<double>(about.step) / plan->input.rate;
         const std::span<float> own = std::span(spectrum).first(about.panels * about.grid.size);
         const detail::denormal_guard guard;
@@ -185,7 +184,7 @@ void audio_painter::reset(double start) {
     state_->start_run(0);
     state_->origin = start;
     state_->view->restart(0);
-    if (state_->rates.lowest != state_->rates.highest || state_->panels.size() != state_->source->about().panels)
+    if (state_->rates.lowest != state_->rates.highest || state_->panels.size() != state_->plan->spectra.panels)
         state_->configure(state_->wanted);
 }
 
@@ -194,11 +193,11 @@ void audio_painter::paint(canvas picture) {
 }
 
 std::size_t audio_painter::lookahead() const {
-    return state_->source->about().lookahead;
+    return state_->plan->spectra.lookahead;
 }
 
 std::vector<double> audio_painter::frequencies() const {
-    const frequency_grid& grid = state_->source->about().grid;
+    const frequency_grid& grid = state_->plan->spectra.grid;
     const axis& shown = state_->plan->frequency;
     const analysis_settings& analysis = state_->plan->analysis;
     const double bin_width = state_->plan->input.rate / static_cast<double>(analysis.fft_size);
@@ -216,7 +215,7 @@ std::vector<double> audio_painter::frequencies() const {
 }
 
 std::string audio_painter::active_backend() const {
-    return state_->source->about().backend;
+    return state_->source->active_backend();
 }
 
 std::optional<std::string> audio_painter::take_warning() {

@@ -81,6 +81,7 @@ audio_plan::audio_plan(const audio_painter::setup& wanted, unsigned highest_rate
         analysis.min_freq = analysis.max_freq = 0;
     }
     analysis = detail::resolve(analysis, input);
+    spectra = (reassign ? reassigned_shape : plain_shape)(analysis, input, source_extent);
     const double shift = full_scale_level(analysis, input.rate);
     levels = {view.levels.low + shift, view.levels.high + shift};
 }

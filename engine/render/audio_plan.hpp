@@ -3,6 +3,7 @@
 #include "render/audio_painter.hpp"
 #include "render/axis.hpp"
 #include "render/palette.hpp"
+#include "render/spectrum_source.hpp"
 
 namespace kfft::render {
 
@@ -22,6 +23,7 @@ struct audio_plan {
     value_range levels;
     /// What the source's bands or cells fill; left at its default where it gives bins.
     axis source_extent;
+    spectrum_shape spectra;
     /// The picture's frequency axis.
     axis frequency;
 

@@ -1,5 +1,6 @@
 #include "render/spectrum_source.hpp"
 
+#include "analysis/framer.hpp"
 #include "render/palette.hpp"
 
 #include <kfft/audio_analyser.hpp>
@@ -11,25 +12,17 @@ namespace {
 
 class plain_source : public spectrum_source {
 public:
-    plain_source(const analysis_settings& resolved, const audio_format& format, const axis& extent)
-        : analyser_(resolved, format) {
-        const std::size_t size = analyser_.frequencies().size();
-        const double bin_width = format.rate / static_cast<double>(resolved.fft_size);
-        const axis all_bins{quantity::hertz, -bin_width / 2, (static_cast<double>(size) - 0.5) * bin_width};
-        const bool banded = resolved.bands != 0;
-        about_ = {.grid = {banded ? extent : all_bins, size, banded},
-                  .panels = analyser_.channels(),
-                  .first_centre = analyser_.first_centre(),
-                  .step = resolved.hop_size,
-                  .lookahead = analyser_.lookahead(),
-                  .backend = analyser_.active_backend()};
-    }
+    plain_source(const analysis_settings& resolved, const audio_format& format) : analyser_(resolved, format) {}
 
     std::size_t push(const audio_block& block) override { return analyser_.push(block); }
     void finish() override { analyser_.finish(); }
     bool next(std::span<float> values) override { return analyser_.next(values); }
     void reset() override { analyser_.reset(); }
     std::optional<std::string> take_warning() override { return analyser_.take_warning(); }
+    [[nodiscard]] std::string active_backend() const override { return analyser_.active_backend(); }
+
+protected:
+    [[nodiscard]] std::size_t frame_size() const { return analyser_.frame_size(); }
 
 private:
     audio_analyser analyser_;
@@ -39,7 +32,7 @@ private:
 class phase_source final : public plain_source {
 public:
     phase_source(const analysis_settings& resolved, const audio_format& format, double least_power)
-        : plain_source(resolved, format, {}), least_power_(least_power), parts_(2 * about_.panels * about_.grid.size) {}
+        : plain_source(resolved, format), least_power_(least_power), parts_(frame_size()) {}
 
     bool next(std::span<float> values) override {
         if (!plain_source::next(parts_))
@@ -66,9 +59,20 @@ std::unique_ptr<spectrum_source> make_phase_source(const analysis_settings& reso
     return std::make_unique<phase_source>(resolved, format, least_power);
 }
 
-std::unique_ptr<spectrum_source> make_plain_source(const analysis_settings& resolved, const audio_format& format,
-                                                   const axis& extent) {
-    return std::make_unique<plain_source>(resolved, format, extent);
+std::unique_ptr<spectrum_source> make_plain_source(const analysis_settings& resolved, const audio_format& format) {
+    return std::make_unique<plain_source>(resolved, format);
+}
+
+spectrum_shape plain_shape(const analysis_settings& resolved, const audio_format& format, const axis& extent) {
+    const std::size_t bins = resolved.fft_size / 2 + 1;
+    const double bin_width = format.rate / static_cast<double>(resolved.fft_size);
+    const axis all_bins{quantity::hertz, -bin_width / 2, (static_cast<double>(bins) - 0.5) * bin_width};
+    const detail::framing layout(resolved);
+    return {.grid = resolved.bands != 0 ? frequency_grid{extent, resolved.bands, true} : frequency_grid{all_bins, bins},
+            .panels = resolved.channel_mode == channel_mode::separate ? format.channels : 1,
+            .first_centre = layout.first_centre,
+            .step = resolved.hop_size,
+            .lookahead = layout.lookahead};
 }
 
 }  // namespace kfft::render

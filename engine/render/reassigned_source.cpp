@@ -50,22 +50,18 @@ class reassigned_source final : public spectrum_source {
 public:
     reassigned_source(const analysis_settings& resolved, const audio_format& format, const axis& extent,
                       detail::checkpoint checkpoint)
-        : stream_(resolved, format), checkpoint_(std::move(checkpoint)), bend_{extent.scale, extent.style},
+        : shape_(reassigned_shape(resolved, format, extent)), stream_(resolved, format),
+          checkpoint_(std::move(checkpoint)), bend_{extent.scale, extent.style},
           bend_start_(bend_.position_of(extent.low)),
           cells_per_bend_(static_cast<double>(cells_of(resolved)) / (bend_.position_of(extent.high) - bend_start_)),
           bin_width_(format.rate / static_cast<double>(resolved.fft_size)),
           bins_per_radian_(static_cast<double>(resolved.fft_size) / (2 * std::numbers::pi)),
           slots_(static_cast<std::int64_t>(open_slots(resolved))), origins_(resolved.fft_size / 2 + 1),
-          smoother_(panels_of(resolved) * cells_of(resolved), static_cast<double>(slot_length(resolved)) / format.rate,
+          smoother_(shape_.panels * shape_.grid.size, static_cast<double>(shape_.step) / format.rate,
                     resolved.smoothing) {
         const auto backend = detail::open_provider(resolved.backend, {resolved.n_threads, resolved.device});
-        const std::size_t slot = slot_length(resolved);
-        about_ = {.grid = {extent, cells_of(resolved), true},
-                  .panels = panels_of(resolved),
-                  .step = slot,
-                  .lookahead = stream_.layout().lookahead + (resolved.window_size + resolved.hop_size) / 2 + slot,
-                  .backend = backend->description()};
-        ring_.resize(slots_ * about_.panels * about_.grid.size);
+        backend_name_ = backend->description();
+        ring_.resize(slots_ * shape_.panels * shape_.grid.size);
         make_transforms(resolved, format.rate, *backend);
     }
 
@@ -81,7 +77,7 @@ public:
     }
 
     bool next(std::span<float> values) override {
-        const auto slot = static_cast<double>(about_.step);
+        const auto slot = static_cast<double>(shape_.step);
         if (length_ == 0 || static_cast<double>(next_slot_) * slot > static_cast<double>(length_))
             return false;
         while (!is_closed(next_slot_)) {
@@ -109,6 +105,7 @@ public:
     }
 
     std::optional<std::string> take_warning() override { return stream_.take_warning(); }
+    [[nodiscard]] std::string active_backend() const override { return backend_name_; }
 
 private:
     struct weighting {
@@ -123,10 +120,6 @@ private:
         /// In bins.
         double frequency;
     };
-
-    [[nodiscard]] std::size_t panels_of(const analysis_settings& resolved) const {
-        return resolved.channel_mode == channel_mode::separate ? stream_.channels() : 1;
-    }
 
     void make_transforms(const analysis_settings& resolved, unsigned rate, const detail::provider& backend) {
         const detail::taper window(resolved.window, resolved.window_size, resolved.kaiser_beta);
@@ -147,13 +140,13 @@ private:
         sloped_ = make([&](std::size_t i) { return (weight(i + 1) - (i > 0 ? weight(i - 1) : 0)) / 2; });
 
         // A tone's power is gathered from all the bins that it spread over, and must keep its level.
-        const double channels = static_cast<double>(stream_.channels()) / static_cast<double>(about_.panels);
-        gain_ = static_cast<double>(resolved.hop_size) / static_cast<double>(about_.step) /
+        const double channels = static_cast<double>(stream_.channels()) / static_cast<double>(shape_.panels);
+        gain_ = static_cast<double>(resolved.hop_size) / static_cast<double>(shape_.step) /
                 (window.noise_bandwidth(resolved.fft_size) * channels);
     }
 
     /// Where a sample lies, in slots. Slot k is centred on sample k × step.
-    [[nodiscard]] double slot_at(double sample) const { return sample / static_cast<double>(about_.step) + 0.5; }
+    [[nodiscard]] double slot_at(double sample) const { return sample / static_cast<double>(shape_.step) + 0.5; }
     [[nodiscard]] double next_centre() const {
         return static_cast<double>(stream_.layout().first_centre + frames_ * stream_.layout().hop_size);
     }
@@ -162,7 +155,7 @@ private:
         return static_cast<double>(slot + 1) <= slot_at(next_centre() - reach);
     }
     [[nodiscard]] float* slot_values(std::int64_t slot) {
-        return ring_.data() + (slot % slots_) * about_.panels * about_.grid.size;
+        return ring_.data() + (slot % slots_) * shape_.panels * shape_.grid.size;
     }
     [[nodiscard]] double cell_at(double bin) const {
         return (bend_.position_of(std::max(bin * bin_width_, 1e-9)) - bend_start_) * cells_per_bend_;
@@ -171,7 +164,7 @@ private:
     void deposit_frame() {
         for (std::size_t channel = 0; channel < stream_.channels(); ++channel) {
             find_origins(stream_.samples(channel));
-            deposit(channel % about_.panels);
+            deposit(channel % shape_.panels);
             // A bin costs as much here as about sixteen samples of a plain transform.
             checkpoint_.pass(16 * origins_.size());
         }
@@ -198,7 +191,7 @@ private:
     void deposit(std::size_t panel) {
         const auto hop = static_cast<double>(stream_.layout().hop_size);
         const double half_window = static_cast<double>(stream_.layout().window_size) / 2;
-        const auto cells = static_cast<std::int64_t>(about_.grid.size);
+        const auto cells = static_cast<std::int64_t>(shape_.grid.size);
         const double centre = next_centre();
         for (std::size_t bin = 0; bin < origins_.size(); ++bin) {
             const origin& from = origins_[bin];
@@ -222,7 +215,9 @@ private:
         }
     }
 
+    spectrum_shape shape_;
     detail::window_stream stream_;
+    std::string backend_name_;
     detail::checkpoint checkpoint_;
     detail::frequency_scale bend_;
     double bend_start_;
@@ -250,8 +245,17 @@ std::unique_ptr<spectrum_source> make_reassigned_source(const analysis_settings&
     return std::make_unique<reassigned_source>(resolved, format, extent, checkpoint);
 }
 
+spectrum_shape reassigned_shape(const analysis_settings& resolved, const audio_format& format, const axis& extent) {
+    const spectrum_shape plain = plain_shape(resolved, format, extent);
+    const std::size_t slot = slot_length(resolved);
+    return {.grid = {extent, cells_of(resolved), true},
+            .panels = plain.panels,
+            .step = slot,
+            .lookahead = plain.lookahead + (resolved.window_size + resolved.hop_size) / 2 + slot};
+}
+
 double reassignment_memory(const analysis_settings& resolved, const audio_format& format) {
-    const double panels = resolved.channel_mode == channel_mode::separate ? format.channels : 1;
+    const auto panels = static_cast<double>(plain_shape(resolved, format, {}).panels);
     return detail::working_memory(resolved, format) + 2 * detail::working_memory(resolved, {format.rate, 1}) +
            panels * static_cast<double>(open_slots(resolved) * cells_of(resolved) * sizeof(float));
 }

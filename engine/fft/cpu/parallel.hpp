@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 
 namespace kfft::detail::cpu {
@@ -11,12 +12,19 @@ namespace kfft::detail::cpu {
 /// Runs task(context, worker) for each worker, each on its own thread if OpenMP grants one.
 void run_workers(unsigned workers, void (*task)(void*, unsigned) noexcept, void* context);
 
-/// Calls body(item, worker) for each item below `count`, giving each worker one stretch. The body must not throw.
+/// Calls body(item, worker) for each item below `count`. The body must not throw.
 template <class Body>
 void parallel_for(std::size_t count, std::size_t workers, Body body) {
+    // Cores seldom run at one speed, so each takes ever shorter stretches until none is left.
+    std::atomic<std::size_t> next = 0;
     auto stretch = [&](unsigned worker) {
-        for (std::size_t item = count * worker / workers; item < count * (worker + 1) / workers; ++item)
-            body(item, worker);
+        for (std::size_t first = next.load(); first < count;) {
+            const std::size_t end = first + std::max<std::size_t>(1, (count - first) / (2 * workers - 1));
+            if (!next.compare_exchange_weak(first, end))
+                continue;
+            for (; first < end; ++first)
+                body(first, worker);
+        }
     };
     if (workers == 1)
         return stretch(0);
