@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/simd/bins.hpp"
+#include "kernels/simd/floats.hpp"
 
 namespace kfft::simd::KFFT_TARGET {
 
@@ -68,7 +69,13 @@ template <class Real>
 void unfold(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real edge_gain, bin_form form,
             Real* bins) {
     with_form<Real>(form, [&](auto fixed) KFFT_LAMBDA {
-        unfold_as<Real, decltype(fixed)::value>(pairs, half, twiddles, edge_gain, bins);
+        // Sixteen registers cannot hold the logarithm's constants beside the butterfly, so it gets a pass of its own.
+        if constexpr (KFFT_REGISTERS < 32 && decltype(fixed)::value == bin_form::decibels) {
+            unfold_as<Real, bin_form::power>(pairs, half, twiddles, edge_gain, bins);
+            map_decibels(bins, half + 1, bins);
+        } else {
+            unfold_as<Real, decltype(fixed)::value>(pairs, half, twiddles, edge_gain, bins);
+        }
     });
 }
 
