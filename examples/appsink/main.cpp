@@ -25,6 +25,24 @@ void print_peak(GstSample* sample) {
     gst_buffer_unmap(buffer, &map);
 }
 
+/// The next error, if any. A file without sound may give only a warning, and then no end would reach the sink.
+GError* pop_failure(GstBus* bus) {
+    GError* error = nullptr;
+    GstMessage* message = nullptr;
+    while (error == nullptr && (message = gst_bus_pop(bus)) != nullptr) {
+        if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
+            gst_message_parse_error(message, &error, nullptr);
+        } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING) {
+            g_autoptr(GError) warning = nullptr;
+            gst_message_parse_warning(message, &warning, nullptr);
+            if (g_error_matches(warning, GST_PARSE_ERROR, GST_PARSE_ERROR_DELAYED_LINK))
+                error = g_error_new_literal(warning->domain, warning->code, "the file has no audio");
+        }
+        gst_message_unref(message);
+    }
+    return error;
+}
+
 /// Pulls until the stream ends or fails. An appsink hears nothing of errors, so the bus is read between pulls.
 GError* print_peaks(GstElement* pipeline) {
     GstElement* sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
@@ -34,10 +52,7 @@ GError* print_peaks(GstElement* pipeline) {
             print_peak(sample);
             gst_sample_unref(sample);
         }
-        if (GstMessage* message = gst_bus_pop_filtered(GST_ELEMENT_BUS(pipeline), GST_MESSAGE_ERROR)) {
-            gst_message_parse_error(message, &error, nullptr);
-            gst_message_unref(message);
-        }
+        error = pop_failure(GST_ELEMENT_BUS(pipeline));
     } while (error == nullptr && !gst_app_sink_is_eos(GST_APP_SINK(sink)));
     gst_object_unref(sink);
     return error;

@@ -1,11 +1,17 @@
 """Passes a file's complex spectra through a function, and on through kfftinverse to another file."""
 
 import itertools
+import os
 from collections.abc import Callable, Iterator
 
 from spectra import Array, Gst, array_of, raise_for_error
 
 Edit = Callable[[Array, Gst.Structure], Array]
+
+
+def refuse_overwriting(source: str, target: str) -> None:
+    if os.path.exists(source) and os.path.exists(target) and os.path.samefile(source, target):
+        raise RuntimeError(f"{target} is also the input; choose another output")
 
 
 def save_edited(spectra: Iterator[Gst.Sample], edit: Edit, encoder: str, path: str) -> None:

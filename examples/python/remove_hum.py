@@ -5,7 +5,7 @@ import argparse
 import sys
 
 import numpy as np
-from editing import save_edited
+from editing import refuse_overwriting, save_edited
 from spectra import Array, Gst, array_of, samples
 
 # Long windows make narrow notches, which spare the speech between the harmonics.
@@ -36,6 +36,7 @@ def main() -> None:
     parser.add_argument("--mains", type=float, default=50, help="in Hz (default: %(default)s)")
     parser.add_argument("--harmonics", type=int, default=10, help="(default: %(default)s)")
     arguments = parser.parse_args()
+    refuse_overwriting(arguments.input, arguments.output)
     hum = hum_ceiling(arguments.input, arguments.mains, arguments.harmonics)
 
     def silence_hum(bins: Array, _: Gst.Structure) -> Array:

@@ -5,7 +5,7 @@ import argparse
 import sys
 
 import numpy as np
-from editing import save_edited
+from editing import refuse_overwriting, save_edited
 from scipy.ndimage import binary_dilation, median_filter
 from spectra import Array, Gst, samples
 
@@ -27,6 +27,7 @@ if __name__ == "__main__":
     parser.add_argument("output")
     arguments = parser.parse_args()
     try:
+        refuse_overwriting(arguments.input, arguments.output)
         spectrum = samples(arguments.input, "unit=complex window=rectangular detrend=none", "video")
         save_edited(spectrum, remove_spikes, "videoconvert ! pngenc snapshot=true", arguments.output)
     except RuntimeError as failure:

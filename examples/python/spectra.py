@@ -11,7 +11,7 @@ import gi
 import numpy as np
 
 gi.require_version("Gst", "1.0")
-from gi.repository import Gst  # noqa: E402
+from gi.repository import GLib, Gst  # noqa: E402
 
 Gst.init(None)
 __all__ = ["Array", "Gst", "array_of", "raise_for_error", "samples", "spectra"]
@@ -37,11 +37,22 @@ def raise_for_error(message: Gst.Message | None) -> None:
         raise RuntimeError(message.parse_error()[0].message)
 
 
+def check_bus(bus: Gst.Bus, media: str) -> None:
+    while message := bus.pop_filtered(Gst.MessageType.ERROR | Gst.MessageType.WARNING):
+        raise_for_error(message)
+        # A file without the wanted stream may give only this warning, and then no end would reach the sink.
+        if message.parse_warning()[0].matches(Gst.ParseError.quark(), Gst.ParseError.DELAYED_LINK):
+            raise RuntimeError(f"the file has no {media} that can be analysed")
+
+
 def samples(path: str, properties: str = "", media: str = "audio") -> Iterator[Gst.Sample]:
-    """`properties` are kfftspectrum's, as on a command line. Raises RuntimeError if the file cannot be read."""
-    pipeline = Gst.parse_launch_full(
-        f"filesrc name=source ! decodebin ! {DECODERS[media]} ! kfftspectrum {properties} ! "
-        "application/x-kfft-spectrum ! appsink name=sink sync=false max-buffers=4", None, Gst.ParseFlags.FATAL_ERRORS)
+    """`properties` are kfftspectrum's, as on a command line. Raises RuntimeError if they or the file are bad."""
+    description = (f"filesrc name=source ! decodebin ! {DECODERS[media]} ! kfftspectrum {properties} ! "
+                   "application/x-kfft-spectrum ! appsink name=sink sync=false max-buffers=4")
+    try:
+        pipeline = Gst.parse_launch_full(description, None, Gst.ParseFlags.FATAL_ERRORS)
+    except GLib.Error as error:
+        raise RuntimeError(error.message) from error
     pipeline.get_by_name("source").set_property("location", os.fspath(path))
     sink = pipeline.get_by_name("sink")
     pipeline.set_state(Gst.State.PLAYING)
@@ -49,7 +60,7 @@ def samples(path: str, properties: str = "", media: str = "audio") -> Iterator[G
         while True:
             sample = sink.emit("try-pull-sample", Gst.SECOND // 10)
             ended = not sample and sink.get_property("eos")
-            raise_for_error(pipeline.get_bus().pop_filtered(Gst.MessageType.ERROR))
+            check_bus(pipeline.get_bus(), media)
             if ended:
                 return
             if sample:

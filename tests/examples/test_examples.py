@@ -93,8 +93,26 @@ def test_arrays_are_shaped_from_the_caps(tones, tmp_path):
     picture = write_grey_png(tmp_path / "flat.png", np.full((30, 40), 255))
     [(_, levels)] = spectra(picture, "detrend=none", "video")
     assert levels.shape == (30, 40) and levels[15, 20] == pytest.approx(0, abs=1e-3)
-    with pytest.raises(RuntimeError):
-        list(spectra(picture))
+
+
+@pytest.mark.parametrize("program", ["./kfft-appsink", "spectra.py"])
+def test_a_file_without_sound_is_named_as_such(tmp_path, program):
+    result = run(program, write_grey_png(tmp_path / "flat.png", np.full((30, 40), 255)))
+    assert result.returncode == 1 and "the file has no audio" in result.stderr
+
+
+def test_a_mistyped_property_is_named(tones):
+    with pytest.raises(RuntimeError, match="wisper"):
+        list(spectra(tones, "preset=wisper"))
+
+
+@pytest.mark.parametrize("program", ["remove_hum.py", "remove_pattern.py"])
+def test_an_edit_does_not_overwrite_its_input(tones, tmp_path, program):
+    before = tones.read_bytes()
+    (tmp_path / "link").symlink_to(tones)
+    result = run(program, tones, tmp_path / "link")
+    assert result.returncode == 1 and "is also the input" in result.stderr
+    assert tones.read_bytes() == before
 
 
 @pytest.fixture
