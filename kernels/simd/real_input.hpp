@@ -65,17 +65,23 @@ void unfold_as(complex_array<const Real> pairs, size_t half, const Real* twiddle
     store_one_bin<Form>(bins, half, (pairs.re[0] - pairs.im[0]) * edge_gain, Real{0});
 }
 
+template <class Real, bin_form Form>
+KFFT_INLINE void unfold_in_passes(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real edge_gain,
+                                  Real* bins) {
+    // Sixteen registers cannot hold the logarithm's constants beside the butterfly, so it gets a pass of its own.
+    if constexpr (KFFT_REGISTERS < 32 && Form == bin_form::decibels) {
+        unfold_as<Real, bin_form::power>(pairs, half, twiddles, edge_gain, bins);
+        map_decibels(bins, half + 1, bins);
+    } else {
+        unfold_as<Real, Form>(pairs, half, twiddles, edge_gain, bins);
+    }
+}
+
 template <class Real>
 void unfold(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real edge_gain, bin_form form,
             Real* bins) {
     with_form<Real>(form, [&](auto fixed) KFFT_LAMBDA {
-        // Sixteen registers cannot hold the logarithm's constants beside the butterfly, so it gets a pass of its own.
-        if constexpr (KFFT_REGISTERS < 32 && decltype(fixed)::value == bin_form::decibels) {
-            unfold_as<Real, bin_form::power>(pairs, half, twiddles, edge_gain, bins);
-            map_decibels(bins, half + 1, bins);
-        } else {
-            unfold_as<Real, decltype(fixed)::value>(pairs, half, twiddles, edge_gain, bins);
-        }
+        unfold_in_passes<Real, decltype(fixed)::value>(pairs, half, twiddles, edge_gain, bins);
     });
 }
 
