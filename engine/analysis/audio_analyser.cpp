@@ -23,7 +23,7 @@ struct audio_analyser::state {
     state(const analysis_settings& resolved, const audio_format& format, const detail::taper& window)
         : settings(resolved), stream(settings, format),
           bands(settings, format.rate, window.noise_bandwidth(settings.fft_size)), scale(settings),
-          channels(settings.channel_mode == channel_mode::separate ? stream.channels() : 1),
+          channels(detail::output_channels(settings, format)),
           channel_size(bands.size() * (settings.unit == unit::complex ? 2 : 1)),
           averages(channels != stream.channels()),
           smoothing(channels * channel_size, static_cast<double>(settings.hop_size) / format.rate, settings.smoothing),

@@ -19,10 +19,9 @@ analysis_settings resolve_for_meter(analysis_settings settings, const audio_form
     if (settings.hop_size == 0)
         resolved.hop_size = std::min(resolved.hop_size, static_cast<std::size_t>(interval));
     // Beside the analysis, each channel has a frame of power, its sums in double, and levels here and in the message.
-    const double channels = resolved.channel_mode == channel_mode::separate ? format.channels : 1;
+    const double channels = output_channels(resolved, format);
     require_memory(working_memory(resolved, format) + static_cast<double>(resolved.fft_size) * channels * 10,
-                   "fft-size (" + std::to_string(resolved.fft_size) + ") with " + std::to_string(format.channels) +
-                       " channels");
+                   size_text(resolved, format));
     return resolved;
 }
 

@@ -37,7 +37,6 @@ public:
     [[nodiscard]] const reading* next();
     void reset();
 
-    [[nodiscard]] const analysis_settings& settings() const { return settings_; }
     [[nodiscard]] std::size_t channels() const { return analyser_.channels(); }
     [[nodiscard]] std::span<const double> frequencies() const { return bands_.frequencies(); }
     [[nodiscard]] std::string active_backend() const { return analyser_.active_backend(); }

@@ -83,7 +83,7 @@ void resolve_frequencies(analysis_settings& settings, unsigned rate) {
 double working_memory(const analysis_settings& resolved, const audio_format& format) {
     const auto size = static_cast<double>(resolved.fft_size);
     const double inputs = resolved.channel_mode == channel_mode::downmix ? 1 : format.channels;
-    const double outputs = resolved.channel_mode == channel_mode::separate ? inputs : 1;
+    const double outputs = output_channels(resolved, format);
     const double kept = (resolved.max_freq - resolved.min_freq) / format.rate * size + 1;
     const double bins = resolved.bands != 0 ? static_cast<double>(resolved.bands) : kept;
     const double frame = outputs * bins * (resolved.unit == unit::complex ? 2 : 1);
@@ -110,8 +110,7 @@ analysis_settings resolve(analysis_settings settings, const audio_format& format
     }
     resolve_frequencies(settings, format.rate);
     require_memory(working_memory(settings, format),
-                   named("fft-size", settings.fft_size) + " with " + std::to_string(format.channels) +
-                       " channels and " + named("frames-per-buffer", settings.frames_per_buffer) +
+                   size_text(settings, format) + " and " + named("frames-per-buffer", settings.frames_per_buffer) +
                        (settings.drop_last_frame
                             ? ", holding back " + named("hop-size", settings.hop_size) + " for drop-last-frame,"
                             : ""));
@@ -136,9 +135,8 @@ void require_frame_memory(const analysis_settings& settings, const video_format&
     const unsigned pixel_bytes = 4 + (settings.unit == unit::phase ? 4 : 0) + (has_power ? 2 : 0) +
                                  (on_device ? 4 + format.components[0].step : 0);
     require_memory(static_cast<double>(format.width * format.height) * pixel_bytes + further_bytes,
-                   further_cause + "a frame size of " + std::to_string(format.width) + "x" +
-                       std::to_string(format.height) + (settings.smoothing > 0 ? " with smoothing" : "") +
-                       (on_device ? " on a device backend" : ""));
+                   further_cause + size_text("frame", format.width, format.height) +
+                       (settings.smoothing > 0 ? " with smoothing" : "") + (on_device ? " on a device backend" : ""));
 }
 
 void require_memory(double bytes, const std::string& cause) {
@@ -155,6 +153,14 @@ void require_size(std::size_t width, std::size_t height, const std::string& what
 std::string number_text(double value) {
     std::array<char, 32> text{};
     return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::general, 10).ptr};
+}
+
+std::string size_text(const std::string& what, std::size_t width, std::size_t height) {
+    return "a " + what + " size of " + std::to_string(width) + "x" + std::to_string(height);
+}
+
+std::string size_text(const analysis_settings& settings, const audio_format& format) {
+    return named("fft-size", settings.fft_size) + " with " + std::to_string(format.channels) + " channels";
 }
 
 }  // namespace kfft::detail

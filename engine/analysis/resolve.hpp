@@ -15,6 +15,11 @@ namespace kfft::detail {
 /// Fills in detrend. Throws kfft::error.
 [[nodiscard]] analysis_settings resolve(analysis_settings settings, const video_format& format);
 
+/// How many channels a frame of the analysis has.
+[[nodiscard]] inline unsigned output_channels(const analysis_settings& resolved, const audio_format& format) {
+    return resolved.channel_mode == channel_mode::separate ? format.channels : 1;
+}
+
 /// What a transform takes for each point in the costliest case, which is Bluestein's tables and work space.
 inline constexpr double transform_bytes = 128;
 
@@ -30,5 +35,9 @@ void require_size(std::size_t width, std::size_t height, const std::string& what
 
 /// A number for a message, in any locale.
 [[nodiscard]] std::string number_text(double value);
+/// Such as "a frame size of 640x480".
+[[nodiscard]] std::string size_text(const std::string& what, std::size_t width, std::size_t height);
+/// Such as "fft-size (2048) with 2 channels".
+[[nodiscard]] std::string size_text(const analysis_settings& settings, const audio_format& format);
 
 }  // namespace kfft::detail

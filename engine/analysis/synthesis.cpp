@@ -107,18 +107,16 @@ std::optional<std::string> inverse_transform::take_warning() {
 }
 
 audio_synthesiser::audio_synthesiser(const analysis_settings& settings, const audio_format& format)
-    : audio_synthesiser(resolve(settings, format), format, framing(resolve(settings, format))) {}
+    : audio_synthesiser(format, resolve(settings, format)) {}
 
-audio_synthesiser::audio_synthesiser(const analysis_settings& resolved, const audio_format& format,
-                                     const framing& layout)
-    : layout_(layout), channels_(format.channels), padded_(resolved.padding != padding::none) {
+audio_synthesiser::audio_synthesiser(const audio_format& format, const analysis_settings& resolved)
+    : layout_(resolved), channels_(format.channels), padded_(resolved.padding != padding::none) {
     if (resolved.pre_emphasis != 0)
         throw error("pre-emphasis cannot be undone; set pre-emphasis=0");
     // Each channel has its sums, and its share of a frame that arrives in pieces.
-    const std::size_t channel_bytes = layout.window_size * sizeof(double) + resolved.fft_size * sizeof(float);
+    const std::size_t channel_bytes = layout_.window_size * sizeof(double) + resolved.fft_size * sizeof(float);
     require_memory(double(channel_bytes * (channels_ + 2)) + double(resolved.fft_size) * transform_bytes,
-                   "fft-size (" + std::to_string(resolved.fft_size) + ") with " + std::to_string(channels_) +
-                       " channels");
+                   size_text(resolved, format));
     taper window(resolved.window, resolved.window_size, resolved.kaiser_beta);
     require_weight_everywhere(window.weights, layout_, padded_);
     const audio_gain gain(window, resolved, format.rate);
@@ -191,8 +189,7 @@ std::optional<std::string> audio_synthesiser::take_warning() {
 
 frame_synthesiser::frame_synthesiser(const analysis_settings& settings, std::size_t width, std::size_t height)
     : mean_(resolve(settings, video_format{width, height}).detrend == detrend::mean ? 0.5F : 0) {
-    require_memory(double(width * height) * pixel_bytes_in_all,
-                   "a frame size of " + std::to_string(width) + "x" + std::to_string(height));
+    require_memory(double(width * height) * pixel_bytes_in_all, size_text("frame", width, height));
     const taper across(settings.window, width, settings.kaiser_beta);
     const taper down(settings.window, height, settings.kaiser_beta);
     if (least_weight(across) * least_weight(down) < least_pixel_weight)

@@ -62,7 +62,7 @@ public:
     [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
-    audio_synthesiser(const analysis_settings& resolved, const audio_format& format, const framing& layout);
+    audio_synthesiser(const audio_format& format, const analysis_settings& resolved);
     [[nodiscard]] std::span<double> row(std::size_t index) {
         return std::span(sums_).subspan(index * window_.size(), window_.size());
     }

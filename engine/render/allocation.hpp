@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/resolve.hpp"
 #include "render/views.hpp"
 
 #include <kfft/error.hpp>
@@ -16,7 +17,7 @@ namespace kfft::render {
 }
 
 [[nodiscard]] inline std::string size_text(const picture_format& format) {
-    return std::string("a picture size of ") + std::to_string(format.width) + "x" + std::to_string(format.height);
+    return detail::size_text("picture", format.width, format.height);
 }
 
 /// Runs `build`, and turns a lack of memory into an error that names what to lower.

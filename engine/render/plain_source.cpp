@@ -1,6 +1,7 @@
 #include "render/spectrum_source.hpp"
 
 #include "analysis/framer.hpp"
+#include "analysis/resolve.hpp"
 #include "render/palette.hpp"
 
 #include <kfft/audio_analyser.hpp>
@@ -69,7 +70,7 @@ spectrum_shape plain_shape(const analysis_settings& resolved, const audio_format
     const axis all_bins{quantity::hertz, -bin_width / 2, (static_cast<double>(bins) - 0.5) * bin_width};
     const detail::framing layout(resolved);
     return {.grid = resolved.bands != 0 ? frequency_grid{extent, resolved.bands, true} : frequency_grid{all_bins, bins},
-            .panels = resolved.channel_mode == channel_mode::separate ? format.channels : 1,
+            .panels = detail::output_channels(resolved, format),
             .first_centre = layout.first_centre,
             .step = resolved.hop_size,
             .lookahead = layout.lookahead};

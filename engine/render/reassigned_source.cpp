@@ -255,7 +255,7 @@ spectrum_shape reassigned_shape(const analysis_settings& resolved, const audio_f
 }
 
 double reassignment_memory(const analysis_settings& resolved, const audio_format& format) {
-    const auto panels = static_cast<double>(plain_shape(resolved, format, {}).panels);
+    const double panels = detail::output_channels(resolved, format);
     return detail::working_memory(resolved, format) + 2 * detail::working_memory(resolved, {format.rate, 1}) +
            panels * static_cast<double>(open_slots(resolved) * cells_of(resolved) * sizeof(float));
 }

@@ -10,8 +10,7 @@ struct video_painter::state {
     void configure(const setup& next) {
         detail::require_size(next.output.width, next.output.height, "picture");
         const analysis_settings resolved = detail::resolve(next.analysis, next.input);
-        const std::string frame_size = std::string("a frame size of ") + std::to_string(next.input.width) + "x" +
-                                       std::to_string(next.input.height);
+        const std::string frame_size = detail::size_text("frame", next.input.width, next.input.height);
         const double view_bytes =
             row_of(next.picture.view).frame_bytes * static_cast<double>(next.input.width * next.input.height);
         detail::require_frame_memory(resolved, next.input, view_bytes + picture_memory(next.output, next.picture.view),

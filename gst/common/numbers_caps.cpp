@@ -52,7 +52,7 @@ caps_ptr shared_fields(const char* media, const analysis_settings& resolved) {
 struct audio_shape {
     audio_shape(const GstCaps* input, const analysis_settings& settings)
         : format(format_of(audio_info_of(input))), resolved(detail::resolve(settings, format)),
-          channels(resolved.channel_mode == channel_mode::separate ? format.channels : 1),
+          channels(detail::output_channels(resolved, format)),
           bins(resolved.bands != 0 ? resolved.bands : detail::band_map(resolved, format.rate, 1).size()) {}
 
     audio_format format;

@@ -88,10 +88,7 @@ float turn_of(direction way) {
 
 line_fft::line_fft(device& gpu, axis along, extent plane)
     : gpu_(gpu), axis_(along), points_(points_of(along, plane)), lines_(lines_of(along, plane)),
-      padded_(padded_length(points_)), work_{texture(gpu, padded_ != points_ ? texel::four_floats : texel::two_floats,
-                                                     area(padded_, lines_)),
-                                             texture(gpu, padded_ != points_ ? texel::four_floats : texel::two_floats,
-                                                     area(padded_, lines_))},
+      padded_(padded_length(points_)), work_{make_work_texture(), make_work_texture()},
       twiddles_(gpu, texel::two_floats, twiddles_of(padded_)) {
     const bool convolves = padded_ != points_;
     for (const int radix : radices_of(padded_))
@@ -108,6 +105,10 @@ double line_fft::memory(axis along, extent plane) {
     const int points = points_of(along, plane);
     const int padded = padded_length(points);
     return 2.0 * padded * lines_of(along, plane) * (padded != points ? 2 : 1) * sizeof(complex);
+}
+
+texture line_fft::make_work_texture() const {
+    return {gpu_, padded_ != points_ ? texel::four_floats : texel::two_floats, area(padded_, lines_)};
 }
 
 extent line_fft::area(int points, int lines) const {

@@ -40,6 +40,7 @@ private:
     texture_id run_passes(texture_id source, direction, int lines, float scale);
     [[nodiscard]] texture_id other_than(texture_id used) const { return work_[used == work_[0].id()].id(); }
     [[nodiscard]] extent area(int points, int lines) const;
+    [[nodiscard]] texture make_work_texture() const;
     void check_known_answer();
 
     device& gpu_;

@@ -70,8 +70,8 @@ void texture_stage::configure(const gst::element_settings& settings, const GstVi
     gpu_.require_fit(picture, "picture size");
     detail::require_memory(frame_spectrum::memory(analysis, frame) + spectrum_painter::memory(frame, picture) +
                                render::picture_memory(shown, settings.picture.view),
-                           render::size_text(shown) + " with a frame size of " + std::to_string(frame.width) + "x" +
-                               std::to_string(frame.height));
+                           render::size_text(shown) + " with " +
+                               detail::size_text("frame", format.width, format.height));
 
     gpu_.run([&] {
         painter_.reset();
