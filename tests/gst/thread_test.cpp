@@ -60,7 +60,15 @@ public:
             return GST_PAD_PROBE_OK;
         });
     }
-    ~pipeline() { stop(); }
+    /// Frees the elements on this thread. A pool thread may hold the bin a little longer, and TSan cannot see that
+    /// GLib's reference count orders the two.
+    ~pipeline() {
+        stop();
+        const gint64 deadline = g_get_monotonic_time() + 120 * G_TIME_SPAN_SECOND;
+        while (GST_OBJECT_REFCOUNT_VALUE(bin_.get()) > 1 && g_get_monotonic_time() < deadline)
+            g_usleep(100);
+        EXPECT_EQ(GST_OBJECT_REFCOUNT_VALUE(bin_.get()), 1) << "something keeps the pipeline alive";
+    }
 
     [[nodiscard]] gst::object_ptr<GstElement> find(const char* name) const {
         return gst::object_ptr<GstElement>(gst_bin_get_by_name(GST_BIN(bin_.get()), name));
@@ -268,6 +276,23 @@ TEST(Threads, ThousandStartsGiveOneOutputAndKeepNothing) {
         EXPECT_LE(after.threads, before.threads + 10) << description;
         EXPECT_EQ(after.descriptors, before.descriptors) << description;
         EXPECT_LT(after.heap_bytes, before.heap_bytes + (has_driver ? 1000000 : 30000)) << description;
+    }
+}
+
+TEST(Threads, ElementIsFreedOnceAPoolThreadLetsGoOfThePipeline) {
+    for (const std::string& description : on_the_cpu) {
+        bool freed = false;
+        {
+            pipeline abandoned(description, 2);
+            const auto tested = abandoned.find("tested");
+            g_object_weak_ref(
+                G_OBJECT(tested.get()), [](gpointer flag, GObject*) { *static_cast<bool*>(flag) = true; }, &freed);
+            // A bin finishes a change of state in this way, and is kept alive until then.
+            gst_element_call_async(
+                GST_ELEMENT_PARENT(tested.get()), [](GstElement*, gpointer) { g_usleep(100000); }, nullptr, nullptr);
+            abandoned.run();
+        }
+        EXPECT_TRUE(freed) << description;
     }
 }
 
