@@ -38,6 +38,16 @@ KFFT_INLINE void store_bins(Real* bins, size_t index, vec<Real> values) {
     store(bins + index, values);
 }
 
+template <class Real>
+KFFT_INLINE void store_bins_reversed(Real* bins, size_t index, cvec<Real> values) {
+    store_interleaved_reversed(bins + 2 * index, values);
+}
+
+template <class Real>
+KFFT_INLINE void store_bins_reversed(Real* bins, size_t index, vec<Real> values) {
+    store(bins + index, reversed<Real>(values));
+}
+
 template <bin_form Form, class Real>
 KFFT_INLINE void store_one_bin(Real* bins, size_t index, Real re, Real im) {
     if constexpr (Form == bin_form::complex) {

@@ -58,16 +58,13 @@ inline constexpr bool moves_halves = KFFT_VECTOR_BYTES == 32;
 template <class Real>
 inline constexpr size_t interleave_group = moves_halves ? lanes<Real> / 2 : lanes<Real>;
 
-/// Loads the two vectors that `deinterleaved` expects.
+/// Which of the interleaved numbers `deinterleaved` leaves in a lane. They are in order unless `moves_halves`.
 template <class Real>
-KFFT_INLINE cvec<Real> load_pairs(const Real* from) {
-#if KFFT_VECTOR_BYTES == 32
-    const auto* halves = reinterpret_cast<const float*>(from);
-    return {reinterpret_cast<vec<Real>>(_mm256_loadu2_m128(halves + 8, halves)),
-            reinterpret_cast<vec<Real>>(_mm256_loadu2_m128(halves + 12, halves + 4))};
-#else
-    return load_row(from);
-#endif
+constexpr size_t element_in_lane(size_t lane) {
+    if constexpr (moves_halves)
+        return unzip_lane<lanes<Real>, interleave_group<Real>, 1, 0>(lane) / 2;
+    else
+        return lane;
 }
 
 template <class Real>
@@ -79,40 +76,77 @@ KFFT_INLINE cvec<Real> deinterleaved(cvec<Real> pairs) {
                 shuffle<unzip_lane<lanes<Real>, interleave_group<Real>, 1, 1>>(pairs.re, pairs.im)};
 }
 
+/// Undoes `deinterleaved`.
+template <class Real>
+KFFT_INLINE cvec<Real> interleaved(cvec<Real> value) {
+    if constexpr (lanes<Real> == 1)
+        return value;
+    else
+        return {shuffle<zip_lane<lanes<Real>, interleave_group<Real>, 0>>(value.re, value.im),
+                shuffle<zip_lane<lanes<Real>, interleave_group<Real>, 1>>(value.re, value.im)};
+}
+
+#if KFFT_VECTOR_BYTES == 32
+template <class Real>
+KFFT_INLINE vec<Real> load_halves(const Real* low, const Real* high) {
+    return reinterpret_cast<vec<Real>>(
+        _mm256_loadu2_m128(reinterpret_cast<const float*>(high), reinterpret_cast<const float*>(low)));
+}
+#endif
+
 template <class Real>
 KFFT_INLINE cvec<Real> load_interleaved(const Real* from) {
-    return deinterleaved(load_pairs(from));
+#if KFFT_VECTOR_BYTES == 32
+    constexpr size_t half = lanes<Real> / 2;
+    return deinterleaved<Real>({load_halves(from, from + 2 * half), load_halves(from + half, from + 3 * half)});
+#else
+    return deinterleaved(load_row(from));
+#endif
 }
 
 template <class Real>
 KFFT_INLINE void store_interleaved(Real* to, cvec<Real> value) {
-    constexpr size_t width = lanes<Real>;
-    constexpr size_t group = interleave_group<Real>;
-    if constexpr (width == 1) {
-        store_row(to, value);
-    } else {
-        const vec<Real> low = shuffle<zip_lane<width, group, 0>>(value.re, value.im);
-        const vec<Real> high = shuffle<zip_lane<width, group, 1>>(value.re, value.im);
+    const auto [low, high] = interleaved(value);
 #if KFFT_VECTOR_BYTES == 32
-        auto* halves = reinterpret_cast<float*>(to);
-        _mm_storeu_ps(halves, _mm256_castps256_ps128(reinterpret_cast<__m256>(low)));
-        _mm_storeu_ps(halves + 4, _mm256_castps256_ps128(reinterpret_cast<__m256>(high)));
-        _mm_storeu_ps(halves + 8, _mm256_extractf128_ps(reinterpret_cast<__m256>(low), 1));
-        _mm_storeu_ps(halves + 12, _mm256_extractf128_ps(reinterpret_cast<__m256>(high), 1));
+    auto* halves = reinterpret_cast<float*>(to);
+    _mm_storeu_ps(halves, _mm256_castps256_ps128(reinterpret_cast<__m256>(low)));
+    _mm_storeu_ps(halves + 4, _mm256_castps256_ps128(reinterpret_cast<__m256>(high)));
+    _mm_storeu_ps(halves + 8, _mm256_extractf128_ps(reinterpret_cast<__m256>(low), 1));
+    _mm_storeu_ps(halves + 12, _mm256_extractf128_ps(reinterpret_cast<__m256>(high), 1));
 #else
-        store_row(to, cvec<Real>{low, high});
+    store_row(to, cvec<Real>{low, high});
 #endif
-    }
 }
 
-/// Stores lane i of each of `lanes` values as row i.
-template <class Real, class Value>
+/// Loads a vector with its last element first.
+template <class Real>
+KFFT_INLINE vec<Real> load_reversed(const Real* from) {
+#if KFFT_VECTOR_BYTES == 32
+    const vec<Real> swapped = load_halves(from + lanes<Real> / 2, from);
+    return shuffle<[](size_t lane) { return lane ^ (lanes<Real> / 2 - 1); }>(swapped, swapped);
+#else
+    return reversed<Real>(load(from));
+#endif
+}
+
+/// Stores the last lane first. One shuffle both reverses the lanes and moves them to where `interleaved` needs them.
+template <class Real>
+KFFT_INLINE void store_interleaved_reversed(Real* to, cvec<Real> value) {
+    if constexpr (lanes<Real> != 1) {
+        constexpr auto source = [](size_t lane) { return lanes<Real> - 1 - element_in_lane<Real>(lane); };
+        value = {shuffle<source>(value.re, value.re), shuffle<source>(value.im, value.im)};
+    }
+    store_row(to, interleaved(value));
+}
+
+/// Stores lane i of each of `lanes` values as row Place(i).
+template <class Real, auto Place = same_lane, class Value>
 KFFT_INLINE void store_as_rows(Real* rows, Value value) {
     vec<Real> parts[lanes<Real>];
     unroll<lanes<Real>>([&](auto i) KFFT_LAMBDA { parts[i] = value(i).re; });
-    store_transposed(rows, row_size<Real>, parts);
+    store_transposed<Real, Place>(rows, row_size<Real>, parts);
     unroll<lanes<Real>>([&](auto i) KFFT_LAMBDA { parts[i] = value(i).im; });
-    store_transposed(rows + lanes<Real>, row_size<Real>, parts);
+    store_transposed<Real, Place>(rows + lanes<Real>, row_size<Real>, parts);
 }
 
 }  // namespace kfft::simd::KFFT_TARGET

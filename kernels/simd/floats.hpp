@@ -8,14 +8,17 @@ namespace kfft::simd::KFFT_TARGET {
 /// The tail goes through the same vector code, so that a value's result does not depend on its place.
 template <class Function>
 KFFT_INLINE void map_floats(const float* in, size_t count, float* out, Function function) {
-    size_t i = 0;
-    for (; i + lanes<float> <= count; i += lanes<float>)
-        store(out + i, function(load(in + i)));
-    if (i < count) {
-        vec<float> tail{};
-        __builtin_memcpy(&tail, in + i, (count - i) * sizeof(float));
-        store_first<float>(out + i, function(tail), count - i);
+    constexpr size_t width = lanes<float>;
+    if (count < width) {
+        vec<float> few{};
+        __builtin_memcpy(&few, in, count * sizeof(float));
+        return store_first<float>(out, function(few), count);
     }
+    // The last vector may overlap the one before it, so it is read before that is written.
+    const vec<float> last = load(in + count - width);
+    for (size_t i = 0; i + width < count; i += width)
+        store(out + i, function(load(in + i)));
+    store(out + count - width, function(last));
 }
 
 inline void map_scaled_log2(const float* in, size_t count, float floor, float scale, float offset, float* out) {

@@ -10,6 +10,7 @@
 
 namespace kfft::simd {
 
+inline constexpr std::size_t max_lanes = 16;
 inline constexpr std::size_t max_radix = 16;
 inline constexpr std::size_t max_real_radix = 31;
 
@@ -65,6 +66,8 @@ template <class Real>
 struct kernel_set {
     std::size_t lanes;
     std::size_t registers;
+    /// Which of `lanes` columns `spread` holds in each lane, and so needs the twiddle of.
+    std::size_t spread_order[max_lanes];
     /// Indexed by radix.
     radix_kernels<Real> radix[max_radix + 1];
 
@@ -89,7 +92,8 @@ struct kernel_set {
                    bin_form, Real* bins);
 
     /// Turns the split transform of `half` sample pairs into the half + 1 bins of the real transform. Needs
-    /// half ≥ 2 × lanes, or one lane. The twiddles are split rows of -i/2 · e^(-πik/half).
+    /// half ≥ 2 × lanes, or one lane, and a spare element after the pairs. The twiddles are split rows of
+    /// -i/2 · e^(-πik/half).
     void (*unfold)(complex_array<const Real> pairs, std::size_t half, const Real* twiddles, Real edge_gain, bin_form,
                    Real* bins);
     /// Undoes `unfold`, scaled and reordered so that a forward transform gives the samples. `pairs` needs room

@@ -16,9 +16,9 @@ void spread(const Real* in, const Real* weights, const Real* twiddles, size_t co
         cvec<Real> outputs[Radix];
         codelet<Real, Radix>(
             [&](size_t j) KFFT_LAMBDA {
-                cvec<Real> pairs = load_pairs(source + j * stride);
+                cvec<Real> pairs = load_row(source + j * stride);
                 if constexpr (Weighted) {
-                    const cvec<Real> factors = load_pairs(weights + 2 * column + j * stride);
+                    const cvec<Real> factors = load_row(weights + 2 * column + j * stride);
                     pairs = {pairs.re * factors.re, pairs.im * factors.im};
                 }
                 return deinterleaved(pairs);
@@ -27,8 +27,9 @@ void spread(const Real* in, const Real* weights, const Real* twiddles, size_t co
                 KFFT_LAMBDA { outputs[k] = k == 0 ? value : value * load_row(twiddles + (k - 1) * row_size<Real>); });
         unroll<(Radix + width - 1) / width>([&](auto bundle) KFFT_LAMBDA {
             constexpr size_t first = pulled_back(decltype(bundle)::value * width, width, Radix);
-            store_as_rows(bundles + bundle * bundle_stride + column * row_size<Real>,
-                          [&](size_t lane) KFFT_LAMBDA { return outputs[(first + lane) % Radix]; });
+            store_as_rows<Real, element_in_lane<Real>>(bundles + bundle * bundle_stride + column * row_size<Real>,
+                                                       [&](size_t lane)
+                                                           KFFT_LAMBDA { return outputs[(first + lane) % Radix]; });
         });
     }
 }

@@ -41,7 +41,7 @@ KFFT_INLINE cvec<Real> mirrored(cvec<Real> edge, cvec<Real> rest) {
 }
 
 template <class Real, bin_form Form>
-void unfold_as(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real edge_gain, Real* bins) {
+KFFT_INLINE void unfold_by_shuffles(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real* bins) {
     constexpr size_t width = lanes<Real>;
     cvec<Real> above = load_split(pairs, 0);
     decltype(in_form<Form>(above)) pending{};
@@ -57,10 +57,43 @@ void unfold_as(complex_array<const Real> pairs, size_t half, const Real* twiddle
             store_bins<Real>(bins, half - k, mirrored<Real>(high, pending));
         pending = high;
     }
-    store_bins<Real>(bins, half - k + 1, reversed<Real>(pending));
+    store_bins_reversed<Real>(bins, half - k + 1, pending);
+}
 
-    if (2 * k == half)
-        store_one_bin<Form>(bins, k, pairs.re[k], -pairs.im[k]);
+/// Where shuffles across a vector's halves are slow, the mirror images are loaded and stored off alignment instead.
+template <class Real, bin_form Form>
+KFFT_INLINE void unfold_by_loads(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real* bins) {
+    constexpr size_t width = lanes<Real>;
+    const auto butterfly_at = [&](size_t k) KFFT_LAMBDA {
+        const size_t mirror = half - k - (width - 1);
+        return mirror_butterfly(load_split(pairs, k),
+                                {load_reversed(pairs.re + mirror), load_reversed(pairs.im + mirror)},
+                                load_row(twiddles + 2 * k));
+    };
+    const auto store_at = [&](size_t k, mirror_pair<Real> result) KFFT_LAMBDA {
+        store_bins<Real>(bins, k, in_form<Form>(result.low));
+        store_bins_reversed<Real>(bins, half - k - (width - 1), in_form<Form>(result.high));
+    };
+    // Storing one step late shortens the chain of operations that the CPU must look past.
+    mirror_pair<Real> pending = butterfly_at(0);
+    size_t k = width;
+    for (; 2 * k < half; k += width) {
+        const mirror_pair<Real> next = butterfly_at(k);
+        store_at(k - width, pending);
+        pending = next;
+    }
+    store_at(k - width, pending);
+}
+
+template <class Real, bin_form Form>
+void unfold_as(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real edge_gain, Real* bins) {
+    if constexpr (moves_halves)
+        unfold_by_loads<Real, Form>(pairs, half, twiddles, bins);
+    else
+        unfold_by_shuffles<Real, Form>(pairs, half, twiddles, bins);
+
+    if (half % (2 * lanes<Real>) == 0)
+        store_one_bin<Form>(bins, half / 2, pairs.re[half / 2], -pairs.im[half / 2]);
     store_one_bin<Form>(bins, 0, (pairs.re[0] + pairs.im[0]) * edge_gain, Real{0});
     store_one_bin<Form>(bins, half, (pairs.re[0] - pairs.im[0]) * edge_gain, Real{0});
 }
@@ -92,8 +125,8 @@ void mirror_as(const Real* bundle, const std::uint32_t* order, size_t radix, siz
     for (size_t r = 0; 2 * r < rows; ++r) {
         // The unused lanes of the mirrored vector land where the next store writes.
         if (2 * r + 1 < rows)
-            store_bins<Real>(bins, radix * (r + 1) + 1 - lanes<Real>,
-                             reversed<Real>(in_form<Form>(conjugate(load_row(row(rows - 1 - r))))));
+            store_bins_reversed<Real>(bins, radix * (r + 1) + 1 - lanes<Real>,
+                                      in_form<Form>(conjugate(load_row(row(rows - 1 - r)))));
         store_first_bins<Real>(bins, radix * r, in_form<Form>(load_row(row(r))), radix / 2 + 1);
     }
     store_one_bin<Form>(bins, 0, *row(0) * edge_gain, Real{0});
@@ -119,7 +152,7 @@ void fold(const Real* bins, size_t half, const Real* twiddles, Real* pairs) {
             mirror_butterfly<Real>(load_interleaved(bins + 2 * k), reversed(load_interleaved(bins + 2 * mirror)),
                                    conjugate(load_row(twiddles)));
         store_interleaved(pairs + 2 * k, result.high * scale);
-        store_interleaved(pairs + 2 * mirror, reversed(result.low * scale));
+        store_interleaved_reversed(pairs + 2 * mirror, result.low * scale);
     }
     if (half % 2 == 0) {
         pairs[half] = bins[half] * scale;

@@ -7,10 +7,12 @@
 
 namespace kfft::simd::KFFT_TARGET {
 
-template <class Real, size_t... Radix, size_t... RealRadix>
-constexpr kernel_set<Real> make_kernel_set(std::index_sequence<Radix...>, std::index_sequence<RealRadix...>) {
+template <class Real, size_t... Lane, size_t... Radix, size_t... RealRadix>
+constexpr kernel_set<Real> make_kernel_set(std::index_sequence<Lane...>, std::index_sequence<Radix...>,
+                                           std::index_sequence<RealRadix...>) {
     return {.lanes = lanes<Real>,
             .registers = KFFT_REGISTERS,
+            .spread_order = {element_in_lane<Real>(Lane)...},
             .radix = {passes_of_radix<Real, Radix>()...},
             .gather = gather<Real>,
             .scatter = scatter<Real>,
@@ -25,11 +27,13 @@ constexpr kernel_set<Real> make_kernel_set(std::index_sequence<Radix...>, std::i
             .reverse = reverse<Real>};
 }
 
+template <class Real>
+constexpr std::make_index_sequence<lanes<Real>> all_lanes;
 constexpr std::make_index_sequence<max_radix + 1> radices;
 constexpr std::make_index_sequence<max_real_radix + 1> real_radices;
 
-extern constinit const kernel_table table{.single = make_kernel_set<float>(radices, real_radices),
-                                          .twice = make_kernel_set<double>(radices, real_radices),
+extern constinit const kernel_table table{.single = make_kernel_set<float>(all_lanes<float>, radices, real_radices),
+                                          .twice = make_kernel_set<double>(all_lanes<double>, radices, real_radices),
                                           .floats = {.scaled_log2 = map_scaled_log2,
                                                      .decibels = map_decibels,
                                                      .read_luma = read_luma,

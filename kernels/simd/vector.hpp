@@ -135,8 +135,12 @@ KFFT_INLINE void transpose_runs(vec<Real>* rows) {
     });
 }
 
-/// Stores lane i of each of the `lanes` vectors as the vector at to + i × stride.
-template <class Real>
+constexpr size_t same_lane(size_t lane) {
+    return lane;
+}
+
+/// Stores lane i of each of the `lanes` vectors as the vector at to + Place(i) × stride.
+template <class Real, auto Place>
 KFFT_INLINE void store_transposed(Real* to, size_t stride, vec<Real>* rows) {
     if constexpr (lanes<Real> == 1) {
         *to = *rows;
@@ -146,7 +150,7 @@ KFFT_INLINE void store_transposed(Real* to, size_t stride, vec<Real>* rows) {
         unroll<groups>([&](auto g) KFFT_LAMBDA { transpose_runs<Real, group, 1>(rows + g * group); });
         unroll<group>([&](auto i) KFFT_LAMBDA {
             transpose_runs<Real, lanes<Real>, group>(rows + i);
-            unroll<groups>([&](auto g) KFFT_LAMBDA { store(to + (g * group + i) * stride, rows[g * group + i]); });
+            unroll<groups>([&](auto g) KFFT_LAMBDA { store(to + Place(g * group + i) * stride, rows[g * group + i]); });
         });
     }
 }

@@ -13,7 +13,7 @@ class direct_fft final : public line_fft<Real> {
 public:
     direct_fft(const simd::kernel_set<Real>& kernels, std::size_t radix, std::size_t columns)
         : kernels_(kernels), radix_(radix), columns_(columns), stride_(skewed<Real>(2 * kernels.lanes * columns)),
-          twiddles_(shared_table<spread_twiddles<Real>>(kernels.lanes, radix, radix, columns)),
+          twiddles_(shared_table<spread_twiddles<Real>>(&kernels, spread_input::complex, radix, columns)),
           rest_(shared_table<bundle_fft<Real>>(&kernels, columns)), bundles_(stride_ * divide_up(radix, kernels.lanes)),
           partial_(radix < kernels.lanes ? radix * columns : 0) {}
 

@@ -13,7 +13,7 @@ class direct_real_fft {
 public:
     direct_real_fft(const simd::kernel_set<Real>& kernels, std::size_t radix, std::size_t columns)
         : kernels_(kernels), radix_(radix), columns_(columns),
-          twiddles_(shared_table<spread_twiddles<Real>>(kernels.lanes, radix, radix / 2 + 1, columns)),
+          twiddles_(shared_table<spread_twiddles<Real>>(&kernels, spread_input::real, radix, columns)),
           rest_(shared_table<bundle_fft<Real>>(&kernels, columns)), bundle_(2 * kernels.lanes * columns) {}
 
     void forward(const Real* samples, const Real* weights, Real edge_gain, simd::bin_form form, Real* bins) {

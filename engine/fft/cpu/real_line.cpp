@@ -28,7 +28,8 @@ real_line<Real>::real_line(const instruction_set& set, size_t n, unsigned thread
       // A few wider instructions would lower the clock for all the narrower ones.
       kernels_(widest_kernels<Real>(set, std::min(n / 4, line_->lanes()))), floats_(set.builds.front()->floats),
       twiddles_(n % 2 == 0 ? shared_table<twiddle_table>(kernels_.lanes, n) : nullptr), staging_(2 * length_ + 2),
-      spectrum_(length_) {
+      spectrum_(length_ + 1) {
+    spectrum_.set(length_, 0);
     if (const auto split = choose_real_split<Real>(set, n))
         direct_.emplace(*split->kernels, split->first, n / split->first);
 }
