@@ -25,6 +25,7 @@ struct subject {
     choices own_choices;
     /// Whether its output depends on sound from before a break, as a picture's does.
     bool remembers = false;
+    bool takes_video = element == "kfftspectrum";
 };
 
 /// What an element has been told, which is all that a new one needs to take its place.
@@ -55,7 +56,7 @@ public:
         if (pick(3) != 0)
             return push();
         is_stamp_exact_ = true;
-        switch (pick(10)) {
+        switch (pick(11)) {
         case 0: return change_caps();
         case 1: return interrupt([&](harness& each) { each.send(gst_event_new_gap(time(), GST_SECOND / 10)); });
         case 2: return interrupt([](harness& each) { each.send(gst_event_new_segment_done(GST_FORMAT_TIME, 0)); });
@@ -68,6 +69,7 @@ public:
             gst_element_set_state(element_->get()->element, GST_STATE_PAUSED);
             gst_element_set_state(element_->get()->element, GST_STATE_PLAYING);
             return;
+        case 7: return announce_discont();
         default:
             const auto& [name, values] = choices_[pick(choices_.size())];
             element_->set(name, now_.properties[name] = values[pick(values.size())]);
@@ -119,23 +121,45 @@ private:
             model_properties_ = now_.properties;
         }
         const std::size_t length = now_.is_video ? 9 : pick(2) == 0 ? 1 + pick(9) : 1 + pick(1500);
+        const bool is_gap = !now_.is_video && pick(8) == 0;
         const samples data = noise(length * now_.channels, random_());
         if (now_.is_video) {
             for (harness* each : {&*element_, &*model_})
                 EXPECT_EQ(each->push(buffer_of(data.data(), 4 * data.size(), time())), GST_FLOW_OK);
             return move_to(time() + 40 * GST_MSECOND);
         }
-        if (piece_.empty())
+        if (piece_.empty()) {
             piece_time_ = time();
-        piece_.insert(piece_.end(), data.begin(), data.end());
+            piece_flags_ = next_flags_;
+        }
+        // What a GAP buffer holds counts as silence.
+        for (const float sample : data)
+            piece_.push_back(is_gap ? 0 : sample);
         const GstClockTime vague = pick(2) == 0 ? GST_CLOCK_TIME_NONE : time() + pick(9 * GST_MSECOND);
-        EXPECT_EQ(element_->push(data, std::exchange(is_stamp_exact_, false) ? time() : vague), GST_FLOW_OK);
+        const GstClockTime stamp = std::exchange(is_stamp_exact_, false) ? time() : vague;
+        const guint flags = std::exchange(next_flags_, 0) | (is_gap ? GST_BUFFER_FLAG_GAP : 0);
+        EXPECT_EQ(element_->push(flagged(data, stamp, flags)), GST_FLOW_OK);
         sent_ += length;
+    }
+
+    static gst::buffer_ptr flagged(const samples& data, GstClockTime stamp, guint flags) {
+        gst::buffer_ptr buffer = buffer_of(data.data(), data.size() * sizeof(float), stamp);
+        GST_BUFFER_FLAG_SET(buffer.get(), flags);
+        return buffer;
+    }
+
+    /// The next buffer of sound starts a run.
+    void announce_discont() {
+        if (now_.is_video)
+            return;
+        interrupt([](harness&) {});
+        next_flags_ = GST_BUFFER_FLAG_DISCONT;
+        push();
     }
 
     void catch_up() {
         if (!piece_.empty())
-            model_->push(std::exchange(piece_, {}), piece_time_);
+            model_->push(flagged(std::exchange(piece_, {}), piece_time_, piece_flags_));
     }
 
     void retire_model(bool drained) {
@@ -166,7 +190,7 @@ private:
             now_.rate = pick(2) == 0 ? 8000 : 11025;
             now_.channels = int(1 + pick(2));
             now_.is_float = pick(2) == 0;
-            now_.is_video = subject_.element == "kfftspectrum" && pick(4) == 0;
+            now_.is_video = subject_.takes_video && pick(4) == 0;
         }
         move_to(moment);
         interrupt([&](harness& each) { each.set_input(now_.caps()); });
@@ -202,12 +226,14 @@ private:
     std::uint64_t sent_ = 0;
     /// A buffer that may start a run has a true timestamp; the others have none, or one that jitters.
     bool is_stamp_exact_ = true;
+    guint next_flags_ = 0;
 
     std::optional<harness> model_;
     std::map<std::string, std::string> model_properties_;
     /// The sound that the model has yet to get.
     samples piece_;
     GstClockTime piece_time_ = 0;
+    guint piece_flags_ = 0;
     std::vector<output> expected_;
 };
 
@@ -244,6 +270,7 @@ TEST(Model, PicturesEqualThoseOfAnElementThatNeverSoughtAndGotWholeRuns) {
                  {{"view", {"spectrogram", "line"}}, {"span", {"0.5", "2"}}, {"legend", {"false"}}},
                  true},
                 20);
+    check_walks({"kfftspectrum", pictures, {{"view", {"bars", "overview"}}, {"legend", {"false"}}}, true, false}, 20);
 }
 
 }  // namespace
