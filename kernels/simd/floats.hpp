@@ -9,6 +9,8 @@ namespace kfft::simd::KFFT_TARGET {
 template <class Function>
 KFFT_INLINE void map_floats(const float* in, size_t count, float* out, Function function) {
     constexpr size_t width = lanes<float>;
+    if (count == 0)
+        return;
     if (count < width) {
         vec<float> few{};
         __builtin_memcpy(&few, in, count * sizeof(float));

@@ -26,7 +26,7 @@ constexpr size_t mirrored_lane(size_t lane) {
 }
 
 /// Lane 0 of `edge`, then the other lanes of `rest` in reverse. The mirror image of an aligned vector lies one element
-/// off alignment, and this shuffle is cheaper than a load or store across two cache lines.
+/// off alignment, and this shuffle saves a load or store across two cache lines.
 template <class Real>
 KFFT_INLINE vec<Real> mirrored(vec<Real> edge, [[maybe_unused]] vec<Real> rest) {
     if constexpr (lanes<Real> == 1)
