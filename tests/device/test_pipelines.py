@@ -12,6 +12,8 @@ from gst_launch import finish
 FRAMES = 6
 VIDEO = f"videotestsrc pattern=ball num-buffers={FRAMES} ! video/x-raw,format=I420,width=45,height=30"
 NUMBERS = "unit=magnitude ! application/x-kfft-spectrum"
+# After an error, gst-launch-1.0 may stop a filesink before it has written what it buffers.
+FILE = "filesink buffer-mode=unbuffered location=out"
 
 
 def start(command, **environment):
@@ -28,8 +30,7 @@ def analyse(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(backend, **environment):
-        process = start(f"gst-launch-1.0 {VIDEO} ! kfftspectrum backend={backend} {NUMBERS} ! filesink location=out",
-                        **environment)
+        process = start(f"gst-launch-1.0 {VIDEO} ! kfftspectrum backend={backend} {NUMBERS} ! {FILE}", **environment)
         return *finish(process), array.array("f", (tmp_path / "out").read_bytes())
 
     if re.search("no OpenCL driver|OpenCL is not installed", run("opencl")[1]):
