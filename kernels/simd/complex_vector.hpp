@@ -92,6 +92,13 @@ KFFT_INLINE vec<Real> load_halves(const Real* low, const Real* high) {
     return reinterpret_cast<vec<Real>>(
         _mm256_loadu2_m128(reinterpret_cast<const float*>(high), reinterpret_cast<const float*>(low)));
 }
+
+/// Loads a vector with its last element first.
+template <class Real>
+KFFT_INLINE vec<Real> load_reversed(const Real* from) {
+    const vec<Real> swapped = load_halves(from + lanes<Real> / 2, from);
+    return shuffle<[](size_t lane) { return lane ^ (lanes<Real> / 2 - 1); }>(swapped, swapped);
+}
 #endif
 
 template <class Real>
@@ -115,17 +122,6 @@ KFFT_INLINE void store_interleaved(Real* to, cvec<Real> value) {
     _mm_storeu_ps(halves + 12, _mm256_extractf128_ps(reinterpret_cast<__m256>(high), 1));
 #else
     store_row(to, cvec<Real>{low, high});
-#endif
-}
-
-/// Loads a vector with its last element first.
-template <class Real>
-KFFT_INLINE vec<Real> load_reversed(const Real* from) {
-#if KFFT_VECTOR_BYTES == 32
-    const vec<Real> swapped = load_halves(from + lanes<Real> / 2, from);
-    return shuffle<[](size_t lane) { return lane ^ (lanes<Real> / 2 - 1); }>(swapped, swapped);
-#else
-    return reversed<Real>(load(from));
 #endif
 }
 

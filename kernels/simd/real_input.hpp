@@ -20,6 +20,7 @@ KFFT_INLINE mirror_pair<Real> mirror_butterfly(cvec<Real> low, cvec<Real> high, 
     return {even + odd, {even.re - odd.re, odd.im - even.im}};
 }
 
+#if KFFT_VECTOR_BYTES != 32
 template <size_t Lanes>
 constexpr size_t mirrored_lane(size_t lane) {
     return lane == 0 ? Lanes : Lanes - lane;
@@ -41,7 +42,7 @@ KFFT_INLINE cvec<Real> mirrored(cvec<Real> edge, cvec<Real> rest) {
 }
 
 template <class Real, bin_form Form>
-KFFT_INLINE void unfold_by_shuffles(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real* bins) {
+KFFT_INLINE void unfold_vectors(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real* bins) {
     constexpr size_t width = lanes<Real>;
     cvec<Real> above = load_split(pairs, 0);
     decltype(in_form<Form>(above)) pending{};
@@ -59,10 +60,10 @@ KFFT_INLINE void unfold_by_shuffles(complex_array<const Real> pairs, size_t half
     }
     store_bins_reversed<Real>(bins, half - k + 1, pending);
 }
-
-/// Where shuffles across a vector's halves are slow, the mirror images are loaded and stored off alignment instead.
+#else
+/// AVX2's shuffles across a vector's halves are slow, so the mirror images are loaded and stored off alignment instead.
 template <class Real, bin_form Form>
-KFFT_INLINE void unfold_by_loads(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real* bins) {
+KFFT_INLINE void unfold_vectors(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real* bins) {
     constexpr size_t width = lanes<Real>;
     const auto butterfly_at = [&](size_t k) KFFT_LAMBDA {
         const size_t mirror = half - k - (width - 1);
@@ -84,13 +85,11 @@ KFFT_INLINE void unfold_by_loads(complex_array<const Real> pairs, size_t half, c
     }
     store_at(k - width, pending);
 }
+#endif
 
 template <class Real, bin_form Form>
 void unfold_as(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real edge_gain, Real* bins) {
-    if constexpr (moves_halves)
-        unfold_by_loads<Real, Form>(pairs, half, twiddles, bins);
-    else
-        unfold_by_shuffles<Real, Form>(pairs, half, twiddles, bins);
+    unfold_vectors<Real, Form>(pairs, half, twiddles, bins);
 
     if (half % (2 * lanes<Real>) == 0)
         store_one_bin<Form>(bins, half / 2, pairs.re[half / 2], -pairs.im[half / 2]);
