@@ -69,7 +69,7 @@ public:
             gst_element_set_state(element_->get()->element, GST_STATE_PAUSED);
             gst_element_set_state(element_->get()->element, GST_STATE_PLAYING);
             return;
-        case 7: return announce_discont();
+        case 7: return push_discont();
         default:
             const auto& [name, values] = choices_[pick(choices_.size())];
             element_->set(name, now_.properties[name] = values[pick(values.size())]);
@@ -111,7 +111,7 @@ private:
         place->send_segment(now_.segment_start);
     }
 
-    void push() {
+    void push(guint flags = 0) {
         if (!subject_.remembers && model_properties_ != now_.properties) {
             retire_model(true);
             move_to(time());
@@ -130,15 +130,14 @@ private:
         }
         if (piece_.empty()) {
             piece_time_ = time();
-            piece_flags_ = next_flags_;
+            piece_flags_ = flags;
         }
         // What a GAP buffer holds counts as silence.
         for (const float sample : data)
             piece_.push_back(is_gap ? 0 : sample);
         const GstClockTime vague = pick(2) == 0 ? GST_CLOCK_TIME_NONE : time() + pick(9 * GST_MSECOND);
         const GstClockTime stamp = std::exchange(is_stamp_exact_, false) ? time() : vague;
-        const guint flags = std::exchange(next_flags_, 0) | (is_gap ? GST_BUFFER_FLAG_GAP : 0);
-        EXPECT_EQ(element_->push(flagged(data, stamp, flags)), GST_FLOW_OK);
+        EXPECT_EQ(element_->push(flagged(data, stamp, is_gap ? flags | GST_BUFFER_FLAG_GAP : flags)), GST_FLOW_OK);
         sent_ += length;
     }
 
@@ -148,13 +147,11 @@ private:
         return buffer;
     }
 
-    /// The next buffer of sound starts a run.
-    void announce_discont() {
+    void push_discont() {
         if (now_.is_video)
             return;
         interrupt([](harness&) {});
-        next_flags_ = GST_BUFFER_FLAG_DISCONT;
-        push();
+        push(GST_BUFFER_FLAG_DISCONT);
     }
 
     void catch_up() {
@@ -226,7 +223,6 @@ private:
     std::uint64_t sent_ = 0;
     /// A buffer that may start a run has a true timestamp; the others have none, or one that jitters.
     bool is_stamp_exact_ = true;
-    guint next_flags_ = 0;
 
     std::optional<harness> model_;
     std::map<std::string, std::string> model_properties_;
