@@ -9,7 +9,10 @@ if get_option('b_sanitize') != 'none' and not get_option('debug')
 endif
 
 subdir('fft')
-subdir('analysis')
+subdir('common')
+subdir('options')
+subdir('audio')
+subdir('video')
 
 # The plugins and the tests link this archive, so they reach its internals and need no libkfft.so at run time.
 core_library = static_library('kfft-core', core_sources,

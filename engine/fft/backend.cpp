@@ -2,6 +2,8 @@
 
 #include "fft/provider.hpp"
 
+#include "fft/errors.hpp"
+
 #include <algorithm>
 #include <list>
 #include <mutex>
@@ -89,13 +91,14 @@ void check_shape(shape size) {
                               : std::to_string(size.rows) + " rows and " + std::to_string(size.cols) + " columns";
     };
     if (size.rows == 0 || size.cols == 0)
-        throw error("a transform of " + name() + " has no elements");
+        throw detail::settings_error("a transform of " + name() + " has no elements");
     if (size.rows > most_elements / size.cols)
-        throw error("a transform of " + name() + " is past the limit of 2^30 elements");
+        throw detail::settings_error("a transform of " + name() + " is past the limit of 2^30 elements");
 }
 
 void throw_size_mismatch(const char* what, std::size_t given, std::size_t planned) {
-    throw error("the plan is for " + std::to_string(planned) + " " + what + ", but was given " + std::to_string(given));
+    throw detail::settings_error("the plan is for " + std::to_string(planned) + " " + what + ", but was given " +
+                                 std::to_string(given));
 }
 
 }  // namespace kfft::detail

@@ -2,8 +2,7 @@
 
 #include "fft/cpu/cpu_provider.hpp"
 #include "fft/device/device_provider.hpp"
-
-#include <kfft/error.hpp>
+#include "fft/errors.hpp"
 
 namespace kfft::detail {
 namespace {
@@ -28,7 +27,7 @@ const backend_row& row_of(backend_kind kind) {
     for (const backend_row& row : table)
         if (row.kind == kind)
             return row;
-    throw error("there is no backend number " + std::to_string(static_cast<int>(kind)));
+    throw settings_error("there is no backend number " + std::to_string(static_cast<int>(kind)));
 }
 
 std::shared_ptr<const provider> open_provider(backend_kind kind, const engine_options& options) {
@@ -39,7 +38,7 @@ std::shared_ptr<const provider> open_best_frame_provider(const engine_options& o
     if (auto accelerator = find_accelerator(options))
         return accelerator;
     if (!options.device.empty())
-        throw backend_error("no GPU or accelerator has a name with \"" + options.device + "\" in it");
+        throw backend_failure("no GPU or accelerator has a name with \"" + options.device + "\" in it");
     return open_cpu_provider(backend_kind::automatic, options);
 }
 

@@ -1,30 +1,9 @@
 pango_dep = dependency('pangocairo', required: get_option('legend'), include_type: 'system')
 
-render_sources = files(
-  'audio_painter.cpp',
-  'audio_plan.cpp',
-  'audio_view.cpp',
-  'axis.cpp',
-  'ballistics.cpp',
-  'caption.cpp',
-  'frame_profiles.cpp',
-  'frequency_grid.cpp',
-  'graph.cpp',
-  'history.cpp',
-  'layout.cpp',
-  'legend.cpp',
-  'level_views.cpp',
-  'palette.cpp',
-  'plain_source.cpp',
-  'reassigned_source.cpp',
-  'surface.cpp',
-  'ticks.cpp',
-  'time_views.cpp',
-  'video_mapping.cpp',
-  'video_painter.cpp',
-  'video_view.cpp',
-  pango_dep.found() ? 'text_pango.cpp' : 'text_none.cpp',
-)
+render_sources = []
+subdir('chart')
+subdir('audio')
+subdir('video')
 
 render_library = static_library('kfft-render', render_sources,
   cpp_pch: standard_headers,

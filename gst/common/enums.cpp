@@ -1,8 +1,8 @@
 #include "gst/common/enums.hpp"
 
-#include "analysis/windows.hpp"
+#include "common/windows.hpp"
 #include "fft/backends.hpp"
-#include "render/views.hpp"
+#include "render/chart/views.hpp"
 
 namespace kfft::gst {
 namespace {

@@ -1,7 +1,7 @@
 // The names under which enumerations appear in properties and caps.
 #pragma once
 
-#include "render/picture.hpp"
+#include "render/chart/picture.hpp"
 
 #include <kfft/settings.hpp>
 

@@ -1,10 +1,10 @@
 #include "gst/common/numbers_caps.hpp"
 
-#include "analysis/band_map.hpp"
-#include "analysis/resolve.hpp"
+#include "audio/band_map.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/common/enums.hpp"
 #include "gst/common/video_format.hpp"
+#include "options/resolve.hpp"
 
 #include <bit>
 #include <numeric>

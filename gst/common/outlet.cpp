@@ -1,10 +1,9 @@
 #include "gst/common/outlet.hpp"
 
+#include "fft/errors.hpp"
 #include "gst/common/fallible_memory.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/report.hpp"
-
-#include <kfft/error.hpp>
 
 #include <gst/video/video.h>
 
@@ -91,7 +90,8 @@ buffer_ptr outlet::acquire() {
         if (!pool)
             throw flow_stop{GST_FLOW_NOT_NEGOTIATED};
         if (!gst_buffer_pool_set_active(pool.get(), TRUE))
-            throw error("the pool for output buffers cannot start; if memory is short, lower the picture size");
+            throw detail::settings_error(
+                "the pool for output buffers cannot start; if memory is short, lower the picture size");
         pool_ = std::move(pool);
     }
     GstBuffer* buffer = nullptr;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/picture.hpp"
+#include "render/chart/picture.hpp"
 
 #include <kfft/settings.hpp>
 

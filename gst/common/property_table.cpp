@@ -1,7 +1,7 @@
 #include "gst/common/property_table.hpp"
 
-#include "analysis/limits.hpp"
 #include "gst/common/enums.hpp"
+#include "options/limits.hpp"
 
 #include <type_traits>
 

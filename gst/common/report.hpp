@@ -1,7 +1,7 @@
 // Keeps exceptions from crossing into C, and turns them into bus messages.
 #pragma once
 
-#include "analysis/checkpoint.hpp"
+#include "common/checkpoint.hpp"
 
 #include <gst/gst.h>
 

@@ -1,9 +1,8 @@
 #include "gst/common/video_format.hpp"
 
-#include "analysis/limits.hpp"
-#include "analysis/resolve.hpp"
-
-#include <kfft/error.hpp>
+#include "fft/errors.hpp"
+#include "options/limits.hpp"
+#include "options/resolve.hpp"
 
 #include <algorithm>
 #include <array>
@@ -68,9 +67,11 @@ GstVideoInfo video_info_of(const GstCaps* caps) {
     detail::require_size(width, height, "frame");
     GstVideoInfo info;
     if (!gst_video_info_from_caps(&info, caps))
-        throw error(std::string("these video caps are incomplete: ") + text_ptr(gst_caps_to_string(caps)).get());
+        throw detail::data_error(std::string("these video caps are incomplete: ") +
+                                 text_ptr(gst_caps_to_string(caps)).get());
     if (info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
-        throw error("interlace-mode=alternate carries single fields, not frames; put deinterlace in front");
+        throw detail::data_error(
+            "interlace-mode=alternate carries single fields, not frames; put deinterlace in front");
     return info;
 }
 
@@ -130,8 +131,8 @@ mapped_frame::mapped_frame(GstBuffer* buffer, const GstVideoInfo& info, GstMapFl
                                       : meta->format == info.finfo->format && int(meta->width) >= info.width &&
                                             int(meta->height) >= info.height;
     if (!fits || !gst_video_frame_map(&frame_, &info, buffer, access))
-        throw error("a video buffer of " + std::to_string(gst_buffer_get_size(buffer)) +
-                    " bytes cannot be mapped as the frame that its caps describe");
+        throw detail::data_error("a video buffer of " + std::to_string(gst_buffer_get_size(buffer)) +
+                                 " bytes cannot be mapped as the frame that its caps describe");
 }
 
 video_frame mapped_frame::luma() const {

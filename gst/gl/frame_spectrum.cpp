@@ -1,6 +1,6 @@
 #include "gst/gl/frame_spectrum.hpp"
 
-#include "analysis/windows.hpp"
+#include "common/windows.hpp"
 #include "fft/vector_math.hpp"
 #include "kernels/glsl/shaders.hpp"
 
@@ -54,8 +54,8 @@ frame_spectrum::frame_spectrum(device& gpu, const analysis_settings& settings, e
 
 frame_spectrum::window_tables frame_spectrum::make_window(const device& gpu, const analysis_settings& settings,
                                                           extent frame) {
-    const detail::taper across(settings.window, frame.width, settings.kaiser_beta);
-    const detail::taper down(settings.window, frame.height, settings.kaiser_beta);
+    const detail::window_function across(settings.window, frame.width, settings.kaiser_beta);
+    const detail::window_function down(settings.window, frame.height, settings.kaiser_beta);
     const std::vector<float> columns = across.scaled(across.gain(settings.normalization));
     const std::vector<float> rows = down.scaled(down.gain(settings.normalization));
     return {texture(gpu, texel::one_float, columns), texture(gpu, texel::one_float, rows),

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gst/gl/shader_fft.hpp"
-#include "render/video_mapping.hpp"
+#include "render/video/video_mapping.hpp"
 
 namespace kfft::gl {
 

@@ -1,8 +1,7 @@
+#include "fft/errors.hpp"
 #include "gst/common/element_type.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/gl/texture_stage.hpp"
-
-#include <kfft/error.hpp>
 
 namespace kfft::gst {
 namespace {
@@ -87,7 +86,7 @@ private:
     void configure() {
         const object_ptr<GstGLContext> context(gst_gl_base_filter_get_gl_context(GST_GL_BASE_FILTER(base_)));
         if (!context)
-            throw backend_error("the GL context has gone");
+            throw detail::backend_failure("the GL context has gone");
         if (!stage_ || stage_->context() != context.get()) {
             is_configured_ = false;
             stage_.emplace(context.get());

@@ -1,5 +1,6 @@
 #include "gst/gl/shader_fft.hpp"
 
+#include "fft/errors.hpp"
 #include "fft/roots.hpp"
 #include "kernels/glsl/shaders.hpp"
 
@@ -173,8 +174,8 @@ void line_fft::check_known_answer() {
     // Far above the rounding of floats, and below that of halves.
     constexpr double tolerance = 2e-5;
     if (!(wrong <= tolerance * tolerance * whole))
-        throw backend_error(gpu_.name() + " gave a wrong answer for a transform of " + std::to_string(points_) +
-                            " points; use kfftspectrum instead");
+        throw detail::backend_failure(gpu_.name() + " gave a wrong answer for a transform of " +
+                                      std::to_string(points_) + " points; use kfftspectrum instead");
 }
 
 }  // namespace kfft::gl

@@ -1,10 +1,10 @@
 #include "gst/gl/texture_stage.hpp"
 
-#include "analysis/resolve.hpp"
-#include "analysis/smoother.hpp"
+#include "common/smoother.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/gl/mapped_texture.hpp"
-#include "render/allocation.hpp"
+#include "options/resolve.hpp"
+#include "render/chart/allocation.hpp"
 
 namespace kfft::gl {
 namespace {

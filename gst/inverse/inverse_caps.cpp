@@ -1,11 +1,10 @@
 #include "gst/inverse/inverse_caps.hpp"
 
-#include "analysis/limits.hpp"
-#include "analysis/resolve.hpp"
-#include "analysis/windows.hpp"
+#include "common/windows.hpp"
+#include "fft/errors.hpp"
 #include "gst/common/enums.hpp"
-
-#include <kfft/error.hpp>
+#include "options/limits.hpp"
+#include "options/resolve.hpp"
 
 #include <gst/audio/audio.h>
 
@@ -27,10 +26,11 @@ public:
     [[noreturn]] void refuse(const char* name, const std::string& reason) const {
         const GValue* value = gst_structure_get_value(fields_, name);
         if (value == nullptr)
-            throw error(std::string("the caps have no field ") + name + "; give all that kfftspectrum writes");
+            throw detail::data_error(std::string("the caps have no field ") + name +
+                                     "; give all that kfftspectrum writes");
         const text_ptr text(gst_value_serialize(value));
-        throw error(std::string(name) + " (" + std::string(text ? text.get() : "?").substr(0, 80) + ") in the caps " +
-                    reason);
+        throw detail::data_error(std::string(name) + " (" + std::string(text ? text.get() : "?").substr(0, 80) +
+                                 ") in the caps " + reason);
     }
 
     [[nodiscard]] int count(const char* name, int low, int high) const {
@@ -130,7 +130,7 @@ caps_ptr read_video(const field_reader& fields) {
 
 numbers_origin origin_of(const GstCaps* numbers) {
     if (!gst_caps_is_fixed(numbers))
-        throw error("the caps must give one value for each field");
+        throw detail::data_error("the caps must give one value for each field");
     const field_reader fields(gst_caps_get_structure(numbers, 0));
     if (fields.count("version", 0, G_MAXINT) != 1)
         fields.refuse("version", "is unknown; this kfftinverse reads version 1");

@@ -1,5 +1,6 @@
 #include "gst/inverse/inverse_stage.hpp"
 
+#include "fft/errors.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/common/audio_runs.hpp"
 #include "gst/common/float_buffer.hpp"
@@ -18,7 +19,7 @@ class mapped_bytes {
 public:
     explicit mapped_bytes(GstBuffer* buffer) : buffer_(buffer) {
         if (!gst_buffer_map(buffer, &map_, GST_MAP_READ))
-            throw error("an input buffer cannot be mapped for reading");
+            throw detail::data_error("an input buffer cannot be mapped for reading");
     }
     ~mapped_bytes() { gst_buffer_unmap(buffer_, &map_); }
     mapped_bytes(const mapped_bytes&) = delete;
@@ -32,8 +33,8 @@ private:
 };
 
 error truncation(const char* what, std::size_t rest, std::size_t frame) {
-    return error(std::string(what) + " is truncated: its last frame has " + std::to_string(rest) +
-                 " bytes, and the caps call for " + std::to_string(frame));
+    return detail::data_error(std::string(what) + " is truncated: its last frame has " + std::to_string(rest) +
+                              " bytes, and the caps call for " + std::to_string(frame));
 }
 
 class audio_inverse final : public inverse_stage {

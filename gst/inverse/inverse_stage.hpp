@@ -1,8 +1,9 @@
 #pragma once
 
-#include "analysis/synthesis.hpp"
+#include "audio/audio_synthesiser.hpp"
 #include "gst/common/outlet.hpp"
 #include "gst/inverse/inverse_caps.hpp"
+#include "video/frame_synthesiser.hpp"
 
 namespace kfft::gst {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/level_meter.hpp"
+#include "audio/level_meter.hpp"
 #include "gst/common/audio_runs.hpp"
 #include "gst/common/properties.hpp"
 

@@ -1,4 +1,4 @@
-#include "analysis/framer.hpp"
+#include "audio/framer.hpp"
 #include "gst/common/float_buffer.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/spectrum/audio_stage.hpp"

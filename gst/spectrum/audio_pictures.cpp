@@ -1,8 +1,8 @@
 #include "gst/spectrum/audio_stage.hpp"
 #include "gst/spectrum/picture_writer.hpp"
 #include "gst/spectrum/reversed_pictures.hpp"
-#include "render/audio_painter.hpp"
-#include "render/views.hpp"
+#include "render/audio/audio_painter.hpp"
+#include "render/chart/views.hpp"
 
 #include <algorithm>
 #include <utility>

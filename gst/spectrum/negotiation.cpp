@@ -1,12 +1,11 @@
 #include "gst/spectrum/negotiation.hpp"
 
+#include "fft/errors.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/spectrum/picture_writer.hpp"
-#include "render/views.hpp"
-
-#include <kfft/error.hpp>
+#include "render/chart/views.hpp"
 
 namespace kfft::gst {
 namespace {
@@ -98,7 +97,8 @@ caps_ptr inputs_for(const GstCaps* output, const element_settings& settings) {
 
 caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const element_settings& settings) {
     if (settings.preset != preset::none && !has_media_type(input, "audio/x-raw"))
-        throw error("a preset describes audio features, but the input is video; select the audio or set preset=none");
+        throw detail::settings_error(
+            "a preset describes audio features, but the input is video; select the audio or set preset=none");
     caps_ptr made;
     for (guint i = 0; i < gst_caps_get_size(offers); ++i) {
         caps_ptr offer(gst_caps_copy_nth(offers, i));
@@ -109,9 +109,9 @@ caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const elemen
         if (gst_caps_can_intersect(made.get(), offer.get()))
             return caps_ptr(gst_caps_fixate(gst_caps_intersect(made.get(), offer.get())));
     }
-    throw error(std::string("downstream asks for ") + text_ptr(gst_caps_to_string(offers)).get() +
-                ", but the properties give " + text_ptr(gst_caps_to_string(made.get())).get() +
-                "; caps only choose the container, so set the properties to match");
+    throw detail::settings_error(std::string("downstream asks for ") + text_ptr(gst_caps_to_string(offers)).get() +
+                                 ", but the properties give " + text_ptr(gst_caps_to_string(made.get())).get() +
+                                 "; caps only choose the container, so set the properties to match");
 }
 
 }  // namespace kfft::gst

@@ -1,6 +1,6 @@
 #include "gst/spectrum/picture_writer.hpp"
 
-#include <kfft/error.hpp>
+#include "fft/errors.hpp"
 
 namespace kfft::gst {
 namespace {
@@ -51,7 +51,7 @@ void picture_writer::convert_into(GstVideoFrame& frame) {
                                     gst_structure_new("options", GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
                                                       GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, nullptr)));
     if (!converter_)
-        throw error(std::string("pictures cannot be converted to ") + GST_VIDEO_INFO_NAME(&info_));
+        throw detail::settings_error(std::string("pictures cannot be converted to ") + GST_VIDEO_INFO_NAME(&info_));
     gst_video_converter_frame(converter_.get(), &painted, &frame);
 }
 

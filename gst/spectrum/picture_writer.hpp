@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gst/common/video_format.hpp"
-#include "render/picture.hpp"
+#include "render/chart/picture.hpp"
 
 #include <vector>
 

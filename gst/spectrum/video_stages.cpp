@@ -1,10 +1,10 @@
-#include "analysis/frame_analyser.hpp"
-#include "analysis/resolve.hpp"
 #include "gst/common/float_buffer.hpp"
 #include "gst/common/frame_timer.hpp"
 #include "gst/spectrum/picture_writer.hpp"
 #include "gst/spectrum/stage.hpp"
-#include "render/video_painter.hpp"
+#include "options/resolve.hpp"
+#include "render/video/video_painter.hpp"
+#include "video/frame_analyser.hpp"
 
 #include <utility>
 

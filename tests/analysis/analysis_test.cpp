@@ -1,7 +1,7 @@
 // What the element's tests cannot reach: the framer's corners, the C++ interface and a failing device.
-#include "analysis/frame_analyser.hpp"
-#include "analysis/resolve.hpp"
-#include "analysis/window_stream.hpp"
+#include "audio/window_stream.hpp"
+#include "options/resolve.hpp"
+#include "video/frame_analyser.hpp"
 
 #include <kfft/audio_analyser.hpp>
 #include <kfft/error.hpp>

@@ -22,23 +22,22 @@ protected:
 };
 
 TEST_F(CudaKernels, EveryVariantCompiles) {
-    for (const precision bits : {precision::single, precision::twice}) {
+    for (const precision bits : {precision::f32, precision::f64}) {
         const std::string image = compile_for_cuda(kernel_text::kernels, tuned_.build_options(bits), jetson_orin);
         EXPECT_TRUE(image.starts_with("\177ELF"));
         EXPECT_NE(image.find("transform_lines"), std::string::npos);
-        EXPECT_EQ(image.find("present_spectrum") != std::string::npos, bits == precision::single);
+        EXPECT_EQ(image.find("present_spectrum") != std::string::npos, bits == precision::f32);
     }
 }
 
 TEST_F(CudaKernels, AGpuNewerThanTheCompilerGetsPtx) {
-    const std::string image = compile_for_cuda("KERNEL empty() {}", tuned_.build_options(precision::single), 990);
+    const std::string image = compile_for_cuda("KERNEL empty() {}", tuned_.build_options(precision::f32), 990);
     EXPECT_NE(image.find(".entry empty"), std::string::npos);
 }
 
 TEST_F(CudaKernels, AFailedBuildShowsTheLog) {
     try {
-        (void)compile_for_cuda("KERNEL broken() { unheard_of(); }", tuned_.build_options(precision::single),
-                               jetson_orin);
+        (void)compile_for_cuda("KERNEL broken() { unheard_of(); }", tuned_.build_options(precision::f32), jetson_orin);
         ADD_FAILURE();
     } catch (const backend_error& reason) {
         EXPECT_NE(std::string(reason.what()).find("unheard_of"), std::string::npos) << reason.what();

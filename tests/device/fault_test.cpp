@@ -1,6 +1,6 @@
-#include "analysis/frame_analyser.hpp"
 #include "device/faulty_driver.hpp"
 #include "fft/device/device_provider.hpp"
+#include "video/frame_analyser.hpp"
 
 #include <kfft/error.hpp>
 

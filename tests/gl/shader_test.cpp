@@ -1,9 +1,9 @@
 // The shaders' floats against the CPU's, and the element against a driver that fails.
-#include "analysis/frame_analyser.hpp"
 #include "examples/ocean/sea.hpp"
 #include "gl/gl_fixture.hpp"
 #include "gst/gl/frame_spectrum.hpp"
 #include "support/exact_dft.hpp"
+#include "video/frame_analyser.hpp"
 
 #include <kfft/kfft.hpp>
 

@@ -8,7 +8,8 @@ import pytest
 from pipelines import Gst
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["kernels", "engine/fft", "engine/analysis", "engine/render", "gst"]
+LAYERS = ["kernels", "engine/fft", "engine/common", "engine/options", "engine/audio", "engine/video", "engine/render",
+          "gst"]
 
 
 def includes(folder):

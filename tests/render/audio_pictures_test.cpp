@@ -1,6 +1,6 @@
 #include "pictures.hpp"
 
-#include "render/palette.hpp"
+#include "render/chart/palette.hpp"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #include "pictures.hpp"
 
-#include "render/layout.hpp"
-#include "render/text.hpp"
+#include "render/chart/layout.hpp"
+#include "render/chart/text.hpp"
 
 #include <thread>
 

@@ -1,7 +1,7 @@
 // Making signals, painting them, and measuring the pictures.
 #pragma once
 
-#include "render/audio_painter.hpp"
+#include "render/audio/audio_painter.hpp"
 
 #include <kfft/error.hpp>
 

@@ -1,7 +1,7 @@
 #include "pictures.hpp"
 
-#include "render/video_mapping.hpp"
-#include "render/video_painter.hpp"
+#include "render/video/video_mapping.hpp"
+#include "render/video/video_painter.hpp"
 
 namespace kfft::render::checks {
 namespace {

@@ -1,5 +1,6 @@
 #include "fft/device/cuda_api.hpp"
 #include "fft/device/kernel_text.hpp"
+#include "fft/errors.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -20,8 +21,8 @@ int nearest_architecture(int wanted) {
     nvrtc().nvrtcGetSupportedArchs(known.data());
     std::erase_if(known, [&](int each) { return each > wanted; });
     if (known.empty())
-        throw backend_error("this NVRTC cannot build for compute capability " + std::to_string(wanted / 10) + "." +
-                            std::to_string(wanted % 10) + "; install an older one or choose another backend");
+        throw backend_failure("this NVRTC cannot build for compute capability " + std::to_string(wanted / 10) + "." +
+                              std::to_string(wanted % 10) + "; install an older one or choose another backend");
     return *std::ranges::max_element(known);
 }
 
@@ -48,13 +49,13 @@ std::string compile_for_cuda(std::string_view text, std::vector<std::string> opt
     const std::string source = std::string(kernel_text::cuda_prelude).append(text);
     cuda_handle program = nullptr;
     if (nvrtc().nvrtcCreateProgram(&program, source.c_str(), "kfft.cu", 0, nullptr, nullptr) != 0)
-        throw backend_error("NVRTC could not create a program");
+        throw backend_failure("NVRTC could not create a program");
     const std::unique_ptr<cuda_handle, decltype(nvrtc_api::nvrtcDestroyProgram)> cleanup(&program,
                                                                                          nvrtc().nvrtcDestroyProgram);
     if (const cuda_status status = nvrtc().nvrtcCompileProgram(program, arguments.size(), arguments.data())) {
         std::string log = fetch(program, nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog);
         std::erase(log, '\0');
-        throw backend_error("building the CUDA kernels failed (NVRTC error " + std::to_string(status) + "): " + log);
+        throw backend_failure("building the CUDA kernels failed (NVRTC error " + std::to_string(status) + "): " + log);
     }
     return native ? fetch(program, nvrtc().nvrtcGetCUBINSize, nvrtc().nvrtcGetCUBIN)
                   : fetch(program, nvrtc().nvrtcGetPTXSize, nvrtc().nvrtcGetPTX);

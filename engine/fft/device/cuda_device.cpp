@@ -1,5 +1,6 @@
 #include "fft/device/cuda_api.hpp"
 #include "fft/device/drivers.hpp"
+#include "fft/errors.hpp"
 
 #include <array>
 #include <utility>
@@ -258,7 +259,7 @@ std::vector<device_entry> list_cuda_devices() {
         entries.push_back({name, true, [=] { return std::make_shared<cuda_device>(ordinal, name); }});
     }
     if (entries.empty())
-        throw backend_error("CUDA found no NVIDIA GPU (" + explain(status) + "); choose another backend");
+        throw backend_failure("CUDA found no NVIDIA GPU (" + explain(status) + "); choose another backend");
     return entries;
 }
 

@@ -41,7 +41,7 @@ spectrum_unit kernel_unit(unit wanted) {
 }  // namespace
 
 device_frames::device_frames(const std::shared_ptr<plan_context>& context, const frame_setup& setup)
-    : context_(context), transform_(context, precision::single, {setup.format.height, setup.format.width}, true),
+    : context_(context), transform_(context, precision::f32, {setup.format.height, setup.format.width}, true),
       column_weights_(padded_buffer(*context, setup.column_weights)),
       row_weights_(padded_buffer(*context, setup.row_weights)),
       row_sums_(padded_buffer(*context, std::vector<float>(setup.format.height))) {

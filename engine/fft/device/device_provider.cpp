@@ -12,7 +12,7 @@ namespace {
 using namespace gpu;
 
 template <class Real>
-constexpr precision precision_of = std::is_same_v<Real, float> ? precision::single : precision::twice;
+constexpr precision precision_of = std::is_same_v<Real, float> ? precision::f32 : precision::f64;
 
 template <class Real>
 struct device_complex final : complex_transform<Real> {

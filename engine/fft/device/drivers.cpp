@@ -1,8 +1,7 @@
 #include "fft/device/drivers.hpp"
 
 #include "fft/device/host_guard.hpp"
-
-#include <kfft/error.hpp>
+#include "fft/errors.hpp"
 
 #include <algorithm>
 
@@ -18,8 +17,8 @@ std::vector<device_entry> list_devices(backend_kind kind) {
     if (kind == backend_kind::cuda)
         return list_cuda_devices();
 #endif
-    throw backend_error("this kfft was built without the " + std::string(name_of(kind)) +
-                        " backend; choose another backend");
+    throw backend_failure("this kfft was built without the " + std::string(name_of(kind)) +
+                          " backend; choose another backend");
 }
 
 /// ASCII only, so that the host's locale has no say.
@@ -67,8 +66,8 @@ std::shared_ptr<device> open_device(backend_kind kind, const std::string& name_p
     std::string names;
     for (const device_entry& entry : entries)
         names += (names.empty() ? "\"" : ", \"") + entry.name + "\"";
-    throw backend_error("no " + std::string(name_of(kind)) + " device has \"" + name_part +
-                        "\" in its name; set device to a part of one of " + names);
+    throw backend_failure("no " + std::string(name_of(kind)) + " device has \"" + name_part +
+                          "\" in its name; set device to a part of one of " + names);
 }
 
 std::shared_ptr<device> open_accelerator(const std::string& name_part) {

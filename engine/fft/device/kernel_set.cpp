@@ -1,8 +1,7 @@
 #include "fft/device/kernel_set.hpp"
 
 #include "fft/device/kernel_text.hpp"
-
-#include <kfft/error.hpp>
+#include "fft/errors.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -22,7 +21,7 @@ tuning tuning::suited_to(const device_limits& limits) {
 }
 
 unsigned tuning::lanes(precision bits) const {
-    return std::max(1U, vector_floats / (bits == precision::single ? 2 : 4));
+    return std::max(1U, vector_floats / (bits == precision::f32 ? 2 : 4));
 }
 
 std::vector<std::string> tuning::build_options(precision bits) const {
@@ -31,8 +30,8 @@ std::vector<std::string> tuning::build_options(precision bits) const {
 }
 
 kernel_set::kernel_set(device& owner, tuning wanted, precision wanted_bits) : tuned(wanted), bits(wanted_bits) {
-    if (bits == precision::twice && !owner.limits().doubles)
-        throw backend_error(owner.description() + " has no double precision; use float or another backend");
+    if (bits == precision::f64 && !owner.limits().doubles)
+        throw backend_failure(owner.description() + " has no double precision; use float or another backend");
     for (;;) {
         const program& built = owner.compiled(kernel_text::kernels, tuned.build_options(bits));
         std::size_t allowed = tuned.group_size;
@@ -44,7 +43,7 @@ kernel_set::kernel_set(device& owner, tuning wanted, precision wanted_bits) : tu
         transform_lines = find("transform_lines");
         copy_lines = find("copy_lines");
         untangle_lines = find("untangle_lines");
-        if (bits == precision::single) {
+        if (bits == precision::f32) {
             weigh_pixels = find("weigh_pixels");
             smooth_power = find("smooth_power");
             present_spectrum = find("present_spectrum");

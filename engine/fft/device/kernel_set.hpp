@@ -4,10 +4,10 @@
 
 namespace kfft::detail::gpu {
 
-enum class precision { single, twice };
+enum class precision { f32, f64 };
 
 [[nodiscard]] constexpr std::size_t real_bytes(precision bits) {
-    return bits == precision::single ? sizeof(float) : sizeof(double);
+    return bits == precision::f32 ? sizeof(float) : sizeof(double);
 }
 
 /// All that differs between kinds of device: the kernels are the same.

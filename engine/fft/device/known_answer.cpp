@@ -145,7 +145,7 @@ void load_stripes(device_frames& frames, const video_format& format, const strip
 }  // namespace
 
 void check_known_answer(plane_plan& plan) {
-    if (plan.kernels().bits == precision::single)
+    if (plan.kernels().bits == precision::f32)
         check_transform<float>(plan, 1e-4);
     else
         check_transform<double>(plan, 1e-11);

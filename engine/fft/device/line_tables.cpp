@@ -60,7 +60,7 @@ std::unique_ptr<buffer> to_device(device& owner, std::vector<Value> table) {
 }
 
 std::unique_ptr<buffer> to_device(device& owner, precision bits, values table) {
-    if (bits == precision::twice)
+    if (bits == precision::f64)
         return to_device(owner, std::move(table));
     return to_device(owner, std::vector<std::complex<float>>(table.begin(), table.end()));
 }

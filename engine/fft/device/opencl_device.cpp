@@ -1,6 +1,7 @@
 #include "fft/device/drivers.hpp"
 #include "fft/device/kernel_text.hpp"
 #include "fft/device/opencl_api.hpp"
+#include "fft/errors.hpp"
 
 #include <algorithm>
 #include <array>
@@ -282,7 +283,7 @@ std::vector<device_entry> list_opencl_devices() {
         }
     }
     if (entries.empty())
-        throw backend_error(
+        throw backend_failure(
             "no OpenCL driver has a device; install your GPU's driver, or pocl-opencl-icd to run on the "
             "CPU, or choose another backend");
     return entries;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kfft/error.hpp>
+#include "fft/errors.hpp"
 
 #include <dlfcn.h>
 
@@ -18,7 +18,7 @@ public:
             if (handle_ == nullptr)
                 handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL);
         if (handle_ == nullptr)
-            throw backend_error(advice + " (" + dlerror() + ")");
+            throw backend_failure(advice + " (" + dlerror() + ")");
     }
 
     /// Converts to a pointer to any function.
@@ -35,7 +35,7 @@ public:
         for (void* scope : {static_cast<void*>(RTLD_DEFAULT), handle_})
             if (void* address = dlsym(scope, name))
                 return {address};
-        throw backend_error(std::string("the driver has no ") + name + "; update it or choose another backend");
+        throw backend_failure(std::string("the driver has no ") + name + "; update it or choose another backend");
     }
 
 private:

@@ -4,4 +4,5 @@
 #include <kfft/audio_analyser.hpp>
 #include <kfft/engine.hpp>
 #include <kfft/error.hpp>
+#include <kfft/log.hpp>
 #include <kfft/video_analyser.hpp>

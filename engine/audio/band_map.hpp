@@ -1,0 +1,55 @@
+#pragma once
+
+#include "common/float_lanes.hpp"
+
+#include <kfft/settings.hpp>
+
+#include <array>
+#include <span>
+
+namespace kfft::detail {
+
+/// One band's weights for a run of bins.
+struct band {
+    double centre_hz = 0;
+    std::size_t first_bin = 0;
+    std::vector<double> weights{};
+};
+
+/// The bands that resolved settings ask for, normalization included. `noise_bandwidth` is the window's, in bins.
+[[nodiscard]] std::vector<band> make_bands(const analysis_settings& resolved, unsigned rate, double noise_bandwidth);
+
+/// Turns the power of every bin into that of the bands, or of the bins within the frequency limits. Immutable.
+class band_map {
+public:
+    /// Throws kfft::error if no bin lies within the limits.
+    band_map(const analysis_settings& resolved, unsigned rate, double noise_bandwidth);
+
+    /// Reads input_size() values and writes size().
+    void apply(const float* power, float* out) const;
+
+    /// The count of bins, rounded up to a multiple of 4. The extra values only have to be finite.
+    [[nodiscard]] std::size_t input_size() const { return (bins_ + 3) / 4 * 4; }
+    [[nodiscard]] std::size_t size() const { return frequencies_.size(); }
+    [[nodiscard]] std::span<const double> frequencies() const { return frequencies_; }
+    /// Whether apply() would only copy every bin.
+    [[nodiscard]] bool is_identity() const { return groups_.empty() && size() == bins_; }
+
+private:
+    /// Four bands, padded to one length, whose sums leave in one vector. Most bands are only a few bins wide, so
+    /// summing each across lanes would cost more than its products.
+    struct group {
+        std::array<std::size_t, 4> first_bins{};
+        std::size_t length = 4;
+    };
+    void add_group(std::span<const band> bands);
+    void sum_groups(const float* power, float* out) const;
+
+    std::size_t bins_;
+    std::size_t first_bin_ = 0;
+    std::vector<double> frequencies_;
+    std::vector<group> groups_;
+    aligned_floats weights_;
+};
+
+}  // namespace kfft::detail

@@ -1,0 +1,107 @@
+#include "audio/sample_converter.hpp"
+
+#include "common/float_lanes.hpp"
+#include "fft/errors.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+namespace kfft::detail {
+namespace {
+
+using alignment = sample_converter::alignment;
+
+template <unsigned Bytes, std::endian Order>
+auto load_word(const unsigned char* at) {
+    using wide = std::conditional_t<Bytes == 8, std::uint64_t, std::uint32_t>;
+    if constexpr (Order == std::endian::native && Bytes >= 2 && Bytes != 3) {
+        std::conditional_t<Bytes == 2, std::uint16_t, wide> word;
+        std::memcpy(&word, at, Bytes);
+        return wide{word};
+    } else {
+        wide word = 0;
+        for (unsigned i = 0; i < Bytes; ++i)
+            word |= wide{at[i]} << 8 * (Order == std::endian::little ? i : Bytes - 1 - i);
+        return word;
+    }
+}
+
+/// `Step` is a std::integral_constant for mono and stereo, which lets the loop vectorise.
+template <bool Floating, unsigned Bytes, std::endian Order, class Step>
+bool read_run(const unsigned char* first, Step step, std::size_t count, alignment align, float* __restrict out) {
+    std::int32_t any_wild = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto word = load_word<Bytes, Order>(first + i * step * Bytes);
+        if constexpr (Floating) {
+            // Compared as integers: that catches NaN too, and costs nothing extra on denormals.
+            using stored = std::conditional_t<Bytes == 8, double, float>;
+            const auto bits = std::bit_cast<std::int32_t>(static_cast<float>(std::bit_cast<stored>(word)));
+            const std::int32_t size = bits & std::numeric_limits<std::int32_t>::max();
+            const std::int32_t wild = -(size > std::bit_cast<std::int32_t>(1e6F));
+            const std::int32_t normal = -(size >= std::bit_cast<std::int32_t>(std::numeric_limits<float>::min()));
+            any_wild |= wild;
+            out[i] = std::bit_cast<float>(bits & normal & ~wild);
+        } else {
+            out[i] = static_cast<float>(static_cast<std::int32_t>((word << align.shift) ^ align.sign_flip)) * 0x1p-31F;
+        }
+    }
+    return any_wild == 0;
+}
+
+template <bool Floating, unsigned Bytes, std::endian Order>
+bool read(const unsigned char* first, std::size_t step, std::size_t count, alignment align, float* out) {
+    const auto read_every = [=](auto fixed_step) {
+        return vectorised([=] { return read_run<Floating, Bytes, Order>(first, fixed_step, count, align, out); });
+    };
+    if (step == 1)
+        return read_every(std::integral_constant<std::size_t, 1>{});
+    if (step == 2)
+        return read_every(std::integral_constant<std::size_t, 2>{});
+    return read_run<Floating, Bytes, Order>(first, step, count, align, out);
+}
+
+template <std::endian Order>
+auto reader_of(const sample_format& format) {
+    if (format.encoding == sample_encoding::floating_point) {
+        if (format.bytes == 4 || format.bytes == 8)
+            return format.bytes == 4 ? read<true, 4, Order> : read<true, 8, Order>;
+    } else if (format.depth >= 1 && format.depth <= 8 * format.bytes) {
+        switch (format.bytes) {
+        case 1: return read<false, 1, std::endian::native>;
+        case 2: return read<false, 2, Order>;
+        case 3: return read<false, 3, Order>;
+        case 4: return read<false, 4, Order>;
+        default: break;
+        }
+    }
+    throw settings_error("there is no sample format of " + std::to_string(format.bytes) + " bytes and a depth of " +
+                         std::to_string(format.depth) + "; integers take 1 to 4 bytes, and floats 4 or 8");
+}
+
+}  // namespace
+
+sample_converter::sample_converter(const audio_format& format)
+    : format_(format), alignment_{32 - format.sample.depth,
+                                  format.sample.encoding == sample_encoding::unsigned_integer ? 0x80000000U : 0},
+      read_(format.sample.big_endian ? reader_of<std::endian::big>(format.sample)
+                                     : reader_of<std::endian::little>(format.sample)) {}
+
+bool sample_converter::convert(const audio_block& block, unsigned channel, float* out) const {
+    if (block.planes.empty()) {
+        std::fill_n(out, block.length, 0.0F);
+        return true;
+    }
+    const bool interleaved = block.planes.size() == 1;
+    if (!interleaved && block.planes.size() != format_.channels)
+        throw settings_error("a block of " + std::to_string(format_.channels) + " channels cannot have " +
+                             std::to_string(block.planes.size()) + " planes");
+    const std::size_t step = interleaved ? format_.channels : 1;
+    const auto* plane = static_cast<const unsigned char*>(block.planes[interleaved ? 0 : channel]);
+    const std::size_t first = block.offset * step + (interleaved ? channel : 0);
+    return read_(plane + first * format_.sample.bytes, step, block.length, alignment_, out);
+}
+
+}  // namespace kfft::detail

@@ -1,0 +1,4 @@
+core_sources += files(
+  'presets.cpp',
+  'resolve.cpp',
+)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "render/audio/history.hpp"
+#include "render/chart/chart.hpp"
+#include "render/chart/frequency_grid.hpp"
+
+#include <memory>
+
+namespace kfft::render {
+
+/// All that a view is built from.
+struct audio_scene {
+    picture_settings picture;
+    /// Complete but for the axes and the colour bar, which are the view's to place.
+    chart frame;
+    colour_scale colours;
+    axis frequency;
+    /// The grid of the spectra to come, and the seconds from one to the next.
+    frequency_grid spectra;
+    double step = 0;
+    /// The bytes that the analysis and the pictures take.
+    double memory_in_use = 0;
+
+    /// Throws kfft::error if a view that takes this many bytes would pass the limit.
+    void require_memory(double bytes) const;
+};
+
+/// One way to show a stream of spectra. Times are seconds since the last reset. One thread at a time.
+class audio_view {
+public:
+    virtual ~audio_view() = default;
+
+    /// Empties the view; the next spectrum follows on from `now`.
+    virtual void restart(double now) = 0;
+    /// Takes over what it can of the picture of the view that it replaces.
+    virtual void adopt(const audio_view& earlier) = 0;
+    /// One run of values per panel.
+    virtual void add(const timed_values& spectrum) = 0;
+    /// Paints the whole picture as it is at `now`. Time 0 is labelled `origin`.
+    virtual void paint(canvas, double now, double origin) = 0;
+};
+
+/// Throws kfft::error for settings that the view cannot show.
+[[nodiscard]] std::unique_ptr<audio_view> make_audio_view(const audio_scene&);
+
+[[nodiscard]] std::unique_ptr<audio_view> make_spectrogram(const audio_scene&);
+[[nodiscard]] std::unique_ptr<audio_view> make_overview(const audio_scene&);
+[[nodiscard]] std::unique_ptr<audio_view> make_bars(const audio_scene&);
+[[nodiscard]] std::unique_ptr<audio_view> make_line(const audio_scene&);
+
+}  // namespace kfft::render

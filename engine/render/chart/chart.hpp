@@ -1,0 +1,36 @@
+#pragma once
+
+#include "render/chart/axis.hpp"
+#include "render/chart/palette.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kfft::render {
+
+/// What a picture shows, as its legend has to tell it.
+struct chart {
+    struct key_entry {
+        std::string name;
+        std::uint32_t rgb;
+    };
+
+    picture_format format{};
+    /// Without a legend the panels fill the picture.
+    bool with_legend = true;
+    std::string title{};
+    /// Facts about the source and the analysis. The last ones are dropped first.
+    std::vector<std::string> caption{};
+    /// One per panel, from the top down.
+    std::vector<std::string> panel_names{""};
+    axis x{};
+    axis y{};
+    std::optional<colour_scale> colour_bar{};
+    /// Stands over a colour bar of levels.
+    std::string level_unit = "dB";
+    /// The names of curves.
+    std::vector<key_entry> key{};
+};
+
+}  // namespace kfft::render

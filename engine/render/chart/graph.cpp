@@ -1,0 +1,75 @@
+#include "render/chart/graph.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kfft::render {
+
+graph::graph(const chart& shown, const layout& places) : background_(pixel_of(0x000000, shown.format.order)) {
+    const rect& panel = places.panels.front();
+    const std::uint32_t rule = pixel_of(0x24262d, shown.format.order);
+    plain_row_.assign(panel.width, background_);
+    ruled_row_.assign(panel.width, rule);
+    is_ruled_.resize(panel.height);
+    tops_.resize(panel.width);
+    for (const tick& mark : places.x_ticks)
+        if (!mark.label.empty())
+            plain_row_[shown.x.pixel_of(mark.value, panel.width)] = rule;
+    for (const tick& mark : places.y_ticks)
+        if (!mark.label.empty())
+            is_ruled_[panel.height - 1 - shown.y.pixel_of(mark.value, panel.height)] = true;
+}
+
+void graph::paint_ground(const surface& panel, std::span<const float> heights, std::span<const std::uint32_t> shades) {
+    const int height = panel.area().height;
+    const std::size_t width = tops_.size();
+    int highest = height;
+    for (std::size_t x = 0; x < heights.size(); ++x) {
+        tops_[x] = height - static_cast<int>(2 * heights[x] + 1) / 2;
+        highest = std::min(highest, tops_[x]);
+    }
+    const int* tops = tops_.data();
+    for (int y = 0; y < height; ++y) {
+        const std::uint32_t* ground = (is_ruled_[y] ? ruled_row_ : plain_row_).data();
+        std::uint32_t* row = panel.row(y);
+        if (y < highest) {
+            std::copy_n(ground, width, row);
+            continue;
+        }
+        const std::uint32_t shade = shades[y];
+        for (std::size_t x = 0; x < width; ++x) {
+            const std::uint32_t behind = ground[x];
+            row[x] = y >= tops[x] ? shade : behind;
+        }
+    }
+}
+
+void graph::draw_curve(const surface& panel, std::span<const float> heights, std::uint32_t pixel,
+                       float thickness) const {
+    const auto top = static_cast<float>(panel.area().height);
+    const std::ptrdiff_t last = std::ssize(heights) - 1;
+    const auto height_at = [&](std::ptrdiff_t x) { return heights[std::clamp<std::ptrdiff_t>(x, 0, last)]; };
+    // A steep line gets its thickness from the neighbouring columns.
+    const auto reach = static_cast<std::ptrdiff_t>(thickness / 2);
+    for (std::ptrdiff_t x = 0; x <= last; ++x) {
+        const float left = (height_at(x - reach - 1) + height_at(x - reach)) / 2;
+        const float right = (height_at(x + reach + 1) + height_at(x + reach)) / 2;
+        float low = std::min(left, right);
+        float high = std::max(left, right);
+        for (std::ptrdiff_t near = x - reach; near <= x + reach; ++near) {
+            low = std::min(low, height_at(near));
+            high = std::max(high, height_at(near));
+        }
+        if (high <= 0)
+            continue;
+        low = std::max(0.0F, low - thickness / 2);
+        high = std::min(top, high + thickness / 2);
+        for (auto y = static_cast<int>(low); static_cast<float>(y) < high; ++y) {
+            const float covered = std::min(high, static_cast<float>(y + 1)) - std::max(low, static_cast<float>(y));
+            std::uint32_t& target = panel.row(panel.area().height - 1 - y)[x];
+            target = mix(target, pixel, static_cast<unsigned>(255 * covered));
+        }
+    }
+}
+
+}  // namespace kfft::render

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "render/chart/legend.hpp"
+
+#include <span>
+
+namespace kfft::render {
+
+/// Paints panels that have levels up their side. Heights are pixels above a panel's bottom edge, one per column.
+/// One thread at a time.
+class graph {
+public:
+    graph(const chart&, const layout&);
+
+    /// Paints every pixel: the background with its grid, and below each height the colour of the row, from `shades`
+    /// (top row first). With no heights it is all background.
+    void paint_ground(const surface& panel, std::span<const float> heights, std::span<const std::uint32_t> shades);
+    /// An antialiased line through the heights.
+    void draw_curve(const surface& panel, std::span<const float> heights, std::uint32_t pixel, float thickness) const;
+
+    [[nodiscard]] std::uint32_t background() const { return background_; }
+
+private:
+    std::uint32_t background_;
+    std::vector<std::uint32_t> plain_row_;
+    std::vector<std::uint32_t> ruled_row_;
+    std::vector<bool> is_ruled_;
+    std::vector<int> tops_;
+};
+
+}  // namespace kfft::render

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "render/chart/chart.hpp"
+#include "render/chart/surface.hpp"
+#include "render/chart/ticks.hpp"
+
+namespace kfft::render {
+
+/// Where the parts of a chart lie. Parts that have no room are left out. The horizontal axis's range moves nothing.
+struct layout {
+    explicit layout(const chart&);
+
+    /// The size of the labels' font, and the unit of every margin.
+    int em = 0;
+    /// The thickness of lines.
+    int line = 1;
+    /// All of one size, from the top down.
+    std::vector<rect> panels;
+
+    /// False where the panels fill the picture, and nothing below applies.
+    bool has_margins = false;
+    /// For the title, the key and the caption; empty if there is no room or nothing to say.
+    rect header;
+    /// Empty if left out.
+    rect colour_bar;
+    /// Whether the unit stands over the colour bar, and not in each of its labels.
+    bool has_bar_heading = false;
+    bool has_panel_names = false;
+    /// The height of the line that names the unit under the horizontal axis, or 0.
+    int unit_line = 0;
+    std::vector<tick> x_ticks;
+    std::vector<tick> y_ticks;
+    std::vector<tick> bar_ticks;
+
+    /// Pixels from a frame to the end of a labelled tick, and to its label.
+    [[nodiscard]] int tick_length() const { return (em + 1) / 3; }
+    [[nodiscard]] int label_distance() const { return line + tick_length() + em / 4; }
+
+private:
+    void fill_picture(const chart&);
+    /// Each takes its part from the sides of `room`.
+    void take_header(const chart&, rect& room);
+    void take_colour_bar(const chart&, rect& room);
+    void take_panel_names(const chart&, int panel_height, rect& room);
+    void choose_x_ticks(const axis&, int width);
+    [[nodiscard]] int widest(const std::vector<tick>&) const;
+};
+
+}  // namespace kfft::render

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "render/chart/layout.hpp"
+
+namespace kfft::render {
+
+/// Everything in a picture that is not a panel of data: drawn once, then copied. Immutable.
+class legend {
+public:
+    explicit legend(const chart&);
+
+    [[nodiscard]] const layout& places() const { return places_; }
+    [[nodiscard]] std::size_t panel_count() const { return places_.panels.size(); }
+    [[nodiscard]] int panel_width() const { return places_.panels.front().width; }
+    [[nodiscard]] int panel_height() const { return places_.panels.front().height; }
+    [[nodiscard]] surface panel(canvas picture, std::size_t index) const {
+        return surface::within(picture, places_.panels[index]);
+    }
+
+    /// Paints every pixel outside the panels, which have to be painted first.
+    void paint(canvas picture) const {
+        paint(picture, [](std::size_t, int, std::uint32_t*) {});
+    }
+
+    /// Paints the whole picture, calling paint_row(panel, y, pixels) for each row of each panel. Writing a row's
+    /// margins together with it takes a tenth less time than coming back for them.
+    template <class PaintRow>
+    void paint(canvas picture, PaintRow paint_row) const {
+        for (std::size_t index = 0; index < panel_count(); ++index) {
+            const surface target = panel(picture, index);
+            for (int y = 0; y < target.area().height; ++y) {
+                if (places_.has_margins)
+                    sides_[index].left.copy_row(y, picture);
+                paint_row(index, y, target.row(y));
+                if (places_.has_margins)
+                    sides_[index].right.copy_row(y, picture);
+            }
+        }
+        paint_between_panels(picture);
+    }
+
+private:
+    struct margin {
+        margin(rect where, pixel_order);
+        [[nodiscard]] surface sheet() { return {{pixels.data(), static_cast<std::size_t>(area.width)}, area}; }
+        void copy_row(int y, canvas picture) const;
+
+        rect area;
+        std::vector<std::uint32_t> pixels;
+    };
+
+    struct side_margins {
+        margin left;
+        margin right;
+    };
+
+    void paint_between_panels(canvas) const;
+
+    layout places_;
+    /// One per panel.
+    std::vector<side_margins> sides_;
+    /// Across the picture: above each panel, and below the last.
+    std::vector<margin> strips_;
+};
+
+}  // namespace kfft::render

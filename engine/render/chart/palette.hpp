@@ -1,0 +1,54 @@
+#pragma once
+
+#include "render/chart/picture.hpp"
+
+#include <array>
+#include <span>
+
+namespace kfft::render {
+
+/// 256 opaque pixels, from the lowest value to the highest.
+using palette = std::array<std::uint32_t, 256>;
+
+/// The pixel for a colour written as 0xRRGGBB.
+[[nodiscard]] std::uint32_t pixel_of(std::uint32_t rgb, pixel_order);
+
+/// The values at the two ends of a palette.
+struct value_range {
+    double low = 0;
+    double high = 0;
+};
+
+/// min-db and max-db, with an end of `suitable` for each that the user left at its default.
+[[nodiscard]] value_range level_range(const picture_settings&, value_range suitable);
+
+/// Phases are kept with this added, so that 0 means silence as it does for power.
+inline constexpr float phase_bias = 4;
+
+/// Says which colour a level or a phase has. Immutable.
+class colour_scale {
+public:
+    /// Throws kfft::error, naming min-db and max-db, if the range is empty.
+    [[nodiscard]] static colour_scale for_levels(colormap, value_range decibels, pixel_order);
+    /// From -π to π, with the same colour at both ends.
+    [[nodiscard]] static colour_scale for_phase(pixel_order);
+
+    [[nodiscard]] const palette& colours() const { return colours_; }
+    [[nodiscard]] value_range range() const { return range_; }
+    [[nodiscard]] bool shows_phase() const { return phase_; }
+
+    /// Replaces each power by its place in the range: 0 at the low end and `top` at the high one.
+    void place(std::span<float> values, float top) const;
+    /// Writes one pixel for each power or biased phase, `step` pixels apart, and spoils the values.
+    void colour(std::span<float> values, std::uint32_t* pixels, std::ptrdiff_t step) const;
+
+private:
+    colour_scale(const palette& colours, value_range range, bool phase)
+        : colours_(colours), range_(range), phase_(phase) {}
+
+    palette colours_;
+    value_range range_;
+    bool phase_;
+};
+
+}  // namespace kfft::render

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "render/chart/surface.hpp"
+
+#include <string_view>
+
+namespace kfft::render {
+
+struct text_style {
+    /// The font's size in pixels.
+    int size = 14;
+    bool bold = false;
+    /// Longer text ends in an ellipsis.
+    int max_width = 16384;
+};
+
+/// One line of plain text in any script; bytes that are not UTF-8 show as U+FFFD. The mask is empty where
+/// can_draw_legend() is false or no font is installed. Safe to call from any thread.
+[[nodiscard]] mask draw_text(std::string_view text, const text_style&);
+
+}  // namespace kfft::render

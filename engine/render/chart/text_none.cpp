@@ -1,0 +1,14 @@
+// Takes the place of text_pango.cpp in a build without the legend.
+#include "render/chart/text.hpp"
+
+namespace kfft::render {
+
+bool can_draw_legend() {
+    return false;
+}
+
+mask draw_text(std::string_view, const text_style&) {
+    return {};
+}
+
+}  // namespace kfft::render

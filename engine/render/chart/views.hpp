@@ -1,0 +1,61 @@
+// To add a view: name it in view_kind, give it a row here, and write its audio_view or video_view. The compiler then
+// asks for its case in make_audio_view and make_video_view, which stand apart so that the GL plugin needs no Pango.
+#pragma once
+
+#include "render/chart/palette.hpp"
+#include "render/chart/picture.hpp"
+
+#include <kfft/settings.hpp>
+
+#include <algorithm>
+
+namespace kfft::render {
+
+struct view_row {
+    view_kind kind;
+    const char* name;
+    const char* help;
+    /// Whether time is an axis and values are colours, which phase and reassignment need.
+    bool has_time_axis = false;
+    /// Whether it keeps the whole stream, for one picture at its end.
+    bool keeps_everything = false;
+    /// What it shows of audio unless the user chose otherwise.
+    freq_scale scale = freq_scale::linear;
+    value_range levels{-120, 0};
+    /// How many bands fit a picture of this width; null if it shows bins.
+    std::size_t (*bands_for)(std::size_t width) = nullptr;
+    /// What it shows of video, as a density. The rounding noise of 8-bit video lies at -58 dB.
+    value_range frame_levels{-60, 20};
+    /// The memory that it takes for each pixel of a video frame.
+    double frame_bytes = 0;
+};
+
+/// Over the ten octaves of hearing, these are 12, 6, 3 and 1.5 bars an octave.
+inline std::size_t bars_for(std::size_t width) {
+    return width >= 2400 ? 120 : width >= 800 ? 60 : width >= 240 ? 30 : 15;
+}
+
+inline constexpr view_row views[] = {
+    {.kind = view_kind::spectrogram,
+     .name = "spectrogram",
+     .help = "Scrolling spectrogram, or a frame's 2D spectrum",
+     .has_time_axis = true},
+    {.kind = view_kind::overview,
+     .name = "overview",
+     .help = "The whole stream, at its end",
+     .has_time_axis = true,
+     .keeps_everything = true},
+    {.kind = view_kind::bars,
+     .name = "bars",
+     .help = "Bars",
+     .scale = freq_scale::log,
+     .levels = {-90, 0},
+     .bands_for = bars_for},
+    {.kind = view_kind::line, .name = "line", .help = "A line", .frame_levels = {-70, 30}, .frame_bytes = 4.5},
+};
+
+[[nodiscard]] inline const view_row& row_of(view_kind view) {
+    return *std::find_if(std::begin(views), std::end(views), [view](const view_row& row) { return row.kind == view; });
+}
+
+}  // namespace kfft::render

@@ -1,0 +1,5 @@
+render_sources += files(
+  'video_mapping.cpp',
+  'video_painter.cpp',
+  'video_view.cpp',
+)

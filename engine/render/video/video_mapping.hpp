@@ -1,0 +1,19 @@
+// How a frame's spectrum becomes pixels. Free of Pango, so that every element that shows one can share it.
+#pragma once
+
+#include "fft/frame_transform.hpp"
+#include "render/chart/palette.hpp"
+
+#include <vector>
+
+namespace kfft::render {
+
+/// The bins of a centred spectrum that each pixel along one side covers. DC lies at pixel `pixels / 2`, and every bin
+/// is covered.
+[[nodiscard]] std::vector<detail::bin_range> bins_of_pixels(std::size_t bins, std::size_t pixels);
+
+/// The colours for frames of a given size. An end of the dB range that the user left alone suits natural footage.
+[[nodiscard]] colour_scale video_colours(const analysis_settings&, const picture_settings&, const video_format&,
+                                         pixel_order);
+
+}  // namespace kfft::render

@@ -1,0 +1,6 @@
+core_sources += files(
+  'frame_analyser.cpp',
+  'frame_profiles.cpp',
+  'frame_synthesiser.cpp',
+  'video_analyser.cpp',
+)
