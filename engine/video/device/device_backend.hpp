@@ -1,0 +1,20 @@
+// Video frames on OpenCL and CUDA devices.
+#pragma once
+
+#include "video/backend.hpp"
+
+#include <kfft/options.hpp>
+
+namespace kfft::detail::video {
+
+/// Opens `opencl` or `cuda`. Throws backend_error with the reason if it was not built or has no device to run on.
+[[nodiscard]] std::shared_ptr<const backend> open_device_backend(backend_kind, const engine_options&);
+
+/// The GPU or accelerator that `automatic` sends frames to: CUDA's if it can run, else OpenCL's. Null if there is none.
+[[nodiscard]] std::shared_ptr<const backend> find_accelerator_backend(const engine_options&);
+
+/// Works in someone else's CUcontext, whose device pointers then serve as sources and targets. Work on those starts
+/// after all that the context's NULL stream was given before. `owner` is kept until the last thing made here is gone.
+[[nodiscard]] std::shared_ptr<const backend> adopt_cuda_context(void* context, std::shared_ptr<void> owner);
+
+}  // namespace kfft::detail::video
