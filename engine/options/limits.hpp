@@ -1,7 +1,8 @@
-// The largest settings and formats that are accepted.
+// The largest settings and formats that are accepted, and the words with which others are refused.
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 namespace kfft::detail::limits {
 
@@ -25,3 +26,27 @@ inline constexpr double log_factor = 1e6;
 inline constexpr double log_floor = 1e-37;
 
 }  // namespace kfft::detail::limits
+
+namespace kfft::detail {
+
+/// What a transform takes for each point in the costliest case, which is Bluestein's tables and work space.
+inline constexpr double transform_bytes = 128;
+
+/// Throws kfft::error, saying that the value lies outside the range.
+[[noreturn]] void refuse_range(const std::string& name, double value, double low, double high);
+/// Throws kfft::error if `bytes` is over the limit; `cause` names the settings that ask for them.
+void require_memory(double bytes, const std::string& cause);
+/// Throws kfft::error unless both sides are within the limit; `what` is "frame" or "picture".
+void require_size(std::size_t width, std::size_t height, const std::string& what);
+
+/// A number for a message, in any locale.
+[[nodiscard]] std::string number_text(double value);
+/// Such as "fft-size (2048)".
+template <class Number>
+[[nodiscard]] std::string named(const std::string& name, Number value) {
+    return name + " (" + number_text(static_cast<double>(value)) + ")";
+}
+/// Such as "a frame size of 640x480".
+[[nodiscard]] std::string size_text(const std::string& what, std::size_t width, std::size_t height);
+
+}  // namespace kfft::detail

@@ -1,65 +1,30 @@
-#include <kfft/settings.hpp>
+#include "options/presets.hpp"
 
-#include <limits>
+namespace kfft::detail {
+namespace {
 
-namespace kfft {
+constexpr preset_row table[] = {
+    {"none", "No preset", ""},
+    {"whisper", "Whisper, 80 bands",
+     "input-rate=16000 channel-mode=downmix fft-size=400 hop-size=160 padding=reflect drop-last-frame=true "
+     "normalization=none freq-scale=mel bands=80 mel-norm=area log-kind=log10 log-floor=1e-10 log-scale=0.25 "
+     "log-offset=1 peak-clamp=80 frames-per-buffer=3000"},
+    {"whisper-128", "Whisper large-v3, 128 bands", "preset=whisper bands=128"},
+    {"kaldi", "Kaldi's filter bank, 80 bands",
+     "input-rate=16000 input-gain=32768 channel-mode=downmix fft-size=512 window-size=400 hop-size=160 window=povey "
+     "padding=none detrend=mean pre-emphasis=0.97 normalization=none freq-scale=mel bands=80 min-freq=20 "
+     "mel-style=kaldi log-kind=ln log-floor=1.1920928955078125e-07"},
+    {"librosa", "librosa's melspectrogram",
+     "channel-mode=downmix hop-size=512 normalization=none freq-scale=mel bands=128 mel-norm=area unit=power"},
+    {"torchaudio", "torchaudio's MelSpectrogram",
+     "channel-mode=downmix fft-size=400 hop-size=200 padding=reflect normalization=none freq-scale=mel bands=128 "
+     "mel-style=htk unit=power"},
+};
 
-analysis_settings settings_of(preset name) {
-    analysis_settings settings;
-    if (name == preset::none)
-        return settings;
-    settings.channel_mode = channel_mode::downmix;
-    settings.normalization = normalization::none;
-    settings.freq_scale = freq_scale::mel;
-    settings.bands = 128;
+}  // namespace
 
-    switch (name) {
-    case preset::whisper: settings.bands = 80; [[fallthrough]];
-    case preset::whisper_128:
-        settings.input_rate = 16000;
-        settings.fft_size = 400;
-        settings.hop_size = 160;
-        settings.padding = padding::reflect;
-        settings.drop_last_frame = true;
-        settings.mel_norm = mel_norm::area;
-        settings.log_kind = log_kind::log10;
-        settings.log_floor = 1e-10;
-        settings.log_scale = 0.25;
-        settings.log_offset = 1;
-        settings.peak_clamp = 80;
-        settings.frames_per_buffer = 3000;
-        break;
-    case preset::kaldi:
-        settings.input_rate = 16000;
-        settings.input_gain = 32768;
-        settings.fft_size = 512;
-        settings.window_size = 400;
-        settings.hop_size = 160;
-        settings.window = window_shape::povey;
-        settings.padding = padding::none;
-        settings.detrend = detrend::mean;
-        settings.pre_emphasis = 0.97;
-        settings.bands = 80;
-        settings.min_freq = 20;
-        settings.mel_style = mel_style::kaldi;
-        settings.log_kind = log_kind::ln;
-        settings.log_floor = std::numeric_limits<float>::epsilon();
-        break;
-    case preset::librosa:
-        settings.unit = unit::power;
-        settings.hop_size = 512;
-        settings.mel_norm = mel_norm::area;
-        break;
-    case preset::torchaudio:
-        settings.unit = unit::power;
-        settings.fft_size = 400;
-        settings.hop_size = 200;
-        settings.padding = padding::reflect;
-        settings.mel_style = mel_style::htk;
-        break;
-    case preset::none: break;
-    }
-    return settings;
+std::span<const preset_row> presets() {
+    return table;
 }
 
-}  // namespace kfft
+}  // namespace kfft::detail

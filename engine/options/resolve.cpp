@@ -15,11 +15,6 @@ namespace kfft::detail {
 namespace {
 
 template <class Number>
-std::string named(const char* name, Number value) {
-    return std::string(name) + " (" + number_text(static_cast<double>(value)) + ")";
-}
-
-template <class Number>
 void require_range(const char* name, Number value, double low, Number high) {
     if (!(static_cast<double>(value) >= low && value <= high))
         throw settings_error(named(name, value) + " is outside the range from " + number_text(low) + " to " +
@@ -138,26 +133,6 @@ void require_frame_memory(const analysis_settings& settings, const video_format&
     require_memory(static_cast<double>(format.width * format.height) * pixel_bytes + further_bytes,
                    further_cause + size_text("frame", format.width, format.height) +
                        (settings.smoothing > 0 ? " with smoothing" : "") + (on_device ? " on a device backend" : ""));
-}
-
-void require_memory(double bytes, const std::string& cause) {
-    if (bytes > limits::memory)
-        throw settings_error(cause + " needs " + number_text(std::ceil(bytes / (1 << 20))) +
-                             " MiB of memory, and the limit is 2 GiB; choose smaller values");
-}
-
-void require_size(std::size_t width, std::size_t height, const std::string& what) {
-    require_range(("the " + what + " width").c_str(), width, 1, limits::side);
-    require_range(("the " + what + " height").c_str(), height, 1, limits::side);
-}
-
-std::string number_text(double value) {
-    std::array<char, 32> text{};
-    return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::general, 10).ptr};
-}
-
-std::string size_text(const std::string& what, std::size_t width, std::size_t height) {
-    return "a " + what + " size of " + std::to_string(width) + "x" + std::to_string(height);
 }
 
 std::string size_text(const analysis_settings& settings, const audio_format& format) {

@@ -1,6 +1,8 @@
 // Checks settings against each other and the input, and fills in their automatic values.
 #pragma once
 
+#include "options/limits.hpp"
+
 #include <kfft/media.hpp>
 #include <kfft/settings.hpp>
 
@@ -20,23 +22,11 @@ namespace kfft::detail {
     return resolved.channel_mode == channel_mode::separate ? format.channels : 1;
 }
 
-/// What a transform takes for each point in the costliest case, which is Bluestein's tables and work space.
-inline constexpr double transform_bytes = 128;
-
 /// The bytes that an analysis takes at most.
 [[nodiscard]] double working_memory(const analysis_settings& resolved, const audio_format& format);
-/// Throws kfft::error if `bytes` is over the limit; `cause` names the settings that ask for them.
-void require_memory(double bytes, const std::string& cause);
 /// The same for the analysis of frames and something further, whose description goes in front of the frame size.
 void require_frame_memory(const analysis_settings&, const video_format&, double further_bytes,
                           const std::string& further_cause);
-/// Throws kfft::error unless both sides are within the limit; `what` is "frame" or "picture".
-void require_size(std::size_t width, std::size_t height, const std::string& what);
-
-/// A number for a message, in any locale.
-[[nodiscard]] std::string number_text(double value);
-/// Such as "a frame size of 640x480".
-[[nodiscard]] std::string size_text(const std::string& what, std::size_t width, std::size_t height);
 /// Such as "fft-size (2048) with 2 channels".
 [[nodiscard]] std::string size_text(const analysis_settings& settings, const audio_format& format);
 

@@ -2,8 +2,8 @@
 
 #include "audio/band_map.hpp"
 #include "gst/common/audio_format.hpp"
-#include "gst/common/enums.hpp"
 #include "gst/common/video_format.hpp"
+#include "options/parts.hpp"
 #include "options/resolve.hpp"
 
 #include <bit>
@@ -17,7 +17,7 @@ static_assert(std::endian::native == std::endian::little, "numbers are written a
 template <class Value>
 void set(const caps_ptr& caps, const char* name, Value value) {
     if constexpr (std::is_enum_v<Value>)
-        gst_caps_set_simple(caps.get(), name, G_TYPE_STRING, nick_of(value), nullptr);
+        gst_caps_set_simple(caps.get(), name, G_TYPE_STRING, detail::choice_name(name, int(value)), nullptr);
     else if constexpr (std::is_pointer_v<Value>)
         gst_caps_set_simple(caps.get(), name, G_TYPE_STRING, value, nullptr);
     else if constexpr (std::is_integral_v<Value>)

@@ -1,9 +1,9 @@
 #include "gst/common/properties.hpp"
 
-#include "gst/common/property_table.hpp"
+#include "gst/common/option_spec.hpp"
+#include "options/facade.hpp"
 
 #include <algorithm>
-#include <string_view>
 #include <utility>
 
 namespace kfft::gst {
@@ -13,47 +13,36 @@ enum property_id : guint { active_backend_id = 1, frequencies_id, first_row_id }
 
 }  // namespace
 
-void property_store::install(GObjectClass* type, unsigned groups) {
+void property_store::install(GObjectClass* type, std::span<const option_group> groups) {
+    const auto takes = [&](option_group group) {
+        return std::find(groups.begin(), groups.end(), group) != groups.end();
+    };
     guint id = first_row_id;
-    for (const property_row& row : property_table()) {
-        if (row.groups & groups)
-            g_object_class_install_property(type, id, row.make_spec(row));
+    for (const detail::option_row& row : detail::option_table()) {
+        if (takes(row.group))
+            g_object_class_install_property(type, id, spec_of(row));
         ++id;
     }
     constexpr auto read_only = GParamFlags(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-    if (groups & backend_properties)
+    if (takes(option_group::backend))
         g_object_class_install_property(
             type, active_backend_id,
-            g_param_spec_string("active-backend", "active-backend", "The backend and device in use", "", read_only));
-    if (groups & audio_properties)
+            g_param_spec_string("active-backend", "Active backend", "The backend and device in use", "", read_only));
+    if (takes(option_group::audio))
         g_object_class_install_property(type, frequencies_id,
-                                        g_param_spec_boxed("frequencies", "frequencies",
+                                        g_param_spec_boxed("frequencies", "Frequencies",
                                                            "The centre of each bin or band in Hz, as float32",
                                                            G_TYPE_BYTES, read_only));
 }
 
 void property_store::set(guint id, const GValue* value) {
-    const auto table = property_table();
     const std::scoped_lock lock(mutex_);
-    table[id - first_row_id].write(settings_, value);
-    chosen_.insert(id - first_row_id);
-
-    element_settings merged{.analysis = settings_of(settings_.preset)};
-    for (const std::size_t index : chosen_)
-        table[index].copy(settings_, merged);
-    const auto chosen = [&](std::string_view name) {
-        return std::any_of(chosen_.begin(), chosen_.end(),
-                           [&](std::size_t index) { return table[index].name == name; });
-    };
-    merged.picture.freq_scale_chosen = chosen("freq-scale") || merged.preset != preset::none;
-    merged.picture.min_db_chosen = chosen("min-db");
-    merged.picture.max_db_chosen = chosen("max-db");
-    settings_ = std::move(merged);
+    detail::option_access::put(options_, detail::option_table()[id - first_row_id], option_value_of(value));
 }
 
 void property_store::commit() {
     const std::scoped_lock lock(mutex_);
-    committed_ = settings_;
+    committed_ = options_;
     changed_ = true;
 }
 
@@ -64,12 +53,17 @@ void property_store::get(guint id, GValue* value) const {
     else if (id == frequencies_id)
         g_value_take_boxed(value, g_bytes_new(frequencies_.data(), frequencies_.size() * sizeof(float)));
     else
-        property_table()[id - first_row_id].read(settings_, value);
+        store(detail::option_access::get(options_, detail::option_table()[id - first_row_id]), value);
 }
 
 element_settings property_store::snapshot() const {
     const std::scoped_lock lock(mutex_);
-    return committed_;
+    return {committed_,
+            detail::facade_of(committed_),
+            render::picture_settings::of(committed_),
+            detail::option<preset>(committed_, "preset"),
+            detail::option<GstClockTime>(committed_, "interval"),
+            detail::option<bool>(committed_, "post-messages")};
 }
 
 void property_store::publish(GObject* owner, const std::string& backend, std::span<const double> frequencies) {

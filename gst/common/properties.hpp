@@ -1,21 +1,25 @@
 #pragma once
 
+#include "options/table.hpp"
 #include "render/chart/picture.hpp"
 
 #include <kfft/settings.hpp>
 
 #include <gst/gst.h>
 
+#include <array>
 #include <atomic>
 #include <mutex>
-#include <set>
 #include <span>
 #include <vector>
 
 namespace kfft::gst {
 
+using detail::option_group;
+
 /// The value of every property of every element; each reads its own part.
 struct element_settings {
+    option_set options{};
     analysis_settings analysis{};
     render::picture_settings picture{};
     kfft::preset preset = preset::none;
@@ -23,25 +27,12 @@ struct element_settings {
     bool post_messages = true;
 };
 
-/// The sets of properties that an element can take. A property may be in several.
-enum property_group : unsigned {
-    /// `backend`, `device`, `n-threads` and the read-only `active-backend`.
-    backend_properties = 1U << 0,
-    /// With the read-only `frequencies`.
-    audio_properties = 1U << 1,
-    video_properties = 1U << 2,
-    /// What only a stream of frames has: padding, buffers and the conventions of models.
-    feature_properties = 1U << 3,
-    colour_properties = 1U << 4,
-    view_properties = 1U << 5,
-    meter_properties = 1U << 6,
-};
-
-/// One element's properties. A preset supplies the values that were not set. Safe between threads.
+/// One element's properties, as an adapter over the engine's options. Safe between threads.
 class property_store {
 public:
-    /// Adds the properties of some groups to a class, whose accessors must then call set() and get().
-    static void install(GObjectClass* type, unsigned groups);
+    /// Adds the options of some groups to a class, whose accessors must then call set() and get(). The backend's group
+    /// brings the read-only `active-backend`, and that of audio `frequencies`.
+    static void install(GObjectClass* type, std::span<const option_group> groups);
 
     /// Shows in get() at once, and in snapshot() after commit().
     void set(guint id, const GValue* value);
@@ -57,10 +48,8 @@ public:
 
 private:
     mutable std::mutex mutex_;
-    element_settings settings_;
-    element_settings committed_;
-    /// The rows that the user set.
-    std::set<std::size_t> chosen_;
+    option_set options_;
+    option_set committed_;
     std::atomic<bool> changed_ = true;
     std::string backend_;
     std::vector<float> frequencies_;

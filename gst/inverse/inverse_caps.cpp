@@ -2,9 +2,9 @@
 
 #include "common/windows.hpp"
 #include "fft/errors.hpp"
-#include "gst/common/enums.hpp"
 #include "options/limits.hpp"
 #include "options/resolve.hpp"
+#include "options/table.hpp"
 
 #include <gst/audio/audio.h>
 
@@ -60,11 +60,11 @@ public:
 
     template <class Enum>
     [[nodiscard]] Enum choice(const char* name) const {
-        auto* choices = static_cast<GEnumClass*>(g_type_class_peek(enum_type<Enum>()));
-        const GEnumValue* found = g_enum_get_value_by_nick(choices, text(name).c_str());
-        if (found == nullptr)
-            refuse(name, "is not a value of kfftspectrum's property of that name");
-        return static_cast<Enum>(found->value);
+        const auto& choices = detail::option_named(name).choices;
+        for (std::size_t i = 0; i < choices.size(); ++i)
+            if (text(name) == choices[i].name)
+                return static_cast<Enum>(i);
+        refuse(name, "is not a value of kfftspectrum's property of that name");
     }
 
     void copy_fraction(const char* name, int least_numerator, GstCaps* to) const {

@@ -19,7 +19,7 @@ caps_ptr inverse_sink_caps() {
 class inverse_element {
 public:
     static constexpr const char* type_name = "GstKfftInverse";
-    static constexpr unsigned property_groups = backend_properties;
+    static constexpr std::array property_groups{option_group::backend};
 
     explicit inverse_element(GstBaseTransform* base) : base_(base), out_(base) {}
 

@@ -13,7 +13,8 @@ namespace {
 class meter_element {
 public:
     static constexpr const char* type_name = "GstKfftMeter";
-    static constexpr unsigned property_groups = audio_properties | meter_properties | backend_properties;
+    static constexpr std::array property_groups{option_group::spectrum, option_group::audio, option_group::meter,
+                                                option_group::messages, option_group::backend};
 
     explicit meter_element(GstBaseTransform* base) : base_(base) {
         gst_base_transform_set_passthrough(base, TRUE);

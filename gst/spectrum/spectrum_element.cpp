@@ -25,7 +25,9 @@ stage_maker maker_for(const GstCaps* input, const GstCaps* output) {
 class spectrum_element {
 public:
     static constexpr const char* type_name = "GstKfftSpectrum";
-    static constexpr unsigned property_groups = ~meter_properties;
+    static constexpr std::array property_groups{option_group::spectrum, option_group::audio, option_group::features,
+                                                option_group::video,    option_group::view,  option_group::colours,
+                                                option_group::backend};
 
     explicit spectrum_element(GstBaseTransform* base) : base_(base), out_(base) {
         gst_base_transform_set_qos_enabled(base, TRUE);

@@ -5,4 +5,5 @@
 #include <kfft/engine.hpp>
 #include <kfft/error.hpp>
 #include <kfft/log.hpp>
+#include <kfft/option_set.hpp>
 #include <kfft/video_analyser.hpp>

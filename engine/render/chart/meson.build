@@ -6,6 +6,7 @@ render_sources += files(
   'layout.cpp',
   'legend.cpp',
   'palette.cpp',
+  'picture.cpp',
   'surface.cpp',
   'ticks.cpp',
   pango_dep.found() ? 'text_pango.cpp' : 'text_none.cpp',

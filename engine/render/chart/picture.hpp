@@ -1,5 +1,7 @@
 #pragma once
 
+#include "options/parts.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -29,6 +31,7 @@ struct picture_settings {
     bool min_db_chosen = false;
     bool max_db_chosen = false;
 
+    [[nodiscard]] static picture_settings of(const option_set& options);
     friend bool operator==(const picture_settings&, const picture_settings&) = default;
 };
 

@@ -1,0 +1,38 @@
+#include "options/limits.hpp"
+
+#include "fft/errors.hpp"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace kfft::detail {
+
+void refuse_range(const std::string& name, double value, double low, double high) {
+    throw settings_error(named(name, value) + " is outside the range from " + number_text(low) + " to " +
+                         number_text(high));
+}
+
+void require_memory(double bytes, const std::string& cause) {
+    if (bytes > limits::memory)
+        throw settings_error(cause + " needs " + number_text(std::ceil(bytes / (1 << 20))) +
+                             " MiB of memory, and the limit is 2 GiB; choose smaller values");
+}
+
+void require_size(std::size_t width, std::size_t height, const std::string& what) {
+    if (width < 1 || width > limits::side)
+        refuse_range("the " + what + " width", static_cast<double>(width), 1, limits::side);
+    if (height < 1 || height > limits::side)
+        refuse_range("the " + what + " height", static_cast<double>(height), 1, limits::side);
+}
+
+std::string number_text(double value) {
+    std::array<char, 32> text{};
+    return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::general, 10).ptr};
+}
+
+std::string size_text(const std::string& what, std::size_t width, std::size_t height) {
+    return "a " + what + " size of " + std::to_string(width) + "x" + std::to_string(height);
+}
+
+}  // namespace kfft::detail

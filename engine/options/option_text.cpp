@@ -1,0 +1,126 @@
+// Options as people write them: names, values and what is wrong with either.
+#include "options/table.hpp"
+
+#include "fft/errors.hpp"
+#include "options/limits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <numeric>
+
+namespace kfft::detail {
+namespace {
+
+bool is_same_letter(char given, char known) {
+    return given == known || (given == '_' && known == '-');
+}
+
+std::size_t edit_distance(std::string_view given, std::string_view known) {
+    std::vector<std::size_t> costs(known.size() + 1);
+    std::iota(costs.begin(), costs.end(), 0);
+    for (const char letter : given) {
+        std::size_t diagonal = costs[0]++;
+        for (std::size_t i = 1; i < costs.size(); ++i) {
+            const std::size_t replaced = diagonal + (is_same_letter(letter, known[i - 1]) ? 0 : 1);
+            diagonal = costs[i];
+            costs[i] = std::min({replaced, costs[i] + 1, costs[i - 1] + 1});
+        }
+    }
+    return costs.back();
+}
+
+/// Enough of the user's text to recognise it by.
+std::string excerpt(std::string_view text) {
+    return std::string(text.substr(0, 80));
+}
+
+[[noreturn]] void refuse(const option_row& row, std::string_view given) {
+    std::string takes = row.type == option_type::flag     ? "true or false"
+                        : row.type == option_type::choice ? "one of "
+                        : row.type == option_type::count  ? "a whole number"
+                                                          : "a number";
+    for (const option_choice& choice : row.choices)
+        takes.append(&choice == &row.choices.front() ? "" : ", ").append(choice.name);
+    throw settings_error(std::string(row.name) + " (" + excerpt(given) + ") must be " + takes);
+}
+
+template <class Number>
+bool read_all(std::string_view text, Number& value) {
+    if (text.starts_with('+'))
+        text.remove_prefix(1);
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return problem == std::errc{} && end == text.data() + text.size();
+}
+
+long double read_number(const option_row& row, std::string_view text) {
+    if (row.type == option_type::choice) {
+        for (std::size_t index = 0; index < row.choices.size(); ++index)
+            if (text == row.choices[index].name)
+                return index;
+        refuse(row, text);
+    }
+    if (row.type == option_type::flag && (text == "true" || text == "false"))
+        return text == "true" ? 1 : 0;
+    if (std::uint64_t whole = 0; row.type == option_type::count && read_all(text, whole))
+        return whole;
+    double number = 0;
+    if (!read_all(text, number))
+        refuse(row, text);
+    return number;
+}
+
+}  // namespace
+
+const option_row& option_named(std::string_view name) {
+    const auto table = option_table();
+    for (const option_row& row : table)
+        if (const std::string_view known = row.name;
+            std::equal(name.begin(), name.end(), known.begin(), known.end(), is_same_letter))
+            return row;
+    const std::string given = excerpt(name);
+    const auto nearest = std::min_element(table.begin(), table.end(), [&](const option_row& a, const option_row& b) {
+        return edit_distance(given, a.name) < edit_distance(given, b.name);
+    });
+    throw settings_error("there is no option \"" + given + "\"; the nearest is " + nearest->name);
+}
+
+option_value parse_option(const option_row& row, std::string_view text) {
+    if (row.type == option_type::text)
+        return std::string(text);
+    option_value value = read_number(row, text);
+    check_option(row, value);
+    return value;
+}
+
+void check_option(const option_row& row, const option_value& value) {
+    if (row.type == option_type::text)
+        return;
+    const long double number = std::get<long double>(value);
+    const bool is_inside = number >= row.low && number <= row.high;
+    const bool has_range = row.type == option_type::count || row.type == option_type::number;
+    if (has_range && !is_inside)
+        refuse_range(row.name, static_cast<double>(number), row.low, row.high);
+    if (!is_inside || (row.type != option_type::number && number != std::floor(number)))
+        refuse(row, number_text(static_cast<double>(number)));
+}
+
+std::string option_text(const option_row& row, const option_value& value) {
+    if (row.type == option_type::text)
+        return std::get<std::string>(value);
+    const long double number = std::get<long double>(value);
+    if (row.type == option_type::flag)
+        return number != 0 ? "true" : "false";
+    if (row.type == option_type::count)
+        return std::to_string(static_cast<std::uint64_t>(number));
+    if (row.type == option_type::choice) {
+        check_option(row, value);
+        return row.choices[static_cast<std::size_t>(number)].name;
+    }
+    std::array<char, 32> text{};
+    return {text.data(), std::to_chars(text.begin(), text.end(), static_cast<double>(number)).ptr};
+}
+
+}  // namespace kfft::detail

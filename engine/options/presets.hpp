@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace kfft::detail {
+
+/// A preset is only a list of options.
+struct preset_row {
+    const char* name;
+    const char* help;
+    /// Words of the form name=value. `preset=NAME` stands for the words of an earlier row.
+    std::string_view options;
+};
+
+/// The first rows are in the order of kfft::preset.
+[[nodiscard]] std::span<const preset_row> presets();
+
+}  // namespace kfft::detail

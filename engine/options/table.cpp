@@ -1,0 +1,220 @@
+// To add an option, give it a row here and read it with option<Type>() where it is needed. New choices go last.
+#include "options/table.hpp"
+
+#include "common/windows.hpp"
+#include "fft/backends.hpp"
+#include "options/limits.hpp"
+#include "options/presets.hpp"
+
+#include <array>
+#include <climits>
+
+namespace kfft::detail {
+namespace {
+
+using enum option_group;
+
+/// The part of a row that depends on the option's type.
+struct domain {
+    option_type type;
+    option_value initial;
+    double low = 0;
+    double high = 0;
+    std::vector<option_choice> choices{};
+};
+
+domain flag(bool initial) {
+    return {option_type::flag, initial ? 1.0L : 0.0L, 0, 1};
+}
+
+domain count(long double initial, double low, double high) {
+    return {option_type::count, initial, low, high};
+}
+
+domain number(double initial, double low, double high) {
+    return {option_type::number, static_cast<long double>(initial), low, high};
+}
+
+domain text() {
+    return {option_type::text, std::string()};
+}
+
+/// The first is the default.
+domain choice(std::vector<option_choice> choices) {
+    const auto last = static_cast<double>(choices.size() - 1);
+    return {option_type::choice, 0.0L, 0, last, std::move(choices)};
+}
+
+template <class Rows>
+domain choice_of(const Rows& rows) {
+    std::vector<option_choice> choices;
+    choices.reserve(rows.size());
+    for (const auto& row : rows)
+        choices.push_back({row.name, row.help});
+    return choice(std::move(choices));
+}
+
+std::vector<option_row> make_table() {
+    constexpr double day = 86400;
+    std::vector<option_row> rows;
+    const auto row = [&](const char* name, const char* title, option_group group, domain values, const char* help,
+                         unsigned traits = 0) {
+        rows.push_back({name, title, group, help, values.type, std::move(values.initial), values.low, values.high,
+                        std::move(values.choices), traits});
+    };
+
+    row("window", "Window", spectrum, choice_of(windows()), "The shape of the window. Video gets it along both sides.");
+    row("kaiser-beta", "Kaiser beta", spectrum, number(14, 0, limits::kaiser_beta),
+        "A higher value gives the Kaiser window lower sidelobes and a wider peak.");
+    row("detrend", "Remove the mean", spectrum,
+        choice({{"auto", "Mean for video, none for audio"}, {"none", "Leave the mean"}, {"mean", "Remove the mean"}}),
+        "Whether each audio window or video frame loses its mean before the transform.");
+    row("normalization", "Normalization", spectrum,
+        choice({{"amplitude", "A full-scale sine reads 0 dB"},
+                {"density", "Power per hertz"},
+                {"none", "The plain transform"}}),
+        "What a level of 0 dB means.");
+    row("unit", "Unit", spectrum,
+        choice({{"db", "Decibels"},
+                {"magnitude", "Magnitude"},
+                {"power", "Power"},
+                {"phase", "Phase in radians"},
+                {"complex", "Real and imaginary parts"}}),
+        "The unit of the numbers. Phase and complex values are given for every bin, are not smoothed, and keep "
+        "channels apart unless they are downmixed. A picture shows phase, or else decibels.");
+    row("smoothing", "Smoothing", spectrum, number(0, 0, limits::smoothing),
+        "The time constant, in seconds, with which power follows the signal. Audio rises from silence, and video "
+        "starts at its first frame.",
+        animated);
+
+    row("fft-size", "FFT size", audio, count(2048, 2, limits::fft_size),
+        "The length of the transform in samples. Any length works.", refused_late);
+    row("window-size", "Window size", audio, count(0, 0, limits::fft_size),
+        "The length of the window in samples; 0 is fft-size. A shorter window is centred between zeros.", refused_late);
+    row("hop-size", "Hop size", audio, count(0, 0, limits::hop_size),
+        "The samples from one window to the next; 0 is a quarter of the window.", refused_late);
+    row("channel-mode", "Channel mode", audio,
+        choice({{"average", "The mean power of the channels"},
+                {"separate", "A spectrum per channel"},
+                {"downmix", "The spectrum of the mean of the samples"}}),
+        "How channels are combined. Opposite phases cancel in a downmix, but not in an average.");
+    row("freq-scale", "Frequency scale", audio,
+        choice({{"linear", "Linear"}, {"log", "Logarithmic"}, {"mel", "Mel"}, {"note", "One band per semitone"}}),
+        "The spacing of the bands, and of a picture's frequency axis. Bars use log unless this is set.");
+    row("bands", "Bands", audio, count(0, 0, limits::bands),
+        "How many bands the bins are summed into. With 0, numbers have every bin on the linear scale and 128 bands "
+        "on log and mel, and a picture has what fits.",
+        refused_late);
+    row("min-freq", "Lowest frequency", audio, number(0, 0, limits::frequency),
+        "The lowest frequency in Hz; 0 is 20 Hz for log, A0 for note, and otherwise 0 Hz.", animated);
+    row("max-freq", "Highest frequency", audio, number(0, 0, limits::frequency),
+        "The highest frequency in Hz, which is clamped to half the sample rate; 0 is C8 for note, and otherwise half "
+        "the rate.",
+        animated);
+    row("mel-style", "Mel style", audio,
+        choice({{"slaney", "Slaney's scale"},
+                {"htk", "HTK's scale, triangles straight in hertz"},
+                {"kaldi", "HTK's scale, triangles straight in mels"}}),
+        "Which mel scale is used, and the shape of its triangles.", in_caps);
+
+    row("preset", "Preset", features, choice_of(presets()),
+        "Supplies the values of a model's front end for the options that are not set.");
+    row("padding", "Padding", features,
+        choice({{"zeros", "Silence beyond the ends"},
+                {"reflect", "The mirror image beyond the ends"},
+                {"none", "Whole windows only"}}),
+        "What stands in for the samples beyond the ends of the stream. With padding, window k is centred on sample "
+        "k × hop-size; with none, it starts there.");
+    row("frames-per-buffer", "Frames per buffer", features, count(1, 1, limits::frames_per_buffer),
+        "How many audio frames each buffer of numbers holds.", refused_late);
+    row("input-rate", "Input rate", features, count(0, 0, INT_MAX),
+        "The sample rate that the audio must have, and that an element asks upstream for; 0 is any.");
+    row("input-gain", "Input gain", features, number(1, 1 / limits::input_gain, limits::input_gain),
+        "A factor on the samples, whose full scale is 1.", in_caps);
+    row("pre-emphasis", "Pre-emphasis", features, number(0, 0, 1),
+        "The factor a of the filter y[n] = x[n] − a·x[n−1], which is applied within each window.", in_caps);
+    row("drop-last-frame", "Drop the last frame", features, flag(false),
+        "Leaves out the last audio frame of the stream.");
+    row("mel-norm", "Mel normalization", features,
+        choice({{"none", "Triangles of height 1"}, {"area", "Triangles of area 1"}}), "The size of the mel triangles.",
+        in_caps);
+    row("log-kind", "Logarithm", features,
+        choice({{"db", "10 log10 of power"}, {"log10", "log10 of power"}, {"ln", "The natural logarithm of power"}}),
+        "The logarithm that unit=db takes for audio numbers.", in_caps);
+    row("log-floor", "Logarithm's floor", features, number(1e-20, limits::log_floor, 1 / limits::log_floor),
+        "The least power that enters the logarithm.");
+    row("log-scale", "Logarithm's scale", features, number(1, 1 / limits::log_factor, limits::log_factor),
+        "A factor on the logarithm.", in_caps);
+    row("log-offset", "Logarithm's offset", features, number(0, -limits::log_factor, limits::log_factor),
+        "What is added to the logarithm after log-scale.", in_caps);
+    row("peak-clamp", "Peak clamp", features, number(0, 0, limits::log_factor),
+        "Raises values that lie more than this many dB under the highest of their buffer; 0 is off.");
+
+    row("view", "View", view,
+        choice({{"spectrogram", "Scrolling spectrogram, or a frame's 2D spectrum"},
+                {"overview", "The whole stream, at its end"},
+                {"bars", "Bars"},
+                {"line", "A line"}}),
+        "What the picture shows.");
+    row("span", "Time span", view, number(10, 0.001, day), "The seconds across a scrolling spectrogram.", animated);
+    row("legend", "Legend", view, flag(true),
+        "Draws axes, a colour bar, the title and a caption. Without them, the data fills the picture.");
+    row("title", "Title", view, text(), "Plain text above the picture, in any script. It is never read as markup.");
+    row("reassign", "Reassign", view, flag(false),
+        "Sharpens tones and clicks in a spectrogram or an overview of audio. Numbers ignore it.");
+    row("peak-hold", "Peak hold", view, number(1, 0, day),
+        "The seconds for which bars and lines mark a peak before it falls; 0 shows no marks.", animated);
+    row("fall-time", "Fall time", view, number(1.5, 0, day),
+        "The seconds that a bar or a line takes to fall from max-db to min-db; 0 follows the signal.", animated);
+
+    row("min-db", "Lowest level", colours, number(-120, -1000, 1000),
+        "The level at the bottom of the scale. Unless it is set, it suits the view, the medium and the normalization.",
+        animated);
+    row("max-db", "Highest level", colours, number(0, -1000, 1000),
+        "The level at the top of the scale. Unless it is set, it suits the view, the medium and the normalization.",
+        animated);
+    row("colormap", "Colour map", colours,
+        choice({{"inferno", "Inferno"},
+                {"magma", "Magma"},
+                {"viridis", "Viridis"},
+                {"cividis", "Cividis"},
+                {"turbo", "Turbo"},
+                {"gray", "Grey, linear in dB"}}),
+        "The colours for the levels.", animated);
+
+    row("interval", "Interval", meter, count(100e6, 1, 365 * day * 1e9),
+        "The nanoseconds of audio in each reading. The automatic hop is never longer than this.");
+    row("post-messages", "Post messages", messages, flag(true),
+        "Whether readings are posted on the bus. Without them, nothing is analysed.");
+
+    row("backend", "Backend", backend, choice_of(backends()), "Where the transforms run.");
+    row("device", "Device", backend, text(), "A part of the name of the OpenCL or CUDA device to use.");
+    row("n-threads", "Threads", backend, count(1, 0, limits::threads),
+        "CPU threads for video frames and very long transforms; 0 is all cores. The results do not depend on it.");
+    return rows;
+}
+
+}  // namespace
+
+std::span<const option_row> option_table() {
+    // Never destroyed, since a host's threads may still be streaming at exit.
+    static const auto* const rows = new std::vector(make_table());
+    return *rows;
+}
+
+const group_row& row_of(option_group group) {
+    static constexpr std::array<group_row, 9> rows{{
+        {"Spectrum", "These apply to audio and video alike: kfftspectrum, kfftglspectrum and kfftmeter have them."},
+        {"Audio", "kfftspectrum and kfftmeter have these."},
+        {"Model features", "These shape the audio numbers of kfftspectrum."},
+        {"Video", "These apply to video in kfftspectrum."},
+        {"Views", "These shape the pictures of kfftspectrum."},
+        {"Colours", "kfftspectrum and kfftglspectrum have these."},
+        {"Meter", "kfftmeter has these."},
+        {"Messages", "The meters have these."},
+        {"Backend", "Every element but kfftglspectrum has these."},
+    }};
+    return rows.at(static_cast<std::size_t>(group));
+}
+
+}  // namespace kfft::detail
