@@ -2,9 +2,12 @@
 
 #include "options/parts.hpp"
 
+#include <kfft/picture.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace kfft::render {
 
@@ -35,8 +38,9 @@ struct picture_settings {
     friend bool operator==(const picture_settings&, const picture_settings&) = default;
 };
 
-/// The order of a pixel's bytes in memory. Alpha is always opaque.
-enum class pixel_order { bgra, rgba };
+using kfft::can_draw_legend;
+using kfft::canvas;
+using kfft::pixel_order;
 
 struct picture_format {
     std::size_t width = 1280;
@@ -48,13 +52,15 @@ struct picture_format {
     friend bool operator==(const picture_format&, const picture_format&) = default;
 };
 
-/// Borrowed memory for one picture, with anything in it; `stride` counts pixels.
-struct canvas {
-    std::uint32_t* pixels = nullptr;
-    std::size_t stride = 0;
-};
+/// What a picture_spec holds.
+struct picture_facts {
+    picture_format format{};
+    unsigned rate_numerator = 0;
+    unsigned rate_denominator = 1;
+    std::vector<std::string> channel_names{};
 
-/// False in a build without Pango and Cairo, where pictures have no legend.
-[[nodiscard]] bool can_draw_legend();
+    [[nodiscard]] static const picture_facts& of(const picture_spec& spec) { return *spec.facts_; }
+    friend bool operator==(const picture_facts&, const picture_facts&) = default;
+};
 
 }  // namespace kfft::render

@@ -3,12 +3,12 @@
 
 namespace kfft::render {
 
-bool can_draw_legend() {
-    return false;
-}
-
 mask draw_text(std::string_view, const text_style&) {
     return {};
 }
 
 }  // namespace kfft::render
+
+bool kfft::can_draw_legend() {
+    return false;
+}

@@ -54,10 +54,6 @@ owned<PangoLayout, g_object_unref> lay_out(PangoContext* context, std::string_vi
 
 }  // namespace
 
-bool can_draw_legend() {
-    return true;
-}
-
 mask draw_text(std::string_view text, const text_style& style) {
     // Pango's objects serve one thread at a time. One context for the life of the process reads the fonts once,
     // however many pipelines come and go.
@@ -93,3 +89,7 @@ mask draw_text(std::string_view text, const text_style& style) {
 }
 
 }  // namespace kfft::render
+
+bool kfft::can_draw_legend() {
+    return true;
+}

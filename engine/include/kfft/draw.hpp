@@ -1,0 +1,5 @@
+// All of libkfft-draw's public interface. Link with `pkg-config --libs kfft-draw`.
+#pragma once
+
+#include <kfft/kfft.hpp>
+#include <kfft/picture.hpp>
