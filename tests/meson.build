@@ -17,6 +17,7 @@ if gtest_dep.found()
     subdir('examples')
     subdir('fuzz')
   endif
+  subdir('compat')
 endif
 
 if get_option('plugins')

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <kfft/media.hpp>
+#include <kfft/settings.hpp>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace kfft {
+
+/// Turns a stream of samples into frames of channels × bins values. How the stream is cut into blocks changes no
+/// output byte. One thread at a time.
+class KFFT_EXPORT audio_analyser {
+public:
+    /// Throws kfft::error for settings that contradict each other and for a backend that cannot run.
+    audio_analyser(const analysis_settings& settings, const audio_format& format);
+    audio_analyser(audio_analyser&&) noexcept;
+    audio_analyser& operator=(audio_analyser&&) noexcept;
+    ~audio_analyser();
+
+    /// Takes as much of the block as there is room for and returns that length. Call next() until it
+    /// returns false, then push the rest; memory then does not depend on a block's size.
+    [[nodiscard]] std::size_t push(const audio_block& block);
+    /// Pads the stream's end, so that its last samples reach a frame. Call reset() before pushing again.
+    void finish();
+    /// Writes frame_size() values and returns true, or returns false when more samples are needed.
+    [[nodiscard]] bool next(std::span<float> frame);
+    /// Forgets the stream, ready for another.
+    void reset();
+
+    /// Writes the value that silence gives.
+    void fill_with_silence(std::span<float> frames) const;
+    /// Applies `peak_clamp` to the frames that make up one buffer.
+    void clamp_under_peak(std::span<float> frames) const;
+
+    /// The settings with each automatic value filled in.
+    [[nodiscard]] const analysis_settings& settings() const;
+    [[nodiscard]] std::size_t channels() const;
+    /// The centre of each bin or band, in Hz.
+    [[nodiscard]] std::span<const double> frequencies() const;
+    [[nodiscard]] std::size_t frame_size() const;
+    /// Frame k is centred on sample first_centre() + k × hop_size.
+    [[nodiscard]] std::size_t first_centre() const;
+    /// How many samples, from its centre on, a frame waits for.
+    [[nodiscard]] std::size_t lookahead() const;
+    /// The backend and, if it has one, its device.
+    [[nodiscard]] std::string active_backend() const;
+    /// Tells, once, that samples which were not finite or lay beyond ±1e6 were counted as silence.
+    [[nodiscard]] std::optional<std::string> take_warning();
+
+private:
+    struct state;
+    std::unique_ptr<state> state_;
+};
+
+}  // namespace kfft

@@ -1,0 +1,50 @@
+// The type-erased layer under the plans. Not for direct use: it may change in any release.
+#pragma once
+
+#include <kfft/options.hpp>
+
+#include <complex>
+#include <cstddef>
+#include <memory>
+
+namespace kfft::detail {
+
+/// A line is one row.
+struct shape {
+    std::size_t rows = 1;
+    std::size_t cols = 1;
+
+    [[nodiscard]] std::size_t size() const { return rows * cols; }
+    /// The count of bins that real input of this shape has.
+    [[nodiscard]] std::size_t half_size() const { return rows * (cols / 2 + 1); }
+    friend auto operator<=>(const shape&, const shape&) = default;  // NOLINT(modernize-use-nullptr)
+};
+
+/// Throws kfft::error for a shape that is empty or too large.
+KFFT_EXPORT void check_shape(shape size);
+[[noreturn]] KFFT_EXPORT void throw_size_mismatch(const char* what, std::size_t given, std::size_t planned);
+
+inline void check_size(const char* what, std::size_t given, std::size_t planned) {
+    if (given != planned)
+        throw_size_mismatch(what, given, planned);
+}
+
+/// Transforms one shape along both axes, at any alignment. Runs with no allocation; one thread at a time.
+template <class Real>
+class KFFT_EXPORT complex_transform {
+public:
+    virtual ~complex_transform() = default;
+    virtual void run(std::complex<Real>* data, direction way) = 0;
+};
+
+/// As complex_transform, between rows × cols samples and rows × (cols / 2 + 1) bins. The input is left as it was.
+template <class Real>
+class KFFT_EXPORT real_transform {
+public:
+    virtual ~real_transform() = default;
+    virtual void forward(const Real* samples, std::complex<Real>* bins) = 0;
+    /// Ignores the imaginary parts that a real signal cannot have.
+    virtual void inverse(const std::complex<Real>* bins, Real* samples) = 0;
+};
+
+}  // namespace kfft::detail
