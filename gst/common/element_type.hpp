@@ -1,7 +1,6 @@
 #pragma once
 
 #include "gst/common/handles.hpp"
-#include "gst/common/outlet.hpp"
 #include "gst/common/properties.hpp"
 #include "gst/common/report.hpp"
 
@@ -92,67 +91,11 @@ private:
     }
 };
 
-/// The methods that a subclass chains up to.
-inline const GstBaseTransformClass& base_class() {
-    static const auto* type = static_cast<GstBaseTransformClass*>(g_type_class_peek(GST_TYPE_BASE_TRANSFORM));
-    return *type;
-}
-
 inline void add_pad(GstBaseTransformClass* type, GstPadDirection direction, const caps_ptr& caps) {
     GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
     gst_element_class_add_pad_template(
         GST_ELEMENT_CLASS(type),
         gst_pad_template_new(direction == GST_PAD_SINK ? "sink" : "src", direction, GST_PAD_ALWAYS, caps.get()));
-}
-
-/// Answers a scheduling query: downstream cannot pull.
-inline gboolean answer_push_only(GstQuery* query) {
-    gst_query_set_scheduling(query, GstSchedulingFlags{}, 1, -1, 0);
-    gst_query_add_scheduling_mode(query, GST_PAD_MODE_PUSH);
-    return TRUE;
-}
-
-/// Answers the queries of an element that pushes its own buffers, `latency` after its input.
-inline gboolean answer_query(GstBaseTransform* base, GstPadDirection direction, GstQuery* query, GstClockTime latency) {
-    if (direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_SCHEDULING)
-        return answer_push_only(query);
-    const gboolean answered = base_class().query(base, direction, query);
-    if (answered && direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_LATENCY) {
-        gboolean live = FALSE;
-        GstClockTime least = 0;
-        GstClockTime most = 0;
-        gst_query_parse_latency(query, &live, &least, &most);
-        gst_query_set_latency(query, live, least + latency, GST_CLOCK_TIME_IS_VALID(most) ? most + latency : most);
-    }
-    return answered;
-}
-
-/// Lets a stage do some work, and flushes it if that is cut short.
-template <class Stage, class Work>
-GstFlowReturn run_or_flush(GstBaseTransform* base, Stage& stage, outlet& out, Work work) {
-    const GstFlowReturn flow = guarded(GST_ELEMENT(base), work);
-    if (flow != GST_FLOW_OK)
-        stage.flush();
-    const GstFlowReturn pushed = out.take_flow();
-    return flow != GST_FLOW_OK ? flow : pushed;
-}
-
-/// No upstream element sees the flow of what an event pushed, so an error that nobody has reported is reported here.
-inline void report_drain(GstBaseTransform* base, GstFlowReturn flow) {
-    if (flow == GST_FLOW_NOT_NEGOTIATED)
-        GST_ELEMENT_FLOW_ERROR(base, flow);
-}
-
-/// Never called, but without a `transform` the base class stays in passthrough and asks for no pool.
-inline GstFlowReturn never_transform(GstBaseTransform*, GstBuffer*, GstBuffer*) {
-    return GST_FLOW_NOT_SUPPORTED;
-}
-
-inline GstClockTime end_of_gap(GstEvent* gap) {
-    GstClockTime start = 0;
-    GstClockTime duration = 0;
-    gst_event_parse_gap(gap, &start, &duration);
-    return GST_CLOCK_TIME_IS_VALID(duration) ? start + duration : start;
 }
 
 }  // namespace kfft::gst

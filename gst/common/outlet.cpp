@@ -15,6 +15,8 @@ namespace kfft::gst {
 namespace {
 
 constexpr std::size_t small_buffer = 1 << 20;
+/// Between delayed timestamps: enough for any muxer's time base to tell them apart.
+constexpr GstClockTime longest_delayed_step = 20 * GST_MSECOND;
 
 /// Replaces the allocator that aborts when memory runs out. A special pool or allocator of downstream's is left alone.
 void prepare_allocator(GstQuery* query) {
@@ -84,13 +86,35 @@ void outlet::prepare_allocation(GstQuery* query, std::size_t size) {
     prepare_allocator(query);
 }
 
+std::function<bool()> outlet::interruption() {
+    return [this] {
+        GST_OBJECT_LOCK(pad());
+        if (GST_PAD_IS_FLUSHING(pad()))
+            flow_ = GST_FLOW_FLUSHING;
+        GST_OBJECT_UNLOCK(pad());
+        return !is_open();
+    };
+}
+
+GstFlowReturn outlet::take_flow() {
+    const GstFlowReturn flow = flow_;
+    // Some elements say EOS only once, and would take the padded scrap of whatever a decoder still sends.
+    if (flow != GST_FLOW_OK && flow != GST_FLOW_EOS)
+        flow_ = GST_FLOW_OK;
+    return flow;
+}
+
 buffer_ptr outlet::acquire() {
+    if (!is_open())
+        return nullptr;
     if (!pool_) {
         object_ptr<GstBufferPool> pool(gst_base_transform_get_buffer_pool(element_));
-        if (!pool)
-            throw flow_stop{GST_FLOW_NOT_NEGOTIATED};
+        if (!pool) {
+            flow_ = GST_FLOW_NOT_NEGOTIATED;
+            return nullptr;
+        }
         if (!gst_buffer_pool_set_active(pool.get(), TRUE))
-            throw detail::settings_error(
+            throw detail::memory_error(
                 "the pool for output buffers cannot start; if memory is short, lower the picture size");
         pool_ = std::move(pool);
     }
@@ -99,34 +123,63 @@ buffer_ptr outlet::acquire() {
     if (flow == GST_FLOW_ERROR)
         throw std::bad_alloc();
     if (flow != GST_FLOW_OK)
-        throw flow_stop{flow};
+        flow_ = flow;
     return buffer_ptr(buffer);
 }
 
 void outlet::push(buffer_ptr buffer) {
-    if (std::exchange(discont_, false))
+    if (!is_open())
+        return;
+    if (discont_)
         GST_BUFFER_FLAG_SET(buffer.get(), GST_BUFFER_FLAG_DISCONT);
     ++pushed_;
     const GstFlowReturn flow = gst_pad_push(element_->srcpad, buffer.release());
-    if (flow != GST_FLOW_OK && flow != GST_FLOW_NOT_LINKED)
-        throw flow_stop{flow};
-    flow_ = flow;
-    discont_ = flow == GST_FLOW_NOT_LINKED;
+    flow_.store(flow, std::memory_order_relaxed);
+    discont_ = flow != GST_FLOW_OK;
 }
 
-bool outlet::send_segment(const GstEvent* incoming, bool include_stop) {
+void outlet::start_stream() {
+    flow_ = GST_FLOW_OK;
+    last_time_ = GST_CLOCK_TIME_NONE;
+}
+
+void outlet::take_segment(const GstEvent* incoming) {
+    const GstSegment* stated = nullptr;
+    gst_event_parse_segment(const_cast<GstEvent*>(incoming), &stated);
+    GST_DEBUG_OBJECT(element_, "%" GST_SEGMENT_FORMAT, static_cast<const void*>(stated));
+    is_input_timed_ = stated->format == GST_FORMAT_TIME;
     segment_ = time_segment_of(incoming);
+    start_stream();
+}
+
+bool outlet::send_segment(guint32 seqnum, bool include_stop) {
     GstSegment outgoing = segment_;
     if (include_stop && GST_CLOCK_TIME_IS_VALID(outgoing.stop))
         ++outgoing.stop;
     sent_stop_ = outgoing.stop;
     GstEvent* event = gst_event_new_segment(&outgoing);
-    gst_event_set_seqnum(event, gst_event_get_seqnum(const_cast<GstEvent*>(incoming)));
+    gst_event_set_seqnum(event, seqnum);
     return gst_pad_push_event(element_->srcpad, event);
 }
 
 GstClockTime outlet::within_segment(GstClockTime time) const {
     return std::min(time, sent_stop_ - 1);
+}
+
+GstClockTime outlet::rising_time(GstClockTime time, GstClockTime duration) {
+    if (segment_.rate > 0 && GST_CLOCK_TIME_IS_VALID(last_time_)) {
+        const GstClockTime soonest = last_time_ + std::clamp<GstClockTime>(duration / 2, 1, longest_delayed_step);
+        // A run that starts just where the last one put its final frame is not late.
+        if (!is_delayed_ && time == last_time_)
+            ++time;
+        is_delayed_ = time < (is_delayed_ ? soonest : last_time_);
+        if (is_delayed_)
+            time = soonest;
+    } else {
+        is_delayed_ = false;
+    }
+    last_time_ = time;
+    return within_segment(time);
 }
 
 void outlet::note_qos(GstEvent* event) {
@@ -160,7 +213,8 @@ bool outlet::skips_late(GstClockTime time, GstClockTime duration) {
 void outlet::flush() {
     gst_segment_init(&segment_, GST_FORMAT_TIME);
     sent_stop_ = GST_CLOCK_TIME_NONE;
-    discont_ = true;
+    start_stream();
+    is_input_timed_ = discont_ = true;
     earliest_ = 0;
     pushed_ = dropped_ = 0;
 }

@@ -10,6 +10,8 @@ namespace kfft::gst {
 
 namespace {
 
+struct flushed {};
+
 GQuark last_error_key() {
     return g_quark_from_static_string("kfft-last-error");
 }
@@ -40,7 +42,7 @@ detail::checkpoint until_flushed(GstPad* pad) {
         const bool flushing = GST_PAD_IS_FLUSHING(pad);
         GST_OBJECT_UNLOCK(pad);
         if (flushing)
-            throw flow_stop{GST_FLOW_FLUSHING};
+            throw flushed{};
     });
 }
 
@@ -51,8 +53,8 @@ void start_logging() {
 GstFlowReturn report_exception(GstElement* element) noexcept {
     try {
         throw;
-    } catch (const flow_stop& stop) {
-        return stop.flow;
+    } catch (const flushed&) {
+        return GST_FLOW_FLUSHING;
     } catch (const backend_error& failure) {
         post_error(element, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED, failure.what());
     } catch (const error& failure) {

@@ -13,12 +13,7 @@ GST_DEBUG_CATEGORY_EXTERN(kfft_debug);
 
 namespace kfft::gst {
 
-/// Thrown to leave the streaming code when downstream takes no more. Not an error of ours, so it posts nothing.
-struct flow_stop {
-    GstFlowReturn flow;
-};
-
-/// Throws flow_stop once the pad, which it borrows, is flushing or stopped.
+/// Abandons the engine's work, by an exception, once the pad that it borrows is flushing or stopped.
 [[nodiscard]] detail::checkpoint until_flushed(GstPad* pad);
 
 /// Call once before any element is made.

@@ -16,32 +16,38 @@ namespace {
 namespace limits = detail::limits;
 using detail::number_text;
 
-/// Typed access to the fields of a structure. Whatever is absent or wrong throws.
+/// Typed access to the fields of a structure. It remembers the first that is absent or wrong, and gives a harmless
+/// value in its place.
 class field_reader {
 public:
     explicit field_reader(const GstStructure* fields) : fields_(fields) {}
 
     [[nodiscard]] bool has(const char* name) const { return gst_structure_has_field(fields_, name); }
+    /// Empty if there is none.
+    [[nodiscard]] const std::string& fault() const { return fault_; }
 
-    [[noreturn]] void refuse(const char* name, const std::string& reason) const {
-        const GValue* value = gst_structure_get_value(fields_, name);
-        if (value == nullptr)
-            throw detail::data_error(std::string("the caps have no field ") + name +
-                                     "; give all that kfftspectrum writes");
-        const text_ptr text(gst_value_serialize(value));
-        throw detail::data_error(std::string(name) + " (" + std::string(text ? text.get() : "?").substr(0, 80) +
-                                 ") in the caps " + reason);
+    void refuse(const char* name, const std::string& reason) {
+        if (!fault_.empty())
+            return;
+        if (const GValue* value = gst_structure_get_value(fields_, name)) {
+            const text_ptr text(gst_value_serialize(value));
+            fault_ = std::string(name) + " (" + std::string(text ? text.get() : "?").substr(0, 80) + ") in the caps " +
+                     reason;
+        } else {
+            fault_ = std::string("the caps have no field ") + name + "; give all that kfftspectrum writes";
+        }
     }
 
-    [[nodiscard]] int count(const char* name, int low, int high) const {
+    [[nodiscard]] int count(const char* name, int low, int high) {
         int value = 0;
-        if (!gst_structure_get_int(fields_, name, &value) || value < low || value > high)
-            refuse(name, "must be an int from " + std::to_string(low) + " to " + std::to_string(high));
-        return value;
+        if (gst_structure_get_int(fields_, name, &value) && value >= low && value <= high)
+            return value;
+        refuse(name, "must be an int from " + std::to_string(low) + " to " + std::to_string(high));
+        return low;
     }
 
     /// Takes an int too, which is what "14" becomes in caps that someone typed.
-    [[nodiscard]] double number(const char* name, double low, double high) const {
+    [[nodiscard]] double number(const char* name, double low, double high) {
         double value = low - 1;
         if (int whole = 0; gst_structure_get_int(fields_, name, &whole))
             value = whole;
@@ -51,32 +57,34 @@ public:
         return value;
     }
 
-    [[nodiscard]] std::string text(const char* name) const {
+    [[nodiscard]] std::string text(const char* name) {
         const char* value = gst_structure_get_string(fields_, name);
         if (value == nullptr)
             refuse(name, "must be a string");
-        return value;
+        return value != nullptr ? value : "";
     }
 
     template <class Enum>
-    [[nodiscard]] Enum choice(const char* name) const {
+    [[nodiscard]] Enum choice(const char* name) {
         const auto& choices = detail::option_named(name).choices;
         for (std::size_t i = 0; i < choices.size(); ++i)
             if (text(name) == choices[i].name)
                 return static_cast<Enum>(i);
         refuse(name, "is not a value of kfftspectrum's property of that name");
+        return Enum{};
     }
 
-    void copy_fraction(const char* name, int least_numerator, GstCaps* to) const {
+    void copy_fraction(const char* name, int least_numerator, GstCaps* to) {
         int numerator = 0;
         int denominator = 0;
         if (!gst_structure_get_fraction(fields_, name, &numerator, &denominator) || numerator < least_numerator ||
             denominator < 1)
             refuse(name, least_numerator == 0 ? "must be a fraction of 0 or more" : "must be a fraction above 0");
-        gst_caps_set_simple(to, name, GST_TYPE_FRACTION, numerator, denominator, nullptr);
+        else
+            gst_caps_set_simple(to, name, GST_TYPE_FRACTION, numerator, denominator, nullptr);
     }
 
-    void copy_channel_mask(int channels, GstCaps* to) const {
+    void copy_channel_mask(int channels, GstCaps* to) {
         guint64 mask = 0;
         if (!has("channel-mask") && channels <= 2)
             return;
@@ -89,9 +97,10 @@ public:
 
 private:
     const GstStructure* fields_;
+    std::string fault_;
 };
 
-caps_ptr read_audio(const field_reader& fields, analysis_settings& analysis) {
+caps_ptr read_audio(field_reader& fields, analysis_settings& analysis) {
     const int channels = fields.count("channels", 1, limits::channels);
     const int rate = fields.count("rate", 1, G_MAXINT);
     const int fft_size = fields.count("fft-size", 2, limits::fft_size);
@@ -115,7 +124,7 @@ caps_ptr read_audio(const field_reader& fields, analysis_settings& analysis) {
     return output;
 }
 
-caps_ptr read_video(const field_reader& fields) {
+caps_ptr read_video(field_reader& fields) {
     const int width = fields.count("width", 1, limits::side);
     const int height = fields.count("height", 1, limits::side);
     const char* format = fields.count("depth", 1, 16) <= 8 ? "GRAY8" : "GRAY16_LE";
@@ -126,12 +135,7 @@ caps_ptr read_video(const field_reader& fields) {
     return output;
 }
 
-}  // namespace
-
-numbers_origin origin_of(const GstCaps* numbers) {
-    if (!gst_caps_is_fixed(numbers))
-        throw detail::data_error("the caps must give one value for each field");
-    const field_reader fields(gst_caps_get_structure(numbers, 0));
+numbers_origin read_origin(field_reader& fields) {
     if (fields.count("version", 0, G_MAXINT) != 1)
         fields.refuse("version", "is unknown; this kfftinverse reads version 1");
 
@@ -151,6 +155,26 @@ numbers_origin origin_of(const GstCaps* numbers) {
         fields.refuse("media", "must be audio or video");
     origin.output = media == "audio" ? read_audio(fields, analysis) : read_video(fields);
     return origin;
+}
+
+}  // namespace
+
+numbers_origin origin_of(const GstCaps* numbers) {
+    if (!gst_caps_is_fixed(numbers))
+        throw detail::data_error("the caps must give one value for each field");
+    field_reader fields(gst_caps_get_structure(numbers, 0));
+    numbers_origin origin = read_origin(fields);
+    if (!fields.fault().empty())
+        throw detail::data_error(fields.fault());
+    return origin;
+}
+
+caps_ptr inverse_output_for(const GstCaps* numbers) {
+    if (!gst_caps_is_fixed(numbers))
+        return nullptr;
+    field_reader fields(gst_caps_get_structure(numbers, 0));
+    numbers_origin origin = read_origin(fields);
+    return fields.fault().empty() ? std::move(origin.output) : nullptr;
 }
 
 caps_ptr inverse_source_caps() {

@@ -17,6 +17,9 @@ struct numbers_origin {
 /// Throws kfft::error, naming the field, for caps that are incomplete, contradictory or out of range.
 [[nodiscard]] numbers_origin origin_of(const GstCaps* numbers);
 
+/// What origin_of() would give as its output, or null where it would throw.
+[[nodiscard]] caps_ptr inverse_output_for(const GstCaps* numbers);
+
 /// All that kfftinverse can make.
 [[nodiscard]] caps_ptr inverse_source_caps();
 

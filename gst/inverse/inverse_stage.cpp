@@ -1,11 +1,15 @@
 #include "gst/inverse/inverse_stage.hpp"
 
+#include "audio/audio_synthesiser.hpp"
 #include "fft/errors.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/common/audio_runs.hpp"
+#include "gst/common/fallible_memory.hpp"
 #include "gst/common/float_buffer.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
+#include "gst/inverse/inverse_caps.hpp"
+#include "video/frame_synthesiser.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -14,6 +18,8 @@ namespace kfft::gst {
 namespace {
 
 constexpr std::size_t longest_output = 16384;
+/// Of a run in reverse. A longer one goes in several buffers.
+constexpr std::size_t most_reversed_bytes = 128 << 20;
 
 class mapped_bytes {
 public:
@@ -32,20 +38,66 @@ private:
     GstMapInfo map_{};
 };
 
-error truncation(const char* what, std::size_t rest, std::size_t frame) {
+detail::data_error truncation(const char* what, std::size_t rest, std::size_t frame) {
     return detail::data_error(std::string(what) + " is truncated: its last frame has " + std::to_string(rest) +
                               " bytes, and the caps call for " + std::to_string(frame));
 }
 
+/// Cuts buffers of numbers into frames. A timed buffer must hold whole frames. Any other is a piece of a file, and may
+/// end anywhere.
+class inverse_stage : public stage {
+public:
+    bool adapt(const stage_setup& setup) final;
+    void process(GstBuffer* input) final;
+    /// Throws kfft::error after the rest of the run, if the input stopped within a frame.
+    void drain() final;
+    void flush() final;
+    void expect_time(GstClockTime time) final { expected_ = time; }
+    [[nodiscard]] GstClockTime expected_time() const final { return expected_; }
+    [[nodiscard]] std::string active_backend() const final { return transform_->active_backend(); }
+
+protected:
+    inverse_stage(const stage_setup& setup, outlet& out)
+        : out_(out), input_(gst_caps_copy(setup.input)), chosen_(setup.settings.analysis) {}
+
+    /// Where a run starts if nothing says otherwise.
+    [[nodiscard]] GstClockTime default_start() const {
+        return GST_CLOCK_TIME_IS_VALID(expected_) ? expected_ : out_.segment().start;
+    }
+
+    outlet& out_;
+    /// The synthesiser's own.
+    detail::inverse_transform* transform_ = nullptr;
+    GstClockTime expected_ = GST_CLOCK_TIME_NONE;
+
+private:
+    [[nodiscard]] virtual std::size_t frame_bytes() const = 0;
+    /// Comes before the frames of each timed buffer.
+    virtual void take_times(const GstBuffer* input, std::size_t frames) = 0;
+    virtual void take_frame(const std::byte* frame) = 0;
+    virtual void end_buffer() {}
+    virtual void end_run() {}
+    virtual void forget_run() = 0;
+
+    void take_bytes(std::span<const std::byte> bytes);
+
+    caps_ptr input_;
+    /// The properties, of which only the choice of backend counts.
+    analysis_settings chosen_;
+    /// The start of a frame that the last buffer cut in two.
+    std::vector<std::byte> partial_;
+};
+
 class audio_inverse final : public inverse_stage {
 public:
-    audio_inverse(const numbers_origin& origin, outlet& out)
-        : inverse_stage(out), format_(format_of(audio_info_of(origin.output.get()))),
+    audio_inverse(const stage_setup& setup, const numbers_origin& origin, outlet& out)
+        : inverse_stage(setup, out), format_(format_of(audio_info_of(origin.output.get()))),
           synthesiser_(origin.analysis, format_), layout_(synthesiser_.layout()),
           output_length_(std::min(longest_output, layout_.hop_size * origin.analysis.frames_per_buffer)),
-          padded_(origin.analysis.padding != padding::none) {}
+          padded_(origin.analysis.padding != padding::none) {
+        transform_ = &synthesiser_.transform();
+    }
 
-    detail::inverse_transform& transform() override { return synthesiser_.transform(); }
     std::size_t buffer_size() const override { return output_length_ * format_.channels * sizeof(float); }
     GstClockTime latency() const override { return duration_of(layout_.lead + layout_.first_centre); }
     std::optional<std::string> take_warning() override { return synthesiser_.take_warning(); }
@@ -63,9 +115,10 @@ private:
     [[nodiscard]] bool breaks_run(const GstBuffer* input) const {
         const GstClockTime time = GST_BUFFER_PTS(input);
         const GstClockTime due = anchor_ + duration_of(next_centre());
-        const bool skips_frames = GST_BUFFER_OFFSET_IS_VALID(input) && next_offset_ != GST_BUFFER_OFFSET_NONE &&
-                                  GST_BUFFER_OFFSET(input) != next_offset_;
-        return skips_frames || std::max(time, due) - std::min(time, due) > jitter;
+        // Frames that follow on may well be early: kfftspectrum delays a run's first ones if its input stepped back.
+        if (GST_BUFFER_OFFSET_IS_VALID(input) && next_offset_ != GST_BUFFER_OFFSET_NONE)
+            return GST_BUFFER_OFFSET(input) != next_offset_ || time > due + jitter;
+        return std::max(time, due) - std::min(time, due) > jitter;
     }
 
     void take_times(const GstBuffer* input, std::size_t frames) override {
@@ -109,12 +162,17 @@ private:
         if (synthesiser_.frames() != 0)
             collect();
         send();
+        push_reversed();
     }
 
     void collect() {
         do {
-            if (!pending_)
-                pending_.emplace(out_.acquire());
+            if (!pending_) {
+                buffer_ptr buffer = out_.acquire();
+                if (!buffer)
+                    return;
+                pending_.emplace(std::move(buffer));
+            }
             held_ += synthesiser_.read(
                 pending_->values().first(output_length_ * format_.channels).subspan(held_ * format_.channels));
         } while (held_ == output_length_ && send());
@@ -125,19 +183,46 @@ private:
             return false;
         buffer_ptr buffer = pending_->release(held_ * format_.channels);
         pending_.reset();
-        GST_BUFFER_PTS(buffer.get()) = anchor_ + duration_of(sent_);
+        const GstClockTime time = anchor_ + duration_of(sent_);
         GST_BUFFER_OFFSET(buffer.get()) = sent_;
         sent_ += std::exchange(held_, 0);
         expected_ = anchor_ + duration_of(sent_);
-        GST_BUFFER_DURATION(buffer.get()) = expected_ - GST_BUFFER_PTS(buffer.get());
+        GST_BUFFER_DURATION(buffer.get()) = expected_ - time;
+        GST_BUFFER_PTS(buffer.get()) = out_.segment().rate > 0 ? out_.rising_time(time, expected_ - time) : time;
         GST_BUFFER_OFFSET_END(buffer.get()) = sent_;
-        out_.push(std::move(buffer));
+        if (out_.segment().rate > 0)
+            out_.push(std::move(buffer));
+        else
+            reversed_.push_back(std::move(buffer));
+        if (reversed_.size() * buffer_size() >= most_reversed_bytes)
+            push_reversed();
         return true;
+    }
+
+    /// In reverse a run arrives forwards, but a sink plays each buffer from its end, so the run goes as one buffer.
+    void push_reversed() {
+        if (reversed_.empty())
+            return;
+        std::size_t size = 0;
+        for (const buffer_ptr& piece : reversed_)
+            size += gst_buffer_get_size(piece.get());
+        buffer_ptr whole = allocate_buffer(size);
+        whole->pts = reversed_.front()->pts;
+        whole->duration = expected_ - whole->pts;
+        whole->offset = reversed_.front()->offset;
+        whole->offset_end = sent_;
+        std::size_t filled = 0;
+        for (const buffer_ptr& piece : std::exchange(reversed_, {})) {
+            const mapped_bytes mapped(piece.get());
+            filled += gst_buffer_fill(whole.get(), filled, mapped.get().data(), mapped.get().size());
+        }
+        out_.push(std::move(whole));
     }
 
     void forget_run() override {
         synthesiser_.reset();
         pending_.reset();
+        reversed_.clear();
         length_.reset();
         is_last_ = false;
         anchor_ = GST_CLOCK_TIME_NONE;
@@ -158,18 +243,21 @@ private:
     std::optional<std::uint64_t> length_;
     bool is_last_ = false;
     std::optional<float_buffer> pending_;
+    std::vector<buffer_ptr> reversed_;
     std::uint64_t sent_ = 0;
     std::size_t held_ = 0;
 };
 
 class video_inverse final : public inverse_stage {
 public:
-    video_inverse(const numbers_origin& origin, outlet& out)
-        : inverse_stage(out), info_(video_info_of(origin.output.get())),
-          synthesiser_(origin.analysis, info_.width, info_.height) {}
+    video_inverse(const stage_setup& setup, const numbers_origin& origin, outlet& out)
+        : inverse_stage(setup, out), info_(video_info_of(origin.output.get())),
+          synthesiser_(origin.analysis, info_.width, info_.height) {
+        transform_ = &synthesiser_.transform();
+    }
 
-    detail::inverse_transform& transform() override { return synthesiser_.transform(); }
     std::size_t buffer_size() const override { return info_.size; }
+    std::optional<std::string> take_warning() override { return transform_->take_warning(); }
 
 private:
     std::size_t frame_bytes() const override { return synthesiser_.frame_bytes(); }
@@ -191,6 +279,8 @@ private:
 
     void take_frame(const std::byte* frame) override {
         buffer_ptr buffer = out_.acquire();
+        if (!buffer)
+            return;
         {
             mapped_frame picture(buffer.get(), info_, GST_MAP_WRITE);
             synthesiser_.run(frame, static_cast<std::uint8_t*>(picture.get()->data[0]), picture.get()->info.stride[0],
@@ -219,15 +309,17 @@ private:
     std::optional<GstClockTime> stated_duration_;
 };
 
-}  // namespace
-
-std::unique_ptr<inverse_stage> inverse_stage::make(const numbers_origin& origin, outlet& out) {
-    if (has_media_type(origin.output.get(), "audio/x-raw"))
-        return std::make_unique<audio_inverse>(origin, out);
-    return std::make_unique<video_inverse>(origin, out);
+bool inverse_stage::adapt(const stage_setup& setup) {
+    if (!gst_caps_is_equal(setup.input, input_.get()))
+        return false;
+    if (setup.settings.analysis != chosen_)
+        transform_->use_backend(setup.settings.analysis);
+    chosen_ = setup.settings.analysis;
+    return true;
 }
 
-void inverse_stage::process(GstBuffer* input, bool is_timed) {
+void inverse_stage::process(GstBuffer* input) {
+    const bool is_timed = out_.is_input_timed() && GST_BUFFER_PTS_IS_VALID(input);
     if (GST_BUFFER_IS_DISCONT(input) || (is_timed && !partial_.empty()))
         drain();
     const mapped_bytes mapped(input);
@@ -241,7 +333,7 @@ void inverse_stage::process(GstBuffer* input, bool is_timed) {
 }
 
 void inverse_stage::take_bytes(std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
+    while (!bytes.empty() && out_.is_open()) {
         const auto piece = bytes.first(std::min(bytes.size(), frame_bytes() - partial_.size()));
         bytes = bytes.subspan(piece.size());
         if (piece.size() == frame_bytes()) {
@@ -261,7 +353,7 @@ void inverse_stage::drain() {
     const std::size_t rest = partial_.size();
     end_run();
     flush();
-    if (rest != 0)
+    if (rest != 0 && out_.is_open())
         throw truncation("the stream", rest, frame_bytes());
 }
 
@@ -271,8 +363,16 @@ void inverse_stage::flush() {
     out_.mark_discont();
 }
 
-GstClockTime inverse_stage::default_start() const {
-    return GST_CLOCK_TIME_IS_VALID(expected_) ? expected_ : out_.segment().start;
+}  // namespace
+
+std::unique_ptr<stage> make_inverse_stage(const stage_setup& setup, outlet& out) {
+    numbers_origin origin = origin_of(setup.input);
+    origin.analysis.backend = setup.settings.analysis.backend;
+    origin.analysis.device = setup.settings.analysis.device;
+    origin.analysis.n_threads = setup.settings.analysis.n_threads;
+    if (has_media_type(origin.output.get(), "audio/x-raw"))
+        return std::make_unique<audio_inverse>(setup, origin, out);
+    return std::make_unique<video_inverse>(setup, origin, out);
 }
 
 }  // namespace kfft::gst

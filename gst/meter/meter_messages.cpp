@@ -1,39 +1,52 @@
 #include "gst/meter/meter_messages.hpp"
 
+#include "audio/level_meter.hpp"
+#include "gst/common/audio_stage.hpp"
 #include "gst/common/fallible_memory.hpp"
-#include "gst/common/report.hpp"
-
-#include <gst/base/gstbasetransform.h>
 
 #include <algorithm>
 
 namespace kfft::gst {
+namespace {
 
-meter_messages::meter_messages(GstElement* element, const element_settings& settings, const GstAudioInfo& info,
-                               const GstSegment& segment)
-    : element_(element), segment_(segment), runs_(info, *this),
-      meter_(settings.analysis, format_of(info),
-             std::max(1.0, static_cast<double>(settings.interval) * info.rate / GST_SECOND),
-             until_flushed(GST_BASE_TRANSFORM_SRC_PAD(element))),
-      frequencies_(bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()))) {}
+class meter_messages final : public audio_stage {
+public:
+    meter_messages(const stage_setup& setup, outlet& out)
+        : audio_stage(setup, out), asked_(setup.settings.analysis), interval_(setup.settings.interval),
+          meter_(asked_, format_of(runs_.info()),
+                 std::max(1.0, static_cast<double>(interval_) * runs_.info().rate / GST_SECOND), checkpoint_),
+          frequencies_(bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()))) {}
 
-void meter_messages::process(GstBuffer* buffer) {
-    try {
-        runs_.feed(buffer, segment_);
-    } catch (...) {
-        flush();
-        throw;
+    bool adapt(const stage_setup& setup) override {
+        const GstAudioInfo info = audio_info_of(setup.input);
+        return setup.settings.analysis == asked_ && setup.settings.interval == interval_ &&
+               gst_audio_info_is_equal(&info, &runs_.info());
     }
-    post_warning(element_, meter_.take_warning());
-}
 
-void meter_messages::flush() {
-    runs_.flush();
-    meter_.reset();
-}
+    void flush() override {
+        runs_.flush();
+        meter_.reset();
+    }
+
+    [[nodiscard]] std::vector<double> frequencies() const override {
+        return {meter_.frequencies().begin(), meter_.frequencies().end()};
+    }
+    [[nodiscard]] std::string active_backend() const override { return meter_.active_backend(); }
+    [[nodiscard]] std::optional<std::string> take_warning() override { return meter_.take_warning(); }
+
+private:
+    void take(audio_block block) override;
+    void end_run() override;
+    void post_readings();
+
+    analysis_settings asked_;
+    GstClockTime interval_;
+    detail::level_meter meter_;
+    bytes_ptr frequencies_;
+};
 
 void meter_messages::take(audio_block block) {
-    while (block.length != 0) {
+    while (block.length != 0 && out_.is_open()) {
         const std::size_t taken = meter_.push(block);
         block.offset += taken;
         block.length -= taken;
@@ -49,9 +62,9 @@ void meter_messages::end_run() {
 
 void meter_messages::post_readings() {
     while (const auto* reading = meter_.next()) {
-        const GstClockTime start = runs_.time_of(reading->start);
-        const GstClockTime end = runs_.time_of(reading->end);
-        const GstClockTime inside = std::min(start, segment_.stop);
+        const GstClockTime duration = runs_.time_of(reading->end) - runs_.time_of(reading->start);
+        const GstClockTime start = out_.rising_time(runs_.time_of(reading->start), duration);
+        const GstClockTime inside = std::min(start, out_.segment().stop);
         const detail::spectrum_summary& summary = reading->summary;
 
         const bytes_ptr levels = bytes_of(reading->levels);
@@ -60,9 +73,9 @@ void meter_messages::post_readings() {
             gst_structure_set(fields, name, type, value, nullptr);
         };
         set("timestamp", G_TYPE_UINT64, start);
-        set("stream-time", G_TYPE_UINT64, gst_segment_to_stream_time(&segment_, GST_FORMAT_TIME, inside));
-        set("running-time", G_TYPE_UINT64, gst_segment_to_running_time(&segment_, GST_FORMAT_TIME, inside));
-        set("duration", G_TYPE_UINT64, end - start);
+        set("stream-time", G_TYPE_UINT64, gst_segment_to_stream_time(&out_.segment(), GST_FORMAT_TIME, inside));
+        set("running-time", G_TYPE_UINT64, gst_segment_to_running_time(&out_.segment(), GST_FORMAT_TIME, inside));
+        set("duration", G_TYPE_UINT64, duration);
         set("channels", G_TYPE_INT, int(meter_.channels()));
         set("bands", G_TYPE_INT, int(meter_.frequencies().size()));
         set("levels", G_TYPE_BYTES, levels.get());
@@ -73,8 +86,14 @@ void meter_messages::post_readings() {
         set("flatness", G_TYPE_DOUBLE, summary.flatness);
         set("rolloff", G_TYPE_DOUBLE, summary.rolloff_hz);
         set("flux", G_TYPE_DOUBLE, summary.flux);
-        gst_element_post_message(element_, gst_message_new_element(GST_OBJECT(element_), fields));
+        gst_element_post_message(out_.element(), gst_message_new_element(GST_OBJECT(out_.element()), fields));
     }
+}
+
+}  // namespace
+
+std::unique_ptr<stage> make_meter_messages(const stage_setup& setup, outlet& out) {
+    return std::make_unique<meter_messages>(setup, out);
 }
 
 }  // namespace kfft::gst

@@ -1,7 +1,8 @@
 #include "audio/framer.hpp"
+#include "gst/common/audio_stage.hpp"
 #include "gst/common/float_buffer.hpp"
 #include "gst/common/numbers_caps.hpp"
-#include "gst/spectrum/audio_stage.hpp"
+#include "gst/spectrum/spectrum_stages.hpp"
 
 #include <kfft/audio_analyser.hpp>
 
@@ -34,6 +35,7 @@ public:
     [[nodiscard]] std::size_t buffer_size() const override {
         return asked_.frames_per_buffer * frame_size_ * sizeof(float);
     }
+    [[nodiscard]] bool reaches_segment_stop() const override { return true; }
     [[nodiscard]] GstClockTime latency() const override {
         const std::size_t wait =
             std::max(layout_.steady_lookahead, marks_every_end_ ? layout_.hop_size + layout_.shortest : 0);
@@ -50,7 +52,7 @@ private:
     void begin_run() override { out_.mark_discont(); }
 
     void take(audio_block block) override {
-        while (block.length != 0) {
+        while (block.length != 0 && out_.is_open()) {
             const std::size_t taken = analyser_.push(block);
             block.offset += taken;
             block.length -= taken;
@@ -65,10 +67,10 @@ private:
 
     void end_run() override {
         analyser_.finish();
-        for (const std::uint64_t total = layout_.count(samples_); sent_ + held_ < total; add_frame())
+        for (const std::uint64_t total = layout_.count(samples_); sent_ + held_ < total && out_.is_open(); add_frame())
             if (is_full())
                 send(false);
-        if (held_ != 0)
+        if (held_ != 0 && out_.is_open())
             send(true);
         forget_run();
     }
@@ -79,8 +81,12 @@ private:
     [[nodiscard]] bool may_send() const { return !marks_every_end_ || layout_.count(samples_) > sent_ + held_; }
 
     bool add_frame() {
-        if (!pending_)
-            pending_.emplace(out_.acquire());
+        if (!pending_) {
+            buffer_ptr buffer = out_.acquire();
+            if (!buffer)
+                return false;
+            pending_.emplace(std::move(buffer));
+        }
         const bool added = analyser_.next(pending_->values().subspan(held_ * frame_size_, frame_size_));
         held_ += added;
         checkpoint_.pass(asked_.fft_size * runs_.info().channels);
@@ -98,8 +104,8 @@ private:
         const auto centre_of = [&](std::uint64_t frame) { return layout_.first_centre + frame * layout_.hop_size; };
         const GstClockTime start = runs_.time_of(centre_of(sent_));
         const bool marks_end = is_last && padded_;
-        GST_BUFFER_PTS(buffer.get()) = out_.within_segment(start);
         GST_BUFFER_DURATION(buffer.get()) = runs_.time_of(marks_end ? samples_ : centre_of(sent_ + held_)) - start;
+        GST_BUFFER_PTS(buffer.get()) = out_.rising_time(start, GST_BUFFER_DURATION(buffer.get()));
         if (marks_end)
             GST_BUFFER_FLAG_SET(buffer.get(), GST_BUFFER_FLAG_MARKER);
         GST_BUFFER_OFFSET(buffer.get()) = sent_;

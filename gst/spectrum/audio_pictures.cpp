@@ -1,6 +1,7 @@
-#include "gst/spectrum/audio_stage.hpp"
+#include "gst/common/audio_stage.hpp"
 #include "gst/spectrum/picture_writer.hpp"
 #include "gst/spectrum/reversed_pictures.hpp"
+#include "gst/spectrum/spectrum_stages.hpp"
 #include "render/audio/audio_painter.hpp"
 #include "render/chart/views.hpp"
 
@@ -115,7 +116,7 @@ private:
     }
 
     void take(audio_block block) override {
-        while (!passed_over_) {
+        while (!passed_over_ && out_.is_open()) {
             const std::uint64_t due =
                 is_still() ? G_MAXUINT64
                            : gst_util_uint64_scale_int_ceil(start_of(index_ + 1), runs_.info().rate, GST_SECOND) +
@@ -141,7 +142,7 @@ private:
         const GstClockTime length = runs_.duration_of(samples_);
         shown_until_ += seconds(length);
         last_time_ = runs_.time_of(samples_);
-        while (!is_still() && start_of(index_) < length)
+        while (!is_still() && start_of(index_) < length && out_.is_open())
             send_next(std::min(start_of(index_ + 1), length));
         reversed_.push_all(out_);
     }
@@ -163,8 +164,10 @@ private:
 
     void send(GstClockTime time, GstClockTime duration) {
         buffer_ptr buffer = out_.acquire();
+        if (!buffer)
+            return;
         paint(buffer.get());
-        GST_BUFFER_PTS(buffer.get()) = out_.within_segment(time);
+        GST_BUFFER_PTS(buffer.get()) = out_.rising_time(time, duration);
         GST_BUFFER_DURATION(buffer.get()) = duration;
         out_.push(std::move(buffer));
     }

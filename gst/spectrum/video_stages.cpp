@@ -1,7 +1,7 @@
 #include "gst/common/float_buffer.hpp"
 #include "gst/common/frame_timer.hpp"
 #include "gst/spectrum/picture_writer.hpp"
-#include "gst/spectrum/stage.hpp"
+#include "gst/spectrum/spectrum_stages.hpp"
 #include "options/resolve.hpp"
 #include "render/video/video_painter.hpp"
 #include "video/frame_analyser.hpp"
@@ -23,7 +23,11 @@ public:
         if (is_hole || !is_in_segment(time, duration) || (may_skip_ && out_.skips_late(time, duration)))
             return;
 
-        buffer_ptr output = transform(mapped_frame(input, info_, GST_MAP_READ).luma(), timer_.advance(time, info_));
+        buffer_ptr output = out_.acquire();
+        if (!output)
+            return;
+        output =
+            transform(mapped_frame(input, info_, GST_MAP_READ).luma(), timer_.advance(time, info_), std::move(output));
         gst_buffer_copy_into(output.get(), input, GST_BUFFER_COPY_TIMESTAMPS, 0, gsize(-1));
         out_.push(std::move(output));
     }
@@ -39,7 +43,7 @@ protected:
     video_stage(const stage_setup& setup, outlet& out, bool may_skip)
         : out_(out), info_(video_info_of(setup.input)), may_skip_(may_skip) {}
 
-    [[nodiscard]] virtual buffer_ptr transform(const video_frame& frame, double elapsed) = 0;
+    [[nodiscard]] virtual buffer_ptr transform(const video_frame& frame, double elapsed, buffer_ptr output) = 0;
     virtual void forget_frames() = 0;
 
     outlet& out_;
@@ -80,8 +84,8 @@ private:
         return settings;
     }
 
-    buffer_ptr transform(const video_frame& frame, double elapsed) override {
-        float_buffer output(out_.acquire());
+    buffer_ptr transform(const video_frame& frame, double elapsed, buffer_ptr buffer) override {
+        float_buffer output(std::move(buffer));
         analyser_.load(frame, elapsed);
         analyser_.read_numbers(asked_.unit, output.values().data());
         return output.release(analyser_.value_count(asked_.unit));
@@ -115,8 +119,7 @@ private:
                 writer.format()};
     }
 
-    buffer_ptr transform(const video_frame& frame, double elapsed) override {
-        buffer_ptr output = out_.acquire();
+    buffer_ptr transform(const video_frame& frame, double elapsed, buffer_ptr output) override {
         writer_.write(output.get(), [&](render::canvas canvas) { painter_.paint(frame, elapsed, canvas); });
         return output;
     }

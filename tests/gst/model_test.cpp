@@ -86,6 +86,9 @@ public:
         retire_model(true);
         std::vector<output> found;
         collect(*element_, found);
+        // A run's last frame can lie at its very end, and then the first of the next run comes a nanosecond later.
+        for (std::size_t i = 1; i < expected_.size() && subject_.container == numbers; ++i)
+            expected_[i].time += expected_[i].time == expected_[i - 1].time;
         const auto differs = std::mismatch(found.begin(), found.end(), expected_.begin(), expected_.end());
         EXPECT_TRUE(found == expected_) << "from output " << differs.first - found.begin() << " of " << found.size()
                                         << ", where " << expected_.size() << " were expected";

@@ -250,6 +250,7 @@ def test_reverse_playback_keeps_its_runs():
     for channel, time in enumerate([500 * MS, 0]):
         bench.push(NOISE[:20000, channel], time, Gst.BufferFlags.DISCONT)
     assert error_db(bench.finish(), NOISE[:20000, :2].T) < -120 and bench.starts() == [500 * MS, 0]
+    assert [(buffer.pts, buffer.duration) for buffer in bench.out] == [(500 * MS, 500 * MS), (0, 500 * MS)]
 
 
 def test_the_medium_and_the_backend_can_change_in_mid_stream():

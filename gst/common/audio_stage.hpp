@@ -2,7 +2,7 @@
 
 #include "gst/common/audio_runs.hpp"
 #include "gst/common/report.hpp"
-#include "gst/spectrum/stage.hpp"
+#include "gst/common/stage.hpp"
 
 namespace kfft::gst {
 

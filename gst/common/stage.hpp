@@ -17,8 +17,11 @@ struct stage_setup {
     const GstCaps* output;
 };
 
-/// Turns one medium into one container and pushes the result. Throws kfft::error and flow_stop; after either, only
-/// flush() may follow. Used on the streaming thread.
+/// An element's work on one medium: it takes buffers, and pushes or posts what it makes of them. It knows nothing of
+/// events, which stream_driver turns into these calls on the streaming thread.
+///
+/// A call throws kfft::error for a fault, and returns early once the outlet is closed. After either, the driver calls
+/// flush().
 class stage {
 public:
     virtual ~stage() = default;
@@ -27,6 +30,9 @@ public:
     [[nodiscard]] virtual bool adapt(const stage_setup&) = 0;
 
     virtual void process(GstBuffer* input) = 0;
+    /// Waits for the results that are under way and pushes them, so that no event overtakes them. The stream goes on
+    /// unbroken. It comes before every serialized event and query, and before adapt().
+    virtual void catch_up() {}
     /// Pushes what is pending at a break in the stream.
     virtual void drain() = 0;
     /// As drain(), at the end of the stream.
@@ -38,16 +44,17 @@ public:
     [[nodiscard]] virtual GstClockTime expected_time() const { return GST_CLOCK_TIME_NONE; }
     virtual void expect_time(GstClockTime) {}
 
-    [[nodiscard]] virtual std::size_t buffer_size() const = 0;
+    /// The bytes of an output buffer, if the stage makes any.
+    [[nodiscard]] virtual std::size_t buffer_size() const { return 0; }
+    /// Whether a buffer can lie at the very stop of the segment, where a sink would drop it.
+    [[nodiscard]] virtual bool reaches_segment_stop() const { return false; }
     [[nodiscard]] virtual GstClockTime latency() const { return 0; }
     [[nodiscard]] virtual std::vector<double> frequencies() const { return {}; }
     [[nodiscard]] virtual std::string active_backend() const = 0;
+    /// Called until it gives nothing.
     [[nodiscard]] virtual std::optional<std::string> take_warning() = 0;
 };
 
-[[nodiscard]] std::unique_ptr<stage> make_audio_numbers(const stage_setup&, outlet&);
-[[nodiscard]] std::unique_ptr<stage> make_audio_pictures(const stage_setup&, outlet&);
-[[nodiscard]] std::unique_ptr<stage> make_video_numbers(const stage_setup&, outlet&);
-[[nodiscard]] std::unique_ptr<stage> make_video_pictures(const stage_setup&, outlet&);
+using stage_maker = std::unique_ptr<stage> (*)(const stage_setup&, outlet&);
 
 }  // namespace kfft::gst

@@ -1,0 +1,207 @@
+#include "gst/common/stream_driver.hpp"
+
+#include <utility>
+
+namespace kfft::gst {
+namespace {
+
+GstClockTime end_of_gap(GstEvent* gap) {
+    GstClockTime start = 0;
+    GstClockTime duration = 0;
+    gst_event_parse_gap(gap, &start, &duration);
+    return GST_CLOCK_TIME_IS_VALID(duration) ? start + duration : start;
+}
+
+void add_latency(GstQuery* query, GstClockTime latency) {
+    gboolean live = FALSE;
+    GstClockTime least = 0;
+    GstClockTime most = 0;
+    gst_query_parse_latency(query, &live, &least, &most);
+    gst_query_set_latency(query, live, least + latency, GST_CLOCK_TIME_IS_VALID(most) ? most + latency : most);
+}
+
+}  // namespace
+
+stream_driver::stream_driver(GstBaseTransform* base, role kind) : base_(base), out_(base), role_(kind) {
+    if (kind == role::passthrough) {
+        gst_base_transform_set_passthrough(base, TRUE);
+        gst_base_transform_set_gap_aware(base, TRUE);
+    }
+}
+
+template <class Work>
+GstFlowReturn stream_driver::run(Work work) {
+    const GstFlowReturn own = guarded(element(), work);
+    if (own != GST_FLOW_OK || !out_.is_open())
+        stage_->flush();
+    const GstFlowReturn pushed = out_.take_flow();
+    post_warnings();
+    return own != GST_FLOW_OK ? own : pushed;
+}
+
+bool stream_driver::configure(const stage_setup& setup, stage_maker maker) {
+    bool adapted = false;
+    GstClockTime expected = GST_CLOCK_TIME_NONE;
+    if (stage_) {
+        const GstFlowReturn flow = run([&] {
+            stage_->catch_up();
+            adapted = maker == maker_ && stage_->adapt(setup);
+            if (!adapted)
+                stage_->end();
+        });
+        if (flow == GST_FLOW_ERROR)
+            return false;
+        expected = stage_->expected_time();
+    }
+    if (!adapted) {
+        // The old stage goes first, so that the two never share the memory limit.
+        stage_.reset();
+        maker_ = nullptr;
+        if (maker == nullptr)
+            return true;
+        stage_ = maker(setup, out_);
+        stage_->expect_time(expected);
+        maker_ = maker;
+        out_.mark_discont();
+    }
+    GST_INFO_OBJECT(base_, "%s stage from %" GST_PTR_FORMAT " to %" GST_PTR_FORMAT, adapted ? "adapted the" : "a new",
+                    static_cast<const void*>(setup.input), static_cast<const void*>(setup.output));
+    announce();
+    return true;
+}
+
+/// Tells the application what the stage has settled on.
+void stream_driver::announce() {
+    const GstClockTime latency = stage_->latency();
+    GST_INFO_OBJECT(base_, "backend %s, output buffers of %zu bytes, latency %" GST_TIME_FORMAT,
+                    stage_->active_backend().c_str(), stage_->buffer_size(), GST_TIME_ARGS(latency));
+    publish();
+    post_warnings();
+    if (latency_.exchange(latency) != latency)
+        gst_element_post_message(element(), gst_message_new_latency(GST_OBJECT(base_)));
+}
+
+void stream_driver::publish() {
+    properties.publish(G_OBJECT(base_), stage_->active_backend(), stage_->frequencies());
+}
+
+void stream_driver::post_warnings() {
+    while (const auto warning = stage_->take_warning()) {
+        // It may tell of a fall back to another backend.
+        publish();
+        post_warning(element(), warning);
+    }
+}
+
+gboolean stream_driver::decide_allocation(GstQuery* query) {
+    if (!stage_)
+        return FALSE;
+    out_.prepare_allocation(query, stage_->buffer_size());
+    return base_class().decide_allocation(base_, query);
+}
+
+GstFlowReturn stream_driver::submit_input_buffer(gboolean is_discont, GstBuffer* buffer) {
+    buffer_ptr input(buffer);
+    if (!apply_properties())
+        return GST_PAD_IS_FLUSHING(base_->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
+    return base_class().submit_input_buffer(base_, is_discont, input.release());
+}
+
+/// Stages push their buffers themselves, so that draining takes the same path.
+GstFlowReturn stream_driver::generate_output(GstBuffer** output) {
+    *output = nullptr;
+    const buffer_ptr input(std::exchange(base_->queued_buf, nullptr));
+    if (!input)
+        return GST_FLOW_OK;
+    return stage_ ? process(input.get()) : GST_FLOW_NOT_NEGOTIATED;
+}
+
+GstFlowReturn stream_driver::inspect(GstBuffer* buffer) {
+    if (!apply_properties())
+        return GST_FLOW_NOT_NEGOTIATED;
+    return stage_ ? process(buffer) : GST_FLOW_OK;
+}
+
+GstFlowReturn stream_driver::process(GstBuffer* input) {
+    return out_.is_open() ? run([&] { stage_->process(input); }) : out_.take_flow();
+}
+
+void stream_driver::call_for_event(void (stage::*method)()) {
+    // No upstream element sees the flow of what an event pushed, so a failure that nobody reports is reported here.
+    if (stage_ && run([&] { (*stage_.*method)(); }) == GST_FLOW_NOT_NEGOTIATED)
+        GST_ELEMENT_FLOW_ERROR(base_, GST_FLOW_NOT_NEGOTIATED);
+}
+
+void stream_driver::expect_time(GstClockTime time) {
+    if (stage_)
+        stage_->expect_time(time);
+}
+
+gboolean stream_driver::sink_event(GstEvent* incoming) {
+    event_ptr event(incoming);
+    if (GST_EVENT_IS_SERIALIZED(incoming) && GST_EVENT_TYPE(incoming) != GST_EVENT_FLUSH_STOP)
+        call_for_event(&stage::catch_up);
+    switch (GST_EVENT_TYPE(incoming)) {
+    case GST_EVENT_SEGMENT: return start_segment(std::move(event));
+    case GST_EVENT_STREAM_START:
+        call_for_event(&stage::drain);
+        out_.start_stream();
+        break;
+    case GST_EVENT_GAP:
+        call_for_event(&stage::drain);
+        expect_time(end_of_gap(incoming));
+        break;
+    case GST_EVENT_EOS:
+    case GST_EVENT_SEGMENT_DONE:
+        if (stage_ && apply_properties() && (role_ == role::passthrough || gst_base_transform_reconfigure(base_)))
+            call_for_event(&stage::end);
+        break;
+    case GST_EVENT_FLUSH_STOP:
+        if (stage_)
+            stage_->flush();
+        expect_time(GST_CLOCK_TIME_NONE);
+        out_.flush();
+        forget_errors(element());
+        break;
+    default: break;
+    }
+    return base_class().sink_event(base_, event.release());
+}
+
+gboolean stream_driver::start_segment(event_ptr event) {
+    if (const GstSegment segment = time_segment_of(event.get()); !gst_segment_is_equal(&segment, &out_.segment())) {
+        call_for_event(&stage::drain);
+        expect_time(GST_CLOCK_TIME_NONE);
+    }
+    out_.take_segment(event.get());
+    if (role_ == role::passthrough)
+        return base_class().sink_event(base_, event.release());
+    gst_event_copy_segment(event.get(), &base_->segment);
+    base_->have_segment = TRUE;
+    return out_.send_segment(gst_event_get_seqnum(event.get()), stage_ && stage_->reaches_segment_stop());
+}
+
+gboolean stream_driver::query(GstPadDirection direction, GstQuery* query) {
+    if (direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_SCHEDULING) {
+        // A stage needs its input in order, so downstream cannot pull.
+        gst_query_set_scheduling(query, GstSchedulingFlags{}, 1, -1, 0);
+        gst_query_add_scheduling_mode(query, GST_PAD_MODE_PUSH);
+        return TRUE;
+    }
+    if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED(query))
+        call_for_event(&stage::catch_up);
+    const gboolean answered = base_class().query(base_, direction, query);
+    if (answered && direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_LATENCY)
+        add_latency(query, latency_);
+    return answered;
+}
+
+gboolean stream_driver::stop() {
+    stage_.reset();
+    maker_ = nullptr;
+    out_.stop();
+    latency_ = 0;
+    return TRUE;
+}
+
+}  // namespace kfft::gst
