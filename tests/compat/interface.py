@@ -1,6 +1,6 @@
 """Describes what the elements offer, as plain data. Run as a program, it records that for a release.
 
-Usage: GST_PLUGIN_PATH=BUILD/gst PYTHONPATH=tests/gst tests/compat/interface.py tests/compat/VERSION
+Usage: GST_PLUGIN_PATH=BUILD/gst PYTHONPATH=tests/support/python python3 tests/compat/interface.py tests/compat/VERSION
 """
 
 import json

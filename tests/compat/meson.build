@@ -11,11 +11,4 @@ foreach name, headers : {'released': '0.1.0/include', 'todays': '../../engine/in
 endforeach
 test('released program', find_program('same_interface.sh'), args: released_programs, suite: 'compat', timeout: 120)
 
-if is_variable('gst_python') and gst_python.found()
-  compat_env = gst_test_env
-  compat_env.set('PYTHONPATH', meson.current_source_dir() / '..' / 'gst')
-  test('released elements', gst_python,
-    args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir()],
-    depends: gst_plugins, env: compat_env, suite: 'compat', timeout: 600,
-  )
-endif
+python_tests += {'suite': 'compat', 'name': 'released elements'}

@@ -34,21 +34,13 @@ if get_option('b_sanitize') == 'none'
     endforeach
   endif
 
-  pytest = import('python').find_installation('/usr/bin/python3', modules: ['pytest'], required: false)
-  if with_opencl and pytest.found() and is_variable('kfft_plugin') and find_program('gst-launch-1.0', required: false).found()
-    test('pipelines', pytest,
-      args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', files('test_pipelines.py')],
-      env: {
-        'GST_PLUGIN_PATH': plugin_build_folder,
-        'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
-        'KFFT_FAULTY_DRIVER': faulty_driver.full_path(),
-        'PYTHONPATH': meson.current_source_dir() / '..' / 'gst',
-        'PYTHONDONTWRITEBYTECODE': '1',
-      },
-      depends: [kfft_plugin, faulty_driver],
-      suite: 'device',
-      timeout: 600,
-    )
+  if with_opencl
+    python_tests += {
+      'suite': 'device',
+      'name': 'pipelines',
+      'env': {'KFFT_FAULTY_DRIVER': faulty_driver.full_path()},
+      'depends': faulty_driver,
+    }
   endif
 
   if with_cuda and cuda_toolkit_dep.found()

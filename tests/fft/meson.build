@@ -1,6 +1,3 @@
-# The reference is optimised even though tests are not: it does nearly all the arithmetic.
-exact_dft = static_library('exact-dft', '../support/exact_dft.cpp', include_directories: include_directories('..'))
-
 fft_tests = executable('fft-tests', 'accuracy_test.cpp', 'engine_test.cpp', 'window_test.cpp',
   '../support/count_allocations.cpp',
   link_with: exact_dft,

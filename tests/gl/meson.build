@@ -10,19 +10,9 @@ shader_tests = executable('shader-tests', 'shader_test.cpp',
 )
 
 foreach api : ['opengl3', 'gles2']
-  gl_test_env = gst_test_env
-  gl_test_env.set('GST_GL_API', api)
-  gl_test_env.set('PYTHONPATH', meson.current_source_dir() / '..' / 'gst')
-  gl_test_env.set('KFFT_OCEAN', with_ocean ? ocean.full_path() : '')
-
+  gl_test_env = {'GST_GL_API': api, 'KFFT_OCEAN': with_ocean ? ocean.full_path() : ''}
   test('shaders on ' + api, shader_tests,
-    depends: kfftgl_plugin, env: gl_test_env, protocol: 'gtest', suite: 'gl', timeout: 600,
+    depends: kfftgl_plugin, env: gst_test_env + gl_test_env, protocol: 'gtest', suite: 'gl', timeout: 600,
   )
-  if gst_python.found()
-    test('pipelines on ' + api, gst_python,
-      args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir()],
-      depends: [kfft_plugin, kfftgl_plugin] + (with_ocean ? [ocean] : []),
-      env: gl_test_env, suite: 'gl', timeout: 600,
-    )
-  endif
+  python_tests += {'suite': 'gl', 'name': 'pipelines on ' + api, 'env': gl_test_env, 'depends': with_ocean ? ocean : []}
 endforeach

@@ -1,4 +1,4 @@
-render_tests = executable('render_tests',
+render_tests = executable('render-tests',
   'audio_pictures_test.cpp',
   'legend_test.cpp',
   'video_pictures_test.cpp',

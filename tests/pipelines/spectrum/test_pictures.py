@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from pipelines import SINK, Gst, bytes_of, run
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 def picture_of(source, properties, width, height):

@@ -1,8 +1,12 @@
 """Runs pipelines to their end and hands back what reached the sink."""
 
+from collections.abc import Callable
+from typing import Any
+
 import gi
 import numpy as np
 import pytest
+from numpy.typing import NDArray
 
 gi.require_version("Gst", "1.0")
 from gi.repository import Gst  # noqa: E402
@@ -11,8 +15,10 @@ Gst.init(None)
 
 NUMBERS = "application/x-kfft-spectrum"
 
+Properties = str | dict[str, Any]
 
-def run(description, data=None, when_paused=None):
+
+def run(description: str, data: bytes | None = None, when_paused: Callable[[Any], None] | None = None) -> list[Any]:
     """The samples of the appsink `out`, after feeding `data` to the appsrc `in`."""
     pipeline = Gst.parse_launch(description)
     try:
@@ -32,7 +38,7 @@ def run(description, data=None, when_paused=None):
         pipeline.set_state(Gst.State.NULL)
 
 
-def wait_for_end(pipeline, on_element_message=None):
+def wait_for_end(pipeline: Any, on_element_message: Callable[[Any], None] | None = None) -> None:
     kinds = Gst.MessageType.EOS | Gst.MessageType.ERROR | Gst.MessageType.ELEMENT
     while True:
         message = pipeline.get_bus().timed_pop_filtered(120 * Gst.SECOND, kinds)
@@ -51,11 +57,11 @@ def wait_for_end(pipeline, on_element_message=None):
 SINK = "appsink name=out sync=false wait-on-eos=false"
 
 
-def bytes_of(samples):
+def bytes_of(samples: list[Any]) -> bytes:
     return b"".join(each.get_buffer().extract_dup(0, each.get_buffer().get_size()) for each in samples)
 
 
-def array_of(samples):
+def array_of(samples: list[Any]) -> NDArray[Any]:
     """Shaped from the caps alone."""
     caps = samples[0].get_caps()
     fields = caps.get_structure(0)
@@ -67,18 +73,18 @@ def array_of(samples):
     return values.reshape(-1, fields.get_value("height"), width // 2 + 1 if is_complex else width)
 
 
-def push(data, caps, properties, container=NUMBERS):
+def push(data: bytes, caps: str, properties: Properties, container: str = NUMBERS) -> list[Any]:
     if isinstance(properties, dict):
         properties = " ".join(f"{name.replace('_', '-')}={value}" for name, value in properties.items())
     return run(f"appsrc name=in format=time caps={caps} ! kfftspectrum {properties} ! {container} ! {SINK}", data)
 
 
-def push_audio(sound, rate, properties, container=NUMBERS):
+def push_audio(sound: NDArray[Any], rate: int, properties: Properties, container: str = NUMBERS) -> list[Any]:
     """`sound` is (count,) or (count, channels); int16 stays as it is and the rest becomes float32."""
     stored, name = (sound, "S16LE") if sound.dtype == np.int16 else (sound.astype("<f4"), "F32LE")
     caps = f"audio/x-raw,format={name},layout=interleaved,rate={rate},channels={sound.size // len(sound)}"
     return push(stored.tobytes(), caps, properties, container)
 
 
-def analyse(sound, rate, properties):
+def analyse(sound: NDArray[Any], rate: int, properties: Properties) -> NDArray[Any]:
     return array_of(push_audio(sound, rate, properties))

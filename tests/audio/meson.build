@@ -1,0 +1,6 @@
+audio_tests = executable('audio-tests',
+  'analyser_test.cpp',
+  dependencies: test_dep,
+  override_options: test_options,
+)
+test('audio', audio_tests, protocol: 'gtest', suite: 'audio', timeout: 300)

@@ -1,0 +1,1 @@
+python_tests += {'suite': 'hosts'}
