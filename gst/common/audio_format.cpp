@@ -9,9 +9,9 @@ namespace kfft::gst {
 namespace {
 
 /// In the order of GstAudioChannelPosition.
-constexpr std::array position_names{"L",    "R",   "C",   "LFE", "Lb",  "Rb",  "Lc",   "Rc",   "Cb",   "LFE2",
-                                    "Ls",   "Rs",  "TpL", "TpR", "TpC", "Top", "TpLb", "TpRb", "TpLs", "TpRs",
-                                    "TpCb", "BtC", "BtL", "BtR", "Lw",  "Rw",  "Lsr",  "Rsr"};
+constexpr std::array position_names{"L",    "R",   "C",   "LFE", "Lb",  "Rb",  "Lc",   "Rc",   "Cb",    "LFE2",
+                                    "Ls",   "Rs",  "TpL", "TpR", "TpC", "Top", "TpLb", "TpRb", "TpLs",  "TpRs",
+                                    "TpCb", "BtC", "BtL", "BtR", "Lw",  "Rw",  "Lsr",  "Rsr",  "TpLsr", "TpRsr"};
 
 bool agrees(const GstAudioInfo& a, const GstAudioInfo& b) {
     return a.finfo->format == b.finfo->format && a.layout == b.layout && a.rate == b.rate && a.channels == b.channels;
@@ -59,6 +59,11 @@ std::vector<std::string> channel_names_of(const GstAudioInfo& info) {
         names.emplace_back(position_names[position]);
     }
     return names;
+}
+
+guint64 known_channel_mask() {
+    static const int last = static_cast<GEnumClass*>(g_type_class_ref(GST_TYPE_AUDIO_CHANNEL_POSITION))->maximum;
+    return (guint64{2} << last) - 1;
 }
 
 mapped_audio::mapped_audio(GstBuffer* buffer, const GstAudioInfo& info) {

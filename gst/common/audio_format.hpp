@@ -20,6 +20,8 @@ namespace kfft::gst {
 [[nodiscard]] audio_format format_of(const GstAudioInfo& info);
 /// Short names such as "L" and "LFE"; empty if the channels have no positions.
 [[nodiscard]] std::vector<std::string> channel_names_of(const GstAudioInfo& info);
+/// A bit for each position that the GStreamer in use knows.
+[[nodiscard]] guint64 known_channel_mask();
 
 /// A buffer's samples, for as long as this lives. A GAP buffer is silence.
 class mapped_audio {

@@ -1,62 +1,83 @@
 #include "gst/common/video_format.hpp"
 
 #include "fft/errors.hpp"
+#include "gst/common/luma_layout.hpp"
 #include "options/limits.hpp"
 #include "options/resolve.hpp"
 
 #include <algorithm>
 #include <array>
+#include <span>
+#include <sstream>
 
 namespace kfft::gst {
 namespace {
 
-/// A format for which GStreamer's own description leaves out the shifts or offsets.
-struct packed_layout {
-    GstVideoFormat format;
-    unsigned word_bytes;
-    bool big_endian;
-    unsigned step;
-    unsigned offset;
-    std::array<unsigned, 3> shifts;
-};
+/// A source that can give anything takes the first format that is offered, so this order is part of the interface.
+constexpr const char* preferred_formats =
+    "I420 YV12 NV12 NV21 NV16 NV61 NV24 Y42B Y444 Y41B YUV9 YVU9 A420 AV12 YUY2 UYVY YVYU VYUY AYUV VUYA v308 IYU2 "
+    "GRAY8 GRAY16_LE GRAY16_BE BGRx RGBx xRGB xBGR BGRA RGBA ARGB ABGR RGB BGR GBR GBRA RGBP BGRP P010_10LE "
+    "P010_10BE P012_LE P012_BE P016_LE P016_BE I420_10LE I420_10BE I420_12LE I420_12BE I422_10LE I422_10BE "
+    "I422_12LE I422_12BE Y444_10LE Y444_10BE Y444_12LE Y444_12BE Y444_16LE Y444_16BE A420_10LE A420_10BE A422_10LE "
+    "A422_10BE A444_10LE A444_10BE Y210 Y212_LE Y212_BE Y410 Y412_LE Y412_BE v216 AYUV64 GBR_10LE GBR_10BE GBR_12LE "
+    "GBR_12BE GBRA_10LE GBRA_10BE GBRA_12LE GBRA_12BE RGB10A2_LE BGR10A2_LE r210 ARGB64 ARGB64_LE ARGB64_BE "
+    "RGBA64_LE RGBA64_BE BGRA64_LE BGRA64_BE ABGR64_LE ABGR64_BE";
 
-constexpr std::array<packed_layout, 8> packed_layouts{{
-    {GST_VIDEO_FORMAT_RGB10A2_LE, 4, false, 4, 0, {0, 10, 20}},
-    {GST_VIDEO_FORMAT_BGR10A2_LE, 4, false, 4, 0, {20, 10, 0}},
-    {GST_VIDEO_FORMAT_r210, 4, true, 4, 0, {20, 10, 0}},
-    {GST_VIDEO_FORMAT_Y410, 4, false, 4, 0, {10}},
-    {GST_VIDEO_FORMAT_Y210, 2, false, 4, 0, {6}},
-    {GST_VIDEO_FORMAT_v216, 2, false, 4, 2, {0}},
-    {GST_VIDEO_FORMAT_Y412_LE, 2, false, 8, 2, {4}},
-    {GST_VIDEO_FORMAT_Y412_BE, 2, true, 8, 2, {4}},
-}};
-
-const packed_layout* packed_layout_of(GstVideoFormat format) {
-    const auto* found = std::find_if(packed_layouts.begin(), packed_layouts.end(),
-                                     [format](const packed_layout& layout) { return layout.format == format; });
-    return found != packed_layouts.end() ? found : nullptr;
+bool can_be_unpacked(const GstVideoFormatInfo* stored) {
+    const GstVideoFormat unpacked = stored->unpack_format;
+    return stored->unpack_func != nullptr && stored->pack_lines == 1 &&
+           (unpacked == GST_VIDEO_FORMAT_AYUV || unpacked == GST_VIDEO_FORMAT_ARGB ||
+            unpacked == GST_VIDEO_FORMAT_AYUV64 || unpacked == GST_VIDEO_FORMAT_ARGB64);
 }
 
-unsigned luma_components(const GstVideoFormatInfo* stored) {
-    return GST_VIDEO_FORMAT_INFO_IS_RGB(stored) ? 3 : 1;
+/// The format whose depths count. Palettes and very shallow components are taken as the unpacker widens them.
+const GstVideoFormatInfo* depths_of(const GstVideoFormatInfo* stored) {
+    const bool widened = GST_VIDEO_FORMAT_INFO_HAS_PALETTE(stored) || stored->depth[0] < 8 || stored->depth[0] > 16;
+    return widened ? gst_video_format_get_info(stored->unpack_format) : stored;
+}
+
+/// What unpack_luma() makes: a plane of 16-bit words for each component.
+luma_layout unpacked_layout(const GstVideoFormatInfo* stored) {
+    luma_layout layout{2, G_BYTE_ORDER == G_BIG_ENDIAN};
+    for (unsigned i = 0; i < luma_components(stored); ++i)
+        layout.components[i] = {i, 0, 2, row_unpacker::bits(stored) - depths_of(stored)->depth[i]};
+    return layout;
+}
+
+std::vector<guint16> unpack_luma(const GstVideoFrame& frame) {
+    const std::size_t width = frame.info.width;
+    const std::size_t height = frame.info.height;
+    const unsigned components = luma_components(frame.info.finfo);
+    std::vector<guint16> planes(components * height * width);
+    row_unpacker rows(frame);
+    for (std::size_t y = 0; y < height; ++y) {
+        rows.unpack(int(y));
+        for (unsigned i = 0; i < components; ++i)
+            for (std::size_t x = 0; x < width; ++x)
+                planes[(i * height + y) * width + x] = guint16(rows.value(int(x), i));
+    }
+    return planes;
 }
 
 }  // namespace
 
+std::vector<GstVideoFormat> readable_video_formats() {
+    std::vector<GstVideoFormat> formats;
+    std::istringstream preferred(preferred_formats);
+    for (std::string name; preferred >> name;)
+        formats.push_back(gst_video_format_from_string(name.c_str()));
+    guint count = 0;
+    const GstVideoFormat* table = gst_video_formats_raw(&count);
+    for (const GstVideoFormat format : std::span(table, count))
+        if (can_be_unpacked(gst_video_format_get_info(format)) &&
+            std::find(formats.begin(), formats.end(), format) == formats.end())
+            formats.push_back(format);
+    return formats;
+}
+
 caps_ptr readable_video_caps() {
-    // A list, not a rule over GStreamer's table, because each one here is tested against GStreamer's own unpacking.
-    return caps_ptr(gst_caps_from_string(
-        GST_VIDEO_CAPS_MAKE("{ I420, YV12, NV12, NV21, NV16, NV61, NV24, Y42B, Y444, Y41B, YUV9, YVU9, A420, AV12, "
-                            "YUY2, UYVY, YVYU, VYUY, AYUV, VUYA, v308, IYU2, GRAY8, GRAY16_LE, GRAY16_BE, "
-                            "BGRx, RGBx, xRGB, xBGR, BGRA, RGBA, ARGB, ABGR, RGB, BGR, GBR, GBRA, RGBP, BGRP, "
-                            "P010_10LE, P010_10BE, P012_LE, P012_BE, P016_LE, P016_BE, "
-                            "I420_10LE, I420_10BE, I420_12LE, I420_12BE, I422_10LE, I422_10BE, I422_12LE, I422_12BE, "
-                            "Y444_10LE, Y444_10BE, Y444_12LE, Y444_12BE, Y444_16LE, Y444_16BE, "
-                            "A420_10LE, A420_10BE, A422_10LE, A422_10BE, A444_10LE, A444_10BE, "
-                            "Y210, Y212_LE, Y212_BE, Y410, Y412_LE, Y412_BE, v216, AYUV64, "
-                            "GBR_10LE, GBR_10BE, GBR_12LE, GBR_12BE, GBRA_10LE, GBRA_10BE, GBRA_12LE, GBRA_12BE, "
-                            "RGB10A2_LE, BGR10A2_LE, r210, ARGB64, ARGB64_LE, ARGB64_BE, RGBA64_LE, RGBA64_BE, "
-                            "BGRA64_LE, BGRA64_BE, ABGR64_LE, ABGR64_BE }")));
+    const std::vector<GstVideoFormat> formats = readable_video_formats();
+    return caps_ptr(gst_video_make_raw_caps(formats.data(), guint(formats.size())));
 }
 
 GstVideoInfo video_info_of(const GstCaps* caps) {
@@ -78,18 +99,16 @@ GstVideoInfo video_info_of(const GstCaps* caps) {
 video_format format_of(const GstVideoInfo& info) {
     constexpr std::array<double, 3> bt709{0.2126, 0.7152, 0.0722};
     const GstVideoFormatInfo* stored = info.finfo;
-    const packed_layout* packed = packed_layout_of(stored->format);
+    const GstVideoFormatInfo* depths = depths_of(stored);
+    const luma_layout layout = luma_layout_of(stored).value_or(unpacked_layout(stored));
     std::array<int, GST_VIDEO_MAX_COMPONENTS> black{};
     std::array<int, GST_VIDEO_MAX_COMPONENTS> range{};
-    gst_video_color_range_offsets(info.colorimetry.range, stored, black.data(), range.data());
+    gst_video_color_range_offsets(info.colorimetry.range, depths, black.data(), range.data());
 
-    video_format format{std::size_t(info.width), std::size_t(info.height)};
-    format.word_bytes = packed ? packed->word_bytes : stored->depth[0] > 8 ? 2 : 1;
-    format.big_endian = packed ? packed->big_endian : format.word_bytes > 1 && !GST_VIDEO_FORMAT_INFO_IS_LE(stored);
-    format.component_count = luma_components(stored);
+    video_format format{std::size_t(info.width), std::size_t(info.height), layout.word_bytes, layout.big_endian,
+                        luma_components(stored)};
     for (unsigned i = 0; i < format.component_count; ++i)
-        format.components[i] = {packed ? packed->step : unsigned(stored->pixel_stride[i]),
-                                packed ? packed->shifts[i] : stored->shift[i], (1U << stored->depth[i]) - 1,
+        format.components[i] = {layout.components[i].step, layout.components[i].shift, (1U << depths->depth[i]) - 1,
                                 float((format.component_count == 1 ? 1 : bt709[i]) / range[i])};
     // The same product as a black pixel's share, so that black is exactly 0.
     format.black = float(black[0]) * float(1.0 / range[0]);
@@ -136,14 +155,20 @@ mapped_frame::mapped_frame(GstBuffer* buffer, const GstVideoInfo& info, GstMapFl
 }
 
 video_frame mapped_frame::luma() const {
-    const GstVideoFormatInfo* stored = frame_.info.finfo;
-    const packed_layout* packed = packed_layout_of(stored->format);
+    const GstVideoInfo& info = frame_.info;
+    const std::optional<luma_layout> layout = luma_layout_of(info.finfo);
+    if (!layout && unpacked_.empty())
+        unpacked_ = unpack_luma(frame_);
     video_frame result;
-    for (unsigned i = 0; i < luma_components(stored); ++i) {
-        const unsigned plane = stored->plane[i];
-        const unsigned offset = packed ? packed->offset : stored->poffset[i];
-        result.components[i] = {static_cast<const guint8*>(frame_.data[plane]) + offset,
-                                std::size_t(frame_.info.stride[plane])};
+    for (unsigned i = 0; i < luma_components(info.finfo); ++i) {
+        if (layout) {
+            const luma_layout::component& part = layout->components[i];
+            result.components[i] = {static_cast<const guint8*>(frame_.data[part.plane]) + part.offset,
+                                    std::size_t(info.stride[part.plane])};
+        } else {
+            result.components[i] = {&unpacked_[std::size_t{i} * info.width * info.height],
+                                    sizeof(guint16) * info.width};
+        }
     }
     return result;
 }

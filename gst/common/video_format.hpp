@@ -7,8 +7,12 @@
 
 #include <gst/video/video.h>
 
+#include <vector>
+
 namespace kfft::gst {
 
+/// Every format that the GStreamer in use can unpack, the preferred ones first.
+[[nodiscard]] std::vector<GstVideoFormat> readable_video_formats();
 /// All video whose luma can be read. The limit on size is left to negotiation, which can name the cause.
 [[nodiscard]] caps_ptr readable_video_caps();
 
@@ -32,11 +36,12 @@ public:
     mapped_frame& operator=(const mapped_frame&) = delete;
 
     [[nodiscard]] GstVideoFrame* get() { return &frame_; }
-    /// Where the components of format_of() lie.
+    /// Where the components of format_of() lie. A format with no luma_layout is unpacked, by the first call.
     [[nodiscard]] video_frame luma() const;
 
 private:
     GstVideoFrame frame_{};
+    mutable std::vector<guint16> unpacked_;
 };
 
 }  // namespace kfft::gst

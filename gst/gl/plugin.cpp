@@ -17,7 +17,7 @@ public:
 
     static void describe(GstBaseTransformClass* type) {
         gst_element_class_set_static_metadata(
-            GST_ELEMENT_CLASS(type), "OpenGL spectrum analyser", "Filter/Analyzer/Video/Visualization",
+            GST_ELEMENT_CLASS(type), "OpenGL spectrum analyser", "Filter/Analyzer/Video",
             "Shows the 2D spectrum of GL textures, computed by fragment shaders", "The kfft authors");
         add_pad(type, GST_PAD_SINK, gl::readable_texture_caps());
         add_pad(type, GST_PAD_SRC, gl::picture_texture_caps());

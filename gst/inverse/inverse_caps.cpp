@@ -2,6 +2,7 @@
 
 #include "common/windows.hpp"
 #include "fft/errors.hpp"
+#include "gst/common/audio_format.hpp"
 #include "options/limits.hpp"
 #include "options/resolve.hpp"
 #include "options/table.hpp"
@@ -88,9 +89,8 @@ public:
         guint64 mask = 0;
         if (!has("channel-mask") && channels <= 2)
             return;
-        constexpr guint64 known = (guint64{2} << GST_AUDIO_CHANNEL_POSITION_SURROUND_RIGHT) - 1;
         if (has("channel-mask") && (!gst_structure_get(fields_, "channel-mask", GST_TYPE_BITMASK, &mask, nullptr) ||
-                                    (mask != 0 && std::popcount(mask) != channels) || mask > known))
+                                    (mask != 0 && std::popcount(mask) != channels) || mask > known_channel_mask()))
             refuse("channel-mask", "must be a bitmask of 0, or of " + std::to_string(channels) + " known positions");
         gst_caps_set_simple(to, "channel-mask", GST_TYPE_BITMASK, mask, nullptr);
     }

@@ -89,8 +89,12 @@ def readable_formats():
     return sink.get_caps().to_string().split("{")[1].split("}")[0].replace(",", " ").split()
 
 
+def test_players_do_not_offer_it_for_music():
+    assert "Visualization" not in Gst.ElementFactory.find("kfftglspectrum").get_metadata("klass")
+
+
 def test_every_format_gives_kfftspectrums_picture():
-    assert {"RGBA", "I420", "NV12", "P010_10LE"} <= set(readable_formats())
+    assert {"RGBA", "I420", "NV12", "P010_10LE", "Y210", "Y410"} <= set(readable_formats())
     for layout in readable_formats():
         print(layout)
         compare(frames(45, 27, layout=layout), GREY + " detrend=none")

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstring>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace kfft::test {
@@ -272,7 +273,7 @@ TEST(VideoNumbers, BlackFrameGivesTheFloor) {
 samples unpacked_luma(GstBuffer* buffer, const GstVideoInfo& info) {
     GstVideoFrame frame;
     EXPECT_TRUE(gst_video_frame_map(&frame, &info, buffer, GST_MAP_READ));
-    const unsigned depth = info.finfo->depth[0];
+    const unsigned depth = std::max(8U, info.finfo->depth[0]);
     const double step = 1 << (depth - 8);
     samples luma;
     std::vector<guint16> line(4 * (info.width + 8));
@@ -293,6 +294,16 @@ samples unpacked_luma(GstBuffer* buffer, const GstVideoInfo& info) {
     return luma;
 }
 
+TEST(VideoNumbers, EveryRawFormatOfThisGStreamerLinksAndI420ComesFirst) {
+    const auto accepted = accepted_formats("video/x-raw");
+    EXPECT_EQ(accepted.front(), "I420");
+    guint count = 0;
+    const GstVideoFormat* table = gst_video_formats_raw(&count);
+    for (const GstVideoFormat format : std::span(table, count))
+        EXPECT_EQ(std::count(accepted.begin(), accepted.end(), gst_video_format_to_string(format)), 1)
+            << gst_video_format_to_string(format);
+}
+
 TEST(VideoNumbers, EveryFormatGivesTheLumaThatGStreamerUnpacks) {
     constexpr int width = 7;
     constexpr int height = 5;
@@ -303,6 +314,7 @@ TEST(VideoNumbers, EveryFormatGivesTheLumaThatGStreamerUnpacks) {
         gst::buffer_ptr buffer(gst_buffer_new_allocate(nullptr, info.size, nullptr));
         GstVideoFrame frame;
         ASSERT_TRUE(gst_video_frame_map(&frame, &info, buffer.get(), GST_MAP_WRITE));
+        std::iota(frame.map[0].data, frame.map[0].data + info.size, guint8{0});  // for a palette
         for (int y = 0; y < height; ++y) {
             std::vector<guint16> line;
             for (const float value : noise(4 * (width + 8), y + 1))

@@ -132,6 +132,15 @@ def test_times_and_channel_layout_are_the_inputs(channels, mask):
     assert [(buffer.pts, buffer.pts + buffer.duration) for buffer in bench.out] == list(zip(edges, edges[1:]))
 
 
+def test_the_newest_channel_positions_of_this_gstreamer_come_back():
+    last = 29 if Gst.version() >= (1, 26) else 27
+    caps = audio_caps(channels=2) + f",channel-mask=(bitmask){3 << last - 1:#x}"
+    bench = round_trip(caps=caps)
+    bench.push(NOISE[:, :2], 0)
+    assert error_db(bench.finish(), NOISE[:, :2]) < -120
+    assert bench.caps.is_equal(Gst.Caps.from_string(caps))
+
+
 def test_the_length_survives_a_lost_marker():
     bench = round_trip(between="identity name=edit !")
 
