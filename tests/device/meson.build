@@ -44,20 +44,16 @@ if get_option('b_sanitize') == 'none'
   endif
 
   if with_cuda and cuda_toolkit_dep.found()
-    emulated_cuda = shared_library('cuda', 'emulated_cuda.cpp',
-      soversion: '1',
-      cpp_args: ['-Wno-unknown-pragmas', '-Wno-pass-failed', '-fno-strict-aliasing'],
-      dependencies: cuda_toolkit_dep,
-      include_directories: project_includes,
-      override_options: test_options,
-    )
-    test('emulated-cuda', device_test,
-      args: '--gtest_filter=Small/*/cuda*',
-      env: {'LD_PRELOAD': emulated_cuda.full_path(), 'KFFT_TEST_NEEDS_DEVICE': '1'},
-      depends: emulated_cuda,
-      protocol: 'gtest',
-      suite: 'device',
-      timeout: 600,
-    )
+    subdir('emulated_cuda')
+    foreach seed : ['0', '1']
+      test('emulated-cuda-' + seed, device_test,
+        args: '--gtest_filter=Small/*/cuda*',
+        env: emulated_cuda_env + {'KFFT_EMULATOR_SEED': seed},
+        depends: emulated_cuda,
+        protocol: 'gtest',
+        suite: 'device',
+        timeout: 600,
+      )
+    endforeach
   endif
 endif
