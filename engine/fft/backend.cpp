@@ -17,12 +17,49 @@ struct dynamic<T>::state {
         detail::shape size;
         std::unique_ptr<detail::complex_transform<real_type>> transform;
     };
-    static constexpr std::size_t most_idle = 16;
+
+    /// Most recently used first.
+    struct idle_list {
+        std::size_t capacity;
+        std::list<idle_transform> entries{};
+    };
+
+    /// Runs the transform of that size on each part of `data` that has the size.
+    template <class Make>
+    void run(idle_list& idle, detail::shape size, std::span<T> data, direction way, Make make) {
+        std::list<idle_transform> taken;
+        {
+            const std::scoped_lock lock(mutex);
+            const auto found = std::ranges::find(idle.entries, size, &idle_transform::size);
+            if (found != idle.entries.end())
+                taken.splice(taken.begin(), idle.entries, found);
+        }
+        if (taken.empty())
+            taken.push_back({size, make()});
+
+        for (std::size_t done = 0; done < data.size(); done += size.size())
+            taken.front().transform->run(data.data() + done, way);
+
+        const std::scoped_lock lock(mutex);
+        idle.entries.splice(idle.entries.begin(), taken);
+        if (idle.entries.size() > idle.capacity)
+            idle.entries.pop_back();
+    }
+
+    void run_rows(detail::shape batch, std::span<T> data, direction way) {
+        run(batches, batch, data, way, [&] {
+            if constexpr (std::is_same_v<real_type, float>)
+                return provider->make_rows_float(batch);
+            else
+                return provider->make_rows_double(batch);
+        });
+    }
 
     std::shared_ptr<const detail::provider> provider;
     std::mutex mutex;
-    /// Most recently used first.
-    std::list<idle_transform> idle;
+    idle_list wholes{16};
+    /// Fewer, as each holds much of a device's memory.
+    idle_list batches{4};
 };
 
 template <class T>
@@ -57,24 +94,17 @@ template <class T>
 void dynamic<T>::run(detail::shape size, tensor::view<T> data, direction way) const {
     if (data.size() == 0)
         return;
-    std::list<typename state::idle_transform> taken;
-    {
-        const std::scoped_lock lock(state_->mutex);
-        const auto found = std::find_if(state_->idle.begin(), state_->idle.end(),
-                                        [&](const auto& entry) { return entry.size == size; });
-        if (found != state_->idle.end())
-            taken.splice(taken.begin(), state_->idle, found);
+    std::span<T> rest(data.data(), data.size());
+    // A device takes many rows in one trip.
+    const std::size_t most_rows = size.rows == 1 ? state_->provider->bytes_at_once() / sizeof(T) / size.cols : 0;
+    while (std::min(most_rows, rest.size() / size.cols) > 1) {
+        const detail::shape batch{std::min(most_rows, rest.size() / size.cols), size.cols};
+        const std::size_t taken = rest.size() / batch.size() * batch.size();
+        state_->run_rows(batch, rest.first(taken), way);
+        rest = rest.subspan(taken);
     }
-    if (taken.empty())
-        taken.push_back({size, make_complex(size)});
-
-    for (std::size_t done = 0; done < data.size(); done += size.size())
-        taken.front().transform->run(data.data() + done, way);
-
-    const std::scoped_lock lock(state_->mutex);
-    state_->idle.splice(state_->idle.begin(), taken);
-    if (state_->idle.size() > state::most_idle)
-        state_->idle.pop_back();
+    if (!rest.empty())
+        state_->run(state_->wholes, size, rest, way, [&] { return make_complex(size); });
 }
 
 template class dynamic<std::complex<float>>;

@@ -26,10 +26,10 @@ inline void PrintTo(const device_setting& setting, std::ostream* out) {
     *out << setting.name;
 }
 
-/// With little local memory and thin bands, small shapes take the paths that large ones take on a real device.
+/// With little local memory and thin stripes, small shapes take the paths that large ones take on a real device.
 inline auto device_settings() {
-    constexpr tuning cramped_gpu{.group_size = 16, .vector_floats = 1, .local_bytes = 1024, .band_bytes = 256};
-    constexpr tuning cramped_cpu{.group_size = 1, .vector_floats = 16, .local_bytes = 4096, .band_bytes = 256};
+    constexpr tuning cramped_gpu{.group_size = 16, .vector_floats = 1, .local_bytes = 1024, .stripe_bytes = 256};
+    constexpr tuning cramped_cpu{.group_size = 1, .vector_floats = 16, .local_bytes = 4096, .stripe_bytes = 256};
     return testing::Values(device_setting{"opencl", backend_kind::opencl, std::nullopt},
                            device_setting{"opencl_cramped_gpu", backend_kind::opencl, cramped_gpu},
                            device_setting{"opencl_cramped_cpu", backend_kind::opencl, cramped_cpu},

@@ -63,7 +63,7 @@ TEST_P(Transforms, FloatsMatchTheDefinition) {
 }
 
 TEST_P(Transforms, DoublesMatchTheDefinition) {
-    if (!device_->limits().doubles)
+    if (!device_->limits().has_f64)
         GTEST_SKIP() << "the device has no doubles";
     for (const shape size : varied_shapes)
         expect_exact(*provider_->make_complex_double(size), *provider_->make_real_double(size), size, 1e-15);
@@ -79,7 +79,7 @@ TEST_P(Simulated, EveryPathPassesItsTrial) {
     for (const shape size : cramped ? std::vector<shape>{{1, 240}, {1, 61}, {122, 1}, {9, 8}}
                                     : std::vector<shape>{{1, 1}, {3, 11}, {7, 60}, {1, 4608}})
         EXPECT_NE(provider_->make_real_float(size), nullptr);
-    if (!cramped && device_->limits().doubles) {
+    if (!cramped && device_->limits().has_f64) {
         EXPECT_NE(provider_->make_complex_double({2, 11}), nullptr);
     }
 

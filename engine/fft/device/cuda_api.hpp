@@ -4,7 +4,6 @@
 #include "fft/device/shared_library.hpp"
 
 #include <cstdint>
-#include <vector>
 
 namespace kfft::detail::gpu {
 
@@ -37,15 +36,20 @@ enum cuda_constant : int {
     cuda_device_minor = 76,
     cuda_function_threads_per_block = 0,
     cuda_stream_non_blocking = 1,
+    cuda_event_blocking = 1,
     cuda_event_without_timing = 2,
+    cuda_pinned_portable = 1,
 };
 
 #define KFFT_LOAD(name, version, ...) cuda_status (*name)(__VA_ARGS__) = library[#name version]
 
 struct cuda_api {
-    shared_library library{{"libcuda.so.1"}, "CUDA needs an NVIDIA GPU and its driver; choose another backend"};
+    static constexpr const char* file = "libcuda.so.1";
+    static constexpr const char* advice = "CUDA needs an NVIDIA GPU and its driver; choose another backend";
+    shared_library library{{file}, advice};
 
     KFFT_LOAD(cuInit, "", unsigned);
+    KFFT_LOAD(cuDriverGetVersion, "", int*);
     KFFT_LOAD(cuGetErrorString, "", cuda_status, const char**);
     KFFT_LOAD(cuDeviceGetCount, "", int*);
     KFFT_LOAD(cuDeviceGet, "", int*, int);
@@ -56,12 +60,15 @@ struct cuda_api {
     KFFT_LOAD(cuDevicePrimaryCtxRelease, "_v2", int);
     KFFT_LOAD(cuCtxPushCurrent, "_v2", cuda_handle);
     KFFT_LOAD(cuCtxPopCurrent, "_v2", cuda_handle*);
+    KFFT_LOAD(cuCtxGetDevice, "", int*);
     KFFT_LOAD(cuModuleLoadData, "", cuda_handle*, const void*);
     KFFT_LOAD(cuModuleUnload, "", cuda_handle);
     KFFT_LOAD(cuModuleGetFunction, "", cuda_handle*, cuda_handle, const char*);
     KFFT_LOAD(cuFuncGetAttribute, "", int*, int, cuda_handle);
     KFFT_LOAD(cuMemAlloc, "_v2", cuda_address*, std::size_t);
     KFFT_LOAD(cuMemFree, "_v2", cuda_address);
+    KFFT_LOAD(cuMemHostAlloc, "", void**, std::size_t, unsigned);
+    KFFT_LOAD(cuMemFreeHost, "", void*);
     KFFT_LOAD(cuMemcpyHtoDAsync, "_v2", cuda_address, const void*, std::size_t, cuda_handle);
     KFFT_LOAD(cuMemcpyDtoHAsync, "_v2", void*, cuda_address, std::size_t, cuda_handle);
     KFFT_LOAD(cuMemcpy2DAsync, "_v2", const cuda_copy*, cuda_handle);
@@ -72,14 +79,15 @@ struct cuda_api {
     KFFT_LOAD(cuEventCreate, "", cuda_handle*, unsigned);
     KFFT_LOAD(cuEventDestroy, "_v2", cuda_handle);
     KFFT_LOAD(cuEventRecord, "", cuda_handle, cuda_handle);
+    KFFT_LOAD(cuEventSynchronize, "", cuda_handle);
     KFFT_LOAD(cuLaunchKernel, "", cuda_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
               cuda_handle, void**, void**);
 };
 
 struct nvrtc_api {
-    shared_library library{{"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"},
-                           "CUDA needs NVRTC 11.2 or later to build its kernels; install it or choose another backend"};
+    shared_library library;
 
+    KFFT_LOAD(nvrtcVersion, "", int*, int*);
     KFFT_LOAD(nvrtcCreateProgram, "", cuda_handle*, const char*, const char*, int, const char* const*,
               const char* const*);
     KFFT_LOAD(nvrtcDestroyProgram, "", cuda_handle*);
@@ -96,7 +104,9 @@ struct nvrtc_api {
 
 #undef KFFT_LOAD
 
-/// What cuModuleLoadData takes, for a compute capability such as 87. Needs NVRTC but no GPU.
-[[nodiscard]] std::string compile_for_cuda(std::string_view text, std::vector<std::string> options, int architecture);
+inline const cuda_api& cu() {
+    static const cuda_api api;
+    return api;
+}
 
 }  // namespace kfft::detail::gpu

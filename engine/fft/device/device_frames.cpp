@@ -41,7 +41,11 @@ spectrum_unit kernel_unit(unit wanted) {
 }  // namespace
 
 device_frames::device_frames(const std::shared_ptr<plan_context>& context, const frame_setup& setup)
-    : context_(context), transform_(context, precision::f32, {setup.format.height, setup.format.width}, true),
+    : context_(context),
+      kernels_(new kernel_set(*context->owner, context->tuned, precision::f32,
+                              {line_kernels(), {"", {"weigh_pixels", "smooth_power", "present_spectrum"}}})),
+      work_(context->owner->make_queue()),
+      transform_(context, kernels_, work_, {setup.format.height, setup.format.width}, transform_kind::real),
       column_weights_(padded_buffer(*context, setup.column_weights)),
       row_weights_(padded_buffer(*context, setup.row_weights)),
       row_sums_(padded_buffer(*context, std::vector<float>(setup.format.height))) {
@@ -98,53 +102,54 @@ std::span<device_frames::plane> device_frames::find_planes(const video_frame& fr
 }
 
 void device_frames::make_room(plane& stored) {
-    const std::size_t bytes = stored.bytes(transform_.bands().front().rows);
+    const std::size_t bytes = stored.bytes(transform_.stripes().front().rows);
     if (bytes <= stored.capacity)
         return;
     stored.capacity = 0;
-    stored.bands.clear();
-    for (std::size_t i = 0; i < transform_.bands().size(); ++i)
-        stored.bands.push_back(context_->owner->allocate(bytes));
+    stored.stripes.clear();
+    for (std::size_t i = 0; i < transform_.stripes().size(); ++i)
+        stored.stripes.push_back(context_->owner->allocate(bytes));
     stored.capacity = bytes;
 }
 
-void device_frames::weigh(std::size_t band_index, bool sums_only) {
-    const band& rows = transform_.bands()[band_index];
-    const std::size_t group_size = transform_.kernels().tuned.group_size;
+void device_frames::weigh(std::size_t stripe_index, bool sums_only) {
+    const stripe& rows = transform_.stripes()[stripe_index];
+    const std::size_t group_size = kernels_->tuned.group_size;
     pixel_job job = pixel_job_;
     job.first_row = rows.first_row;
     job.sums_only = sums_only;
     const auto stored = [&](unsigned c) {
-        return plane_of_component_[c % job.component_count]->bands[band_index].get();
+        return plane_of_component_[c % job.component_count]->stripes[stripe_index].get();
     };
-    transform_.work().launch(*transform_.kernels().weigh_pixels, {rows.rows, group_size, group_size * sizeof(float)},
-                             job,
-                             {stored(0), stored(1), stored(2), column_weights_.get(), row_weights_.get(),
-                              row_sums_.get(), rows.memory.get()});
+    work_->launch((*kernels_)["weigh_pixels"], {rows.rows, group_size, group_size * sizeof(float)}, job,
+                  {stored(0), stored(1), stored(2), column_weights_.get(), row_weights_.get(), row_sums_.get(),
+                   rows.memory.get()});
     if (!sums_only)
-        transform_.enqueue_rows(band_index);
+        transform_.enqueue_rows(stripe_index, transform_.bins());
 }
 
 void device_frames::load(const video_frame& frame, float keep) {
-    queue& work = transform_.work();
+    queue& work = *work_;
     const auto planes = find_planes(frame);
     for (plane& each : planes)
         make_room(each);
-    const std::vector<band>& bands = transform_.bands();
+    const std::vector<stripe>& stripes = transform_.stripes();
     const bool needs_mean = pixel_job_.remove_mean != 0;
-    for (std::size_t i = 0; i < bands.size(); ++i) {
+    for (std::size_t i = 0; i < stripes.size(); ++i) {
         for (const plane& each : planes)
-            work.upload(each.first + bands[i].first_row * each.stride, each.bytes(bands[i].rows), *each.bands[i]);
+            work.upload({location::on_host(each.first + stripes[i].first_row * each.stride),
+                         {each.stripes[i].get()},
+                         each.bytes(stripes[i].rows)});
         weigh(i, needs_mean);
     }
-    for (std::size_t i = 0; needs_mean && i < bands.size(); ++i)
+    for (std::size_t i = 0; needs_mean && i < stripes.size(); ++i)
         weigh(i, false);
-    transform_.enqueue_columns();
+    transform_.enqueue_columns(transform_.bins());
 
     if (power_) {
         spectrum_job job = spectrum_job_;
         job.keep = has_power_ ? keep : 0;
-        work.launch(*transform_.kernels().smooth_power, {job.height, transform_.kernels().tuned.group_size}, job,
+        work.launch((*kernels_)["smooth_power"], {job.height, kernels_->tuned.group_size}, job,
                     {&transform_.bins(), power_.get()});
         has_power_ = true;
     }
@@ -152,27 +157,32 @@ void device_frames::load(const video_frame& frame, float keep) {
     work.finish();
 }
 
-void device_frames::present(spectrum_job job, const std::vector<band>& bands, void* output, std::size_t stride) {
+void device_frames::present(spectrum_job job, const std::vector<stripe>& stripes, void* output, std::size_t stride) {
     constexpr std::size_t value_bytes = 4;
-    queue& work = transform_.work();
+    queue& work = *work_;
     const buffer* bins = &transform_.bins();
-    for (const band& each : bands) {
+    for (const stripe& each : stripes) {
         job.first_row = each.first_row;
-        work.launch(*transform_.kernels().present_spectrum, {each.rows, transform_.kernels().tuned.group_size}, job,
+        work.launch((*kernels_)["present_spectrum"], {each.rows, kernels_->tuned.group_size}, job,
                     {bins, power_ ? power_.get() : bins, colours_ ? colours_.get() : bins, each.memory.get()});
-        work.download(*each.memory, static_cast<std::byte*>(output) + each.first_row * stride * value_bytes,
-                      {job.columns * value_bytes, each.rows, stride * value_bytes});
+        work.download({{each.memory.get()},
+                       location::on_host(static_cast<std::byte*>(output) + each.first_row * stride * value_bytes,
+                                         stride * value_bytes),
+                       job.columns * value_bytes,
+                       each.rows});
     }
     work.finish();
 }
 
 void device_frames::read_numbers(unit wanted, float* values) {
-    if (wanted == unit::complex)
-        return transform_.read_bins(values);
+    if (wanted == unit::complex) {
+        work_->download({{&transform_.bins()}, location::on_host(values), transform_.size().half_size() * 8});
+        return work_->finish();
+    }
     spectrum_job job = spectrum_job_;
     job.unit = kernel_unit(wanted);
-    // The samples are spent, and their bands have the right size.
-    present(job, transform_.bands(), values, job.width);
+    // The samples are spent, and their stripes have the right size.
+    present(job, transform_.stripes(), values, job.width);
 }
 
 void device_frames::update_colour_table(const colouring& how) {
@@ -186,7 +196,7 @@ void device_frames::update_colour_table(const colouring& how) {
     if (colour_table_.size() != uploaded_colour_table_.size())
         colours_ = context_->owner->allocate(bytes);
     uploaded_colour_table_ = colour_table_;
-    transform_.work().upload(uploaded_colour_table_.data(), bytes, *colours_);
+    work_->upload({location::on_host(uploaded_colour_table_.data()), {colours_.get()}, bytes});
 }
 
 void device_frames::read_picture(const colouring& how, std::uint32_t* pixels, std::size_t stride) {
@@ -195,7 +205,7 @@ void device_frames::read_picture(const colouring& how, std::uint32_t* pixels, st
         return;
     const bool own_size = size == transform_.size();
     if (!own_size && size != picture_size_) {
-        picture_ = make_bands(*context_, size.rows, size.cols * sizeof(std::uint32_t));
+        picture_ = make_stripes(*context_, size.rows, size.cols * sizeof(std::uint32_t), 4);
         picture_size_ = size;
     }
     update_colour_table(how);
@@ -206,7 +216,7 @@ void device_frames::read_picture(const colouring& how, std::uint32_t* pixels, st
     job.ranged = !one_bin_each(how.columns) || !one_bin_each(how.rows);
     job.low = how.low;
     job.steps_per_unit = 255 / (how.high - how.low);
-    present(job, own_size ? transform_.bands() : picture_, pixels, stride);
+    present(job, own_size ? transform_.stripes() : picture_, pixels, stride);
 }
 
 }  // namespace kfft::detail::gpu

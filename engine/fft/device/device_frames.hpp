@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fft/device/plane_plan.hpp"
+#include "fft/device/transform_plan.hpp"
 #include "fft/frame_transform.hpp"
 
 namespace kfft::detail::gpu {
@@ -14,7 +14,7 @@ public:
     void read_numbers(unit wanted, float* values) override;
     void read_picture(const colouring& how, std::uint32_t* pixels, std::size_t stride) override;
 
-    [[nodiscard]] plane_plan& transform() { return transform_; }
+    [[nodiscard]] transform_plan& transform() { return transform_; }
     /// The next frame is smoothed with nothing.
     void forget_power() { has_power_ = false; }
 
@@ -24,8 +24,8 @@ private:
         const std::byte* first = nullptr;
         std::size_t stride = 0;
         std::size_t row_bytes = 0;
-        /// One for each of the transform's bands, each of `capacity` bytes.
-        std::vector<std::unique_ptr<buffer>> bands;
+        /// One for each of the transform's stripes, each of `capacity` bytes.
+        std::vector<std::unique_ptr<buffer>> stripes;
         std::size_t capacity = 0;
 
         [[nodiscard]] std::size_t bytes(std::size_t rows) const { return (rows - 1) * stride + row_bytes; }
@@ -33,12 +33,14 @@ private:
 
     [[nodiscard]] std::span<plane> find_planes(const video_frame& frame);
     void make_room(plane& stored);
-    void weigh(std::size_t band_index, bool sums_only);
+    void weigh(std::size_t stripe_index, bool sums_only);
     void update_colour_table(const colouring& how);
-    void present(spectrum_job job, const std::vector<band>& bands, void* output, std::size_t stride);
+    void present(spectrum_job job, const std::vector<stripe>& stripes, void* output, std::size_t stride);
 
     std::shared_ptr<plan_context> context_;
-    plane_plan transform_;
+    std::shared_ptr<const kernel_set> kernels_;
+    std::shared_ptr<queue> work_;
+    transform_plan transform_;
     pixel_job pixel_job_{};
     spectrum_job spectrum_job_{};
     std::array<plane, 3> planes_{};
@@ -50,7 +52,7 @@ private:
     bool has_power_ = false;
 
     shape picture_size_{0, 0};
-    std::vector<band> picture_;
+    std::vector<stripe> picture_;
     std::vector<std::uint32_t> colour_table_;
     std::vector<std::uint32_t> uploaded_colour_table_;
     std::unique_ptr<buffer> colours_;

@@ -16,8 +16,9 @@ constexpr precision precision_of = std::is_same_v<Real, float> ? precision::f32 
 
 template <class Real>
 struct device_complex final : complex_transform<Real> {
-    device_complex(std::shared_ptr<plan_context> context, shape size)
-        : plan(std::move(context), precision_of<Real>, size, false) {}
+    device_complex(const std::shared_ptr<plan_context>& context, shape size,
+                   transform_kind kind = transform_kind::complex)
+        : plan(context, precision_of<Real>, size, kind) {}
 
     void run(std::complex<Real>* data, direction way) override {
         if (way == direction::forward)
@@ -26,18 +27,18 @@ struct device_complex final : complex_transform<Real> {
             plan.inverse(data, data);
     }
 
-    plane_plan plan;
+    transform_plan plan;
 };
 
 template <class Real>
 struct device_real final : real_transform<Real> {
-    device_real(std::shared_ptr<plan_context> context, shape size)
-        : plan(std::move(context), precision_of<Real>, size, true) {}
+    device_real(const std::shared_ptr<plan_context>& context, shape size)
+        : plan(context, precision_of<Real>, size, transform_kind::real) {}
 
     void forward(const Real* samples, std::complex<Real>* bins) override { plan.forward(samples, bins); }
     void inverse(const std::complex<Real>* bins, Real* samples) override { plan.inverse(bins, samples); }
 
-    plane_plan plan;
+    transform_plan plan;
 };
 
 class device_provider final : public provider {
@@ -59,6 +60,17 @@ public:
         return make_checked<device_real<double>>(size);
     }
 
+    [[nodiscard]] std::size_t bytes_at_once() const override {
+        // A long line with a large prime factor is padded to over four times its size.
+        return std::min<std::size_t>(context_->owner->limits().buffer_bytes / 5, 256 << 20);
+    }
+    [[nodiscard]] std::unique_ptr<complex_transform<float>> make_rows_float(shape size) const override {
+        return make_checked<device_complex<float>>(size, transform_kind::complex_rows);
+    }
+    [[nodiscard]] std::unique_ptr<complex_transform<double>> make_rows_double(shape size) const override {
+        return make_checked<device_complex<double>>(size, transform_kind::complex_rows);
+    }
+
     [[nodiscard]] std::unique_ptr<frame_transform> make_frame_transform(const frame_setup& setup) const override {
         const host_guard guard;
         auto frames = std::make_unique<device_frames>(context_, setup);
@@ -67,10 +79,10 @@ public:
     }
 
 private:
-    template <class Transform>
-    [[nodiscard]] std::unique_ptr<Transform> make_checked(shape size) const {
+    template <class Transform, class... Rest>
+    [[nodiscard]] std::unique_ptr<Transform> make_checked(shape size, Rest... rest) const {
         const host_guard guard;
-        auto made = std::make_unique<Transform>(context_, size);
+        auto made = std::make_unique<Transform>(context_, size, rest...);
         check_known_answer(made->plan);
         return made;
     }

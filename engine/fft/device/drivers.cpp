@@ -2,23 +2,30 @@
 
 #include "fft/device/host_guard.hpp"
 #include "fft/errors.hpp"
+#include "fft/log.hpp"
 
 #include <algorithm>
+#include <exception>
 
 namespace kfft::detail::gpu {
 namespace {
 
-std::vector<device_entry> list_devices(backend_kind kind) {
+std::string not_built(backend_kind kind) {
+    return "this kfft was built without the " + std::string(name_of(kind)) + " backend; choose another backend";
+}
+
+device_list ask_driver(backend_kind kind) {
+    device_list found{{}, not_built(kind)};
 #ifdef KFFT_WITH_OPENCL
     if (kind == backend_kind::opencl)
-        return list_opencl_devices();
+        found = list_opencl_devices();
 #endif
 #ifdef KFFT_WITH_CUDA
     if (kind == backend_kind::cuda)
-        return list_cuda_devices();
+        found = list_cuda_devices();
 #endif
-    throw backend_failure("this kfft was built without the " + std::string(name_of(kind)) +
-                          " backend; choose another backend");
+    std::stable_partition(found.entries.begin(), found.entries.end(), std::mem_fn(&device_entry::accelerator));
+    return found;
 }
 
 /// ASCII only, so that the host's locale has no say.
@@ -34,17 +41,13 @@ struct registry {
     std::mutex mutex;
     std::map<std::pair<backend_kind, std::string>, std::shared_ptr<device>> by_name;
 
-    std::shared_ptr<device> open_first(backend_kind kind, const std::vector<device_entry>& entries,
-                                       const std::string& name_part) {
-        for (const device_entry& entry : entries) {
-            if (lower_case(entry.name).find(lower_case(name_part)) == std::string::npos)
-                continue;
-            auto& kept = by_name[{kind, entry.name}];
-            if (!kept || kept->failed())
-                kept = entry.open();
-            return kept;
+    std::shared_ptr<device> open(backend_kind kind, const device_entry& entry) {
+        auto& kept = by_name[{kind, entry.name}];
+        if (!kept || kept->failed()) {
+            kept = entry.open(entry.name);
+            log_line(log_level::info, "opened " + kept->description());
         }
-        return nullptr;
+        return kept;
     }
 };
 
@@ -56,31 +59,83 @@ registry& devices() {
 
 }  // namespace
 
-std::shared_ptr<device> open_device(backend_kind kind, const std::string& name_part) {
-    const std::scoped_lock lock(devices().mutex);
-    const host_guard guard;
-    auto entries = list_devices(kind);
-    std::stable_partition(entries.begin(), entries.end(), std::mem_fn(&device_entry::accelerator));
-    if (auto opened = devices().open_first(kind, entries, name_part))
-        return opened;
-    std::string names;
+void device_list::add(const std::string& model, bool accelerator, decltype(device_entry::open) open) {
+    std::string name = model;
+    for (int twin = 2; std::ranges::count(entries, name, &device_entry::name) != 0; ++twin)
+        name = model + " #" + std::to_string(twin);
+    entries.push_back({name, accelerator, std::move(open)});
+}
+
+const device_entry* device_list::find(const std::string& name_part) const {
+    const std::string wanted = lower_case(name_part);
     for (const device_entry& entry : entries)
+        if (lower_case(entry.name) == wanted)
+            return &entry;
+    for (const device_entry& entry : entries)
+        if (lower_case(entry.name).find(wanted) != std::string::npos)
+            return &entry;
+    return nullptr;
+}
+
+device_list list_devices(backend_kind kind) {
+    const host_guard guard;
+    const std::scoped_lock lock(devices().mutex);
+    return ask_driver(kind);
+}
+
+std::shared_ptr<device> open_device(backend_kind kind, const std::string& name_part) {
+    const host_guard guard;
+    const std::scoped_lock lock(devices().mutex);
+    const device_list found = ask_driver(kind);
+    if (found.entries.empty())
+        throw backend_failure(found.why_none);
+    if (const device_entry* entry = found.find(name_part))
+        return devices().open(kind, *entry);
+    std::string names;
+    for (const device_entry& entry : found.entries)
         names += (names.empty() ? "\"" : ", \"") + entry.name + "\"";
     throw backend_failure("no " + std::string(name_of(kind)) + " device has \"" + name_part +
                           "\" in its name; set device to a part of one of " + names);
 }
 
 std::shared_ptr<device> open_accelerator(const std::string& name_part) {
-    const std::scoped_lock lock(devices().mutex);
     const host_guard guard;
-    std::vector<device_entry> entries;
-    try {
-        entries = list_devices(backend_kind::opencl);
-    } catch (const backend_error&) {
-        return nullptr;
+    const std::scoped_lock lock(devices().mutex);
+    std::exception_ptr failure;
+    for (const backend_kind kind : {backend_kind::cuda, backend_kind::opencl}) {
+        const auto pass_over = [&](const std::string& reason) {
+            log_line(log_level::info, "auto passes over " + std::string(name_of(kind)) + ": " + reason);
+        };
+        try {
+            device_list found = ask_driver(kind);
+            if (!found.entries.empty())
+                found.why_none = "it has no such GPU or accelerator";
+            std::erase_if(found.entries, [](const device_entry& entry) { return !entry.accelerator; });
+            const device_entry* entry = found.find(name_part);
+            const std::string obstacle = entry == nullptr ? found.why_none : entry->obstacle ? entry->obstacle() : "";
+            if (entry != nullptr && obstacle.empty())
+                return devices().open(kind, *entry);
+            pass_over(obstacle);
+        } catch (const backend_error& reason) {
+            pass_over(reason.what());
+            failure = std::current_exception();
+        }
     }
-    std::erase_if(entries, [](const device_entry& entry) { return !entry.accelerator; });
-    return devices().open_first(backend_kind::opencl, entries, name_part);
+    if (failure)
+        std::rethrow_exception(failure);
+    return nullptr;
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved where there is CUDA.
+std::shared_ptr<device> adopt_cuda_context([[maybe_unused]] void* context,
+                                           [[maybe_unused]] std::shared_ptr<void> keeper) {
+#ifdef KFFT_WITH_CUDA
+    const host_guard guard;
+    const std::scoped_lock lock(devices().mutex);
+    return open_in_cuda_context(context, std::move(keeper));
+#else
+    throw backend_failure(not_built(backend_kind::cuda));
+#endif
 }
 
 }  // namespace kfft::detail::gpu

@@ -10,21 +10,40 @@ namespace kfft::detail::gpu {
 
 /// A device that a driver lists, not yet opened.
 struct device_entry {
+    /// The model, with " #2" after it for the second of its kind, and so on.
     std::string name;
     /// A GPU or the like, not a CPU.
     bool accelerator = false;
-    std::function<std::shared_ptr<device>()> open;
+    std::function<std::shared_ptr<device>(const std::string& name)> open;
+    /// If set, tells what the device lacks to run, or gives an empty text.
+    std::function<std::string()> obstacle{};
 };
 
-// Each loads its driver at the first call, and throws backend_error with the reason rather than list nothing.
-[[nodiscard]] std::vector<device_entry> list_opencl_devices();
-[[nodiscard]] std::vector<device_entry> list_cuda_devices();
+struct device_list {
+    std::vector<device_entry> entries;
+    /// What to tell a user if there are no entries.
+    std::string why_none;
 
-/// The first device, accelerators first, whose name contains `name_part` in any case. It stays open for later callers
-/// until it fails.
+    void add(const std::string& model, bool accelerator, decltype(device_entry::open) open);
+    /// The device that has this very name, or else the first that has it as a part, in any case. Null if none has.
+    [[nodiscard]] const device_entry* find(const std::string& name_part) const;
+};
+
+/// A backend's devices, accelerators first. This loads its driver.
+[[nodiscard]] device_list list_devices(backend_kind);
+
+/// The device that device_list::find picks. It stays open for later callers until it fails.
 [[nodiscard]] std::shared_ptr<device> open_device(backend_kind, const std::string& name_part);
 
-/// The same among OpenCL's accelerators. Null if there is none, or no driver; one that will not open throws.
+/// The same among the accelerators of CUDA and then of OpenCL. Null if there is none; throws if none will open.
 [[nodiscard]] std::shared_ptr<device> open_accelerator(const std::string& name_part);
+
+/// A device of the caller's own, in someone else's CUcontext. It holds `keeper` until it is destroyed.
+[[nodiscard]] std::shared_ptr<device> adopt_cuda_context(void* context, std::shared_ptr<void> keeper);
+
+// What each driver supplies to the above.
+[[nodiscard]] device_list list_opencl_devices();
+[[nodiscard]] device_list list_cuda_devices();
+[[nodiscard]] std::shared_ptr<device> open_in_cuda_context(void* context, std::shared_ptr<void> keeper);
 
 }  // namespace kfft::detail::gpu

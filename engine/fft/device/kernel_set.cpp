@@ -29,25 +29,26 @@ std::vector<std::string> tuning::build_options(precision bits) const {
             "-DLANES=" + std::to_string(lanes(bits)), "-DSPAN=" + std::to_string(vector_floats)};
 }
 
-kernel_set::kernel_set(device& owner, tuning wanted, precision wanted_bits) : tuned(wanted), bits(wanted_bits) {
-    if (bits == precision::f64 && !owner.limits().doubles)
+kernel_source line_kernels() {
+    return {kernel_text::kernels, {"transform_lines", "copy_lines", "untangle_lines"}};
+}
+
+kernel_set::kernel_set(device& owner, tuning wanted, precision wanted_bits,
+                       std::initializer_list<kernel_source> sources)
+    : tuned(wanted), bits(wanted_bits) {
+    if (bits == precision::f64 && !owner.limits().has_f64)
         throw backend_failure(owner.description() + " has no double precision; use float or another backend");
+    std::string text;
+    for (const kernel_source& source : sources)
+        text += source.text;
     for (;;) {
-        const program& built = owner.compiled(kernel_text::kernels, tuned.build_options(bits));
+        const program& built = owner.compiled(text, tuned.build_options(bits));
         std::size_t allowed = tuned.group_size;
-        const auto find = [&](const char* name) {
-            auto found = built.find(name);
-            allowed = std::clamp<std::size_t>(found->largest_group, 1, allowed);
-            return found;
-        };
-        transform_lines = find("transform_lines");
-        copy_lines = find("copy_lines");
-        untangle_lines = find("untangle_lines");
-        if (bits == precision::f32) {
-            weigh_pixels = find("weigh_pixels");
-            smooth_power = find("smooth_power");
-            present_spectrum = find("present_spectrum");
-        }
+        for (const kernel_source& source : sources)
+            for (const char* name : source.names) {
+                const auto& found = by_name_[name] = built.find(name);
+                allowed = std::clamp<std::size_t>(found->largest_group, 1, allowed);
+            }
         if (allowed == tuned.group_size)
             return;
         tuned.group_size = std::bit_floor(allowed);

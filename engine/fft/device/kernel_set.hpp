@@ -17,8 +17,8 @@ struct tuning {
     /// Floats that a work-item handles at once: 1, 4, 8 or 16.
     unsigned vector_floats = 1;
     std::size_t local_bytes = 32 << 10;
-    /// Rows travel in bands of at least this size, so that one is transformed while the next is on its way.
-    std::size_t band_bytes = 1 << 20;
+    /// Rows travel in stripes of at least this size, so that one is transformed while the next is on its way.
+    std::size_t stripe_bytes = 1 << 20;
 
     [[nodiscard]] static tuning suited_to(const device_limits&);
 
@@ -27,20 +27,29 @@ struct tuning {
     [[nodiscard]] std::vector<std::string> build_options(precision) const;
 };
 
-/// One plan's kernels. Their program is built at the first use on a device and serves all sizes. One thread at a time.
-struct kernel_set {
-    kernel_set(device&, tuning wanted, precision);
+/// A piece of a program's text, and the kernels in it.
+struct kernel_source {
+    std::string_view text;
+    std::vector<const char*> names;
+};
+
+/// What line_plan launches.
+[[nodiscard]] kernel_source line_kernels();
+
+/// One plan's general kernels, which take sizes as data. Their program is built at its first use on a device and
+/// serves all sizes. One thread at a time.
+class kernel_set {
+public:
+    kernel_set(device&, tuning wanted, precision, std::initializer_list<kernel_source> sources);
+
+    [[nodiscard]] kernel& operator[](std::string_view name) const { return *by_name_.at(name); }
 
     /// With the group size that the kernels turned out to allow.
     tuning tuned;
     precision bits;
-    std::unique_ptr<kernel> transform_lines;
-    std::unique_ptr<kernel> copy_lines;
-    std::unique_ptr<kernel> untangle_lines;
-    /// The rest are there in single precision only.
-    std::unique_ptr<kernel> weigh_pixels;
-    std::unique_ptr<kernel> smooth_power;
-    std::unique_ptr<kernel> present_spectrum;
+
+private:
+    std::map<std::string_view, std::unique_ptr<kernel>> by_name_;
 };
 
 }  // namespace kfft::detail::gpu

@@ -16,7 +16,7 @@ number times(number a, number b) {
     return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
 }
 
-[[noreturn]] void report_mismatch(const plane_plan& plan) {
+[[noreturn]] void report_mismatch(const transform_plan& plan) {
     plan.owner().fail("the driver gave wrong results in a trial of size " + std::to_string(plan.size().cols) + "x" +
                       std::to_string(plan.size().rows) + "; update it or choose another backend");
 }
@@ -38,12 +38,13 @@ struct sweep {
 };
 
 template <class Real>
-void check_transform(plane_plan& plan, double tolerance) {
+void check_transform(transform_plan& plan, double tolerance) {
     const shape size = plan.size();
     const sweep down(size.rows);
     const sweep across(size.cols);
     const std::size_t bin_columns = plan.bin_columns();
-    const bool real = plan.real();
+    const bool real = plan.kind() == transform_kind::real;
+    const bool rows_only = plan.kind() == transform_kind::complex_rows;
     std::vector<std::complex<Real>> values(size.rows * bin_columns);
     Real* const reals = reinterpret_cast<Real*>(values.data());
 
@@ -63,11 +64,11 @@ void check_transform(plane_plan& plan, double tolerance) {
             report_mismatch(plan);
     };
     const double sample_limit = tolerance * tolerance;
-    const double bin_limit = sample_limit * static_cast<double>(size.size());
+    const double bin_limit = sample_limit * static_cast<double>(rows_only ? size.cols : size.size());
 
     plan.forward(values.data(), values.data());
     for (std::size_t v = 0, i = 0; v < size.rows; ++v) {
-        const number direct = down.bin(v);
+        const number direct = rows_only ? down.samples[v] : down.bin(v);
         const number mirrored = down.mirrored_bin(v);
         for (std::size_t u = 0; u < bin_columns; ++u, ++i) {
             const number bin = times(direct, across.bin(u));
@@ -144,8 +145,8 @@ void load_stripes(device_frames& frames, const video_format& format, const strip
 
 }  // namespace
 
-void check_known_answer(plane_plan& plan) {
-    if (plan.kernels().bits == precision::f32)
+void check_known_answer(transform_plan& plan) {
+    if (plan.bits() == precision::f32)
         check_transform<float>(plan, 1e-4);
     else
         check_transform<double>(plan, 1e-11);

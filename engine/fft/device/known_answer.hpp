@@ -7,7 +7,7 @@
 namespace kfft::detail::gpu {
 
 /// Every bin and every sample, both ways.
-void check_known_answer(plane_plan& plan);
+void check_known_answer(transform_plan& plan);
 
 /// The transform as above, then a frame's whole way at a grid of bins.
 void check_known_answer(device_frames& frames, const frame_setup& setup);

@@ -1,5 +1,5 @@
 core_sources += files(
-  'axis_plan.cpp',
+  'build_cache.cpp',
   'device.cpp',
   'device_frames.cpp',
   'device_provider.cpp',
@@ -7,8 +7,9 @@ core_sources += files(
   'host_guard.cpp',
   'kernel_set.cpp',
   'known_answer.cpp',
+  'line_plan.cpp',
   'line_tables.cpp',
-  'plane_plan.cpp',
+  'transform_plan.cpp',
 )
 core_sources += configure_file(input: 'kernel_text.cpp.in', output: 'kernel_text.cpp', configuration: device_kernel_text)
 core_dependencies += dependency('dl')
@@ -16,13 +17,13 @@ core_dependencies += dependency('dl')
 # Drivers are loaded at run time. OpenCL needs only its headers to build, and CUDA nothing.
 with_opencl = cpp.has_header('CL/cl.h', required: get_option('opencl'))
 if with_opencl
-  core_sources += files('opencl_device.cpp')
+  core_sources += files('opencl_device.cpp', 'opencl_queue.cpp')
   core_arguments += '-DKFFT_WITH_OPENCL'
 endif
 
 with_cuda = get_option('cuda').allowed()
 if with_cuda
-  core_sources += files('cuda_compiler.cpp', 'cuda_device.cpp')
+  core_sources += files('cuda_compiler.cpp', 'cuda_device.cpp', 'cuda_queue.cpp')
   core_arguments += '-DKFFT_WITH_CUDA'
 endif
 

@@ -1,7 +1,7 @@
+#include "fft/device/build_cache.hpp"
 #include "fft/device/drivers.hpp"
 #include "fft/device/kernel_text.hpp"
-#include "fft/device/opencl_api.hpp"
-#include "fft/errors.hpp"
+#include "fft/device/opencl_objects.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,43 +9,7 @@
 namespace kfft::detail::gpu {
 namespace {
 
-struct releaser {
-    void operator()(cl_command_queue handle) const { cl().clReleaseCommandQueue(handle); }
-    void operator()(cl_context handle) const { cl().clReleaseContext(handle); }
-    void operator()(cl_event handle) const { cl().clReleaseEvent(handle); }
-    void operator()(cl_kernel handle) const { cl().clReleaseKernel(handle); }
-    void operator()(cl_mem handle) const { cl().clReleaseMemObject(handle); }
-    void operator()(cl_program handle) const { cl().clReleaseProgram(handle); }
-};
-
-template <class Handle>
-using owned = std::unique_ptr<std::remove_pointer_t<Handle>, releaser>;
-
-std::string explain(cl_int status) {
-    std::string code = "OpenCL error " + std::to_string(status);
-    switch (status) {
-    case CL_DEVICE_NOT_AVAILABLE: return code + ", the device is not available";
-    case CL_COMPILER_NOT_AVAILABLE: return code + ", the driver has no compiler";
-    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return code + ", out of device memory";
-    case CL_OUT_OF_RESOURCES: return code + ", the device is lost or out of resources";
-    case CL_OUT_OF_HOST_MEMORY: return code + ", out of memory";
-    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST: return code + ", the device gave up on a command";
-    default: return code;
-    }
-}
-
-void check(device& owner, cl_int status, const char* action) {
-    if (status != CL_SUCCESS)
-        owner.fail(std::string(action) + " failed (" + explain(status) + ")");
-}
-
-template <class Create, class... Arguments>
-auto create(device& owner, const char* action, Create function, Arguments... arguments) {
-    cl_int status = CL_SUCCESS;
-    owned<decltype(function(arguments..., &status))> made(function(arguments..., &status));
-    check(owner, status, action);
-    return made;
-}
+using namespace opencl;
 
 /// Zero where the driver does not know the property.
 template <class Value>
@@ -66,16 +30,38 @@ std::string text_from(Query query) {
     return text;
 }
 
+std::string text_property(cl_device_id id, cl_device_info name) {
+    return text_from([&](auto... rest) { cl().clGetDeviceInfo(id, name, rest...); });
+}
+
 struct opencl_buffer final : buffer {
+    explicit opencl_buffer(owned<cl_mem> made)
+        : buffer(reinterpret_cast<std::uintptr_t>(made.get())), memory(std::move(made)) {}
+
     owned<cl_mem> memory;
 };
 
-cl_mem memory_of(const buffer& any) {
-    return static_cast<const opencl_buffer&>(any).memory.get();
-}
+/// OpenCL has no call that pins memory, but drivers do pin a mapped buffer that was allocated in the host.
+class opencl_pinned_memory final : public pinned_memory {
+public:
+    opencl_pinned_memory(std::shared_ptr<device> owner, cl_command_queue commands, owned<cl_mem> memory, void* mapped)
+        : owner_(std::move(owner)), commands_(commands), memory_(std::move(memory)), mapped_(mapped) {}
+    ~opencl_pinned_memory() override {
+        cl().clEnqueueUnmapMemObject(commands_, memory_.get(), mapped_, 0, nullptr, nullptr);
+        cl().clFinish(commands_);
+    }
 
-struct opencl_kernel final : kernel {
-    owned<cl_kernel> handle;
+    [[nodiscard]] std::byte* data() const override {
+        return static_cast<std::byte*>(mapped_) + -reinterpret_cast<std::uintptr_t>(mapped_) % alignment;
+    }
+
+    static constexpr std::size_t alignment = 64;
+
+private:
+    std::shared_ptr<device> owner_;
+    cl_command_queue commands_;
+    owned<cl_mem> memory_;
+    void* mapped_;
 };
 
 class opencl_program final : public program {
@@ -99,108 +85,6 @@ private:
     owned<cl_program> handle_;
 };
 
-/// Transfers and kernels have an in-order queue each, and wait for the other's last event where they must.
-class opencl_queue final : public queue {
-public:
-    opencl_queue(device& owner, cl_context context, cl_device_id id) : owner_(owner) {
-        for (lane* each : {&transfers_, &kernels_})
-            each->commands = create(owner, "creating a queue", cl().clCreateCommandQueue, context, id, 0);
-    }
-    ~opencl_queue() override { drain(); }
-
-    void upload(const void* from, std::size_t bytes, buffer& to) override {
-        cl_event done = nullptr;
-        note(transfers_, done, "uploading",
-             cl().clEnqueueWriteBuffer(transfers_.commands.get(), memory_of(to), CL_FALSE, 0, bytes, from, 0, nullptr,
-                                       &done));
-        upload_pending_ = true;
-    }
-
-    void download(const buffer& from, void* to, row_layout rows) override {
-        const std::array<std::size_t, 3> origin{};
-        const std::array<std::size_t, 3> region{rows.row_bytes, rows.rows, 1};
-        cl_command_queue commands = transfers_.commands.get();
-        cl_event after = kernels_.last.get();
-        const cl_uint count = after != nullptr ? 1 : 0;
-        const cl_event* list = after != nullptr ? &after : nullptr;
-        cl_event done = nullptr;
-        note(transfers_, done, "reading back",
-             rows.stride == rows.row_bytes
-                 ? cl().clEnqueueReadBuffer(commands, memory_of(from), CL_FALSE, 0, rows.rows * rows.row_bytes, to,
-                                            count, list, &done)
-                 : cl().clEnqueueReadBufferRect(commands, memory_of(from), CL_FALSE, origin.data(), origin.data(),
-                                                region.data(), rows.row_bytes, 0, rows.stride, 0, to, count, list,
-                                                &done));
-    }
-
-    void start(kernel& code, launch_shape shape, std::span<const std::byte> job,
-               std::span<const buffer* const> buffers) override {
-        cl_kernel handle = static_cast<opencl_kernel&>(code).handle.get();
-        cl_uint index = 0;
-        const auto pass = [&](std::size_t size, const void* value) {
-            require(cl().clSetKernelArg(handle, index++, size, value), "setting a kernel's argument");
-        };
-        pass(job.size(), job.data());
-        for (const buffer* each : buffers) {
-            cl_mem memory = memory_of(*each);
-            pass(sizeof(cl_mem), &memory);
-        }
-        if (shape.local_bytes > 0)
-            pass(shape.local_bytes, nullptr);
-
-        const std::size_t items = shape.groups * shape.group_size;
-        cl_event after = transfers_.last.get();
-        cl_event done = nullptr;
-        note(kernels_, done, "running a kernel",
-             cl().clEnqueueNDRangeKernel(kernels_.commands.get(), handle, 1, nullptr, &items, &shape.group_size,
-                                         upload_pending_ ? 1 : 0, upload_pending_ ? &after : nullptr, &done));
-        upload_pending_ = false;
-    }
-
-    /// Waits on events, since clFinish does not tell of a command that failed.
-    void finish() override {
-        for (lane* each : {&transfers_, &kernels_})
-            if (cl_event last = each->last.get())
-                require(cl().clWaitForEvents(1, &last), "waiting for the device");
-        forget();
-    }
-
-private:
-    struct lane {
-        owned<cl_command_queue> commands;
-        owned<cl_event> last;
-    };
-
-    void note(lane& where, const cl_event& done, const char* action, cl_int status) {
-        require(status, action);
-        where.last.reset(done);
-        require(cl().clFlush(where.commands.get()), action);
-    }
-
-    void require(cl_int status, const char* action) {
-        if (status != CL_SUCCESS)
-            drain();
-        check(owner_, status, action);
-    }
-
-    void drain() {
-        for (lane* each : {&transfers_, &kernels_})
-            cl().clFinish(each->commands.get());
-        forget();
-    }
-
-    void forget() {
-        transfers_.last.reset();
-        kernels_.last.reset();
-        upload_pending_ = false;
-    }
-
-    device& owner_;
-    lane transfers_;
-    lane kernels_;
-    bool upload_pending_ = false;
-};
-
 device_limits limits_of(cl_device_id id) {
     // Simulators claim every type of device, but unlike a CPU they have real local memory.
     const bool cpu = (property<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
@@ -210,7 +94,7 @@ device_limits limits_of(cl_device_id id) {
             .local_bytes = static_cast<std::size_t>(property<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE)),
             .buffer_bytes = static_cast<std::size_t>(
                 std::min<cl_ulong>(property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE), SIZE_MAX)),
-            .doubles = property<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+            .has_f64 = property<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
             .simd_floats = cpu ? property<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) : 0};
 }
 
@@ -222,39 +106,96 @@ public:
                                                               reinterpret_cast<cl_context_properties>(platform), 0};
         context_ =
             create(*this, "opening the device", cl().clCreateContext, properties.data(), 1, &id, nullptr, nullptr);
+        mappings_ = create(*this, "creating a queue", cl().clCreateCommandQueue, context_.get(), id, 0);
+    }
+
+    [[nodiscard]] std::unique_ptr<pinned_memory> allocate_pinned(std::size_t bytes) override {
+        if (bytes > limits().buffer_bytes)
+            return nullptr;
+        bytes += opencl_pinned_memory::alignment;
+        cl_int status = CL_SUCCESS;
+        owned<cl_mem> memory(cl().clCreateBuffer(context_.get(), CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status));
+        if (status != CL_SUCCESS)
+            return nullptr;
+        void* mapped = cl().clEnqueueMapBuffer(mappings_.get(), memory.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                               bytes, 0, nullptr, nullptr, &status);
+        if (status != CL_SUCCESS)
+            return nullptr;
+        return std::make_unique<opencl_pinned_memory>(shared_from_this(), mappings_.get(), std::move(memory), mapped);
     }
 
     [[nodiscard]] std::unique_ptr<queue> make_queue() override {
-        return std::make_unique<opencl_queue>(*this, context_.get(), id_);
+        // NVIDIA's and Intel's GPU drivers wait in a loop. A CPU's driver sleeps, and wakes sooner than a poll would.
+        return opencl::make_queue(*this, context_.get(), id_,
+                                  (property<cl_device_type>(id_, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0);
     }
 
 private:
     [[nodiscard]] std::unique_ptr<program> build(std::string_view text,
                                                  const std::vector<std::string>& options) override {
         const std::string source = std::string(kernel_text::opencl_prelude).append(text);
-        const char* start = source.c_str();
-        auto handle =
-            create(*this, "creating a program", cl().clCreateProgramWithSource, context_.get(), 1, &start, nullptr);
         // Some drivers print warnings on the host's stderr.
         std::string flags = "-w";
         for (const std::string& option : options)
             flags += " " + option;
+        // PoCL has a cache of its own, and asking for a binary makes it compile every kernel a second time.
+        if (limits().simd_floats != 0)
+            return std::make_unique<opencl_program>(*this, id_, from_source(source, flags));
+
+        const cached_build cached(text_property(id_, CL_DEVICE_NAME) + "\n" + text_property(id_, CL_DEVICE_VERSION) +
+                                  "\n" + text_property(id_, CL_DRIVER_VERSION) + "\n" + flags + "\n" + source);
+        const auto image = cached.load();
+        auto handle = image ? from_binary(*image, flags) : nullptr;
+        if (!handle) {
+            handle = from_source(source, flags);
+            cached.store(binary_of(handle.get()));
+        }
+        return std::make_unique<opencl_program>(*this, id_, std::move(handle));
+    }
+
+    [[nodiscard]] owned<cl_program> from_source(const std::string& source, const std::string& flags) {
+        const char* start = source.c_str();
+        auto handle =
+            create(*this, "creating a program", cl().clCreateProgramWithSource, context_.get(), 1, &start, nullptr);
         if (const cl_int status = cl().clBuildProgram(handle.get(), 1, &id_, flags.c_str(), nullptr, nullptr))
             fail("building the kernels failed (" + explain(status) + "): " + text_from([&](auto... rest) {
                      cl().clGetProgramBuildInfo(handle.get(), id_, CL_PROGRAM_BUILD_LOG, rest...);
                  }));
-        return std::make_unique<opencl_program>(*this, id_, std::move(handle));
+        return handle;
+    }
+
+    /// Null if the driver refuses it.
+    [[nodiscard]] owned<cl_program> from_binary(const std::string& image, const std::string& flags) const {
+        const auto* start = reinterpret_cast<const unsigned char*>(image.data());
+        const std::size_t size = image.size();
+        cl_int status = CL_SUCCESS;
+        owned<cl_program> handle(
+            cl().clCreateProgramWithBinary(context_.get(), 1, &id_, &size, &start, nullptr, &status));
+        if (status != CL_SUCCESS || cl().clBuildProgram(handle.get(), 1, &id_, flags.c_str(), nullptr, nullptr) != 0)
+            return nullptr;
+        return handle;
+    }
+
+    /// Empty if the driver gives none.
+    [[nodiscard]] static std::string binary_of(cl_program handle) {
+        std::size_t size = 0;
+        cl().clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr);
+        std::string image(size, '\0');
+        char* start = image.data();
+        if (size == 0 || cl().clGetProgramInfo(handle, CL_PROGRAM_BINARIES, sizeof start, &start, nullptr) != 0)
+            return {};
+        return image;
     }
 
     [[nodiscard]] std::unique_ptr<buffer> make_buffer(std::size_t bytes, const void* contents) override {
-        auto made = std::make_unique<opencl_buffer>();
-        made->memory = create(*this, "allocating device memory", cl().clCreateBuffer, context_.get(),
-                              CL_MEM_COPY_HOST_PTR, bytes, const_cast<void*>(contents));
-        return made;
+        return std::make_unique<opencl_buffer>(create(*this, "allocating device memory", cl().clCreateBuffer,
+                                                      context_.get(), CL_MEM_COPY_HOST_PTR, bytes,
+                                                      const_cast<void*>(contents)));
     }
 
     cl_device_id id_;
     owned<cl_context> context_;
+    owned<cl_command_queue> mappings_;
 };
 
 /// `query` takes a count, a place for that many handles and a place for their count. Failure is an empty list.
@@ -269,24 +210,24 @@ std::vector<Handle> list_from(Query query) {
 
 }  // namespace
 
-std::vector<device_entry> list_opencl_devices() {
-    std::vector<device_entry> entries;
+device_list list_opencl_devices() {
+    if (!shared_library::is_installed(opencl_api::file))
+        return {{}, opencl_api::advice};
+    device_list found{{},
+                      "no OpenCL driver has a device; install your GPU's driver, or pocl-opencl-icd to run on the "
+                      "CPU, or choose another backend"};
     for (cl_platform_id platform : list_from<cl_platform_id>(cl().clGetPlatformIDs)) {
         const auto devices = [&](auto... rest) { return cl().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, rest...); };
         for (cl_device_id id : list_from<cl_device_id>(devices)) {
             if (property<cl_bool>(id, CL_DEVICE_AVAILABLE) == CL_FALSE)
                 continue;
-            const auto name = text_from([&](auto... rest) { cl().clGetDeviceInfo(id, CL_DEVICE_NAME, rest...); });
             const auto type = property<cl_device_type>(id, CL_DEVICE_TYPE);
-            entries.push_back({name, (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)) != 0,
-                               [=] { return std::make_shared<opencl_device>(platform, id, name); }});
+            found.add(text_property(id, CL_DEVICE_NAME),
+                      (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)) != 0,
+                      [=](const std::string& name) { return std::make_shared<opencl_device>(platform, id, name); });
         }
     }
-    if (entries.empty())
-        throw backend_failure(
-            "no OpenCL driver has a device; install your GPU's driver, or pocl-opencl-icd to run on the "
-            "CPU, or choose another backend");
-    return entries;
+    return found;
 }
 
 }  // namespace kfft::detail::gpu

@@ -21,6 +21,9 @@ public:
             throw backend_failure(advice + " (" + dlerror() + ")");
     }
 
+    /// Whether the constructor would find it. A missing driver is too ordinary for an exception.
+    [[nodiscard]] static bool is_installed(const char* name) { return dlopen(name, RTLD_NOW | RTLD_LOCAL) != nullptr; }
+
     /// Converts to a pointer to any function.
     struct symbol {
         void* address;

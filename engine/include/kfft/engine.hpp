@@ -29,8 +29,11 @@ public:
 
     /// Transforms each row in place.
     void transform_1d(tensor::view<T> data, direction way = direction::forward) const {
-        for (std::size_t row = 0; row < data.rows() && data.cols() != 0; ++row)
-            backend_->transform_1d(tensor::view<T>{data.row(row)}, way);
+        if constexpr (takes_many_rows)
+            backend_->transform_1d(data, way);
+        else
+            for (std::size_t row = 0; row < data.rows() && data.cols() != 0; ++row)
+                backend_->transform_1d(tensor::view<T>{data.row(row)}, way);
     }
 
     /// Transforms along both axes in place.
@@ -63,6 +66,10 @@ public:
 
 private:
     static constexpr bool is_own = std::derived_from<Backend, kfft::backend::dynamic<T>>;
+    /// A user's transform_1d is promised one row at a time, even in a class derived from one of kfft's.
+    static constexpr bool takes_many_rows = requires {
+        requires std::same_as<decltype(&Backend::transform_1d), decltype(&kfft::backend::dynamic<T>::transform_1d)>;
+    };
 
     std::shared_ptr<Backend> backend_;
 };

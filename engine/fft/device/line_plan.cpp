@@ -1,4 +1,4 @@
-#include "fft/device/axis_plan.hpp"
+#include "fft/device/line_plan.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -19,10 +19,10 @@ std::size_t slots_for(std::size_t n) {
 
 }  // namespace
 
-class axis_plan::planner {
+class line_plan::planner {
 public:
-    planner(const kernel_set& kernels, line_tables& tables, axis along, std::vector<stage>& stages)
-        : kernels_(kernels), tables_(tables), axis_(along), stages_(stages), bits_(kernels.bits),
+    planner(const kernel_set& kernels, line_tables& tables, line_set along, std::vector<launch>& launches)
+        : kernels_(kernels), tables_(tables), lines_(along), launches_(launches), bits_(kernels.bits),
           lanes_(kernels.tuned.lanes(bits_)), pack_bytes_(lanes_ * 2 * real_bytes(bits_)),
           local_slots_(kernels.tuned.local_bytes / pack_bytes_) {}
 
@@ -37,7 +37,7 @@ public:
 
     /// An even row is transformed as half as many complex values.
     void add_even_real(direction way) {
-        const std::size_t n = axis_.length / 2;
+        const std::size_t n = lines_.length / 2;
         const bool forward = way == direction::forward;
         const std::size_t from = forward ? n : n + 1;
         const std::size_t to = forward ? n + 1 : n;
@@ -45,13 +45,13 @@ public:
             return add_whole_lines(n, forward ? line_extra::untangle : line_extra::tangle, from, to);
         if (forward)
             add_complex(n);
-        add_by_value(*kernels_.untangle_lines, from, to, n / 2 + 1, tables_.untangling_twiddles(bits_, n));
+        add_by_value(kernels_["untangle_lines"], from, to, n / 2 + 1, tables_.untangling_twiddles(bits_, n));
         if (!forward)
             add_complex(n);
     }
 
     void add_odd_real(direction way) {
-        const std::size_t n = axis_.length;
+        const std::size_t n = lines_.length;
         const std::size_t bins = n / 2 + 1;
         if (way == direction::forward) {
             if (fits(n)) {
@@ -60,7 +60,7 @@ public:
                 add_complex(n);
                 add_copy(n, bins, nullptr);
             }
-            stages_.front().job.real_source = 1;
+            launches_.front().job.real_source = 1;
         } else {
             if (fits(n)) {
                 add_whole_lines(n, line_extra::mirror, bins, n);
@@ -68,28 +68,28 @@ public:
                 add_copy(bins, n, nullptr).mirrored = 1;
                 add_complex(n);
             }
-            stages_.back().job.real_target = 1;
+            launches_.back().job.real_target = 1;
         }
     }
 
 private:
     [[nodiscard]] bool fits(std::size_t n) const { return slots_for(n) <= local_slots_; }
 
-    stage& add_stage(kernel& code, std::size_t from, std::size_t to) {
-        stage& added = stages_.emplace_back();
+    launch& add_launch(kernel& code, std::size_t from, std::size_t to) {
+        launch& added = launches_.emplace_back();
         added.code = &code;
         added.shape.group_size = kernels_.tuned.group_size;
         added.job.source_count = from;
         added.job.target_count = to;
         added.job.divisor = 1;
-        added.job.inner = axis_.inner;
-        added.job.batches = axis_.batches;
-        added.target_bytes = axis_.batches * to * axis_.inner * 2 * real_bytes(bits_);
+        added.job.inner = lines_.inner;
+        added.job.batches = lines_.batches;
+        added.target_bytes = lines_.batches * to * lines_.inner * 2 * real_bytes(bits_);
         return added;
     }
 
     /// Shares `lines` lines of length n, in each of `batches`, among work-groups.
-    void tile(stage& added, std::size_t n, line_extra extra, std::size_t lines, std::size_t batches) {
+    void tile(launch& added, std::size_t n, line_extra extra, std::size_t lines, std::size_t batches) {
         added.recipe = tables_.recipe(bits_, n, extra);
         const std::size_t slots = slots_for(n);
         // Enough lines to give each work-item a butterfly, and where they lie side by side to fill a memory
@@ -107,10 +107,10 @@ private:
     }
 
     void add_whole_lines(std::size_t n, line_extra extra, std::size_t from, std::size_t to) {
-        stage& added = add_stage(*kernels_.transform_lines, from, to);
-        added.job.source_line = axis_.inner == 1 ? from : 1;
-        added.job.source_step = axis_.inner;
-        tile(added, n, extra, axis_.batches * axis_.inner, 1);
+        launch& added = add_launch(kernels_["transform_lines"], from, to);
+        added.job.source_line = lines_.inner == 1 ? from : 1;
+        added.job.source_step = lines_.inner;
+        tile(added, n, extra, lines_.batches * lines_.inner, 1);
     }
 
     /// As few factors as can be, of like size, and short enough for a group to hold several lines side by side.
@@ -133,13 +133,13 @@ private:
     void add_stockham(std::size_t n) {
         std::size_t done = 1;
         for (const std::size_t radix : split(n)) {
-            stage& added = add_stage(*kernels_.transform_lines, n, n);
-            const std::size_t lines = n / radix * axis_.inner;
+            launch& added = add_launch(kernels_["transform_lines"], n, n);
+            const std::size_t lines = n / radix * lines_.inner;
             added.job.source_count = added.job.target_count = radix;
             added.job.source_line = 1;
             added.job.source_step = lines;
-            added.job.inner = done * axis_.inner;
-            tile(added, radix, line_extra::none, lines, axis_.batches);
+            added.job.inner = done * lines_.inner;
+            tile(added, radix, line_extra::none, lines, lines_.batches);
             if (done * radix < n)
                 added.factors = tables_.pass_twiddles(bits_, n / done, radix);
             done *= radix;
@@ -157,28 +157,28 @@ private:
 
     line_job& add_by_value(kernel& code, std::size_t from, std::size_t to, std::size_t work_per_line,
                            std::shared_ptr<const buffer> factors) {
-        stage& added = add_stage(code, from, to);
-        added.shape.groups = divide_up(axis_.batches * work_per_line * axis_.inner, values_per_group);
+        launch& added = add_launch(code, from, to);
+        added.shape.groups = divide_up(lines_.batches * work_per_line * lines_.inner, values_per_group);
         added.factors = std::move(factors);
         return added.job;
     }
 
     line_job& add_copy(std::size_t from, std::size_t to, std::shared_ptr<const buffer> factors) {
-        return add_by_value(*kernels_.copy_lines, from, to, to, std::move(factors));
+        return add_by_value(kernels_["copy_lines"], from, to, to, std::move(factors));
     }
 
     const kernel_set& kernels_;
     line_tables& tables_;
-    axis axis_;
-    std::vector<stage>& stages_;
+    line_set lines_;
+    std::vector<launch>& launches_;
     precision bits_;
     std::size_t lanes_;
     std::size_t pack_bytes_;
     std::size_t local_slots_;
 };
 
-axis_plan::axis_plan(const kernel_set& kernels, line_tables& tables, axis along, direction way) {
-    planner plan(kernels, tables, along, stages_);
+line_plan::line_plan(const kernel_set& kernels, line_tables& tables, line_set along, direction way) {
+    planner plan(kernels, tables, along, launches_);
     const bool halved = along.real && along.length % 2 == 0;
     if (halved)
         plan.add_even_real(way);
@@ -188,24 +188,24 @@ axis_plan::axis_plan(const kernel_set& kernels, line_tables& tables, axis along,
         plan.add_complex(along.length);
 
     if (way == direction::inverse) {
-        stages_.front().job.conjugate_source = 1;
-        stages_.back().job.conjugate_target = 1;
-        stages_.back().job.divisor = halved ? along.length / 2 : along.length;
+        launches_.front().job.conjugate_source = 1;
+        launches_.back().job.conjugate_target = 1;
+        launches_.back().job.divisor = halved ? along.length / 2 : along.length;
     }
 }
 
-std::array<std::size_t, 2> axis_plan::spare_bytes() const {
+std::array<std::size_t, 2> line_plan::spare_bytes() const {
     std::array<std::size_t, 2> bytes{};
-    for (std::size_t i = 0; i + 1 < stages_.size(); ++i)
-        bytes[i % 2] = std::max(bytes[i % 2], stages_[i].target_bytes);
+    for (std::size_t i = 0; i + 1 < launches_.size(); ++i)
+        bytes[i % 2] = std::max(bytes[i % 2], launches_[i].target_bytes);
     return bytes;
 }
 
-void axis_plan::enqueue(queue& work, array_place source, array_place target,
+void line_plan::enqueue(queue& work, array_place source, array_place target,
                         const std::array<std::unique_ptr<buffer>, 2>& spares) const {
-    for (std::size_t i = 0; i < stages_.size(); ++i) {
-        const stage& next = stages_[i];
-        const array_place result = i + 1 == stages_.size() ? target : array_place{spares[i % 2].get()};
+    for (std::size_t i = 0; i < launches_.size(); ++i) {
+        const launch& next = launches_[i];
+        const array_place result = i + 1 == launches_.size() ? target : array_place{spares[i % 2].get()};
         line_job job = next.job;
         job.source_start = source.start;
         job.target_start = result.start;

@@ -11,7 +11,7 @@ namespace kfft::detail::gpu {
 
 /// An array of batches × length × inner values, to be transformed along the middle. Rows have an `inner` of 1 and
 /// columns one batch. Only rows can be real; they then have length / 2 + 1 bins.
-struct axis {
+struct line_set {
     std::size_t batches = 1;
     std::size_t length = 1;
     std::size_t inner = 1;
@@ -24,21 +24,21 @@ struct array_place {
     std::size_t start = 0;
 };
 
-/// The launches that transform one axis one way: a single one if a line fits local memory. Immutable.
-class axis_plan {
+/// The launches that transform a set of lines one way: a single one if a line fits local memory. Immutable.
+class line_plan {
 public:
-    axis_plan(const kernel_set& kernels, line_tables& tables, axis along, direction way);
+    line_plan(const kernel_set& kernels, line_tables& tables, line_set along, direction way);
 
-    [[nodiscard]] std::size_t launch_count() const { return stages_.size(); }
+    [[nodiscard]] std::size_t launch_count() const { return launches_.size(); }
     /// The size that each of the two spare buffers must have; 0 for one that is not used.
     [[nodiscard]] std::array<std::size_t, 2> spare_bytes() const;
 
-    /// The source may be the target, unless the axis is real.
+    /// The source may be the target, unless the lines are real.
     void enqueue(queue& work, array_place source, array_place target,
                  const std::array<std::unique_ptr<buffer>, 2>& spares) const;
 
 private:
-    struct stage {
+    struct launch {
         kernel* code = nullptr;
         launch_shape shape{};
         line_job job{};
@@ -48,7 +48,7 @@ private:
     };
     class planner;
 
-    std::vector<stage> stages_;
+    std::vector<launch> launches_;
 };
 
 }  // namespace kfft::detail::gpu
