@@ -34,14 +34,6 @@ std::shared_ptr<const provider> open_provider(backend_kind kind, const engine_op
     return row_of(kind).open(kind, options);
 }
 
-std::shared_ptr<const provider> open_best_frame_provider(const engine_options& options) {
-    if (auto accelerator = find_accelerator(options))
-        return accelerator;
-    if (!options.device.empty())
-        throw backend_failure("no GPU or accelerator has a name with \"" + options.device + "\" in it");
-    return open_cpu_provider(backend_kind::automatic, options);
-}
-
 }  // namespace kfft::detail
 
 std::string_view kfft::name_of(backend_kind kind) {

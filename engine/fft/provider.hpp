@@ -38,8 +38,4 @@ public:
 /// `automatic` is the widest instruction set that this CPU has, and never touches a device.
 [[nodiscard]] std::shared_ptr<const provider> open_provider(backend_kind, const engine_options&);
 
-/// What `automatic` means for video frames: a GPU or accelerator if there is one, else the CPU. Throws
-/// backend_error if the options name a device and none matches.
-[[nodiscard]] std::shared_ptr<const provider> open_best_frame_provider(const engine_options&);
-
 }  // namespace kfft::detail

@@ -12,6 +12,7 @@ inline constexpr std::size_t bands = 65536;
 inline constexpr std::size_t frames_per_buffer = 1048576;
 inline constexpr unsigned channels = 64;
 inline constexpr unsigned threads = 1024;
+inline constexpr unsigned frames_in_flight = 8;
 /// Pixels a side, in or out.
 inline constexpr std::size_t side = 16384;
 /// Bytes of working memory.

@@ -187,6 +187,10 @@ std::vector<option_row> make_table() {
     row("post-messages", "Post messages", messages, flag(true),
         "Whether readings are posted on the bus. Without them, nothing is analysed.");
 
+    row("frames-in-flight", "Frames in flight", video, count(1, 1, limits::frames_in_flight),
+        "How many video frames are on a device at once, so that their uploads, kernels and readbacks overlap. Each one "
+        "past the first adds a frame of latency. The CPU ignores it.");
+
     row("backend", "Backend", backend, choice_of(backends()), "Where the transforms run.");
     row("device", "Device", backend, text(), "A part of the name of the OpenCL or CUDA device to use.");
     row("n-threads", "Threads", backend, count(1, 0, limits::threads),

@@ -1,7 +1,15 @@
 core_sources += files(
-  'frame_analyser.cpp',
-  'frame_profiles.cpp',
+  'analysis.cpp',
+  'backend_choice.cpp',
+  'cpu/cpu_backend.cpp',
+  'cpu/present.cpp',
+  'cpu/row_pass.cpp',
   'frame_synthesiser.cpp',
+  'profiles.cpp',
+  'readout.cpp',
+  'settings.cpp',
   'spectrum.cpp',
   'video_analyser.cpp',
+  'video_stream.cpp',
 )
+subdir('device')

@@ -22,6 +22,9 @@ void spectrum::prepare_numbers(unit) {
 void spectrum::present_numbers(rows) {
     refuse("give numbers");
 }
+void spectrum::present_page(const page&, rows) {
+    refuse("compose a page");
+}
 void spectrum::prepare_means(const bin_groups&) {
     refuse("average power");
 }

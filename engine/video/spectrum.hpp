@@ -47,6 +47,15 @@ struct colouring {
     std::span<const std::uint32_t> palette;
 };
 
+/// A picture on the device, with a place for the colours that starts at (left, top).
+struct page {
+    rows pixels;
+    std::size_t width = 0;
+    std::size_t height = 0;
+    std::size_t left = 0;
+    std::size_t top = 0;
+};
+
 /// Sorts the bins of the whole spectrum three ways: by their distance from DC across (width / 2 + 1 groups), by their
 /// distance down (height / 2 + 1 groups), and into rings.
 struct bin_groups {
@@ -113,6 +122,8 @@ public:
     virtual void prepare_colours(const colouring& how) = 0;
     /// Writes rows.size() rows of columns.size() pixels, and nothing between the rows.
     virtual void present_colours(rows target) = 0;
+    /// Writes the whole page to a target on the device, with the colours in their place.
+    virtual void present_page(const page& around, rows target);
 
     virtual void prepare_means(const bin_groups& groups);
     /// Writes each group's sum of power over its divisor.

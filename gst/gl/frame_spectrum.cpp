@@ -23,7 +23,7 @@ extent half_plane(extent frame) {
 
 std::vector<std::array<float, 2>> ranges_of(int bins, int pixels) {
     std::vector<std::array<float, 2>> ranges;
-    for (const detail::bin_range range : render::bins_of_pixels(bins, pixels))
+    for (const detail::video::bin_range range : render::bins_of_pixels(bins, pixels))
         ranges.push_back({static_cast<float>(range.first), static_cast<float>(range.count)});
     return ranges;
 }

@@ -86,7 +86,8 @@ void texture_stage::configure(const gst::element_settings& settings, const GstVi
     const analysis_settings analysis = detail::resolve(settings.analysis, format);
     const render::picture_format shown{std::size_t(output.width), std::size_t(output.height),
                                        render::pixel_order::rgba};
-    const render::colour_scale colours = render::video_colours(analysis, settings.picture, format, shown.order);
+    const render::colour_scale colours =
+        render::video_colours(detail::video::settings::of(settings.options), settings.picture, format, shown.order);
     const extent frame = size_of(input);
     const extent picture = size_of(output);
     gpu_.require_fit(frame, "frame size");

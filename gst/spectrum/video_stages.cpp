@@ -2,9 +2,9 @@
 #include "gst/common/frame_timer.hpp"
 #include "gst/spectrum/picture_writer.hpp"
 #include "gst/spectrum/spectrum_stages.hpp"
-#include "options/resolve.hpp"
-#include "render/video/video_painter.hpp"
-#include "video/frame_analyser.hpp"
+#include "video/settings.hpp"
+
+#include <kfft/video_painter.hpp>
 
 #include <utility>
 
@@ -60,50 +60,51 @@ private:
     frame_timer timer_;
 };
 
-class video_numbers final : public video_stage {
+class numbers_stage final : public video_stage {
 public:
-    video_numbers(const stage_setup& setup, outlet& out)
-        : video_stage(setup, out, false), asked_(setup.settings.analysis),
-          analyser_(within_limit(asked_, info_), format_of(info_)) {}
+    numbers_stage(const stage_setup& setup, outlet& out)
+        : video_stage(setup, out, false), analyser_(within_limit(setup.settings.options, info_), format_of(info_)) {}
 
     bool adapt(const stage_setup& setup) override {
         const GstVideoInfo info = video_info_of(setup.input);
-        return setup.settings.analysis == asked_ && gst_video_info_is_equal(&info, &info_);
+        if (!gst_video_info_is_equal(&info, &info_))
+            return false;
+        analyser_.reconfigure(within_limit(setup.settings.options, info), format_of(info));
+        return true;
     }
 
     [[nodiscard]] std::size_t buffer_size() const override {
-        return analyser_.value_count(asked_.unit) * sizeof(float);
+        return analyser_.result_rows() * analyser_.result_row_bytes();
     }
     [[nodiscard]] std::string active_backend() const override { return analyser_.active_backend(); }
     [[nodiscard]] std::optional<std::string> take_warning() override { return analyser_.take_warning(); }
 
 private:
-    static const analysis_settings& within_limit(const analysis_settings& settings, const GstVideoInfo& info) {
-        detail::require_frame_memory(settings, format_of(info), double{sizeof(float)} * info.width * info.height,
-                                     "a buffer of numbers for ");
+    static const option_set& within_limit(const option_set& settings, const GstVideoInfo& info) {
+        detail::video::check_memory(detail::video::settings::of(settings), format_of(info),
+                                    double{sizeof(float)} * info.width * info.height, "a buffer of numbers for ");
         return settings;
     }
 
     buffer_ptr transform(const video_frame& frame, double elapsed, buffer_ptr buffer) override {
         float_buffer output(std::move(buffer));
-        analyser_.load(frame, elapsed);
-        analyser_.read_numbers(asked_.unit, output.values().data());
-        return output.release(analyser_.value_count(asked_.unit));
+        analyser_.process(frame, {output.values().data()}, elapsed);
+        return output.release(buffer_size() / sizeof(float));
     }
     void forget_frames() override { analyser_.reset(); }
 
-    analysis_settings asked_;
-    detail::frame_analyser analyser_;
+    video_numbers analyser_;
 };
 
 class video_pictures final : public video_stage {
 public:
     video_pictures(const stage_setup& setup, outlet& out)
-        : video_stage(setup, out, true), writer_(setup.output), painter_(painter_setup(setup, writer_)) {}
+        : video_stage(setup, out, true), writer_(setup.output),
+          painter_(setup.settings.options, format_of(info_), spec_of(writer_)) {}
 
     bool adapt(const stage_setup& setup) override {
         picture_writer writer(setup.output);
-        painter_.reconfigure(painter_setup(setup, writer));
+        painter_.reconfigure(setup.settings.options, format_of(video_info_of(setup.input)), spec_of(writer));
         info_ = video_info_of(setup.input);
         writer_ = std::move(writer);
         return true;
@@ -114,25 +115,25 @@ public:
     [[nodiscard]] std::optional<std::string> take_warning() override { return painter_.take_warning(); }
 
 private:
-    static render::video_painter::setup painter_setup(const stage_setup& setup, const picture_writer& writer) {
-        return {setup.settings.analysis, setup.settings.picture, format_of(video_info_of(setup.input)),
-                writer.format()};
+    static picture_spec spec_of(const picture_writer& writer) {
+        const render::picture_format& format = writer.format();
+        return picture_spec(format.width, format.height, format.order).set_converted(format.is_converted);
     }
 
     buffer_ptr transform(const video_frame& frame, double elapsed, buffer_ptr output) override {
-        writer_.write(output.get(), [&](render::canvas canvas) { painter_.paint(frame, elapsed, canvas); });
+        writer_.write(output.get(), [&](render::canvas canvas) { painter_.paint(frame, canvas, elapsed); });
         return output;
     }
     void forget_frames() override { painter_.reset(); }
 
     picture_writer writer_;
-    render::video_painter painter_;
+    video_painter painter_;
 };
 
 }  // namespace
 
 std::unique_ptr<stage> make_video_numbers(const stage_setup& setup, outlet& out) {
-    return std::make_unique<video_numbers>(setup, out);
+    return std::make_unique<numbers_stage>(setup, out);
 }
 
 std::unique_ptr<stage> make_video_pictures(const stage_setup& setup, outlet& out) {

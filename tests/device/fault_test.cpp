@@ -1,8 +1,8 @@
 #include "device/faulty_driver.hpp"
 #include "fft/device/device_provider.hpp"
-#include "video/frame_analyser.hpp"
 
 #include <kfft/error.hpp>
+#include <kfft/video_analyser.hpp>
 
 #include <gtest/gtest.h>
 
@@ -43,20 +43,20 @@ protected:
         }
     }
 
-    static frame_analyser analyser(backend_kind backend) {
-        return {{.backend = backend}, {.width = size.cols, .height = size.rows}};
+    static video_analyser analyser(backend_kind backend) {
+        return {{.unit = unit::magnitude, .backend = backend, .device = "Faulty"},
+                {.width = size.cols, .height = size.rows}};
     }
 
-    std::vector<float> analyse(frame_analyser& frames) const {
+    std::vector<float> analyse(video_analyser& frames) const {
         std::vector<float> magnitudes(size.size());
-        frames.load({{{{pixels_.data(), size.cols}}}}, 0);
-        frames.read_numbers(unit::magnitude, magnitudes.data());
+        frames.analyse({{{{pixels_.data(), size.cols}}}}, magnitudes);
         return magnitudes;
     }
 
     /// The frame comes out right, on the CPU, with one warning.
-    void expect_fall_back(frame_analyser& frames, const std::string& cause) const {
-        frame_analyser plain = analyser(backend_kind::software);
+    void expect_fall_back(video_analyser& frames, const std::string& cause) const {
+        video_analyser plain = analyser(backend_kind::software);
         const auto expected = analyse(plain);
         const auto found = analyse(frames);
         for (std::size_t i = 0; i < expected.size(); ++i)
@@ -77,6 +77,14 @@ TEST_F(Faults, ADeviceIsChosenByPartOfItsNameInAnyCase) {
     EXPECT_EQ(analyser(backend_kind::automatic).active_backend(), "opencl: Faulty GPU");
 }
 
+TEST_F(Faults, AutoTakesAGpuOnlyForFramesThatPayForTheTrip) {
+    const int listings = kfft_test_listings();
+    EXPECT_EQ(video_analyser({}, {255, 256}).active_backend(),
+              open_provider(backend_kind::automatic, {})->description());
+    EXPECT_EQ(kfft_test_listings(), listings);
+    EXPECT_EQ(video_analyser({}, {256, 256}).active_backend(), "opencl: Faulty GPU");
+}
+
 TEST_F(Faults, NoDriverIsAnErrorOnlyForTheNamedBackend) {
     kfft_test_set_fault("no-driver");
     expect_refusal("no OpenCL driver", [] { (void)open_opencl(); });
@@ -92,7 +100,7 @@ TEST_F(Faults, APlanThatCannotBeMadeNamesTheCause) {
         kfft_test_set_fault(fault);
         expect_refusal(cause, [] { (void)open_opencl()->make_complex_float({1, 1000}); });
         expect_refusal(cause, [] { (void)analyser(backend_kind::opencl); });
-        frame_analyser frames = analyser(backend_kind::automatic);
+        video_analyser frames = analyser(backend_kind::automatic);
         expect_fall_back(frames, cause);
     }
 }
@@ -101,8 +109,8 @@ TEST_F(Faults, ADeviceLostAtAnyPointOfAFrameLosesNoFrame) {
     for (const char* fault :
          {"lost-silently", "lost", "lost-after=1", "lost-after=3", "lost-after=4", "lost-after=5"}) {
         kfft_test_set_fault("");
-        frame_analyser named = analyser(backend_kind::opencl);
-        frame_analyser frames = analyser(backend_kind::automatic);
+        video_analyser named = analyser(backend_kind::opencl);
+        video_analyser frames = analyser(backend_kind::automatic);
         (void)analyse(frames);
         ASSERT_EQ(frames.active_backend(), "opencl: Faulty GPU") << "a device that is back is opened afresh";
         kfft_test_set_fault(fault);

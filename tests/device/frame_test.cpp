@@ -241,13 +241,6 @@ TEST_P(LargeFrames, RemovingTheMeanOfALongEvenAreaLeavesNoDc) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Large, LargeFrames, device_settings(), testing::PrintToStringParamName());
-// The CPU's frames are held to the same promises.
-const auto cpu_settings = testing::Values(device_setting{"software", backend_kind::software, std::nullopt},
-                                          device_setting{"avx2", backend_kind::avx2, std::nullopt},
-                                          device_setting{"widest", backend_kind::automatic, std::nullopt});
-
-INSTANTIATE_TEST_SUITE_P(Cpu, Frames, cpu_settings, testing::PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(Cpu, LargeFrames, cpu_settings, testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Small, Frames, device_settings(), testing::PrintToStringParamName());
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include "gl/gl_fixture.hpp"
 #include "gst/gl/frame_spectrum.hpp"
 #include "support/exact_dft.hpp"
-#include "video/frame_analyser.hpp"
 
 #include <kfft/kfft.hpp>
 
@@ -85,10 +84,11 @@ TEST_F(ShaderFft, AFramesFloatSpectrumEqualsTheCpus) {
         format.components[0].step = 4;
         analysis_settings settings = each.second;
         settings.backend = backend_kind::software;
-        detail::frame_analyser cpu(settings, format);
-        cpu.load({{{{pixels.data(), 4 * format.width}}}}, 0);
+        settings.unit = unit::complex;
+        video_analyser cpu(settings, format);
         std::vector<complex> expected(half.area());
-        cpu.read_numbers(unit::complex, reinterpret_cast<float*>(expected.data()));
+        cpu.analyse({{{{pixels.data(), 4 * format.width}}}},
+                    {reinterpret_cast<float*>(expected.data()), cpu.frame_size()});
 
         std::vector<exact> found;
         gpu->run([&] {

@@ -1,7 +1,8 @@
 #include "pictures.hpp"
 
 #include "render/video/video_mapping.hpp"
-#include "render/video/video_painter.hpp"
+
+#include <kfft/video_painter.hpp>
 
 namespace kfft::render::checks {
 namespace {
@@ -21,37 +22,44 @@ grey_frame stripes(std::size_t width, std::size_t height, double cycles_across, 
     return frame;
 }
 
-video_painter::setup plain_video(std::size_t width, std::size_t height, picture_format output) {
-    return {.analysis = {.backend = backend_kind::software},
-            .picture = {.colormap = colormap::gray, .legend = false, .min_db_chosen = true, .max_db_chosen = true},
-            .input = {width, height},
-            .output = output};
+struct video_setup {
+    option_set options;
+    video_format input{8, 8};
+    picture_format output{};
+
+    [[nodiscard]] picture_spec spec() const { return {output.width, output.height, output.order}; }
+    [[nodiscard]] video_painter painter() const { return {options, input, spec()}; }
+};
+
+video_setup plain_video(std::size_t width, std::size_t height, picture_format output) {
+    return {{{"backend", "software"}, {"colormap", "gray"}, {"legend", "false"}, {"min-db", -120}, {"max-db", "0"}},
+            {width, height},
+            output};
 }
 
-image paint_frame(video_painter& painter, const video_painter::setup& setup, const grey_frame& frame,
-                  double elapsed = 0) {
+image paint_frame(video_painter& painter, const video_setup& setup, const grey_frame& frame, double elapsed = 0) {
     image picture(setup.output);
-    painter.paint({{{{frame.data(), setup.input.width}}}}, elapsed, picture.memory());
+    painter.paint({{{{frame.data(), setup.input.width}}}}, picture.memory(), elapsed);
     return picture;
 }
 
-image frame_picture(const video_painter::setup& setup, const grey_frame& frame) {
-    video_painter painter(setup);
+image frame_picture(const video_setup& setup, const grey_frame& frame) {
+    video_painter painter = setup.painter();
     return paint_frame(painter, setup, frame);
 }
 
 TEST(VideoMapping, CoversEveryBinAndCentresDc) {
     for (std::size_t bins = 1; bins <= 70; ++bins)
         for (std::size_t pixels = 1; pixels <= 70; ++pixels) {
-            const std::vector<detail::bin_range> ranges = bins_of_pixels(bins, pixels);
+            const std::vector<detail::video::bin_range> ranges = bins_of_pixels(bins, pixels);
             std::uint32_t covered = 0;
-            for (const detail::bin_range& range : ranges) {
+            for (const detail::video::bin_range& range : ranges) {
                 ASSERT_TRUE(range.count > 0 && range.first <= covered) << bins << " in " << pixels;
                 ASSERT_TRUE(bins > pixels || range.count == 1) << bins << " in " << pixels;
                 covered = range.first + range.count;
             }
             ASSERT_EQ(covered, bins) << bins << " in " << pixels;
-            const detail::bin_range middle = ranges[pixels / 2];
+            const detail::video::bin_range middle = ranges[pixels / 2];
             ASSERT_TRUE(middle.first <= bins / 2 && bins / 2 < middle.first + middle.count) << bins << " in " << pixels;
         }
 }
@@ -68,8 +76,7 @@ TEST(VideoMapping, UnsetEndsOfTheRangeSuitTheFrameAndGiveWayToSetOnes) {
 
 TEST(VideoPlane, FlatFrameHasOnlyDcAtTheCentre) {
     auto setup = plain_video(15, 9, {15, 9});
-    setup.analysis.window = window_shape::rectangular;
-    setup.analysis.detrend = detrend::none;
+    setup.options.set("window", "rectangular").set("detrend", "none");
     const image picture = frame_picture(setup, grey_frame(15 * 9, 255));
     for (int y = 0; y < 9; ++y)
         for (int x = 0; x < 15; ++x)
@@ -101,12 +108,12 @@ TEST(VideoPlane, ReducedNoiseShowsNoGrid) {
 
 TEST(VideoPlane, SmoothingOutlastsAResizeButNotAReset) {
     auto setup = plain_video(64, 64, {32, 32});
-    setup.analysis.smoothing = 0.1;
+    setup.options.set("smoothing", 0.1);
     const grey_frame black(64 * 64);
-    video_painter painter(setup);
+    video_painter painter = setup.painter();
     (void)paint_frame(painter, setup, stripes(64, 64, 16));
     setup.output = {64, 64};
-    painter.reconfigure(setup);
+    painter.reconfigure(setup.options, setup.input, setup.spec());
     EXPECT_NEAR(paint_frame(painter, setup, black, 0.1).level(48, 32), -13.98 - 4.34, 0.5);
     painter.reset();
     EXPECT_EQ(paint_frame(painter, setup, black, 0.1).grey(48, 32), 0);
@@ -114,7 +121,7 @@ TEST(VideoPlane, SmoothingOutlastsAResizeButNotAReset) {
 
 TEST(VideoLines, EachDirectionShowsItsOwnFrequency) {
     auto setup = plain_video(200, 100, {100, 240});
-    setup.picture.view = view_kind::line;
+    setup.options.set("view", "line");
     const auto top_of = [](const image& picture, int x, std::uint32_t rgb) {
         int y = 0;
         while (y < picture.height && picture.at(x, y) != pixel_of(rgb, pixel_order::bgra))
@@ -131,24 +138,29 @@ TEST(VideoLines, EachDirectionShowsItsOwnFrequency) {
 }
 
 TEST(VideoViews, PaintEveryPixelAtAnySize) {
-    for (const view_kind view : {view_kind::spectrogram, view_kind::line})
+    for (const char* view : {"spectrogram", "line"})
         for (const picture_format in : {picture_format{1, 1}, {2, 97}, {45, 30}})
             for (const picture_format out : {picture_format{1, 1}, {160, 90}, {641, 361}}) {
                 auto setup = plain_video(in.width, in.height, out);
-                setup.picture = {.view = view};
+                setup.options = {{"view", view}};
                 EXPECT_TRUE(frame_picture(setup, stripes(in.width, in.height, 0.3, 0.2)).is_fully_painted());
             }
 }
 
 TEST(VideoViews, RefuseWhatHasNoMeaning) {
-    const auto refused = [](const picture_settings& picture, unit wanted, const char* cause) {
-        expect_refusal<video_painter>({.analysis = {.unit = wanted}, .picture = picture, .input = {8, 8}}, cause);
+    const auto refused = [](const video_setup& setup, const char* cause) {
+        try {
+            (void)setup.painter();
+            ADD_FAILURE() << "no error that says: " << cause;
+        } catch (const error& reason) {
+            EXPECT_NE(std::string(reason.what()).find(cause), std::string::npos) << reason.what();
+        }
     };
-    refused({.view = view_kind::bars}, unit::db, "view=bars has no meaning for video");
-    refused({.view = view_kind::overview}, unit::db, "view=overview has no meaning for video");
-    refused({.reassign = true}, unit::db, "reassign");
-    refused({.view = view_kind::line}, unit::phase, "unit=phase");
-    expect_refusal<video_painter>({.input = {8, 8}, .output = {16384, 16384}}, "picture size");
+    refused({.options = {{"view", "bars"}}}, "view=bars has no meaning for video");
+    refused({.options = {{"view", "overview"}}}, "view=overview has no meaning for video");
+    refused({.options = {{"reassign", "true"}}}, "reassign");
+    refused({.options = {{"view", "line"}, {"unit", "phase"}}}, "unit=phase");
+    refused({.options = {}, .output = {16384, 16384}}, "picture size");
 }
 
 }  // namespace

@@ -1,12 +1,11 @@
-// What the element's tests cannot reach: the C++ interface and a failing device.
-#include "video/frame_analyser.hpp"
-
+// What the element's tests cannot reach: the C++ interface.
 #include <kfft/error.hpp>
 #include <kfft/video_analyser.hpp>
 
 #include <gtest/gtest.h>
 
-#include <cmath>
+#include <limits>
+#include <numbers>
 #include <vector>
 
 namespace kfft::detail {
@@ -14,87 +13,48 @@ namespace {
 
 using floats = std::vector<float>;
 
-/// Works on the CPU, and is lost at its n-th call.
-class failing_device final : public provider {
-public:
-    explicit failing_device(int calls) : calls_left_(calls) {}
-
-    [[nodiscard]] std::string description() const override { return "failing"; }
-    [[nodiscard]] std::unique_ptr<frame_transform> make_frame_transform(const frame_setup& setup) const override {
-        count_call();
-        return std::make_unique<transform>(*this,
-                                           open_provider(backend_kind::automatic, {})->make_frame_transform(setup));
-    }
-    [[nodiscard]] std::unique_ptr<complex_transform<float>> make_complex_float(shape) const override { return {}; }
-    [[nodiscard]] std::unique_ptr<complex_transform<double>> make_complex_double(shape) const override { return {}; }
-    [[nodiscard]] std::unique_ptr<real_transform<float>> make_real_float(shape) const override { return {}; }
-    [[nodiscard]] std::unique_ptr<real_transform<double>> make_real_double(shape) const override { return {}; }
-
-private:
-    struct transform final : frame_transform {
-        transform(const failing_device& owner, std::unique_ptr<frame_transform> real)
-            : device(owner), cpu(std::move(real)) {}
-        void load(const video_frame& frame, float keep) override {
-            device.count_call();
-            cpu->load(frame, keep);
-        }
-        void read_numbers(unit wanted, float* values) override {
-            device.count_call();
-            cpu->read_numbers(wanted, values);
-        }
-        void read_picture(const colouring&, std::uint32_t*, std::size_t) override { device.count_call(); }
-
-        const failing_device& device;
-        std::unique_ptr<frame_transform> cpu;
-    };
-
-    void count_call() const {
-        if (calls_left_-- <= 0)
-            throw backend_error("the device was lost");
-    }
-
-    mutable int calls_left_;
-};
-
-floats two_frames(frame_analyser& analyser) {
-    floats values(2 * 12);
-    const std::uint8_t pixels[] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9};
-    for (std::size_t frame = 0; frame < 2; ++frame) {
-        analyser.load({{{{pixels + frame, 4}}}}, 0.1);
-        analyser.read_numbers(unit::power, &values[frame * 12]);
-    }
-    return values;
+TEST(VideoAnalyser, RefusesValuesThatAreNoNumberOrNoChoice) {
+    const float nan = std::numeric_limits<float>::quiet_NaN();
+    EXPECT_THROW(video_analyser({}, {.width = 2, .height = 2, .black = nan}), error);
+    EXPECT_THROW(video_analyser({}, {.width = 2, .height = 2, .components = {{{.weight = nan}}}}), error);
+    for (const int value : {-1, 99})
+        for (const analysis_settings& settings : {analysis_settings{.window = window_shape(value)},
+                                                  {.detrend = detrend(value)},
+                                                  {.normalization = normalization(value)},
+                                                  {.unit = unit(value)},
+                                                  {.backend = backend_kind(value)}})
+            EXPECT_THROW(video_analyser(settings, {2, 2}), error) << value;
 }
 
-TEST(FrameAnalyser, AutoLeavesALostDeviceWithOneWarningAndNoLostFrame) {
-    const video_format format{4, 3};
-    const failing_device healthy(100);
-    frame_analyser plain({}, format, &healthy);
-    const floats expected = two_frames(plain);
-    for (int calls = 0; calls < 5; ++calls) {
-        const failing_device device(calls);
-        frame_analyser analyser({}, format, &device);
-        EXPECT_EQ(two_frames(analyser), expected) << calls;
-        EXPECT_NE(analyser.active_backend(), "failing");
-        EXPECT_NE(analyser.take_warning().value_or("").find("was lost"), std::string::npos);
-        EXPECT_FALSE(analyser.take_warning());
+TEST(VideoAnalyser, ReadsAll32BitsOfAWord) {
+    video_analyser analyser({.detrend = detrend::none, .unit = unit::magnitude},
+                            {.width = 1, .height = 1, .word_bytes = 4, .components = {{{4, 0, 0xffffffff, 0x1p-32F}}}});
+    for (const std::uint32_t word : {0xffffffffU, 0xc0000000U, 0x40000000U, 1U}) {
+        float luma = 0;
+        analyser.analyse({{{{&word, 4}}}}, {&luma, 1});
+        EXPECT_FLOAT_EQ(luma, static_cast<float>(word) * 0x1p-32F);
     }
 }
 
-TEST(FrameAnalyser, NamedBackendNeverFallsBack) {
-    const failing_device device(2);
-    frame_analyser analyser({.backend = backend_kind::opencl}, {4, 3}, &device);
-    EXPECT_THROW(two_frames(analyser), backend_error);
+TEST(VideoAnalyser, ARealNegativeBinHasAPhaseOfPlusPiOnBothSidesOfDc) {
+    const std::uint8_t pixels[] = {0, 200, 255, 200, 0, 200, 255, 200};
+    video_analyser analyser({.window = window_shape::rectangular, .unit = unit::phase}, {4, 2});
+    floats phases(8);
+    analyser.analyse({{{{pixels, 4}}}}, phases);
+    for (const std::size_t column : {0, 1, 3})
+        EXPECT_EQ(phases[4 + column], std::numbers::pi_v<float>) << column;
 }
 
-TEST(FrameAnalyser, SmoothingFallsByItsTimeConstant) {
-    frame_analyser analyser({.detrend = detrend::none, .smoothing = 0.1, .backend = backend_kind::software}, {1, 1});
-    float power = 0;
-    for (const std::uint8_t pixel : {255, 0}) {
-        analyser.load({{{{&pixel, 1}}}}, 0.1);
-        analyser.read_numbers(unit::power, &power);
-    }
-    EXPECT_NEAR(power, std::exp(-1), 1e-6);
+TEST(VideoAnalyser, ReadsAFrameThatIsStoredFromTheBottomUp) {
+    const std::uint8_t down[] = {3, 1, 4, 1, 5, 9, 2, 6, 5};
+    const std::uint8_t up[] = {2, 6, 5, 1, 5, 9, 3, 1, 4};
+    video_analyser analyser({.unit = unit::complex}, {3, 3});
+    floats expected(analyser.frame_size());
+    floats found(analyser.frame_size());
+    analyser.analyse({{{{down, 3}}}}, expected);
+    analyser.analyse({{{{up + 6, std::size_t(-3)}}}}, found);
+    EXPECT_EQ(found, expected);
+    EXPECT_THROW(analyser.analyse({{{{up + 6, std::size_t(-2)}}}}, found), error);
 }
 
 TEST(VideoAnalyser, RefusesWhatItCannotReadAndStillWorks) {

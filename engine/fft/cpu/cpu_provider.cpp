@@ -1,7 +1,7 @@
 #include "fft/cpu/cpu_provider.hpp"
 
-#include "fft/cpu/frame.hpp"
 #include "fft/cpu/transforms.hpp"
+#include "fft/errors.hpp"
 
 namespace kfft::detail {
 namespace {
@@ -24,8 +24,8 @@ public:
     [[nodiscard]] std::unique_ptr<real_transform<double>> make_real_double(shape size) const override {
         return make<real_transform<double>, cpu::real_line_transform<double>, cpu::real_plane<double>>(size);
     }
-    [[nodiscard]] std::unique_ptr<frame_transform> make_frame_transform(const frame_setup& setup) const override {
-        return cpu::make_frame_transform(set_, setup, threads_);
+    [[nodiscard]] std::unique_ptr<frame_transform> make_frame_transform(const frame_setup&) const override {
+        throw backend_failure("the CPU takes video frames through its video backend");
     }
     [[nodiscard]] std::unique_ptr<window_transform> make_window_transform(const window_setup& setup) const override {
         return std::make_unique<cpu::fused_window_transform>(set_, setup, threads_);

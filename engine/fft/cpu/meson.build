@@ -3,7 +3,6 @@ core_sources += files(
   'column_fft.cpp',
   'cost_model.cpp',
   'cpu_provider.cpp',
-  'frame.cpp',
   'instruction_set.cpp',
   'line_fft.cpp',
   'parallel.cpp',

@@ -3,3 +3,4 @@
 
 #include <kfft/kfft.hpp>
 #include <kfft/picture.hpp>
+#include <kfft/video_painter.hpp>

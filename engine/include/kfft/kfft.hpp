@@ -7,3 +7,4 @@
 #include <kfft/log.hpp>
 #include <kfft/option_set.hpp>
 #include <kfft/video_analyser.hpp>
+#include <kfft/video_stream.hpp>

@@ -8,15 +8,15 @@
 namespace kfft::render {
 namespace {
 
-value_range natural_range(const analysis_settings& analysis, view_kind view, const video_format& frame) {
+value_range natural_range(const detail::video::settings& analysis, view_kind view, const video_format& frame) {
     // As a density, detail of a given fineness has much the same level in frames of any size.
     const value_range density = row_of(view).frame_levels;
     constexpr double hann_bandwidth = 1.5 * 1.5;
     const double pixels = std::max(1.0, static_cast<double>(frame.width * frame.height));
     double gain = 1;
-    if (analysis.normalization == normalization::amplitude)
+    if (analysis.weighting.normalization == normalization::amplitude)
         gain = hann_bandwidth / pixels;
-    else if (analysis.normalization == normalization::none)
+    else if (analysis.weighting.normalization == normalization::none)
         gain = pixels * hann_bandwidth / 16;
     const double shift = 5 * std::round(10 * std::log10(gain) / 5);
     return {density.low + shift, density.high + shift};
@@ -24,14 +24,14 @@ value_range natural_range(const analysis_settings& analysis, view_kind view, con
 
 }  // namespace
 
-std::vector<detail::bin_range> bins_of_pixels(std::size_t bins, std::size_t pixels) {
+std::vector<detail::video::bin_range> bins_of_pixels(std::size_t bins, std::size_t pixels) {
     // Every pixel takes the same number of bins. The highest of two noisy bins is 2 dB above a single one, so a mix
     // of the two draws a grid over the picture.
     const std::size_t count = (bins + pixels - 1) / pixels;
     const double bins_per_pixel = static_cast<double>(bins) / static_cast<double>(pixels);
     const std::size_t dc_pixel = pixels / 2;
     const std::size_t dc_bin = bins / 2;
-    std::vector<detail::bin_range> ranges(pixels);
+    std::vector<detail::video::bin_range> ranges(pixels);
     for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
         const double centre = (static_cast<double>(pixel) - dc_pixel) * bins_per_pixel + dc_bin;
         const double first = std::clamp(std::ceil(centre - count / 2.0), 0.0, static_cast<double>(bins - count));
@@ -42,12 +42,21 @@ std::vector<detail::bin_range> bins_of_pixels(std::size_t bins, std::size_t pixe
     return ranges;
 }
 
-colour_scale video_colours(const analysis_settings& analysis, const picture_settings& picture,
+colour_scale video_colours(const detail::video::settings& analysis, const picture_settings& picture,
                            const video_format& frame, pixel_order order) {
     if (analysis.unit == unit::phase)
         return colour_scale::for_phase(order);
     return colour_scale::for_levels(picture.colormap,
                                     level_range(picture, natural_range(analysis, picture.view, frame)), order);
+}
+
+std::unique_ptr<detail::video::readout> plane_readout(const colour_scale& colours, const video_format& frame,
+                                                      std::size_t width, std::size_t height) {
+    const auto columns = bins_of_pixels(frame.width, width);
+    const auto rows = bins_of_pixels(frame.height, height);
+    return std::make_unique<detail::video::colours_readout>(
+        detail::video::colouring{columns, rows, colours.shows_phase(), static_cast<float>(colours.range().low),
+                                 static_cast<float>(colours.range().high), colours.colours()});
 }
 
 }  // namespace kfft::render

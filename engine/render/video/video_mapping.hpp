@@ -1,8 +1,9 @@
 // How a frame's spectrum becomes pixels. Free of Pango, so that every element that shows one can share it.
 #pragma once
 
-#include "fft/frame_transform.hpp"
 #include "render/chart/palette.hpp"
+#include "video/readout.hpp"
+#include "video/settings.hpp"
 
 #include <vector>
 
@@ -10,10 +11,14 @@ namespace kfft::render {
 
 /// The bins of a centred spectrum that each pixel along one side covers. DC lies at pixel `pixels / 2`, and every bin
 /// is covered.
-[[nodiscard]] std::vector<detail::bin_range> bins_of_pixels(std::size_t bins, std::size_t pixels);
+[[nodiscard]] std::vector<detail::video::bin_range> bins_of_pixels(std::size_t bins, std::size_t pixels);
 
 /// The colours for frames of a given size. An end of the dB range that the user left alone suits natural footage.
-[[nodiscard]] colour_scale video_colours(const analysis_settings&, const picture_settings&, const video_format&,
+[[nodiscard]] colour_scale video_colours(const detail::video::settings&, const picture_settings&, const video_format&,
                                          pixel_order);
+
+/// Shows the centred spectrum of such frames in a picture of `width` × `height` pixels.
+[[nodiscard]] std::unique_ptr<detail::video::readout> plane_readout(const colour_scale&, const video_format&,
+                                                                    std::size_t width, std::size_t height);
 
 }  // namespace kfft::render

@@ -2,43 +2,104 @@
 
 #include "fft/errors.hpp"
 #include "render/chart/caption.hpp"
+#include "render/chart/frequency_grid.hpp"
 #include "render/chart/graph.hpp"
 #include "render/chart/views.hpp"
 #include "render/video/video_mapping.hpp"
-#include "video/frame_profiles.hpp"
+#include "video/profiles.hpp"
 
 namespace kfft::render {
+
+namespace video = detail::video;
+
 namespace {
 
-chart chart_of(const video_painter::setup& wanted) {
+constexpr std::size_t pixel_bytes = sizeof(std::uint32_t);
+
+canvas canvas_of(video::rows picture) {
+    return {picture.row<std::uint32_t>(0), static_cast<std::size_t>(picture.stride) / pixel_bytes};
+}
+
+/// A picture in memory that a backend gave out, with no gaps between its rows.
+struct held_picture {
+    std::unique_ptr<video::memory_block> memory;
+    video::result_shape shape;
+
+    [[nodiscard]] video::rows rows() const { return memory->as_rows(static_cast<std::ptrdiff_t>(shape.row_bytes)); }
+};
+
+held_picture picture_on_host(const video::backend& owner, video::result_shape shape) {
+    return {allocate_on_host(owner, shape.rows * shape.row_bytes), shape};
+}
+
+video::result_shape shape_of(const picture_format& format) {
+    return {format.height, format.width * pixel_bytes};
+}
+
+std::vector<std::string> caption_for(const video_view_setup& wanted) {
+    const detail::window_part& window = wanted.analysis.weighting.window;
+    return caption_of({.window = window.shape,
+                       .kaiser_beta = window.kaiser_beta,
+                       .unit = wanted.analysis.unit,
+                       .smoothing = wanted.analysis.smoothing},
+                      wanted.input);
+}
+
+chart chart_of(const video_view_setup& wanted) {
     return {.format = wanted.output,
             .with_legend = wanted.picture.legend,
             .title = wanted.picture.title,
-            .caption = caption_of(wanted.analysis, wanted.input)};
+            .caption = caption_for(wanted)};
 }
 
-colour_scale colours_of(const video_painter::setup& wanted) {
+colour_scale colours_of(const video_view_setup& wanted) {
     return video_colours(wanted.analysis, wanted.picture, wanted.input, wanted.output.order);
 }
 
-/// The centred 2D spectrum.
-class plane final : public video_view {
+/// The centred 2D spectrum. The legend goes round it where the picture lies, so that none of it crosses the bus.
+class plane final : public video::readout {
 public:
-    explicit plane(const video_painter::setup& wanted)
-        : colours_(colours_of(wanted)), legend_(plane_chart(wanted, colours_)),
-          columns_(bins_of_pixels(wanted.input.width, legend_.panel_width())),
-          rows_(bins_of_pixels(wanted.input.height, legend_.panel_height())) {}
+    explicit plane(const video_view_setup& wanted) : plane(wanted, colours_of(wanted)) {}
 
-    void paint(detail::frame_analyser& analyser, canvas picture) override {
-        const value_range range = colours_.range();
-        analyser.read_picture({columns_, rows_, colours_.shows_phase(), static_cast<float>(range.low),
-                               static_cast<float>(range.high), colours_.colours()},
-                              legend_.panel(picture, 0).row(0), picture.stride);
-        legend_.paint(picture);
+    [[nodiscard]] video::result_shape shape() const override { return shape_; }
+
+    void prepare(const video::workplace& place) override {
+        spectrum_->prepare(place);
+        device_legend_ = {};
+        if (!place.has_device_targets || !legend_.places().has_margins)
+            return;
+        device_legend_ = {place.backend.allocate(video::memory_kind::device, shape_.rows * shape_.row_bytes), shape_};
+        if (!device_legend_.memory)
+            throw detail::backend_failure(place.backend.description() + " has no memory for the legend");
+        std::vector<std::uint32_t> pixels(shape_.rows * shape_.row_bytes / pixel_bytes);
+        const auto painted = video::rows::on_host(pixels.data(), static_cast<std::ptrdiff_t>(shape_.row_bytes));
+        legend_.paint(canvas_of(painted));
+        place.spectrum.copy(painted, device_legend_.rows(), shape_.row_bytes, shape_.rows);
+        place.spectrum.wait(place.spectrum.submit());
+    }
+
+    void start(video::spectrum& frame, video::rows target, unsigned slot) override {
+        const auto left = static_cast<std::size_t>(panel().x);
+        const auto top = static_cast<std::size_t>(panel().y);
+        if (target.memory == video::memory_kind::device && device_legend_.memory)
+            frame.present_page({device_legend_.rows(), shape_.row_bytes / pixel_bytes, shape_.rows, left, top}, target);
+        else
+            spectrum_->start(frame, target.from(top, left * pixel_bytes), slot);
+    }
+
+    void finish(video::spectrum&, video::rows target, unsigned) override {
+        if (target.memory == video::memory_kind::host)
+            legend_.paint(canvas_of(target));
     }
 
 private:
-    static chart plane_chart(const video_painter::setup& wanted, const colour_scale& colours) {
+    plane(const video_view_setup& wanted, const colour_scale& colours)
+        : shape_(shape_of(wanted.output)), legend_(plane_chart(wanted, colours)),
+          spectrum_(plane_readout(colours, wanted.input, legend_.panel_width(), legend_.panel_height())) {}
+
+    [[nodiscard]] const rect& panel() const { return legend_.places().panels.front(); }
+
+    static chart plane_chart(const video_view_setup& wanted, const colour_scale& colours) {
         chart shown = chart_of(wanted);
         shown.x = {quantity::cycles_per_pixel, -0.5, 0.5};
         // Rows count downward, and so does their frequency. The nudge puts the tick for 0 on the row of DC.
@@ -47,28 +108,33 @@ private:
         return shown;
     }
 
-    colour_scale colours_;
+    video::result_shape shape_;
     legend legend_;
-    std::vector<detail::bin_range> columns_;
-    std::vector<detail::bin_range> rows_;
+    std::unique_ptr<video::readout> spectrum_;
+    held_picture device_legend_;
 };
 
-/// Power against horizontal, vertical and radial frequency.
-class profile_lines final : public video_view {
+/// Power against horizontal, vertical and radial frequency. The host draws the curves, also for a picture on a device.
+class profile_lines final : public video::readout {
 public:
-    explicit profile_lines(const video_painter::setup& wanted) : profile_lines(wanted, lines_chart(wanted)) {}
+    explicit profile_lines(const video_view_setup& wanted) : profile_lines(wanted, lines_chart(wanted)) {}
 
-    void paint(detail::frame_analyser& analyser, canvas picture) override {
-        analyser.read_numbers(unit::power, power_.data());
-        profiles_.measure(power_);
-        const surface panel = legend_.panel(picture, 0);
-        graph_.paint_ground(panel, {}, {});
-        for (std::size_t index = curves_.size(); index-- > 0;) {
-            curves_[index].to_columns.apply(profiles_.power(index).data(), heights_.data());
-            colours_.place(heights_, static_cast<float>(legend_.panel_height()));
-            graph_.draw_curve(panel, heights_, curves_[index].pixel, 1.8F * static_cast<float>(legend_.places().line));
-        }
-        legend_.paint(picture);
+    [[nodiscard]] video::result_shape shape() const override { return shape_; }
+    [[nodiscard]] bool makes_round_trips(bool has_device_targets) const override { return has_device_targets; }
+
+    void prepare(const video::workplace& place) override {
+        profiles_.prepare(place);
+        staging_ = place.has_device_targets ? picture_on_host(place.backend, shape_) : held_picture{};
+    }
+
+    void start(video::spectrum& frame, video::rows, unsigned slot) override { profiles_.start(frame, slot); }
+
+    void finish(video::spectrum& frame, video::rows target, unsigned slot) override {
+        if (target.memory == video::memory_kind::host)
+            return paint(slot, canvas_of(target));
+        paint(slot, canvas_of(staging_.rows()));
+        frame.copy(staging_.rows(), target, shape_.row_bytes, shape_.rows);
+        frame.wait(frame.submit());
     }
 
 private:
@@ -77,39 +143,58 @@ private:
         std::uint32_t pixel;
     };
 
-    profile_lines(const video_painter::setup& wanted, const chart& shown)
-        : colours_(colours_of(wanted)), legend_(shown), graph_(shown, legend_.places()),
-          profiles_(wanted.input.width, wanted.input.height), power_(wanted.input.width * wanted.input.height),
+    profile_lines(const video_view_setup& wanted, const chart& shown)
+        : shape_(shape_of(wanted.output)), colours_(colours_of(wanted)), legend_(shown),
+          graph_(shown, legend_.places()), profiles_(wanted.input.width, wanted.input.height),
           heights_(legend_.panel_width()) {
         for (std::size_t index = 0; index < shown.key.size(); ++index)
-            curves_.push_back({regridder(profiles_.grid(index), {shown.x, heights_.size()}, false),
+            curves_.push_back({regridder(grid_of(index), {shown.x, heights_.size()}, false),
                                pixel_of(shown.key[index].rgb, wanted.output.order)});
     }
 
-    static chart lines_chart(const video_painter::setup& wanted) {
+    [[nodiscard]] frequency_grid grid_of(std::size_t profile) const {
+        const double step = 1 / static_cast<double>(profiles_.side(profile));
+        const std::size_t size = profiles_.size(profile);
+        return {{quantity::cycles_per_pixel, -step / 2, (static_cast<double>(size) - 0.5) * step}, size};
+    }
+
+    void paint(unsigned slot, canvas picture) {
+        const auto power = profiles_.finish(slot);
+        const surface panel = legend_.panel(picture, 0);
+        graph_.paint_ground(panel, {}, {});
+        for (std::size_t index = curves_.size(); index-- > 0;) {
+            curves_[index].to_columns.apply(power[index].data(), heights_.data());
+            colours_.place(heights_, static_cast<float>(legend_.panel_height()));
+            graph_.draw_curve(panel, heights_, curves_[index].pixel, 1.8F * static_cast<float>(legend_.places().line));
+        }
+        legend_.paint(picture);
+    }
+
+    static chart lines_chart(const video_view_setup& wanted) {
         if (wanted.analysis.unit == unit::phase)
             throw detail::settings_error("unit=phase has no meaning for view=line; set view=spectrogram");
         const value_range range = colours_of(wanted).range();
         chart shown = chart_of(wanted);
         shown.x = {quantity::cycles_per_pixel, 0, 0.5};
         shown.y = {quantity::decibels, range.low, range.high};
-        // In the order of frame_profiles, and distinct in every common form of colour blindness.
+        // In the order of video::profiles, and distinct in every common form of colour blindness.
         shown.key = {{"horizontal", 0xf5a623}, {"vertical", 0x56b4e9}, {"radial", 0xe8eaf0}};
         return shown;
     }
 
+    video::result_shape shape_;
     colour_scale colours_;
     legend legend_;
     graph graph_;
-    frame_profiles profiles_;
-    std::vector<float> power_;
+    video::profiles profiles_;
+    held_picture staging_;
     std::vector<float> heights_;
     std::vector<curve> curves_;
 };
 
 }  // namespace
 
-std::unique_ptr<video_view> make_video_view(const video_painter::setup& wanted) {
+std::unique_ptr<video::readout> make_video_view(const video_view_setup& wanted) {
     if (wanted.picture.reassign)
         throw detail::settings_error("reassign has no meaning for video; set reassign=false");
     switch (wanted.picture.view) {

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "render/video/video_painter.hpp"
-#include "video/frame_analyser.hpp"
+#include "render/chart/picture.hpp"
+#include "video/readout.hpp"
+#include "video/settings.hpp"
 
 namespace kfft::render {
 
-/// One way to show a frame's spectrum. One thread at a time.
-class video_view {
-public:
-    virtual ~video_view() = default;
-
-    /// Paints the whole picture of the frame that the analyser has loaded.
-    virtual void paint(detail::frame_analyser&, canvas) = 0;
+struct video_view_setup {
+    detail::video::settings analysis{};
+    picture_settings picture{};
+    video_format input{};
+    picture_format output{};
 };
 
-/// Throws kfft::error for settings that have no meaning for video.
-[[nodiscard]] std::unique_ptr<video_view> make_video_view(const video_painter::setup&);
+/// A readout that paints the whole picture of each frame. Throws kfft::error for settings that have no meaning for
+/// video.
+[[nodiscard]] std::unique_ptr<detail::video::readout> make_video_view(const video_view_setup&);
 
 }  // namespace kfft::render

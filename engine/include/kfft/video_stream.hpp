@@ -1,0 +1,105 @@
+// Video frames in, one result each out, with several frames on their way at once.
+#pragma once
+
+#include <kfft/media.hpp>
+#include <kfft/option_set.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace kfft {
+
+namespace detail::video {
+class analysis;
+}
+
+enum class memory_place { host, cuda };
+
+/// A CUDA context of yours to work in, so that frames and results can stay on the card.
+struct cuda_context {
+    /// The CUcontext, or null for none.
+    void* handle = nullptr;
+    /// Held for as long as kfft uses the context.
+    std::shared_ptr<void> owner{};
+    /// Whether results go to the context's memory too.
+    bool takes_results = false;
+};
+
+/// Borrowed memory for one frame's result, aligned to 4 bytes.
+struct video_target {
+    void* first = nullptr;
+    /// Bytes from one row to the next; 0 for rows with no gaps.
+    std::size_t stride = 0;
+    memory_place place = memory_place::host;
+};
+
+/// Gives that many bytes of pinned host memory, or null. Any thread may call it, also after its stream is gone.
+using pinned_allocator = std::function<std::shared_ptr<void>(std::size_t bytes)>;
+
+/// What video_numbers and video_painter share. Every call throws kfft::error for what it cannot do. One thread at a
+/// time.
+class KFFT_EXPORT video_stream {
+public:
+    /// Starts on a frame. Its pixels and the target must stay until it has been received. At most delay() + 1 frames
+    /// can be pending. Only `smoothing` reads `elapsed`, the seconds since the frame before. A frame that is stored
+    /// from the bottom up has a negative stride, cast to std::size_t.
+    void send(const video_frame& frame, video_target target, double elapsed = 1.0 / 30,
+              memory_place frame_place = memory_place::host);
+    /// Sleeps until the oldest pending frame's target is written.
+    ///
+    /// If its device fails, `backend=auto` moves to the CPU and does the pending frames again. It cannot do that for
+    /// frames or targets in CUDA memory: then send() or receive() throws backend_error and drops all that is pending,
+    /// and you may send those frames again in host memory.
+    void receive();
+    /// Sends a frame, and receives all that are pending.
+    void process(const video_frame& frame, video_target target, double elapsed = 1.0 / 30);
+
+    [[nodiscard]] std::size_t pending() const;
+    /// How many frames to leave pending for the best speed: `frames-in-flight` - 1 on a device, and 0 on the CPU.
+    [[nodiscard]] std::size_t delay() const;
+
+    /// The next frame is smoothed with nothing.
+    void reset();
+    /// The same, and gives up the pending frames. Their memory is no longer in use when it returns.
+    void flush() noexcept;
+
+    /// A result has this many rows of this many bytes.
+    [[nodiscard]] std::size_t result_rows() const;
+    [[nodiscard]] std::size_t result_row_bytes() const;
+
+    /// Whether it works in the given CUDA context, and so takes memory_place::cuda.
+    [[nodiscard]] bool uses_cuda_memory() const;
+    /// For frames and targets that reach the device at the speed of the bus. Empty on the CPU.
+    [[nodiscard]] pinned_allocator pinned_memory() const;
+    /// The backend and, if it has one, its device.
+    [[nodiscard]] std::string active_backend() const;
+    /// Tells, once, why `backend=auto` left its device for the CPU.
+    [[nodiscard]] std::optional<std::string> take_warning();
+
+protected:
+    explicit video_stream(std::unique_ptr<detail::video::analysis>);
+    video_stream(video_stream&&) noexcept;
+    video_stream& operator=(video_stream&&) noexcept;
+    ~video_stream();
+
+    [[nodiscard]] detail::video::analysis& analysis() { return *analysis_; }
+
+private:
+    std::unique_ptr<detail::video::analysis> analysis_;
+};
+
+/// Each frame's 2D spectrum as floats: height rows of width values with DC at (height / 2, width / 2), or for
+/// `unit=complex` the unshifted half plane, with width / 2 + 1 pairs in a row.
+class KFFT_EXPORT video_numbers : public video_stream {
+public:
+    video_numbers(const option_set& options, const video_format& format, const cuda_context& context = {});
+
+    /// Takes other options or another format while no frame is pending. The smoothing goes on unless the values that it
+    /// averages change. If the options are refused, nothing has changed.
+    void reconfigure(const option_set& options, const video_format& format, const cuda_context& context = {});
+};
+
+}  // namespace kfft

@@ -1,0 +1,68 @@
+#include "video/cpu/row_pass.hpp"
+
+#include <numeric>
+
+namespace kfft::detail::video {
+
+using std::size_t;
+
+row_pass::row_pass(const workers& team, const spectrum_setup& setup)
+    : workers_(team), format_(setup.format), remove_mean_(setup.remove_mean), column_weights_(format_.width),
+      row_weights_(setup.row_weights.begin(), setup.row_weights.end()),
+      total_weight_(std::accumulate(setup.column_weights.begin(), setup.column_weights.end(), 0.0) *
+                    std::accumulate(row_weights_.begin(), row_weights_.end(), 0.0)),
+      weighted_sums_(format_.height), ones_(setup.measures_luma ? format_.width : 0, 1.0F),
+      plain_sums_(setup.measures_luma ? format_.height : 0) {
+    std::copy(setup.column_weights.begin(), setup.column_weights.end(), column_weights_.data());
+    for (unsigned worker = 0; worker < team.count(); ++worker)
+        transforms_.emplace_back(team.instructions(), format_.width, 1);
+}
+
+void row_pass::run(const source_frame& frame, float* row_bins) {
+    const float mean = remove_mean_ || !ones_.empty() ? measure_means(frame) : 0;
+    const float origin = remove_mean_ ? mean : format_.black;
+    const size_t row_size = 2 * workers_.plane().columns;
+    workers_.for_each(format_.height, [&](size_t y, unsigned worker) {
+        cpu::prefetch(row_bins + y * row_size, row_size);
+        float* luma = workers_.line(worker, 0);
+        read_luma(frame, y, luma);
+        workers_.floats().shift_and_scale(luma, format_.width, origin, row_weights_[y]);
+        transforms_[worker].forward(luma, column_weights_.data(), 1, simd::bin_form::complex, row_bins + y * row_size);
+    });
+}
+
+void row_pass::read_luma(const source_frame& frame, size_t y, float* luma) const {
+    constexpr std::uint32_t top_bit = 1U << 31;
+    for (unsigned c = 0; c < format_.component_count; ++c) {
+        const luma_component& part = format_.components[c];
+        const auto read = [&](unsigned shift, std::uint32_t mask, float weight, bool add) {
+            workers_.floats().read_luma({frame[c].row<const unsigned char>(y), format_.width, format_.word_bytes,
+                                         format_.big_endian, part.step, shift, mask, weight},
+                                        add, luma);
+        };
+        read(part.shift, part.mask & ~top_bit, part.weight, c > 0);
+        // The kernel converts signed integers, as vector units do, so a 32nd bit goes by itself.
+        if (format_.word_bytes == 4 && part.shift == 0 && (part.mask & top_bit) != 0)
+            read(31, 1, part.weight * static_cast<float>(top_bit), true);
+    }
+}
+
+float row_pass::measure_means(const source_frame& frame) {
+    // Measured from one pixel's value, so that a flat frame's mean is exactly that value.
+    read_luma(frame, format_.height / 2, workers_.line(0, 0));
+    const float origin = workers_.line(0, 0)[format_.width / 2];
+    workers_.for_each(format_.height, [&](size_t y, unsigned worker) {
+        float* luma = workers_.line(worker, 0);
+        read_luma(frame, y, luma);
+        weighted_sums_[y] = workers_.floats().weighted_sum(luma, column_weights_.data(), format_.width, origin);
+        if (!ones_.empty())
+            plain_sums_[y] = workers_.floats().weighted_sum(luma, ones_.data(), format_.width, origin);
+    });
+    const double plain = std::accumulate(plain_sums_.begin(), plain_sums_.end(), 0.0);
+    mean_luma_ =
+        static_cast<float>(plain / static_cast<double>(format_.width * format_.height) + origin) - format_.black;
+    const double sum = std::inner_product(weighted_sums_.begin(), weighted_sums_.end(), row_weights_.begin(), 0.0);
+    return total_weight_ != 0 ? static_cast<float>(origin + sum / total_weight_) : origin;
+}
+
+}  // namespace kfft::detail::video

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "fft/cpu/real_line.hpp"
+#include "video/cpu/workers.hpp"
+#include "video/spectrum.hpp"
+
+#include <vector>
+
+namespace kfft::detail::video {
+
+/// Takes a frame from its stored pixels to the transforms of its rows. Each row is converted, windowed and transformed
+/// while it is in the cache.
+class row_pass {
+public:
+    row_pass(const workers&, const spectrum_setup&);
+
+    /// Writes a half plane of pairs.
+    void run(const source_frame&, float* row_bins);
+    /// Of the last frame, if the setup asks for it.
+    [[nodiscard]] float mean_luma() const { return mean_luma_; }
+
+private:
+    /// Without the black level, which the caller subtracts.
+    void read_luma(const source_frame&, std::size_t y, float* luma) const;
+    /// Notes the plain mean, and returns the weighted one.
+    float measure_means(const source_frame&);
+
+    const workers& workers_;
+    video_format format_;
+    bool remove_mean_;
+    cpu::aligned_buffer<float> column_weights_;
+    std::vector<float> row_weights_;
+    double total_weight_;
+    std::vector<double> weighted_sums_;
+    /// Both are empty unless the plain mean is wanted.
+    std::vector<float> ones_;
+    std::vector<double> plain_sums_;
+    float mean_luma_ = 0;
+    std::vector<cpu::real_line<float>> transforms_;
+};
+
+}  // namespace kfft::detail::video

@@ -1,0 +1,1 @@
+core_sources += files('device_backend.cpp')

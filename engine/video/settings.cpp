@@ -1,0 +1,54 @@
+#include "video/settings.hpp"
+
+#include "fft/backends.hpp"
+#include "fft/errors.hpp"
+#include "options/limits.hpp"
+
+#include <cmath>
+
+namespace kfft::detail::video {
+
+weighting weighting::of(const option_set& options) {
+    return {window_part::of(options), option<kfft::normalization>(options, "normalization"),
+            option<detrend>(options, "detrend") != detrend::none};
+}
+
+settings settings::of(const option_set& options) {
+    return {video::weighting::of(options), option<kfft::unit>(options, "unit"), option<double>(options, "smoothing"),
+            backend_part::of(options), option<unsigned>(options, "frames-in-flight")};
+}
+
+void check_format(const video_format& format) {
+    require_size(format.width, format.height, "frame");
+    if (format.word_bytes != 1 && format.word_bytes != 2 && format.word_bytes != 4)
+        throw settings_error("word_bytes is " + std::to_string(format.word_bytes) + ", but must be 1, 2 or 4");
+    if (format.component_count != 1 && format.component_count != 3)
+        throw settings_error("component_count is " + std::to_string(format.component_count) + ", but must be 1 or 3");
+    if (!std::isfinite(format.black))
+        throw settings_error(named("black", format.black) + " must be a finite number");
+    for (unsigned i = 0; i < format.component_count; ++i) {
+        const luma_component& part = format.components[i];
+        const std::string name = "component " + std::to_string(i);
+        if (part.step < format.word_bytes || part.shift >= 8 * format.word_bytes)
+            throw settings_error(name + " needs a step of a word or more, and a shift within one");
+        if (!std::isfinite(part.weight))
+            throw settings_error(named("weight", part.weight) + " of " + name + " must be a finite number");
+    }
+}
+
+void check_memory(const settings& wanted, const video_format& format, double further_bytes,
+                  const std::string& further_cause) {
+    // Per pixel of the frame: the rows' half plane, the whole transform's for phase, and power. A device also holds the
+    // result and the stored pixels of each frame in flight, and its memory may be the host's.
+    const bool on_device = row_of(wanted.backend.kind).is_device;
+    const bool has_power = wanted.smoothing > 0 || (wanted.unit != unit::phase && wanted.unit != unit::complex);
+    const double in_flight = on_device ? wanted.frames_in_flight * (4.0 + format.components[0].step) : 0;
+    const double pixel_bytes = 4 + (wanted.unit == unit::phase ? 4 : 0) + (has_power ? 2 : 0) + in_flight;
+    const bool has_several = on_device && wanted.frames_in_flight > 1;
+    require_memory(static_cast<double>(format.width * format.height) * pixel_bytes + further_bytes,
+                   further_cause + size_text("frame", format.width, format.height) +
+                       (wanted.smoothing > 0 ? " with smoothing" : "") + (on_device ? " on a device backend" : "") +
+                       (has_several ? " with " + named("frames-in-flight", wanted.frames_in_flight) : ""));
+}
+
+}  // namespace kfft::detail::video
