@@ -1,13 +1,12 @@
 #pragma once
 
 #include "gst/common/audio_format.hpp"
+#include "gst/common/outlet.hpp"
+#include "gst/common/timestamp_judge.hpp"
 
 #include <cstdint>
 
 namespace kfft::gst {
-
-/// How far timestamps may stray from the count of samples before they start another run.
-inline constexpr GstClockTime jitter = 40 * GST_MSECOND;
 
 /// Splits a stream of audio buffers into runs of samples without a break, clipped to the segment. A run's time is an
 /// anchor plus a sample count, so it cannot drift. One thread at a time.
@@ -24,10 +23,10 @@ public:
         ~listener() = default;
     };
 
-    audio_runs(const GstAudioInfo& info, listener& target);
+    audio_runs(const GstAudioInfo& info, listener& target, outlet& out);
 
-    /// The segment is in time.
-    void feed(GstBuffer* buffer, const GstSegment& segment);
+    /// A buffer whose timestamp jumps waits for the next, or for drain().
+    void feed(GstBuffer* buffer);
     /// Ends the run, if there is one.
     void drain();
     /// Forgets the run without telling the listener.
@@ -50,11 +49,18 @@ public:
     }
 
 private:
+    void take(GstBuffer* buffer, GstClockTime time);
+    void take_held(timestamp_judge::verdict verdict);
+    void end_run();
     [[nodiscard]] buffer_ptr join_split_sample(GstBuffer* buffer);
     [[nodiscard]] bool breaks_run(const GstBuffer* buffer, GstClockTime time, std::size_t length, bool reverse);
 
     GstAudioInfo info_;
     listener& target_;
+    outlet& out_;
+    timestamp_judge judge_;
+    /// Whether an event has said that the stream breaks before the next buffer.
+    bool is_break_announced_ = false;
     std::unique_ptr<GstAudioStreamAlign, released_by<gst_audio_stream_align_free>> align_;
     GstClockTime anchor_ = 0;
     std::uint64_t length_ = 0;

@@ -132,10 +132,24 @@ void outlet::push(buffer_ptr buffer) {
         return;
     if (discont_)
         GST_BUFFER_FLAG_SET(buffer.get(), GST_BUFFER_FLAG_DISCONT);
+    metas_.attach(buffer.get(), segment_.rate > 0);
     ++pushed_;
     const GstFlowReturn flow = gst_pad_push(element_->srcpad, buffer.release());
     flow_.store(flow, std::memory_order_relaxed);
     discont_ = flow != GST_FLOW_OK;
+}
+
+void outlet::preroll_with_gap() {
+    has_sent_gap_ = true;
+    const GstClockTime start =
+        segment_.rate > 0 || !GST_CLOCK_TIME_IS_VALID(segment_.stop) ? segment_.start : segment_.stop - 1;
+    GST_DEBUG_OBJECT(element_, "a gap lets the sink preroll before the segment is done");
+    gst_pad_push_event(pad(), gst_event_new_gap(start, 0));
+}
+
+void outlet::warn_once(const std::string& text, detail::source_place place) {
+    if (warnings_.insert(text).second)
+        post_warning(element(), text, place);
 }
 
 void outlet::start_stream() {
@@ -148,7 +162,10 @@ void outlet::take_segment(const GstEvent* incoming) {
     gst_event_parse_segment(const_cast<GstEvent*>(incoming), &stated);
     GST_DEBUG_OBJECT(element_, "%" GST_SEGMENT_FORMAT, static_cast<const void*>(stated));
     is_input_timed_ = stated->format == GST_FORMAT_TIME;
-    segment_ = time_segment_of(incoming);
+    const GstSegment next = time_segment_of(incoming);
+    if (!gst_segment_is_equal(&next, &segment_))
+        metas_.clear();
+    segment_ = next;
     start_stream();
 }
 
@@ -217,11 +234,14 @@ void outlet::flush() {
     is_input_timed_ = discont_ = true;
     earliest_ = 0;
     pushed_ = dropped_ = 0;
+    has_sent_gap_ = false;
+    metas_.clear();
 }
 
 void outlet::stop() {
     flush();
     pool_.reset();
+    warnings_.clear();
 }
 
 }  // namespace kfft::gst

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "fft/errors.hpp"
 #include "gst/common/handles.hpp"
+#include "gst/common/metas.hpp"
 
 #include <gst/base/gstbasetransform.h>
 
 #include <atomic>
 #include <functional>
+#include <set>
+#include <string>
 
 namespace kfft::gst {
 
@@ -31,11 +35,19 @@ public:
     void prepare_allocation(GstQuery* query, std::size_t size);
     /// Null if the outlet is closed, or closes now.
     [[nodiscard]] buffer_ptr acquire();
+    /// Keeps the metas of an input for the buffers that are made of it.
+    void note_input(GstBuffer* input) { metas_.note(input); }
     /// Drops the buffer if the outlet is closed.
     void push(buffer_ptr buffer);
     void mark_discont() { discont_ = true; }
     [[nodiscard]] GstPad* pad() const { return element_->srcpad; }
     [[nodiscard]] GstElement* element() const { return GST_ELEMENT_CAST(element_); }
+
+    /// Whether a sink has had a buffer or a gap to preroll on since the last flush.
+    [[nodiscard]] bool has_prerolled() const { return pushed_ != 0 || has_sent_gap_; }
+    void preroll_with_gap();
+    /// Posts a warning unless it has been posted since the element started.
+    void warn_once(const std::string& text, detail::source_place place = detail::source_place());
 
     void start_stream();
     void take_segment(const GstEvent* incoming);
@@ -65,6 +77,9 @@ private:
     GstSegment segment_{};
     GstClockTime sent_stop_ = GST_CLOCK_TIME_NONE;
     bool discont_ = true;
+    bool has_sent_gap_ = false;
+    meta_queue metas_;
+    std::set<std::string> warnings_;
     bool is_input_timed_ = true;
     std::atomic<GstFlowReturn> flow_ = GST_FLOW_OK;
     /// The last of rising_time(), and whether it was later than asked for.

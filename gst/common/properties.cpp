@@ -13,6 +13,15 @@ enum property_id : guint { active_backend_id = 1, frequencies_id, first_row_id }
 
 }  // namespace
 
+element_settings element_settings::of(const option_set& options) {
+    return {options,
+            detail::facade_of(options),
+            render::picture_settings::of(options),
+            detail::option<kfft::preset>(options, "preset"),
+            detail::option<GstClockTime>(options, "interval"),
+            detail::option<bool>(options, "post-messages")};
+}
+
 void property_store::install(GObjectClass* type, std::span<const option_group> groups) {
     const auto takes = [&](option_group group) {
         return std::find(groups.begin(), groups.end(), group) != groups.end();
@@ -58,12 +67,7 @@ void property_store::get(guint id, GValue* value) const {
 
 element_settings property_store::snapshot() const {
     const std::scoped_lock lock(mutex_);
-    return {committed_,
-            detail::facade_of(committed_),
-            render::picture_settings::of(committed_),
-            detail::option<preset>(committed_, "preset"),
-            detail::option<GstClockTime>(committed_, "interval"),
-            detail::option<bool>(committed_, "post-messages")};
+    return element_settings::of(committed_);
 }
 
 void property_store::publish(GObject* owner, const std::string& backend, std::span<const double> frequencies) {

@@ -25,6 +25,8 @@ struct element_settings {
     kfft::preset preset = preset::none;
     GstClockTime interval = 100 * GST_MSECOND;
     bool post_messages = true;
+
+    [[nodiscard]] static element_settings of(const option_set& options);
 };
 
 /// One element's properties, as an adapter over the engine's options. Safe between threads.

@@ -1,10 +1,12 @@
 #include "gst/common/report.hpp"
 
 #include <kfft/error.hpp>
+#include <kfft/log.hpp>
 
 #include <new>
 
 GST_DEBUG_CATEGORY(kfft_debug);
+GST_DEBUG_CATEGORY_STATIC(engine_debug);
 
 namespace kfft::gst {
 
@@ -17,15 +19,40 @@ GQuark last_error_key() {
 }
 
 /// A failed negotiation is tried again for every event and buffer, but its cause is worth telling only once.
-void post_error(GstElement* element, GQuark domain, int code, const char* text) {
+void post_error(GstElement* element, GQuark domain, int code, const char* text,
+                detail::source_place place = detail::source_place()) {
     GST_OBJECT_LOCK(element);
     const bool is_new =
         g_strcmp0(static_cast<char*>(g_object_get_qdata(G_OBJECT(element), last_error_key())), text) != 0;
     g_object_set_qdata_full(G_OBJECT(element), last_error_key(), g_strdup(text), g_free);
     GST_OBJECT_UNLOCK(element);
-    if (is_new)
-        gst_element_message_full(element, GST_MESSAGE_ERROR, domain, code, g_strdup(text), nullptr, __FILE__,
-                                 GST_FUNCTION, __LINE__);
+    if (!is_new)
+        return;
+    GST_WARNING_OBJECT(element, "error: %s", text);
+    gst_element_message_full(element, GST_MESSAGE_ERROR, domain, code, g_strdup(text), nullptr, place.file,
+                             place.function, place.line);
+}
+
+void post_error(GstElement* element, const error& failure) {
+    using detail::fault;
+    const bool is_backend = dynamic_cast<const backend_error*>(&failure) != nullptr;
+    const detail::error_origin unplaced{is_backend ? fault::backend : fault::settings, detail::source_place()};
+    const auto* placed = dynamic_cast<const detail::error_origin*>(&failure);
+    const detail::error_origin& origin = placed != nullptr ? *placed : unplaced;
+    const auto post = [&](GQuark domain, int code) { post_error(element, domain, code, failure.what(), origin.place); };
+    switch (origin.kind) {
+    case fault::settings: return post(GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS);
+    case fault::data: return post(GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT);
+    case fault::memory: return post(GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT);
+    case fault::backend: return post(GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED);
+    }
+}
+
+void log_for_engine(log_level level, const char* text, const char* file, const char* function, int line) {
+    const GstDebugLevel shown = level == log_level::warning ? GST_LEVEL_WARNING
+                                : level == log_level::info  ? GST_LEVEL_INFO
+                                                            : GST_LEVEL_DEBUG;
+    gst_debug_log(engine_debug, shown, file, function, line, nullptr, "%s", text);
 }
 
 }  // namespace
@@ -47,7 +74,9 @@ detail::checkpoint until_flushed(GstPad* pad) {
 }
 
 void start_logging() {
-    GST_DEBUG_CATEGORY_INIT(kfft_debug, "kfft", 0, "Spectrum analysis");
+    GST_DEBUG_CATEGORY_INIT(kfft_debug, "kfft", 0, "The caps, time and buffers of kfft's elements");
+    GST_DEBUG_CATEGORY_INIT(engine_debug, "kfftengine", 0, "The plans, backends and devices of kfft");
+    set_log_callback(log_for_engine);
 }
 
 GstFlowReturn report_exception(GstElement* element) noexcept {
@@ -55,10 +84,8 @@ GstFlowReturn report_exception(GstElement* element) noexcept {
         throw;
     } catch (const flushed&) {
         return GST_FLOW_FLUSHING;
-    } catch (const backend_error& failure) {
-        post_error(element, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED, failure.what());
     } catch (const error& failure) {
-        post_error(element, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, failure.what());
+        post_error(element, failure);
     } catch (const std::bad_alloc&) {
         post_error(element, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
                    "out of memory; lower fft-size, frames-per-buffer, the frame size or the picture size");
@@ -70,9 +97,12 @@ GstFlowReturn report_exception(GstElement* element) noexcept {
     return GST_FLOW_ERROR;
 }
 
-void post_warning(GstElement* element, const std::optional<std::string>& text) {
-    if (text)
-        GST_ELEMENT_WARNING(element, STREAM, FAILED, ("%s", text->c_str()), (nullptr));
+void post_warning(GstElement* element, const std::optional<std::string>& text, detail::source_place place) {
+    if (!text)
+        return;
+    GST_WARNING_OBJECT(element, "%s", text->c_str());
+    gst_element_message_full(element, GST_MESSAGE_WARNING, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
+                             g_strdup(text->c_str()), nullptr, place.file, place.function, place.line);
 }
 
 }  // namespace kfft::gst

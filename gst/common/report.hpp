@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/checkpoint.hpp"
+#include "fft/errors.hpp"
 
 #include <gst/gst.h>
 
@@ -16,7 +17,7 @@ namespace kfft::gst {
 /// Abandons the engine's work, by an exception, once the pad that it borrows is flushing or stopped.
 [[nodiscard]] detail::checkpoint until_flushed(GstPad* pad);
 
-/// Call once before any element is made.
+/// Call once before any element is made. The engine's log then goes to the category `kfftengine`.
 void start_logging();
 
 /// After this, an error is posted even if it equals the one before.
@@ -35,6 +36,7 @@ GstFlowReturn guarded(GstElement* element, Work work) noexcept {
     }
 }
 
-void post_warning(GstElement* element, const std::optional<std::string>& text);
+void post_warning(GstElement* element, const std::optional<std::string>& text,
+                  detail::source_place place = detail::source_place());
 
 }  // namespace kfft::gst

@@ -26,7 +26,8 @@ class stage {
 public:
     virtual ~stage() = default;
 
-    /// Takes on another setup of the same medium and container. If it returns false, a new stage is needed.
+    /// Takes on another setup of the same medium and container. If it returns false, a new stage is needed. If it
+    /// throws settings_error, the stage must be as it was, and is not flushed.
     [[nodiscard]] virtual bool adapt(const stage_setup&) = 0;
 
     virtual void process(GstBuffer* input) = 0;

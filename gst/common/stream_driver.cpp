@@ -1,9 +1,16 @@
 #include "gst/common/stream_driver.hpp"
 
+#include "gst/common/timestamp_judge.hpp"
+
+#include <algorithm>
+#include <exception>
 #include <utility>
 
 namespace kfft::gst {
 namespace {
+
+/// In a loop, a sink that has had nothing after this much input prerolls on a gap.
+constexpr GstClockTime longest_preroll = GST_SECOND;
 
 GstClockTime end_of_gap(GstEvent* gap) {
     GstClockTime start = 0;
@@ -43,12 +50,20 @@ bool stream_driver::configure(const stage_setup& setup, stage_maker maker) {
     bool adapted = false;
     GstClockTime expected = GST_CLOCK_TIME_NONE;
     if (stage_) {
+        std::exception_ptr refusal;
         const GstFlowReturn flow = run([&] {
             stage_->catch_up();
-            adapted = maker == maker_ && stage_->adapt(setup);
+            try {
+                adapted = maker == maker_ && stage_->adapt(setup);
+            } catch (const detail::settings_error&) {
+                refusal = std::current_exception();
+                return;
+            }
             if (!adapted)
                 stage_->end();
         });
+        if (refusal)
+            std::rethrow_exception(refusal);
         if (flow == GST_FLOW_ERROR)
             return false;
         expected = stage_->expected_time();
@@ -102,9 +117,8 @@ gboolean stream_driver::decide_allocation(GstQuery* query) {
 
 GstFlowReturn stream_driver::submit_input_buffer(gboolean is_discont, GstBuffer* buffer) {
     buffer_ptr input(buffer);
-    if (!apply_properties())
-        return GST_PAD_IS_FLUSHING(base_->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
-    return base_class().submit_input_buffer(base_, is_discont, input.release());
+    const GstFlowReturn flow = prepare_for(buffer);
+    return flow == GST_FLOW_OK ? base_class().submit_input_buffer(base_, is_discont, input.release()) : flow;
 }
 
 /// Stages push their buffers themselves, so that draining takes the same path.
@@ -113,17 +127,69 @@ GstFlowReturn stream_driver::generate_output(GstBuffer** output) {
     const buffer_ptr input(std::exchange(base_->queued_buf, nullptr));
     if (!input)
         return GST_FLOW_OK;
-    return stage_ ? process(input.get()) : GST_FLOW_NOT_NEGOTIATED;
+    if (!stage_)
+        return GST_FLOW_NOT_NEGOTIATED;
+    out_.note_input(input.get());
+    const GstFlowReturn flow = process(input.get());
+    if (flow == GST_FLOW_OK && (out_.segment().flags & GST_SEGMENT_FLAG_SEGMENT) != 0 && !out_.has_prerolled())
+        preroll_before_segment_done(input.get());
+    return flow;
 }
 
 GstFlowReturn stream_driver::inspect(GstBuffer* buffer) {
-    if (!apply_properties())
-        return GST_FLOW_NOT_NEGOTIATED;
-    return stage_ ? process(buffer) : GST_FLOW_OK;
+    const GstFlowReturn flow = prepare_for(buffer);
+    return flow == GST_FLOW_OK && stage_ ? process(buffer) : flow;
+}
+
+GstFlowReturn stream_driver::prepare_for(const GstBuffer* input) {
+    sync_controls(input);
+    if (apply_properties())
+        return GST_FLOW_OK;
+    return GST_PAD_IS_FLUSHING(base_->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
 }
 
 GstFlowReturn stream_driver::process(GstBuffer* input) {
     return out_.is_open() ? run([&] { stage_->process(input); }) : out_.take_flow();
+}
+
+void stream_driver::sync_controls(const GstBuffer* input) {
+    if (!gst_object_has_active_control_bindings(GST_OBJECT(base_)))
+        return;
+    // Audio's own count goes before its timestamps, which may be missing or wrong.
+    GstClockTime time = stage_ ? stage_->expected_time() : GST_CLOCK_TIME_NONE;
+    if (GST_BUFFER_PTS_IS_VALID(input) &&
+        (!GST_CLOCK_TIME_IS_VALID(time) || GST_BUFFER_IS_DISCONT(input) || out_.segment().rate < 0))
+        time = input->pts;
+    const GstSegment& segment = out_.segment();
+    time = GST_CLOCK_TIME_IS_VALID(time) ? std::max(time, segment.start) : segment.start;
+    if (const GstClockTime place = gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, time);
+        GST_CLOCK_TIME_IS_VALID(place))
+        gst_object_sync_values(GST_OBJECT(base_), place);
+}
+
+/// An application that loops answers SEGMENT_DONE with a seek that does not flush, and that seek waits for this thread.
+/// If our first buffer came only after that message, it would wait in the sink for a state change that the seek
+/// blocks.
+void stream_driver::preroll_before_segment_done(const GstBuffer* input) {
+    const GstSegment& segment = out_.segment();
+    GstClockTime reached = stage_->expected_time();
+    const GstClockTime duration = GST_BUFFER_DURATION_IS_VALID(input) ? input->duration : 0;
+    if (GST_BUFFER_PTS_IS_VALID(input) && (!GST_CLOCK_TIME_IS_VALID(reached) || reached < input->pts + duration))
+        reached = input->pts + duration;
+    if (!GST_CLOCK_TIME_IS_VALID(reached))
+        return;
+
+    bool is_due = false;
+    if (segment.rate > 0) {
+        gint64 length = -1;
+        gst_pad_peer_query_duration(base_->sinkpad, GST_FORMAT_TIME, &length);
+        const GstClockTime end = std::min({segment.stop, GstClockTime(length), segment.start + longest_preroll});
+        is_due = reached + latency_ + jitter >= end;
+    } else {
+        is_due = reached <= segment.start + duration + jitter || reached + longest_preroll <= segment.stop;
+    }
+    if (is_due)
+        out_.preroll_with_gap();
 }
 
 void stream_driver::call_for_event(void (stage::*method)()) {

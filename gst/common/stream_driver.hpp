@@ -63,8 +63,14 @@ protected:
     /// they could not be negotiated.
     [[nodiscard]] virtual bool apply_properties() = 0;
 
+    /// Brings the properties, controlled ones too, up to date for an input.
+    [[nodiscard]] GstFlowReturn prepare_for(const GstBuffer* input);
+    /// Gives an input to the stage.
+    virtual GstFlowReturn process(GstBuffer* input);
+
     /// Adapts the stage if `maker` made it and it can; else ends it and makes another, or none if `maker` is null.
-    /// Throws kfft::error for a setup that cannot work. False means that the old stage failed, which has been posted.
+    /// Throws kfft::error for a setup that cannot work; a stage that refuses to adapt then stays as it was. False means
+    /// that the old stage failed while it pushed, which has been posted.
     [[nodiscard]] bool configure(const stage_setup& setup, stage_maker maker);
 
     [[nodiscard]] GstElement* element() const { return GST_ELEMENT_CAST(base_); }
@@ -87,7 +93,8 @@ private:
     /// Lets the stage work, and flushes it if that is cut short.
     template <class Work>
     GstFlowReturn run(Work work);
-    GstFlowReturn process(GstBuffer* input);
+    void sync_controls(const GstBuffer* input);
+    void preroll_before_segment_done(const GstBuffer* input);
     void call_for_event(void (stage::*method)());
     gboolean start_segment(event_ptr event);
     void expect_time(GstClockTime time);

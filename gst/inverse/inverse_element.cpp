@@ -1,3 +1,4 @@
+#include "gst/common/caps_answer.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/stream_driver.hpp"
 #include "gst/elements.hpp"
@@ -10,6 +11,22 @@ namespace {
 /// No field is asked for, so that wrong numbers reach origin_of(), which can say what is wrong with them.
 caps_ptr inverse_sink_caps() {
     return caps_ptr(gst_caps_new_empty_simple(numbers_media_type));
+}
+
+/// The numbers that give these outputs, so that a converter before kfftspectrum learns of a rate or size that is asked
+/// for after kfftinverse. Ranges are left out, since they would unfix the caps that someone gives for a file.
+caps_ptr numbers_for(const GstCaps* outputs) {
+    caps_ptr inputs(gst_caps_new_empty());
+    for (guint i = 0; i < gst_caps_get_size(outputs); ++i) {
+        const GstStructure* output = gst_caps_get_structure(outputs, i);
+        caps_ptr numbers = inverse_sink_caps();
+        for (const char* field : {"rate", "channels", "width", "height", "framerate"})
+            if (const GValue* value = gst_structure_get_value(output, field);
+                value != nullptr && gst_value_is_fixed(value))
+                gst_caps_set_value(numbers.get(), field, value);
+        inputs.reset(gst_caps_merge(inputs.release(), numbers.release()));
+    }
+    return inputs;
 }
 
 /// kfftinverse: keeps the stage that suits the input caps.
@@ -47,7 +64,9 @@ public:
 
 private:
     GstCaps* transform_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {
-        caps_ptr other = direction == GST_PAD_SINK ? inverse_output_for(caps) : inverse_sink_caps();
+        if (direction == GST_PAD_SRC)
+            return wanted_or_tolerated(numbers_for(caps), inverse_sink_caps(), filter).release();
+        caps_ptr other = inverse_output_for(caps);
         // This may be only a question. If wrong caps come in earnest, the error is posted then.
         if (!other)
             other = inverse_source_caps();

@@ -5,7 +5,10 @@
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/spectrum/picture_writer.hpp"
+#include "options/parts.hpp"
 #include "render/chart/views.hpp"
+
+#include <initializer_list>
 
 namespace kfft::gst {
 namespace {
@@ -20,6 +23,60 @@ caps_ptr with_frame_rate(caps_ptr caps, const GstStructure* other) {
     if (rate != nullptr && gst_structure_has_name(other, "video/x-raw"))
         gst_caps_set_value(caps.get(), "framerate", rate);
     return caps;
+}
+
+/// Narrows the caps to the values that `wanted` has for these fields. The result may be empty.
+caps_ptr narrowed(caps_ptr caps, const GstStructure* wanted, std::initializer_list<const char*> fields) {
+    const caps_ptr demands(gst_caps_new_empty_simple(gst_structure_get_name(gst_caps_get_structure(caps.get(), 0))));
+    gst_caps_set_features_simple(demands.get(), gst_caps_features_new_any());
+    for (const char* field : fields)
+        if (const GValue* value = gst_structure_get_value(wanted, field))
+            gst_caps_set_value(demands.get(), field, value);
+    return caps_ptr(gst_caps_intersect_full(caps.get(), demands.get(), GST_CAPS_INTERSECT_FIRST));
+}
+
+enum class demands { medium, all };
+
+caps_ptr inputs_meeting(demands kept, const GstCaps* output, const element_settings& settings) {
+    caps_ptr any_audio = readable_audio_caps();
+    if (const int rate = detail::option<int>(settings.options, "input-rate"); rate != 0)
+        gst_caps_set_simple(any_audio.get(), "rate", G_TYPE_INT, rate, nullptr);
+    const caps_ptr any_video = readable_video_caps();
+    const bool keeps_channels = settings.options.text("channel-mode") == "separate";
+    const bool takes_video = settings.options.text("preset") == "none";
+
+    const caps_ptr known = gst_caps_is_any(output) ? spectrum_source_caps() : caps_ptr(gst_caps_copy(output));
+    caps_ptr inputs(gst_caps_new_empty());
+    for (guint i = 0; i < gst_caps_get_size(known.get()); ++i) {
+        const GstStructure* wanted = gst_caps_get_structure(known.get(), i);
+        caps_ptr audio(gst_caps_copy(any_audio.get()));
+        caps_ptr video(gst_caps_copy(any_video.get()));
+        if (kept == demands::all)
+            video = with_frame_rate(std::move(video), wanted);
+        if (kept == demands::all && gst_structure_has_name(wanted, numbers_media_type)) {
+            audio = keeps_channels ? narrowed(std::move(audio), wanted, {"rate", "channels"})
+                                   : narrowed(std::move(audio), wanted, {"rate"});
+            video = narrowed(std::move(video), wanted, {"width", "height", "framerate", "pixel-aspect-ratio"});
+        }
+        const gchar* media = gst_structure_get_string(wanted, "media");
+        if (g_strcmp0(media, "video") != 0)
+            merge(inputs, std::move(audio));
+        if (g_strcmp0(media, "audio") != 0 && takes_video)
+            merge(inputs, std::move(video));
+    }
+    return inputs;
+}
+
+/// Fixes the offer's frame rate to that of a video input, if it can be.
+bool follow_frame_rate(caps_ptr& offer, const GstCaps* input) {
+    if (has_media_type(input, "video/x-raw"))
+        offer = narrowed(std::move(offer), gst_caps_get_structure(input, 0), {"framerate"});
+    return !gst_caps_is_empty(offer.get());
+}
+
+std::string field_text(const GstCaps* caps, guint index, const char* field) {
+    const GValue* value = gst_structure_get_value(gst_caps_get_structure(caps, index), field);
+    return value != nullptr ? text_ptr(gst_value_serialize(value)).get() : "any";
 }
 
 void prefer_own_format(GstStructure* picture) {
@@ -73,26 +130,17 @@ caps_ptr outputs_for(const GstCaps* input, const element_settings& settings) {
         merge(outputs, with_frame_rate(picture_caps(), gst_caps_get_structure(input, i)));
     merge(outputs, any_numbers_caps());
     merge(outputs, any_tensors_caps());
+    // Pictures at another frame rate cannot be made, but choose_output() can say why.
+    merge(outputs, picture_caps());
     return outputs;
 }
 
 caps_ptr inputs_for(const GstCaps* output, const element_settings& settings) {
-    caps_ptr audio = readable_audio_caps();
-    if (settings.analysis.input_rate != 0)
-        gst_caps_set_simple(audio.get(), "rate", G_TYPE_INT, int(settings.analysis.input_rate), nullptr);
+    return inputs_meeting(demands::all, output, settings);
+}
 
-    const caps_ptr known = gst_caps_is_any(output) ? spectrum_source_caps() : caps_ptr(gst_caps_copy(output));
-    const caps_ptr video = readable_video_caps();
-    caps_ptr inputs(gst_caps_new_empty());
-    for (guint i = 0; i < gst_caps_get_size(known.get()); ++i) {
-        const GstStructure* wanted = gst_caps_get_structure(known.get(), i);
-        const gchar* media = gst_structure_get_string(wanted, "media");
-        if (g_strcmp0(media, "video") != 0)
-            merge(inputs, caps_ptr(gst_caps_copy(audio.get())));
-        if (g_strcmp0(media, "audio") != 0 && settings.preset == preset::none)
-            merge(inputs, with_frame_rate(caps_ptr(gst_caps_copy(video.get())), wanted));
-    }
-    return inputs;
+caps_ptr tolerated_inputs_for(const GstCaps* output, const element_settings& settings) {
+    return inputs_meeting(demands::medium, output, settings);
 }
 
 caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const element_settings& settings) {
@@ -102,16 +150,40 @@ caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const elemen
     caps_ptr made;
     for (guint i = 0; i < gst_caps_get_size(offers); ++i) {
         caps_ptr offer(gst_caps_copy_nth(offers, i));
-        if (has_media_type(offer.get(), "video/x-raw"))
-            return fixed_picture(input, std::move(offer), settings);
+        if (has_media_type(offer.get(), "video/x-raw")) {
+            if (follow_frame_rate(offer, input))
+                return fixed_picture(input, std::move(offer), settings);
+            continue;
+        }
         made = has_media_type(offer.get(), tensors_media_type) ? tensors_caps_for(input, settings.analysis)
                                                                : numbers_caps_for(input, settings.analysis);
         if (gst_caps_can_intersect(made.get(), offer.get()))
             return caps_ptr(gst_caps_fixate(gst_caps_intersect(made.get(), offer.get())));
     }
+    if (!made)
+        throw detail::settings_error(
+            "downstream asks for pictures at a framerate of " + field_text(offers, 0, "framerate") +
+            ", but each video frame gives one picture, and the video has " + field_text(input, 0, "framerate") +
+            "; leave framerate out of the caps, or put videorate in front");
     throw detail::settings_error(std::string("downstream asks for ") + text_ptr(gst_caps_to_string(offers)).get() +
                                  ", but the properties give " + text_ptr(gst_caps_to_string(made.get())).get() +
-                                 "; caps only choose the container, so set the properties to match");
+                                 "; caps only choose the container, so set the properties to match, or put "
+                                 "audioresample or videoscale in front for another rate or size");
+}
+
+std::optional<std::string> overlooked_numbers(const GstCaps* chosen, const GstCaps* offers,
+                                              const element_settings& settings) {
+    if (!has_media_type(chosen, "video/x-raw") || !gst_caps_can_intersect(offers, any_numbers_caps().get()))
+        return std::nullopt;
+    const option_set plain;
+    for (const char* name :
+         {"unit", "frames-per-buffer", "log-kind", "log-floor", "log-scale", "log-offset", "peak-clamp"})
+        if (const std::string value = settings.options.text(name); value != plain.text(name) && value != "phase")
+            return std::string(name) + "=" + value +
+                   " shapes only numbers, but the output is pictures, which come first where downstream takes both; "
+                   "for numbers, put the caps " +
+                   numbers_media_type + " after kfftspectrum";
+    return std::nullopt;
 }
 
 }  // namespace kfft::gst

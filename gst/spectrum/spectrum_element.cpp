@@ -1,12 +1,17 @@
 #include "gst/common/audio_format.hpp"
+#include "gst/common/caps_answer.hpp"
 #include "gst/common/numbers_caps.hpp"
+#include "gst/common/picture_fallback.hpp"
 #include "gst/common/stream_driver.hpp"
+#include "gst/common/video_format.hpp"
 #include "gst/elements.hpp"
 #include "gst/spectrum/negotiation.hpp"
 #include "gst/spectrum/spectrum_stages.hpp"
+#include "render/chart/text.hpp"
 
 #include <gst/video/video.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace kfft::gst {
@@ -65,18 +70,34 @@ public:
             settings_ = properties.snapshot();
             stale_ = true;
         }
+        // Numbers keep the tag, for the pictures that kfftinverse makes of them.
+        if (!has_stage() || makes_pictures())
+            event = without_orientation(std::move(event));
         return stream_driver::sink_event(event.release());
+    }
+
+    GstFlowReturn generate_output(GstBuffer** output) {
+        if (std::exchange(tags_are_stale_, false))
+            send_tags_again();
+        return stream_driver::generate_output(output);
+    }
+
+    gboolean stop() {
+        fallback_.forget();
+        told_of_numbers_ = tags_are_stale_ = false;
+        return stream_driver::stop();
     }
 
 private:
     GstCaps* transform_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {
         const element_settings settings = properties.snapshot();
-        caps_ptr other = direction == GST_PAD_SINK ? outputs_for(caps, settings) : inputs_for(caps, settings);
-        if (filter == nullptr)
-            return other.release();
+        if (direction == GST_PAD_SRC)
+            return wanted_or_tolerated(inputs_for(caps, settings), tolerated_inputs_for(caps, settings), filter)
+                .release();
+        caps_ptr outputs = outputs_for(caps, settings);
         // Our order stays where a filter only lists what is possible, so that a preset keeps its container.
-        return direction == GST_PAD_SINK ? gst_caps_intersect_full(other.get(), filter, GST_CAPS_INTERSECT_FIRST)
-                                         : gst_caps_intersect_full(filter, other.get(), GST_CAPS_INTERSECT_FIRST);
+        return filter != nullptr ? gst_caps_intersect_full(outputs.get(), filter, GST_CAPS_INTERSECT_FIRST)
+                                 : outputs.release();
     }
 
     GstCaps* fixate_caps(GstPadDirection, GstCaps* input, GstCaps* offered) {
@@ -86,6 +107,9 @@ private:
             if (!gst_pad_is_linked(base_->srcpad))
                 offers = outputs_for(input, settings_);
             chosen = choose_output(input, offers.get(), settings_);
+            if (const auto warning = overlooked_numbers(chosen.get(), offers.get(), settings_);
+                warning && gst_pad_is_linked(base_->srcpad) && !std::exchange(told_of_numbers_, true))
+                post_warning(element(), warning);
         });
         return chosen.release();
     }
@@ -98,14 +122,70 @@ private:
     }
 
     gboolean set_caps(GstCaps* input, GstCaps* output) {
-        if (!configure({settings_, input, output}, maker_for(input, output)))
+        const bool pictures = has_media_type(output, "video/x-raw");
+        const std::string view = settings_.options.text("view");
+        tags_are_stale_ |= pictures != (!has_stage() || makes_pictures());
+        if (!(pictures ? configure_pictures(settings_, input, output)
+                       : configure({settings_, input, output}, maker_for(input, output))))
             return FALSE;
+        // The frame rate may have been chosen for a view that was refused.
+        if (settings_.options.text("view") != view)
+            gst_pad_mark_reconfigure(base_->srcpad);
         stale_ = false;
         output_.reset(gst_caps_ref(output));
-        if (makes_pictures() && settings_.picture.legend && !render::can_draw_legend() &&
-            !std::exchange(told_of_legend_, true))
-            GST_WARNING_OBJECT(base_, "pictures have no legend, because kfft was built without Pango and Cairo");
         return TRUE;
+    }
+
+    /// Leaves in `settings` those that were taken.
+    bool configure_pictures(element_settings& settings, const GstCaps* input, const GstCaps* output) {
+        bool configured = false;
+        settings = fallback_.apply(element(), settings, [&](const element_settings& tried) {
+            configured = configure({tried, input, output}, maker_for(input, output));
+        });
+        if (settings.options.number("legend") == 0)
+            return configured;
+        if (const auto warning = render::missing_font_warning())
+            out_.warn_once(*warning);
+        if (!can_draw_legend() && !std::exchange(told_of_legend_, true))
+            GST_WARNING_OBJECT(base_, "pictures have no legend, because kfft was built without Pango and Cairo");
+        return configured;
+    }
+
+    void send_tags_again() {
+        for (guint i = 0; event_ptr tags{gst_pad_get_sticky_event(base_->sinkpad, GST_EVENT_TAG, i)}; ++i)
+            gst_pad_push_event(base_->srcpad,
+                               (makes_pictures() ? without_orientation(std::move(tags)) : std::move(tags)).release());
+    }
+
+    /// Controlled properties change between buffers, so a buffer of sound that spans several pictures goes in pieces.
+    GstFlowReturn process(GstBuffer* input) override {
+        if (maker() != make_audio_pictures || !gst_object_has_active_control_bindings(GST_OBJECT(base_)))
+            return stream_driver::process(input);
+        const GstAudioInfo info = audio_info_of(caps_ptr(gst_pad_get_current_caps(base_->sinkpad)).get());
+        const GstVideoInfo picture = video_info_of(output_.get());
+        const GstAudioMeta* meta = gst_buffer_get_audio_meta(input);
+        const gsize size = gst_buffer_get_size(input);
+        const gsize length = meta != nullptr ? meta->samples : size / info.bpf;
+        const bool can_be_cut =
+            meta != nullptr || (info.layout == GST_AUDIO_LAYOUT_INTERLEAVED && size % info.bpf == 0);
+        if (picture.fps_n == 0 || length == 0 || !can_be_cut)
+            return stream_driver::process(input);
+
+        const gsize step = gst_util_uint64_scale_int_ceil(info.rate, picture.fps_d, picture.fps_n);
+        for (gsize done = 0;; done += step) {
+            const buffer_ptr piece(gst_buffer_make_writable(
+                gst_audio_buffer_truncate(gst_buffer_ref(input), info.bpf, done, std::min(step, length - done))));
+            if (done != 0) {
+                // Only the first piece has a timestamp to go by, and only it can start a run.
+                piece->pts = GST_CLOCK_TIME_NONE;
+                GST_BUFFER_FLAG_UNSET(piece.get(), GST_BUFFER_FLAG_DISCONT | GST_BUFFER_FLAG_RESYNC);
+                if (const GstFlowReturn flow = prepare_for(piece.get()); flow != GST_FLOW_OK)
+                    return flow;
+            }
+            const GstFlowReturn flow = stream_driver::process(piece.get());
+            if (done + step >= length || (flow != GST_FLOW_OK && flow != GST_FLOW_NOT_LINKED))
+                return flow;
+        }
     }
 
     gboolean propose_allocation(GstQuery*, GstQuery* query) {
@@ -121,6 +201,12 @@ private:
             element_settings changed = properties.snapshot();
             if (waits_for_rate(changed.analysis.input_rate))
                 return true;
+            // A view has a say in the frame rate, so it must be known to work before it is negotiated.
+            if (makes_pictures() && changed.options.text("view") != settings_.options.text("view"))
+                if (const caps_ptr input{gst_pad_get_current_caps(base_->sinkpad)};
+                    input && maker_for(input.get(), output_.get()) == maker() &&
+                    !configure_pictures(changed, input.get(), output_.get()))
+                    return false;
             const bool same_caps = changed.preset == settings_.preset &&
                                    changed.picture.view == settings_.picture.view &&
                                    (makes_pictures() || changed.analysis == settings_.analysis);
@@ -175,7 +261,11 @@ private:
     bool stale_ = false;
     /// What the stage makes.
     caps_ptr output_;
+    picture_fallback fallback_;
     bool told_of_legend_ = false;
+    bool told_of_numbers_ = false;
+    /// Whether the tags that were sent were meant for another container.
+    bool tags_are_stale_ = false;
 };
 
 }  // namespace

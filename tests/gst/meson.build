@@ -10,8 +10,11 @@ harness_library = static_library('harness', 'harness.cpp',
 
 element_tests = {
   'common': [
+    'common/meta_test.cpp',
     'common/model_test.cpp',
+    'common/property_test.cpp',
     'common/stream_test.cpp',
+    'common/timestamp_test.cpp',
     'common/timing_test.cpp',
   ],
   'meter': [

@@ -2,6 +2,8 @@
 
 #include "render/chart/surface.hpp"
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 namespace kfft::render {
@@ -17,5 +19,8 @@ struct text_style {
 /// One line of plain text in any script; bytes that are not UTF-8 show as U+FFFD. The mask is empty where
 /// can_draw_legend() is false or no font is installed. Safe to call from any thread.
 [[nodiscard]] mask draw_text(std::string_view text, const text_style&);
+
+/// What to tell a user who asks for a legend, if text could be drawn but no font is installed.
+[[nodiscard]] std::optional<std::string> missing_font_warning();
 
 }  // namespace kfft::render

@@ -7,6 +7,10 @@ mask draw_text(std::string_view, const text_style&) {
     return {};
 }
 
+std::optional<std::string> missing_font_warning() {
+    return std::nullopt;
+}
+
 }  // namespace kfft::render
 
 bool kfft::can_draw_legend() {

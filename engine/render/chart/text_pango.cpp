@@ -35,6 +35,12 @@ PangoContext* open_context() {
     return font ? context.release() : nullptr;
 }
 
+/// One context for the life of the process reads the fonts once, however many pipelines come and go.
+PangoContext* shared_context() {
+    static PangoContext* const context = open_context();
+    return context;
+}
+
 owned<PangoLayout, g_object_unref> lay_out(PangoContext* context, std::string_view text, const text_style& style) {
     owned<PangoLayout, g_object_unref> layout(pango_layout_new(context));
     const owned<PangoFontDescription, pango_font_description_free> font(pango_font_description_new());
@@ -55,11 +61,10 @@ owned<PangoLayout, g_object_unref> lay_out(PangoContext* context, std::string_vi
 }  // namespace
 
 mask draw_text(std::string_view text, const text_style& style) {
-    // Pango's objects serve one thread at a time. One context for the life of the process reads the fonts once,
-    // however many pipelines come and go.
+    // Pango's objects serve one thread at a time.
     static std::mutex turn;
     const std::lock_guard lock(turn);
-    static PangoContext* const context = open_context();
+    PangoContext* const context = shared_context();
     if (context == nullptr || text.empty() || style.max_width <= 0)
         return {};
 
@@ -86,6 +91,13 @@ mask draw_text(std::string_view text, const text_style& style) {
         shape.coverage.insert(shape.coverage.end(), row, row + width);
     }
     return shape;
+}
+
+std::optional<std::string> missing_font_warning() {
+    if (shared_context() != nullptr)
+        return std::nullopt;
+    return "no font is installed, so the legend has no labels; install one, such as fonts-dejavu-core, or set "
+           "legend=false";
 }
 
 }  // namespace kfft::render

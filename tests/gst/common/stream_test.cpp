@@ -111,7 +111,7 @@ TEST(Stream, EveryBreakDrainsAsTheEndDoes) {
         [](harness& element) { element.send(gst_event_new_gap(time_of(3000), GST_SECOND)); },
         [](harness& element) { element.set_input(audio_caps(44100)); },
         [](harness& element) { element.set_input(video_caps("GRAY8", 8, 8)); },
-        [](harness& element) { element.push(noise(1), 5 * GST_SECOND); },
+        [](harness& element) { element.push(noise(2), 5 * GST_SECOND, 1); },
         [](harness& element) {
             gst::buffer_ptr buffer = buffer_of("\0\0\0", 4, time_of(3000));
             GST_BUFFER_FLAG_SET(buffer.get(), GST_BUFFER_FLAG_DISCONT);

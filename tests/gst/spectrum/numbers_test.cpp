@@ -150,6 +150,7 @@ TEST(AudioNumbers, TonesAtTheCentresOfLogBandsKeepTheirLevel) {
     ASSERT_EQ(g_bytes_get_size(bytes), 32 * sizeof(float));
     const auto* centres = static_cast<const float*>(g_bytes_get_data(bytes, nullptr));
     for (std::size_t band = 0; band < 32; ++band) {
+        element.send_segment(band * 10 * GST_SECOND);
         element.push(sine(65536, centres[band] / 48000.0, 0.5), band * 10 * GST_SECOND);
         EXPECT_NEAR(element.pull().at(0).values().at(band), half_scale_db, 0.5) << "band " << band;
     }

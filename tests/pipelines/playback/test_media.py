@@ -2,14 +2,17 @@
 
 import numpy as np
 import pytest
-from pipelines import NUMBERS, SINK, Gst, array_of, bytes_of, run, wait_for_end
+from pipelines import NUMBERS, SINK, Gst, array_of, bytes_of, play, run, wait_for_end
+
+# GStreamer 1.22 decodes these rightly, but stamps every buffer 0, or minutes after the last.
+MISTIMED = ["flac-variable-blocks.flac", "flac-variable-blocks-old.flac"]
 
 
 def decoded(shared, name, medium):
     return f'filesrc location="{shared}/media/{name}" ! decodebin ! {medium}/x-raw'
 
 
-@pytest.mark.parametrize("name", ["robin.ogg", "flac-7.1.flac", "flac-35467hz.flac", "bigbuckbunny.mp4"])
+@pytest.mark.parametrize("name", ["robin.ogg", "flac-7.1.flac", "flac-35467hz.flac", "bigbuckbunny.mp4", *MISTIMED])
 def test_audio_file_equals_the_reference(shared, reference, name):
     source = decoded(shared, name, "audio")
     raw = run(f"{source} ! audioconvert ! audio/x-raw,format=F64LE,layout=interleaved ! {SINK}")
@@ -20,6 +23,26 @@ def test_audio_file_equals_the_reference(shared, reference, name):
     actual = array_of(run(f"{source} ! kfftspectrum unit=magnitude ! {NUMBERS} ! {SINK}"))
     assert actual.shape == expected.shape
     assert abs(actual - expected).max() < 2e-6 * expected.max()
+
+
+@pytest.mark.parametrize("name", MISTIMED)
+def test_wrong_timestamps_of_a_decoder_change_no_overview_and_no_reading(shared, tmp_path, name):
+    source = decoded(shared, name, "audio")
+    raw = run(f"{source} ! {SINK}")
+    (tmp_path / "raw").write_bytes(bytes_of(raw))
+    restamped = f'filesrc location="{tmp_path}/raw" ! rawaudioparse pcm-format=s16le sample-rate=44100 num-channels=2'
+    rest = f"kfftmeter ! kfftspectrum view=overview ! video/x-raw,width=640,height=360 ! {SINK}"
+    found, expected = play(f"{source} ! {rest}"), play(f"{restamped} ! {rest}")
+    assert bytes_of(found.samples) == bytes_of(expected.samples)
+    assert [each.to_string() for each in found.readings] == [each.to_string() for each in expected.readings]
+    is_mistimed = raw[1].get_buffer().pts != raw[0].get_buffer().duration
+    assert len([text for text in found.warnings if "timestamps" in text]) == (2 if is_mistimed else 0)
+
+
+def test_no_picture_follows_the_end_that_downstream_has_called(shared):
+    pictures = run(f"{decoded(shared, 'trumpet.ogg', 'audio')} ! kfftspectrum view=bars legend=false"
+                   f" ! video/x-raw,width=64,height=32,framerate=2/1 ! identity eos-after=6 ! {SINK}")
+    assert [each.get_buffer().pts for each in pictures] == [k * Gst.SECOND // 2 for k in range(5)]
 
 
 def test_photograph_equals_the_reference(shared, reference):

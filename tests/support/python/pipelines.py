@@ -1,6 +1,7 @@
 """Runs pipelines to their end and hands back what reached the sink."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import gi
@@ -38,8 +39,30 @@ def run(description: str, data: bytes | None = None, when_paused: Callable[[Any]
         pipeline.set_state(Gst.State.NULL)
 
 
-def wait_for_end(pipeline: Any, on_element_message: Callable[[Any], None] | None = None) -> None:
-    kinds = Gst.MessageType.EOS | Gst.MessageType.ERROR | Gst.MessageType.ELEMENT
+@dataclass
+class Played:
+    samples: list[Any] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    readings: list[Any] = field(default_factory=list)
+
+
+def play(description: str, prepare: Callable[[Any], None] | None = None) -> Played:
+    """As run(), with the warnings and element messages too. `prepare` gets the pipeline before it starts."""
+    pipeline, played = Gst.parse_launch(description), Played()
+    try:
+        if prepare:
+            prepare(pipeline)
+        pipeline.set_state(Gst.State.PLAYING)
+        wait_for_end(pipeline, lambda fields: played.readings.append(fields.copy()), played.warnings.append)
+        played.samples.extend(iter(lambda: pipeline.get_by_name("out").emit("try-pull-sample", 0), None))
+        return played
+    finally:
+        pipeline.set_state(Gst.State.NULL)
+
+
+def wait_for_end(pipeline: Any, on_element_message: Callable[[Any], None] | None = None,
+                 on_warning: Callable[[str], None] | None = None) -> None:
+    kinds = Gst.MessageType.EOS | Gst.MessageType.ERROR | Gst.MessageType.ELEMENT | Gst.MessageType.WARNING
     while True:
         message = pipeline.get_bus().timed_pop_filtered(120 * Gst.SECOND, kinds)
         assert message, "the pipeline stalled"
@@ -50,7 +73,10 @@ def wait_for_end(pipeline: Any, on_element_message: Callable[[Any], None] | None
             raise AssertionError(failure.message)
         if message.type == Gst.MessageType.EOS:
             return
-        if on_element_message:
+        if message.type == Gst.MessageType.WARNING:
+            if on_warning:
+                on_warning(message.parse_warning()[0].message)
+        elif on_element_message:
             on_element_message(message.get_structure())
 
 
