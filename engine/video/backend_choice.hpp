@@ -17,6 +17,9 @@ struct chosen_backend {
     bool takes_device_memory = false;
 };
 
+/// Opens the named backend, or for `automatic` the CPU. Throws backend_error if it cannot run.
+[[nodiscard]] std::shared_ptr<const backend> open_backend(const backend_part& wanted);
+
 /// Opens the backend that suits frames of that many pixels, and logs why. Throws backend_error if it cannot run.
 [[nodiscard]] chosen_backend choose_backend(const backend_part& wanted, std::size_t pixels, const cuda_context&);
 

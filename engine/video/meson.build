@@ -4,12 +4,12 @@ core_sources += files(
   'cpu/cpu_backend.cpp',
   'cpu/present.cpp',
   'cpu/row_pass.cpp',
-  'frame_synthesiser.cpp',
   'profiles.cpp',
   'readout.cpp',
   'settings.cpp',
   'spectrum.cpp',
   'video_analyser.cpp',
+  'video_inverse.cpp',
   'video_stream.cpp',
 )
 subdir('device')

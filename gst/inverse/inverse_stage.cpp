@@ -9,7 +9,8 @@
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/inverse/inverse_caps.hpp"
-#include "video/frame_synthesiser.hpp"
+
+#include <kfft/video_inverse.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -54,7 +55,6 @@ public:
     void flush() final;
     void expect_time(GstClockTime time) final { expected_ = time; }
     [[nodiscard]] GstClockTime expected_time() const final { return expected_; }
-    [[nodiscard]] std::string active_backend() const final { return transform_->active_backend(); }
 
 protected:
     inverse_stage(const stage_setup& setup, outlet& out)
@@ -66,11 +66,10 @@ protected:
     }
 
     outlet& out_;
-    /// The synthesiser's own.
-    detail::inverse_transform* transform_ = nullptr;
     GstClockTime expected_ = GST_CLOCK_TIME_NONE;
 
 private:
+    virtual void use_backend(const analysis_settings& chosen) = 0;
     [[nodiscard]] virtual std::size_t frame_bytes() const = 0;
     /// Comes before the frames of each timed buffer.
     virtual void take_times(const GstBuffer* input, std::size_t frames) = 0;
@@ -94,15 +93,15 @@ public:
         : inverse_stage(setup, out), format_(format_of(audio_info_of(origin.output.get()))),
           synthesiser_(origin.analysis, format_), layout_(synthesiser_.layout()),
           output_length_(std::min(longest_output, layout_.hop_size * origin.analysis.frames_per_buffer)),
-          padded_(origin.analysis.padding != padding::none) {
-        transform_ = &synthesiser_.transform();
-    }
+          padded_(origin.analysis.padding != padding::none) {}
 
     std::size_t buffer_size() const override { return output_length_ * format_.channels * sizeof(float); }
     GstClockTime latency() const override { return duration_of(layout_.lead + layout_.first_centre); }
     std::optional<std::string> take_warning() override { return synthesiser_.take_warning(); }
+    std::string active_backend() const override { return transform_.active_backend(); }
 
 private:
+    void use_backend(const analysis_settings& chosen) override { transform_.use_backend(chosen); }
     std::size_t frame_bytes() const override { return synthesiser_.frame_bytes(); }
 
     [[nodiscard]] GstClockTime duration_of(std::uint64_t samples) const {
@@ -232,6 +231,7 @@ private:
 
     audio_format format_;
     detail::audio_synthesiser synthesiser_;
+    detail::inverse_transform& transform_ = synthesiser_.transform();
     detail::framing layout_;
     std::size_t output_length_;
     bool padded_;
@@ -248,19 +248,23 @@ private:
     std::size_t held_ = 0;
 };
 
-class video_inverse final : public inverse_stage {
+class video_inverse_stage final : public inverse_stage {
 public:
-    video_inverse(const stage_setup& setup, const numbers_origin& origin, outlet& out)
-        : inverse_stage(setup, out), info_(video_info_of(origin.output.get())),
-          synthesiser_(origin.analysis, info_.width, info_.height) {
-        transform_ = &synthesiser_.transform();
-    }
+    video_inverse_stage(const stage_setup& setup, const numbers_origin& origin, outlet& out)
+        : inverse_stage(setup, out), info_(video_info_of(origin.output.get())), options_(origin.analysis),
+          inverse_(options_, info_.width, info_.height) {}
 
     std::size_t buffer_size() const override { return info_.size; }
-    std::optional<std::string> take_warning() override { return transform_->take_warning(); }
+    std::optional<std::string> take_warning() override { return inverse_.take_warning(); }
+    std::string active_backend() const override { return inverse_.active_backend(); }
 
 private:
-    std::size_t frame_bytes() const override { return synthesiser_.frame_bytes(); }
+    void use_backend(const analysis_settings& chosen) override {
+        inverse_.reconfigure(options_.set("backend", name_of(chosen.backend))
+                                 .set("device", chosen.device)
+                                 .set("n-threads", chosen.n_threads));
+    }
+    std::size_t frame_bytes() const override { return inverse_.frame_bytes(); }
 
     void take_times(const GstBuffer* input, std::size_t frames) override {
         anchor_ = GST_BUFFER_PTS(input);
@@ -283,8 +287,8 @@ private:
             return;
         {
             mapped_frame picture(buffer.get(), info_, GST_MAP_WRITE);
-            synthesiser_.run(frame, static_cast<std::uint8_t*>(picture.get()->data[0]), picture.get()->info.stride[0],
-                             info_.finfo->pixel_stride[0]);
+            inverse_.invert({frame, frame_bytes()}, picture.get()->data[0], picture.get()->info.stride[0],
+                            info_.finfo->pixel_stride[0]);
         }
         if (!GST_CLOCK_TIME_IS_VALID(anchor_))
             anchor_ = default_start();
@@ -303,7 +307,8 @@ private:
     }
 
     GstVideoInfo info_;
-    detail::frame_synthesiser synthesiser_;
+    option_set options_;
+    video_inverse inverse_;
     GstClockTime anchor_ = GST_CLOCK_TIME_NONE;
     std::uint64_t sent_ = 0;
     std::optional<GstClockTime> stated_duration_;
@@ -313,7 +318,7 @@ bool inverse_stage::adapt(const stage_setup& setup) {
     if (!gst_caps_is_equal(setup.input, input_.get()))
         return false;
     if (setup.settings.analysis != chosen_)
-        transform_->use_backend(setup.settings.analysis);
+        use_backend(setup.settings.analysis);
     chosen_ = setup.settings.analysis;
     return true;
 }
@@ -372,7 +377,7 @@ std::unique_ptr<stage> make_inverse_stage(const stage_setup& setup, outlet& out)
     origin.analysis.n_threads = setup.settings.analysis.n_threads;
     if (has_media_type(origin.output.get(), "audio/x-raw"))
         return std::make_unique<audio_inverse>(setup, origin, out);
-    return std::make_unique<video_inverse>(setup, origin, out);
+    return std::make_unique<video_inverse_stage>(setup, origin, out);
 }
 
 }  // namespace kfft::gst

@@ -1,5 +1,6 @@
 video_tests = executable('video-tests',
   'analyser_test.cpp',
+  'inverse_test.cpp',
   'stream_test.cpp',
   dependencies: test_dep,
   override_options: test_options,

@@ -7,4 +7,5 @@
 #include <kfft/log.hpp>
 #include <kfft/option_set.hpp>
 #include <kfft/video_analyser.hpp>
+#include <kfft/video_inverse.hpp>
 #include <kfft/video_stream.hpp>

@@ -1,0 +1,152 @@
+#include <kfft/video_inverse.hpp>
+
+#include "common/float_lanes.hpp"
+#include "common/stored_bins.hpp"
+#include "common/windows.hpp"
+#include "fft/denormal_guard.hpp"
+#include "video/backend_choice.hpp"
+#include "video/half_plane.hpp"
+#include "video/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace kfft {
+namespace {
+
+using namespace detail;
+
+/// Under this weight, the rounding error reaches a step of an 8-bit pixel.
+constexpr double least_pixel_weight = 1e-4;
+/// The transform's tables and work space at their largest, for a pixel.
+constexpr double pixel_bytes_in_all = 18;
+
+double least_weight(const window_function& window) {
+    return std::abs(*std::min_element(window.weights.begin(), window.weights.end(),
+                                      [](double a, double b) { return std::abs(a) < std::abs(b); }));
+}
+
+std::vector<float> reciprocals(const window_function& window) {
+    std::vector<float> result(window.weights.size());
+    std::transform(window.weights.begin(), window.weights.end(), result.begin(),
+                   [](double weight) { return static_cast<float>(1 / weight); });
+    return result;
+}
+
+template <class Pixel>
+void write_row(std::span<const float> values, const float* factors, float row_factor, float mean, std::uint8_t* out) {
+    constexpr float white = std::numeric_limits<Pixel>::max();
+    for (std::size_t x = 0; x < values.size(); ++x) {
+        const float luma = values[x] * factors[x] * row_factor + mean;
+        const auto pixel = static_cast<Pixel>(std::min(std::max(luma * white + 0.5F, 0.0F), white));
+        std::memcpy(out + x * sizeof pixel, &pixel, sizeof pixel);
+    }
+}
+
+/// What undoes one weighting on one backend.
+struct inverse_plan {
+    inverse_plan(const option_set& options, video::half_plane plane)
+        : weighting(video::weighting::of(options)), backend(backend_part::of(options)) {
+        const window_function across(weighting.window.shape, plane.width, weighting.window.kaiser_beta);
+        const window_function down(weighting.window.shape, plane.height, weighting.window.kaiser_beta);
+        if (least_weight(across) * least_weight(down) < least_pixel_weight)
+            throw settings_error("this window leaves pixels at the frame's edges with no weight; "
+                                 "set window=rectangular detrend=none");
+        column_factors = reciprocals(across);
+        row_factors = reciprocals(down);
+        scale = static_cast<float>(1 / (across.gain(weighting.normalization) * down.gain(weighting.normalization)));
+        const auto opened = video::open_backend(backend);
+        backend_name = opened->description();
+        spectrum = opened->make_spectrum({.format = {plane.width, plane.height}});
+        spectrum->prepare_inverse();
+    }
+
+    video::weighting weighting;
+    backend_part backend;
+    std::vector<float> column_factors;
+    std::vector<float> row_factors;
+    float scale = 1;
+    std::string backend_name;
+    /// Null once it has failed.
+    std::unique_ptr<video::spectrum> spectrum;
+};
+
+}  // namespace
+
+struct video_inverse::state {
+    video::half_plane plane;
+    aligned_floats bins;
+    aligned_floats values;
+    inverse_plan plan;
+    stored_bins reader{};
+};
+
+video_inverse::video_inverse(const option_set& options, std::size_t width, std::size_t height) {
+    require_size(width, height, "frame");
+    require_memory(double(width * height) * pixel_bytes_in_all, size_text("frame", width, height));
+    const video::half_plane plane{width, height};
+    video::with_frame_memory({width, height}, [&] {
+        inverse_plan plan(options, plane);
+        state_ = std::make_unique<state>(
+            state{plane, aligned_floats(2 * plane.size()), aligned_floats(width * height), std::move(plan)});
+    });
+}
+
+video_inverse::video_inverse(video_inverse&&) noexcept = default;
+video_inverse& video_inverse::operator=(video_inverse&&) noexcept = default;
+video_inverse::~video_inverse() = default;
+
+void video_inverse::reconfigure(const option_set& options) {
+    inverse_plan& plan = state_->plan;
+    if (plan.spectrum && plan.weighting == video::weighting::of(options) && plan.backend == backend_part::of(options))
+        return;
+    const video::half_plane plane = state_->plane;
+    plan = video::with_frame_memory({plane.width, plane.height}, [&] { return inverse_plan(options, plane); });
+}
+
+void video_inverse::invert(std::span<const std::byte> spectrum, void* pixels, std::ptrdiff_t stride,
+                           unsigned pixel_bytes) {
+    const std::size_t width = state_->plane.width;
+    if (spectrum.size() < frame_bytes())
+        throw data_error("a frame's spectrum has " + std::to_string(frame_bytes()) + " bytes, but the span holds " +
+                         std::to_string(spectrum.size()));
+    if (pixel_bytes != 1 && pixel_bytes != 2)
+        throw settings_error(named("pixel_bytes", pixel_bytes) + " must be 1 or 2");
+    const auto row_bytes = static_cast<std::ptrdiff_t>(width * pixel_bytes);
+    if (pixels == nullptr || (stride < row_bytes && stride > -row_bytes))
+        throw settings_error("the frame has no pixels, or a stride that is shorter than a row");
+
+    inverse_plan& plan = state_->plan;
+    if (!plan.spectrum)
+        throw backend_failure(plan.backend_name + " has failed; choose another backend");
+    {
+        const denormal_guard guard;
+        state_->reader.read(spectrum.data(), plan.scale, state_->bins);
+        // A spectrum that throws is not put back.
+        auto working = std::move(plan.spectrum);
+        working->inverse(state_->bins.data(), state_->values.data());
+        working->wait(working->submit());
+        plan.spectrum = std::move(working);
+    }
+    const auto write = pixel_bytes == 1 ? write_row<std::uint8_t> : write_row<std::uint16_t>;
+    const auto target = video::rows::on_host(pixels, stride);
+    for (std::size_t y = 0; y < state_->plane.height; ++y)
+        write(std::span(state_->values).subspan(y * width, width), plan.column_factors.data(), plan.row_factors[y],
+              plan.weighting.remove_mean ? 0.5F : 0, target.row<std::uint8_t>(y));
+}
+
+std::size_t video_inverse::frame_bytes() const {
+    return state_->bins.size() * sizeof(float);
+}
+
+std::string video_inverse::active_backend() const {
+    return state_->plan.backend_name;
+}
+
+std::optional<std::string> video_inverse::take_warning() {
+    return state_->reader.take_warning();
+}
+
+}  // namespace kfft
