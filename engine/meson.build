@@ -8,6 +8,17 @@ if get_option('b_sanitize') != 'none' and not get_option('debug')
   core_dependencies += declare_dependency(compile_args: '-g1')
 endif
 
+# Every library that is installed or loaded into a host depends on this; unwinder.cpp says why. 32-bit Arm resumes
+# inside libstdc++ and needs no help, and a sanitizer would add destructors to the code that runs them.
+unwinder_dep = declare_dependency()
+if host_machine.system() == 'linux' and host_machine.cpu_family() != 'arm' and get_option('b_sanitize') == 'none'
+  unwinder_dep = declare_dependency(
+    sources: files('unwinder.cpp'),
+    link_args: ['-Wl,--wrap=__gxx_personality_v0', '-Wl,--wrap=_Unwind_Resume'],
+    dependencies: dependency('dl'),
+  )
+endif
+
 subdir('fft')
 subdir('common')
 subdir('options')
@@ -32,7 +43,7 @@ core_dep = declare_dependency(
 
 libkfft = library('kfft',
   link_whole: core_library,
-  dependencies: core_dependencies,
+  dependencies: [core_dependencies, unwinder_dep],
   version: meson.project_version(),
   install: true,
 )

@@ -19,7 +19,7 @@ shader_fft_dep = declare_dependency(link_with: shader_fft_library, dependencies:
 kfftgl_plugin = library('gstkfftgl',
   files('plugin.cpp', 'texture_stage.cpp'),
   cpp_args: '-DKFFT_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [shader_fft_dep, gst_common_dep],
+  dependencies: [shader_fft_dep, gst_common_dep, unwinder_dep],
   link_args: plugin_link_arguments,
   link_depends: plugin_map,
   gnu_symbol_visibility: 'inlineshidden',
