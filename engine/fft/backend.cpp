@@ -1,14 +1,29 @@
 #include <kfft/backend.hpp>
 
+#include "fft/errors.hpp"
+#include "fft/fork.hpp"
 #include "fft/provider.hpp"
 
-#include "fft/errors.hpp"
-
 #include <algorithm>
+#include <iterator>
 #include <list>
 #include <mutex>
+#include <new>
 
 namespace kfft::backend {
+namespace {
+
+template <class Make>
+auto planned(detail::shape size, Make make) {
+    detail::check_shape(size);
+    try {
+        return make();
+    } catch (const std::bad_alloc&) {
+        detail::throw_out_of_memory(size);
+    }
+}
+
+}  // namespace
 
 /// Transforms left idle by one-off calls. A caller takes one out while it runs, so threads never wait for a transform.
 template <class T>
@@ -35,15 +50,16 @@ struct dynamic<T>::state {
                 taken.splice(taken.begin(), idle.entries, found);
         }
         if (taken.empty())
-            taken.push_back({size, make()});
+            planned(size, [&] { taken.push_back({size, make()}); });
 
         for (std::size_t done = 0; done < data.size(); done += size.size())
             taken.front().transform->run(data.data() + done, way);
 
         const std::scoped_lock lock(mutex);
         idle.entries.splice(idle.entries.begin(), taken);
+        // The oldest is destroyed with `taken`, after the lock is released.
         if (idle.entries.size() > idle.capacity)
-            idle.entries.pop_back();
+            taken.splice(taken.begin(), idle.entries, std::prev(idle.entries.end()));
     }
 
     void run_rows(detail::shape batch, std::span<T> data, direction way) {
@@ -56,7 +72,7 @@ struct dynamic<T>::state {
     }
 
     std::shared_ptr<const detail::provider> provider;
-    std::mutex mutex;
+    detail::fork_safe_mutex mutex;
     idle_list wholes{16};
     /// Fewer, as each holds much of a device's memory.
     idle_list batches{4};
@@ -74,20 +90,22 @@ std::string dynamic<T>::description() const {
 
 template <class T>
 auto dynamic<T>::make_complex(detail::shape size) const -> std::unique_ptr<detail::complex_transform<real_type>> {
-    detail::check_shape(size);
-    if constexpr (std::is_same_v<real_type, float>)
-        return state_->provider->make_complex_float(size);
-    else
-        return state_->provider->make_complex_double(size);
+    return planned(size, [&] {
+        if constexpr (std::is_same_v<real_type, float>)
+            return state_->provider->make_complex_float(size);
+        else
+            return state_->provider->make_complex_double(size);
+    });
 }
 
 template <class T>
 auto dynamic<T>::make_real(detail::shape size) const -> std::unique_ptr<detail::real_transform<real_type>> {
-    detail::check_shape(size);
-    if constexpr (std::is_same_v<real_type, float>)
-        return state_->provider->make_real_float(size);
-    else
-        return state_->provider->make_real_double(size);
+    return planned(size, [&] {
+        if constexpr (std::is_same_v<real_type, float>)
+            return state_->provider->make_real_float(size);
+        else
+            return state_->provider->make_real_double(size);
+    });
 }
 
 template <class T>
@@ -113,17 +131,26 @@ template class dynamic<std::complex<double>>;
 }  // namespace kfft::backend
 
 namespace kfft::detail {
+namespace {
+
+std::string name_of(shape size) {
+    return size.rows == 1 ? "length " + std::to_string(size.cols)
+                          : std::to_string(size.rows) + " rows and " + std::to_string(size.cols) + " columns";
+}
+
+}  // namespace
 
 void check_shape(shape size) {
     constexpr std::size_t most_elements = std::size_t{1} << 30;
-    const auto name = [&] {
-        return size.rows == 1 ? "length " + std::to_string(size.cols)
-                              : std::to_string(size.rows) + " rows and " + std::to_string(size.cols) + " columns";
-    };
     if (size.rows == 0 || size.cols == 0)
-        throw detail::settings_error("a transform of " + name() + " has no elements");
+        throw detail::settings_error("a transform of " + name_of(size) + " has no elements");
     if (size.rows > most_elements / size.cols)
-        throw detail::settings_error("a transform of " + name() + " is past the limit of 2^30 elements");
+        throw detail::settings_error("a transform of " + name_of(size) + " is past the limit of 2^30 elements");
+}
+
+void throw_out_of_memory(shape size) {
+    throw memory_error("there is not enough memory to plan a transform of " + name_of(size) +
+                       "; use a smaller size, or one with no large prime factor");
 }
 
 void throw_size_mismatch(const char* what, std::size_t given, std::size_t planned) {

@@ -1,4 +1,4 @@
-core_sources += files('backend.cpp', 'backends.cpp', 'error.cpp', 'log.cpp', 'provider.cpp', 'roots.cpp')
+core_sources += files('backend.cpp', 'backends.cpp', 'error.cpp', 'fork.cpp', 'log.cpp', 'provider.cpp', 'roots.cpp')
 
 subdir('cpu')
 subdir('device')

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "fft/fork.hpp"
+
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -31,16 +34,21 @@ public:
     }
 
 private:
-    std::mutex mutex_;
+    fork_safe_mutex mutex_;
     std::map<Key, std::weak_ptr<const Table>> tables_;
 };
 
 /// The one Table made from these constructor arguments.
 template <class Table, class... Arguments>
 [[nodiscard]] std::shared_ptr<const Table> shared_table(Arguments... arguments) {
-    // Never destroyed, since a host's threads may still be planning at exit.
-    static auto* const cache = new table_cache<std::tuple<Arguments...>, Table>;
-    return cache->get({arguments...}, [&] { return std::make_shared<const Table>(arguments...); });
+    using cache_type = table_cache<std::tuple<Arguments...>, Table>;
+    // Never destroyed, since a host's threads may still be planning at exit. It has no static's guard, which a forked
+    // child could inherit locked.
+    static constinit std::atomic<cache_type*> cache = nullptr;
+    if (cache_type* none = nullptr; cache == none)
+        if (auto* made = new cache_type; !cache.compare_exchange_strong(none, made))
+            delete made;
+    return cache.load()->get({arguments...}, [&] { return std::make_shared<const Table>(arguments...); });
 }
 
 }  // namespace kfft::detail

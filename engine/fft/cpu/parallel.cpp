@@ -1,5 +1,9 @@
 #include "fft/cpu/parallel.hpp"
 
+#include "fft/fork.hpp"
+
+#include <cfenv>
+
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -20,7 +24,24 @@ unsigned useful_threads([[maybe_unused]] unsigned asked, [[maybe_unused]] std::s
 
 void run_workers(unsigned workers, void (*task)(void*, unsigned) noexcept, void* context) {
 #ifdef _OPENMP
+    // Each thread has its own pool of workers, which it shares with the host's use of OpenMP. A pool from before a
+    // fork has lost its workers, and would be waited for for ever.
+    if (!thread_came_through_fork()) {
+        std::fenv_t callers_mode;
+        std::fegetenv(&callers_mode);
+        // New workers inherit this mode and keep it, so it must not be one that flushes denormals.
+        std::fesetenv(FE_DFL_ENV);
 #pragma omp parallel for num_threads(workers) schedule(static, 1)
+        for (unsigned worker = 0; worker < workers; ++worker) {
+            std::fenv_t own_mode;
+            std::fegetenv(&own_mode);
+            std::fesetenv(&callers_mode);
+            task(context, worker);
+            std::fesetenv(&own_mode);
+        }
+        std::fesetenv(&callers_mode);
+        return;
+    }
 #endif
     for (unsigned worker = 0; worker < workers; ++worker)
         task(context, worker);

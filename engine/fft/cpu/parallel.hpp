@@ -9,7 +9,8 @@ namespace kfft::detail::cpu {
 /// How many of the threads asked for (0 is all cores) a job over that many bytes can keep busy. 1 without OpenMP.
 [[nodiscard]] unsigned useful_threads(unsigned asked, std::size_t bytes);
 
-/// Runs task(context, worker) for each worker, each on its own thread if OpenMP grants one.
+/// Runs task(context, worker) for each worker, each on its own thread if OpenMP grants one, and all in the caller's
+/// floating-point mode.
 void run_workers(unsigned workers, void (*task)(void*, unsigned) noexcept, void* context);
 
 /// Calls body(item, worker) for each item below `count`. The body must not throw.

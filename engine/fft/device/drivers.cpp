@@ -99,6 +99,8 @@ std::shared_ptr<device> open_device(backend_kind kind, const std::string& name_p
 }
 
 std::shared_ptr<device> open_accelerator(const std::string& name_part) {
+    if (!drivers_usable())
+        return nullptr;
     const host_guard guard;
     const std::scoped_lock lock(devices().mutex);
     std::exception_ptr failure;

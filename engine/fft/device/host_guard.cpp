@@ -1,17 +1,29 @@
 #include "fft/device/host_guard.hpp"
 
+#include "fft/errors.hpp"
+
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
+#include <unistd.h>
 
 #include <array>
+#include <atomic>
+#include <chrono>
 #include <clocale>
+#include <condition_variable>
 #include <mutex>
 #include <set>
 #include <string>
 #include <string_view>
+#include <thread>
 
 namespace kfft::detail::gpu {
 namespace {
+
+std::atomic<bool> started = false;
+std::atomic<bool> forked = false;
+std::atomic<std::thread::id> exiting_thread;
 
 class process_state {
 public:
@@ -26,6 +38,8 @@ public:
 
     void enter() {
         const std::scoped_lock lock(mutex_);
+        // Under the lock, so that no guard slips in behind an exit that has stopped waiting.
+        require_drivers();
         if (guards_ == 0) {
             locale_ = current_locale();
             for (int signal = 1; signal < standard_signals; ++signal)
@@ -48,6 +62,13 @@ public:
         }
         if (locale_ != current_locale())
             std::setlocale(LC_ALL, locale_.c_str());
+        left_.notify_all();
+    }
+
+    void wait_for_guards() {
+        std::unique_lock lock(mutex_);
+        // The bound is for a driver that hangs, or that calls exit() itself.
+        left_.wait_for(lock, std::chrono::seconds(30), [&] { return guards_ == 0; });
     }
 
 private:
@@ -69,6 +90,7 @@ private:
 
     std::set<std::string, std::less<>> host_libraries_;
     std::mutex mutex_;
+    std::condition_variable left_;
     unsigned guards_ = 0;
     std::array<struct sigaction, standard_signals> handlers_{};
     std::string locale_;
@@ -79,9 +101,53 @@ process_state& process() {
     return *state;
 }
 
+void prepare_for_exit() {
+    exiting_thread = std::this_thread::get_id();
+    if (started && !forked)
+        process().wait_for_guards();
+}
+
+/// A compiler registers destructors for its statics as it goes, and exit() runs the newest first, so an atexit handler
+/// would come too late. Only the exiting thread's own objects go earlier, and a main thread's go at no other time.
+void watch_for_exit() {
+    struct watcher {
+        ~watcher() { prepare_for_exit(); }
+    };
+    if (gettid() == getpid()) {
+        thread_local const watcher main_thread;
+    }
+}
+
+// Streaming threads do the building, so loading may be kfft's only moment on the main thread.
+[[gnu::constructor]] void watch_the_process() {
+    watch_for_exit();
+    pthread_atfork(nullptr, nullptr, [] { forked = started.load(); });
+}
+
 }  // namespace
 
+bool drivers_lost_in_fork() {
+    return forked;
+}
+
+bool drivers_usable() {
+    const std::thread::id exiting = exiting_thread;
+    return !forked && (exiting == std::thread::id() || exiting == std::this_thread::get_id());
+}
+
+void require_drivers() {
+    if (forked)
+        throw backend_failure(
+            "a device cannot be used in a forked child once its parent has loaded a driver; start the worker afresh "
+            "(in Python, with the spawn method), or choose a CPU backend");
+    if (!drivers_usable())
+        throw backend_failure("the process is exiting; stop its pipelines and threads first");
+}
+
 host_guard::host_guard() {
+    started = true;
+    require_drivers();
+    watch_for_exit();
     process().enter();
     sigaltstack(nullptr, &signal_stack_);
     // The driver's threads inherit this mode, and the tables are rounded in it.

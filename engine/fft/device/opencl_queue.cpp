@@ -1,3 +1,4 @@
+#include "fft/device/host_guard.hpp"
 #include "fft/device/opencl_objects.hpp"
 
 #include <array>
@@ -75,6 +76,7 @@ public:
 
     /// Waits on events, since clFinish does not tell of a command that failed.
     void host_awaits(fence& point) override {
+        require_driver();
         for (owned<cl_event>& each : static_cast<opencl_fence&>(point).events) {
             const owned<cl_event> taken = std::move(each);
             cl_event event = taken.get();
@@ -109,6 +111,7 @@ private:
 
     template <class Function, class... Arguments>
     void enqueue(stream& where, cl_event after, const char* action, Function function, Arguments... arguments) {
+        require_driver();
         cl_event done = nullptr;
         require(function(where.commands.get(), arguments..., after != nullptr ? 1 : 0,
                          after != nullptr ? &after : nullptr, &done),
@@ -152,9 +155,17 @@ private:
         check(owner_, status, action);
     }
 
+    void require_driver() {
+        if (!drivers_usable()) {
+            drain();
+            require_drivers();
+        }
+    }
+
     void drain() {
-        for (stream* each : streams())
-            cl().clFinish(each->commands.get());
+        if (!drivers_lost_in_fork())
+            for (stream* each : streams())
+                cl().clFinish(each->commands.get());
         forget();
     }
 

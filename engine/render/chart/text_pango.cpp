@@ -1,6 +1,9 @@
 #include "render/chart/text.hpp"
 
+#include "fft/fork.hpp"
+
 #include <pango/pangocairo.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <memory>
@@ -35,9 +38,18 @@ PangoContext* open_context() {
     return font ? context.release() : nullptr;
 }
 
-/// One context for the life of the process reads the fonts once, however many pipelines come and go.
-PangoContext* shared_context() {
-    static PangoContext* const context = open_context();
+/// Pango's objects serve one thread at a time. Never destroyed, since a host's threads may still be drawing at exit.
+detail::fork_safe_mutex* const turn = new detail::fork_safe_mutex;
+
+/// One context for each process reads the fonts once, however many pipelines come and go. A forked child leaves its
+/// parent's alone, which would wait for font threads that are gone. Hold `turn`.
+PangoContext* process_context() {
+    static pid_t owner = 0;
+    static PangoContext* context = nullptr;
+    if (const pid_t process = getpid(); owner != process) {
+        context = open_context();
+        owner = process;
+    }
     return context;
 }
 
@@ -61,10 +73,8 @@ owned<PangoLayout, g_object_unref> lay_out(PangoContext* context, std::string_vi
 }  // namespace
 
 mask draw_text(std::string_view text, const text_style& style) {
-    // Pango's objects serve one thread at a time.
-    static std::mutex turn;
-    const std::lock_guard lock(turn);
-    PangoContext* const context = shared_context();
+    const std::lock_guard lock(*turn);
+    PangoContext* const context = process_context();
     if (context == nullptr || text.empty() || style.max_width <= 0)
         return {};
 
@@ -94,7 +104,8 @@ mask draw_text(std::string_view text, const text_style& style) {
 }
 
 std::optional<std::string> missing_font_warning() {
-    if (shared_context() != nullptr)
+    const std::lock_guard lock(*turn);
+    if (process_context() != nullptr)
         return std::nullopt;
     return "no font is installed, so the legend has no labels; install one, such as fonts-dejavu-core, or set "
            "legend=false";

@@ -4,6 +4,7 @@
 #include <kfft/backend.hpp>
 
 #include <algorithm>
+#include <new>
 #include <utility>
 #include <vector>
 
@@ -35,7 +36,13 @@ public:
     using real_type = typename T::value_type;
 
     real_adapter(std::shared_ptr<Backend> backend, shape size)
-        : complex_(std::move(backend), size), shape_(size), half_(size.cols / 2 + 1), full_(size.size()) {}
+        : complex_(std::move(backend), size), shape_(size), half_(size.cols / 2 + 1) {
+        try {
+            full_.resize(size.size());
+        } catch (const std::bad_alloc&) {
+            throw_out_of_memory(size);
+        }
+    }
 
     void forward(const real_type* samples, T* bins) override {
         std::copy_n(samples, full_.size(), full_.begin());

@@ -1,4 +1,5 @@
-// The type-erased layer under the plans. Not for direct use: it may change in any release.
+// The type-erased layer under the plans. Not for direct use. The plans compile these types and their vtables into
+// users' programs, so they can never change.
 #pragma once
 
 #include <kfft/options.hpp>
@@ -22,6 +23,7 @@ struct shape {
 
 /// Throws kfft::error for a shape that is empty or too large.
 KFFT_EXPORT void check_shape(shape size);
+[[noreturn]] KFFT_EXPORT void throw_out_of_memory(shape size);
 [[noreturn]] KFFT_EXPORT void throw_size_mismatch(const char* what, std::size_t given, std::size_t planned);
 
 inline void check_size(const char* what, std::size_t given, std::size_t planned) {
