@@ -26,6 +26,7 @@ subdir('audio')
 subdir('video')
 subdir('render')
 subdir('compat')
+subdir('hosts')
 
 if not is_variable('kfft_plugin')
   subdir_done()
@@ -47,7 +48,6 @@ gst_test_env = {
 
 subdir('gst')
 subdir('gl')
-subdir('hosts')
 subdir('examples')
 subdir('fuzz')
 python_tests += [
