@@ -42,7 +42,7 @@ def whisper(setup: Setup) -> Iterator[Row]:
             for parser in parsers.values()]
     with subprocess.Popen([os.environ.get("KFFT_TORCH_PYTHON", sys.executable), "-c", TORCH_PROGRAM, str(sound)],
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as torch:
-        rounds = [(torch_seconds(torch), [measure(setup, command) for command in ours])
+        rounds = [(torch_seconds(torch) if setup.with_rivals else None, [measure(setup, command) for command in ours])
                   for _ in range(1 + setup.rounds)][1:]
     theirs = [seconds for seconds, _ in rounds if seconds is not None]
     for index, source in enumerate(parsers):

@@ -8,11 +8,14 @@ bench_sources = files('kfft.cpp', 'main.cpp', 'mkl.cpp', 'race.cpp', 'truth.cpp'
 bench_dependencies = [core_dep, dependency('dl')]
 bench_arguments = []
 
+# Meson would remember a missing header after its package was installed, unless the text of the check differs.
+afresh = '// ' + run_command('date', check: true).stdout()
+
 opencl_loader = dependency('OpenCL', required: false)
 rivals = {
   'av_tx.cpp': [dependency('libavutil', version: '>= 57.28', required: false)],
   'clfft.cpp': [opencl_loader, dependency('clFFT', required: false)],
-  'cufft.cpp': [cpp.has_header('cufft.h', dependencies: cuda_toolkit_dep) ? cuda_toolkit_dep : dependency('', required: false)],
+  'cufft.cpp': [cpp.has_header('cufft.h', prefix: afresh, dependencies: cuda_toolkit_dep) ? cuda_toolkit_dep : dependency('', required: false)],
   'fftw.cpp': [
     dependency('fftw3', required: false),
     dependency('fftw3f', required: false),
@@ -34,7 +37,7 @@ endforeach
 
 # VkFFT is one header of 30,000 lines that writes kernels. Optimising it would cost minutes and gain it nothing.
 vkfft_rival = []
-if opencl_loader.found() and cpp.has_header('vkFFT.h')
+if opencl_loader.found() and cpp.has_header('vkFFT.h', prefix: afresh)
   vkfft_rival = static_library('vkfft-rival', 'vkfft.cpp',
     dependencies: opencl_loader,
     include_directories: [project_includes, include_directories('..')],

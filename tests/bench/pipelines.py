@@ -55,7 +55,7 @@ def interleave(setup: Setup, commands: list[list[str]]) -> list[Usage]:
 
 def race(setup: Setup, ours: dict[str, list[str]], rivals: dict[str, list[str]], clock: str = "wall") -> Iterator[Row]:
     """A row for each of our commands. A rival that is not installed is left out."""
-    rivals = {name: command for name, command in rivals.items() if shutil.which(command[0])}
+    rivals = {name: command for name, command in rivals.items() if setup.with_rivals and shutil.which(command[0])}
     usages = dict(zip([*ours, *rivals], interleave(setup, [*ours.values(), *rivals.values()])))
     for name in ours:
         seconds = getattr(usages[name], clock)

@@ -9,6 +9,7 @@ class Setup:
     build: Path
     scratch: Path  # for generated inputs and outputs; removed afterwards
     rounds: int  # of each pipeline race
+    with_rivals: bool = True  # false where only kfft's own time is wanted
 
 
 @dataclass

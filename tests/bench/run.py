@@ -4,11 +4,13 @@
 import argparse
 import dataclasses
 import json
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import against
 import devices
 import features
 import pictures
@@ -16,6 +18,7 @@ import pipelines
 import scaling
 import transforms
 from results import Row, Setup, duration
+from rivals import missing_rivals
 
 SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "real": ("Real float", transforms.real),
@@ -50,25 +53,37 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; default all")
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
-    parser.add_argument("--rounds", type=int, default=5, help="timed rounds of each pipeline")
+    parser.add_argument("--rounds", type=int, default=5, help="timed rounds of each pipeline and of --against")
     parser.add_argument("--json", type=Path, help="also write the rows to this file")
+    parser.add_argument("--against", metavar="REV", help="race another commit, or a tree that is already built, "
+                        "instead of the rivals; fails if a row is slower in every round")
     options = parser.parse_args()
     if unknown := [name for name in options.sections if name not in SECTIONS]:
         parser.error(f"there is no section {unknown[0]}; choose from {', '.join(SECTIONS)}")
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
 
+    build = options.build.resolve()
+    try:
+        other = against.build_of(options.against, build) if options.against else None
+        if not other and (missing := missing_rivals(build)):
+            print(f"These rivals are missing, and are left out: {', '.join(missing)}", flush=True)
+    except (RuntimeError, OSError, subprocess.CalledProcessError) as reason:
+        print(reason, file=sys.stderr)
+        return 1
+
     chosen = options.sections or list(SECTIONS)
     measured: dict[str, list[dict[str, object]]] = {}
     failed = False
     with tempfile.TemporaryDirectory() as scratch:
-        setup = Setup(options.build.resolve(), Path(scratch), options.rounds)
+        setup = Setup(build, Path(scratch), options.rounds)
         for number, name in enumerate(chosen, 1):
             title, section = SECTIONS[name]
             print(f"[{number}/{len(chosen)}] {title}", flush=True)
             try:
-                for row in section(setup):
+                for row in against.race_builds(section, setup, other, options.against) if other else section(setup):
                     show(row)
+                    failed |= row.note.endswith(against.SLOWER)
                     measured.setdefault(name, []).append(dataclasses.asdict(row))
             except (RuntimeError, OSError) as reason:
                 print(f"  not measured: {reason}", flush=True)

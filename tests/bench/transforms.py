@@ -21,6 +21,8 @@ def compare(setup: Setup, *options: object) -> dict[str, Any]:
     """Each library's results, by name."""
     program = setup.build / "tests/bench/kfft-compare"
     command = [program, "--json", "--wisdom", setup.build / "fftw-wisdom", *options]
+    if not setup.with_rivals:
+        command += ["--rivals", "none"]
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
     if done.returncode != 0:
         raise RuntimeError(done.stderr.strip())
