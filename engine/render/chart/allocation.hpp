@@ -25,8 +25,8 @@ auto with_named_allocation(const picture_format& format, const std::string& othe
     try {
         return build();
     } catch (const std::bad_alloc&) {
-        throw detail::settings_error("there is not enough memory for " + size_text(format) + " with " + other_setting +
-                                     "; choose smaller values");
+        throw detail::memory_error("there is not enough memory for " + size_text(format) + " with " + other_setting +
+                                   "; choose smaller values");
     }
 }
 
