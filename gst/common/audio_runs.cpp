@@ -3,7 +3,6 @@
 #include "gst/common/report.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace kfft::gst {
 namespace {
@@ -13,14 +12,11 @@ constexpr GstClockTime patience = GST_SECOND;
 /// In reverse, each step back starts a run, however short the buffers are.
 constexpr GstClockTime reverse_jump = GST_MSECOND;
 
-bool is_flagged_break(const GstBuffer* buffer) {
-    return GST_BUFFER_IS_DISCONT(buffer) || GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_RESYNC);
-}
-
 }  // namespace
 
 audio_runs::audio_runs(const GstAudioInfo& info, listener& target, outlet& out)
-    : info_(info), target_(target), out_(out), align_(gst_audio_stream_align_new(info.rate, jitter, patience)) {}
+    : info_(info), target_(target), out_(out), judge_(*this, out),
+      align_(gst_audio_stream_align_new(info.rate, jitter, patience)) {}
 
 void audio_runs::set_format(const GstAudioInfo& info) {
     drain();
@@ -29,41 +25,15 @@ void audio_runs::set_format(const GstAudioInfo& info) {
     gst_audio_stream_align_set_rate(align_.get(), info.rate);
 }
 
-void audio_runs::feed(GstBuffer* buffer) {
-    if (judge_.is_holding() && is_flagged_break(buffer))
-        take_held(judge_.best_guess());
-    const bool is_explained = std::exchange(is_break_announced_, false) || is_flagged_break(buffer);
-    const bool jumps = GST_BUFFER_PTS_IS_VALID(buffer) && GST_CLOCK_TIME_IS_VALID(expected_) &&
-                       distance(buffer->pts, expected_) > jump;
-    if (!judge_.is_holding() && (!jumps || is_explained || out_.segment().rate < 0)) {
-        if (GST_BUFFER_PTS_IS_VALID(buffer))
-            judge_.note_agreement();
-        return take(buffer, buffer->pts);
-    }
-    const GstClockTime duration = duration_of(mapped_audio(buffer, info_).block().length);
-    if (const auto verdict = judge_.hold(buffer, duration); verdict != timestamp_judge::verdict::pending)
-        take_held(verdict);
+bool audio_runs::is_out_of_place(const GstBuffer* buffer) const {
+    return GST_CLOCK_TIME_IS_VALID(expected_) && distance(buffer->pts, expected_) > jump;
 }
 
-void audio_runs::take_held(timestamp_judge::verdict verdict) {
-    const bool is_ignored = verdict == timestamp_judge::verdict::ignore;
-    std::vector<buffer_ptr> held = judge_.release(verdict);
-    // The buffer that showed the others to be wrong may itself be right, or be the start of a true jump.
-    buffer_ptr witness;
-    if (is_ignored && held.size() > 1) {
-        witness = std::move(held.back());
-        held.pop_back();
-    }
-    if (is_ignored)
-        out_.warn_once("the audio's timestamps disagree with its samples buffer after buffer, so they are ignored and "
-                       "time is counted in samples");
-    for (const buffer_ptr& buffer : held)
-        take(buffer.get(), is_ignored ? GST_CLOCK_TIME_NONE : buffer->pts);
-    if (witness)
-        feed(witness.get());
+GstClockTime audio_runs::length_of(GstBuffer* buffer) const {
+    return duration_of(mapped_audio(buffer, info_).block().length);
 }
 
-void audio_runs::take(GstBuffer* buffer, GstClockTime time) {
+void audio_runs::take_judged(GstBuffer* buffer, bool is_believed) {
     const GstSegment& segment = out_.segment();
     const buffer_ptr joined = join_split_sample(buffer);
     const mapped_audio mapped(joined ? joined.get() : buffer, info_);
@@ -74,7 +44,8 @@ void audio_runs::take(GstBuffer* buffer, GstClockTime time) {
         return;
     }
 
-    if (!GST_CLOCK_TIME_IS_VALID(time))
+    GstClockTime time = buffer->pts;
+    if (!is_believed || !GST_CLOCK_TIME_IS_VALID(time))
         time = GST_CLOCK_TIME_IS_VALID(expected_) ? expected_ : segment.start;
     if (breaks_run(buffer, time, block.length, segment.rate < 0))
         end_run();
@@ -125,10 +96,8 @@ buffer_ptr audio_runs::join_split_sample(GstBuffer* buffer) {
 }
 
 void audio_runs::drain() {
-    while (judge_.is_holding())
-        take_held(judge_.best_guess());
+    judge_.drain();
     end_run();
-    is_break_announced_ = true;
 }
 
 void audio_runs::end_run() {
@@ -141,7 +110,7 @@ void audio_runs::end_run() {
 }
 
 void audio_runs::flush() {
-    judge_ = {};
+    judge_.flush();
     length_ = 0;
     expected_ = GST_CLOCK_TIME_NONE;
     split_sample_.reset();

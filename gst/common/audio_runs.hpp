@@ -10,7 +10,7 @@ namespace kfft::gst {
 
 /// Splits a stream of audio buffers into runs of samples without a break, clipped to the segment. A run's time is an
 /// anchor plus a sample count, so it cannot drift. One thread at a time.
-class audio_runs {
+class audio_runs final : timestamp_judge::counter {
 public:
     class listener {
     public:
@@ -26,7 +26,7 @@ public:
     audio_runs(const GstAudioInfo& info, listener& target, outlet& out);
 
     /// A buffer whose timestamp jumps waits for the next, or for drain().
-    void feed(GstBuffer* buffer);
+    void feed(GstBuffer* buffer) { judge_.feed(buffer); }
     /// Ends the run, if there is one.
     void drain();
     /// Forgets the run without telling the listener.
@@ -49,8 +49,9 @@ public:
     }
 
 private:
-    void take(GstBuffer* buffer, GstClockTime time);
-    void take_held(timestamp_judge::verdict verdict);
+    [[nodiscard]] bool is_out_of_place(const GstBuffer* buffer) const override;
+    [[nodiscard]] GstClockTime length_of(GstBuffer* buffer) const override;
+    void take_judged(GstBuffer* buffer, bool is_believed) override;
     void end_run();
     [[nodiscard]] buffer_ptr join_split_sample(GstBuffer* buffer);
     [[nodiscard]] bool breaks_run(const GstBuffer* buffer, GstClockTime time, std::size_t length, bool reverse);
@@ -59,8 +60,6 @@ private:
     listener& target_;
     outlet& out_;
     timestamp_judge judge_;
-    /// Whether an event has said that the stream breaks before the next buffer.
-    bool is_break_announced_ = false;
     std::unique_ptr<GstAudioStreamAlign, released_by<gst_audio_stream_align_free>> align_;
     GstClockTime anchor_ = 0;
     std::uint64_t length_ = 0;

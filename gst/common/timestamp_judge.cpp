@@ -11,8 +11,35 @@ constexpr std::size_t most_held = 1024;
 
 }  // namespace
 
-timestamp_judge::verdict timestamp_judge::hold(GstBuffer* buffer, GstClockTime duration) {
-    const GstClockTime elapsed = std::exchange(held_duration_, held_duration_ + duration);
+void timestamp_judge::feed(GstBuffer* buffer) {
+    if (is_flagged_break(buffer))
+        drain();
+    const bool is_stamped = GST_BUFFER_PTS_IS_VALID(buffer);
+    const bool is_explained = std::exchange(is_break_announced_, false) || out_.segment().rate < 0;
+    if (held_.empty() && (!is_stamped || is_explained || !target_.is_out_of_place(buffer))) {
+        if (is_stamped)
+            last_ = verdict::believe;
+        target_.take_judged(buffer, true);
+    } else if (const verdict given = hold(buffer); given != verdict::pending) {
+        release(given);
+    }
+}
+
+void timestamp_judge::drain() {
+    while (!held_.empty())
+        release(best_guess());
+    is_break_announced_ = true;
+}
+
+void timestamp_judge::flush() {
+    held_.clear();
+    held_length_ = 0;
+    has_disagreed_ = false;
+    last_ = verdict::believe;
+}
+
+timestamp_judge::verdict timestamp_judge::hold(GstBuffer* buffer) {
+    const GstClockTime elapsed = std::exchange(held_length_, held_length_ + target_.length_of(buffer));
     // A pool may have too few buffers to spare any.
     held_.emplace_back(buffer->pool != nullptr ? gst_buffer_copy_deep(buffer) : gst_buffer_ref(buffer));
     if (held_.size() > 1 && elapsed != 0 && GST_BUFFER_PTS_IS_VALID(buffer)) {
@@ -28,15 +55,23 @@ timestamp_judge::verdict timestamp_judge::hold(GstBuffer* buffer, GstClockTime d
     return elapsed >= longest_hold || held_.size() >= most_held ? best_guess() : verdict::pending;
 }
 
-timestamp_judge::verdict timestamp_judge::best_guess() const {
-    return has_disagreed_ ? verdict::ignore : last_;
-}
-
-std::vector<buffer_ptr> timestamp_judge::release(verdict given) {
+void timestamp_judge::release(verdict given) {
+    std::vector<buffer_ptr> held = std::exchange(held_, {});
+    flush();
     last_ = given;
-    held_duration_ = 0;
-    has_disagreed_ = false;
-    return std::exchange(held_, {});
+    // The buffer that showed the others to be wrong may itself be right, or be the start of a true jump.
+    buffer_ptr witness;
+    if (given == verdict::ignore && held.size() > 1) {
+        witness = std::move(held.back());
+        held.pop_back();
+    }
+    if (given == verdict::ignore)
+        out_.warn_once("the audio's timestamps disagree with its samples buffer after buffer, so they are ignored and "
+                       "time is counted in samples");
+    for (const buffer_ptr& buffer : held)
+        target_.take_judged(buffer.get(), given == verdict::believe);
+    if (witness)
+        feed(witness.get());
 }
 
 }  // namespace kfft::gst

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gst/common/handles.hpp"
+#include "gst/common/outlet.hpp"
 
 #include <vector>
 
@@ -14,28 +14,51 @@ inline constexpr GstClockTime jump = 200 * GST_MSECOND;
     return a > b ? a - b : b - a;
 }
 
-/// Tells a true jump in audio timestamps from timestamps that are simply wrong, as GStreamer gives for FLAC with blocks
-/// of varying size. After a true jump they run on with the samples, so it holds buffers back until it has seen whether
-/// they do, which the very next one usually shows. One thread at a time.
+[[nodiscard]] inline bool is_flagged_break(const GstBuffer* buffer) {
+    return GST_BUFFER_IS_DISCONT(buffer) || GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_RESYNC);
+}
+
+/// Tells a true jump in the timestamps of audio from timestamps that are simply wrong, as GStreamer gives for FLAC with
+/// blocks of varying size. After a true jump they run on with the samples, so it holds buffers back until it has seen
+/// whether they do, which the very next one usually shows. One thread at a time.
 class timestamp_judge {
 public:
-    enum class verdict { pending, believe, ignore };
+    /// Counts the samples, and gets every buffer in its order.
+    class counter {
+    public:
+        /// Whether a buffer's timestamp is far from where the count has it.
+        [[nodiscard]] virtual bool is_out_of_place(const GstBuffer* buffer) const = 0;
+        /// By its samples.
+        [[nodiscard]] virtual GstClockTime length_of(GstBuffer* buffer) const = 0;
+        virtual void take_judged(GstBuffer* buffer, bool is_believed) = 0;
 
-    /// Holds a buffer that lasts `duration` by its samples. Unless others are held, it is the one that jumped.
-    [[nodiscard]] verdict hold(GstBuffer* buffer, GstClockTime duration);
-    /// For when no more buffers will come.
-    [[nodiscard]] verdict best_guess() const;
-    /// Gives back what is held.
-    [[nodiscard]] std::vector<buffer_ptr> release(verdict given);
-    /// Tells of a timestamp that was in place.
-    void note_agreement() { last_ = verdict::believe; }
-    [[nodiscard]] bool is_holding() const { return !held_.empty(); }
+    protected:
+        ~counter() = default;
+    };
+
+    timestamp_judge(counter& target, outlet& out) : target_(target), out_(out) {}
+
+    void feed(GstBuffer* buffer);
+    /// Hands on what is held, at an event that breaks the stream. Such an event explains a jump that follows it.
+    void drain();
+    void flush();
 
 private:
+    enum class verdict { pending, believe, ignore };
+
+    [[nodiscard]] verdict hold(GstBuffer* buffer);
+    /// For when no more buffers will come.
+    [[nodiscard]] verdict best_guess() const { return has_disagreed_ ? verdict::ignore : last_; }
+    void release(verdict given);
+
+    counter& target_;
+    outlet& out_;
+    /// The first is the one that jumped.
     std::vector<buffer_ptr> held_;
-    GstClockTime held_duration_ = 0;
-    /// Whether a timestamp after the first that is held has failed to run on from it.
+    GstClockTime held_length_ = 0;
+    /// Whether a later timestamp has failed to run on from that of the first.
     bool has_disagreed_ = false;
+    bool is_break_announced_ = false;
     verdict last_ = verdict::believe;
 };
 
