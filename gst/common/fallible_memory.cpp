@@ -19,22 +19,31 @@ GstMemory* try_allocate(GstAllocator*, gsize size, GstAllocationParams* params) 
     return gst_memory_new_wrapped(params->flags, data, total, params->prefix, size, block, g_free);
 }
 
-GType allocator_type() {
-    constexpr const char* name = "GstKfftAllocator";
+}  // namespace
+
+GType register_allocator(const char* name, allocate_function allocate) {
     // Each of our plugins has a copy of this file.
     if (const GType earlier = g_type_from_name(name))
         return earlier;
-    const auto describe = [](gpointer type, gpointer) { static_cast<GstAllocatorClass*>(type)->alloc = try_allocate; };
-    return g_type_register_static_simple(GST_TYPE_ALLOCATOR, name, sizeof(GstAllocatorClass), describe,
-                                         sizeof(GstAllocator), nullptr, GTypeFlags{});
+    GTypeInfo info{};
+    info.class_size = sizeof(GstAllocatorClass);
+    info.class_init = [](gpointer type, gpointer function) {
+        static_cast<GstAllocatorClass*>(type)->alloc = reinterpret_cast<allocate_function>(function);
+    };
+    info.class_data = reinterpret_cast<gpointer>(allocate);
+    info.instance_size = sizeof(GstAllocator);
+    return g_type_register_static(GST_TYPE_ALLOCATOR, name, &info, GTypeFlags{});
 }
 
-}  // namespace
+GstAllocator* new_system_allocator(GType type) {
+    auto* made = static_cast<GstAllocator*>(gst_object_ref_sink(g_object_new(type, nullptr)));
+    made->mem_type = GST_ALLOCATOR_SYSMEM;
+    return made;
+}
 
 GstAllocator* fallible_allocator() {
     static GstAllocator* const allocator = [] {
-        auto* made = static_cast<GstAllocator*>(gst_object_ref_sink(g_object_new(allocator_type(), nullptr)));
-        made->mem_type = GST_ALLOCATOR_SYSMEM;
+        GstAllocator* made = new_system_allocator(register_allocator("GstKfftAllocator", try_allocate));
         GST_OBJECT_FLAG_SET(made, GST_OBJECT_FLAG_MAY_BE_LEAKED);
         return made;
     }();

@@ -10,6 +10,7 @@
 #include <functional>
 #include <set>
 #include <string>
+#include <utility>
 
 namespace kfft::gst {
 
@@ -40,6 +41,8 @@ public:
     /// Drops the buffer if the outlet is closed.
     void push(buffer_ptr buffer);
     void mark_discont() { discont_ = true; }
+    /// Gives and clears that mark, for a stage whose next buffer is not the one that follows the break.
+    [[nodiscard]] bool take_discont() { return std::exchange(discont_, false); }
     [[nodiscard]] GstPad* pad() const { return element_->srcpad; }
     [[nodiscard]] GstElement* element() const { return GST_ELEMENT_CAST(element_); }
 

@@ -45,6 +45,10 @@ public:
     [[nodiscard]] virtual GstClockTime expected_time() const { return GST_CLOCK_TIME_NONE; }
     virtual void expect_time(GstClockTime) {}
 
+    /// Add to the answer for upstream, and to what the outlet has decided for downstream.
+    virtual void propose_allocation(GstQuery*) {}
+    virtual void decide_allocation(GstQuery*) {}
+
     /// The bytes of an output buffer, if the stage makes any.
     [[nodiscard]] virtual std::size_t buffer_size() const { return 0; }
     /// Whether a buffer can lie at the very stop of the segment, where a sink would drop it.

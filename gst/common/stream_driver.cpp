@@ -92,12 +92,12 @@ void stream_driver::announce() {
                     stage_->active_backend().c_str(), stage_->buffer_size(), GST_TIME_ARGS(latency));
     publish();
     post_warnings();
-    if (latency_.exchange(latency) != latency)
-        gst_element_post_message(element(), gst_message_new_latency(GST_OBJECT(base_)));
 }
 
 void stream_driver::publish() {
     properties.publish(G_OBJECT(base_), stage_->active_backend(), stage_->frequencies());
+    if (const GstClockTime latency = stage_->latency(); latency_.exchange(latency) != latency)
+        gst_element_post_message(element(), gst_message_new_latency(GST_OBJECT(base_)));
 }
 
 void stream_driver::post_warnings() {
@@ -112,7 +112,13 @@ gboolean stream_driver::decide_allocation(GstQuery* query) {
     if (!stage_)
         return FALSE;
     out_.prepare_allocation(query, stage_->buffer_size());
+    stage_->decide_allocation(query);
     return base_class().decide_allocation(base_, query);
+}
+
+void stream_driver::propose_for_stage(GstQuery* query) {
+    if (stage_)
+        stage_->propose_allocation(query);
 }
 
 GstFlowReturn stream_driver::submit_input_buffer(gboolean is_discont, GstBuffer* buffer) {

@@ -73,6 +73,9 @@ protected:
     /// that the old stage failed while it pushed, which has been posted.
     [[nodiscard]] bool configure(const stage_setup& setup, stage_maker maker);
 
+    /// Lets the stage add to an allocation query from upstream.
+    void propose_for_stage(GstQuery* query);
+
     [[nodiscard]] GstElement* element() const { return GST_ELEMENT_CAST(base_); }
     [[nodiscard]] bool has_stage() const { return stage_ != nullptr; }
     /// What made the stage. Any thread may ask.

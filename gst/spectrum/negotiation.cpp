@@ -2,6 +2,7 @@
 
 #include "fft/errors.hpp"
 #include "gst/common/audio_format.hpp"
+#include "gst/common/cuda_memory.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/spectrum/picture_writer.hpp"
@@ -35,13 +36,19 @@ caps_ptr narrowed(caps_ptr caps, const GstStructure* wanted, std::initializer_li
     return caps_ptr(gst_caps_intersect_full(caps.get(), demands.get(), GST_CAPS_INTERSECT_FIRST));
 }
 
+caps_ptr any_video_caps() {
+    caps_ptr caps = readable_video_caps();
+    merge(caps, readable_cuda_caps());
+    return caps;
+}
+
 enum class demands { medium, all };
 
 caps_ptr inputs_meeting(demands kept, const GstCaps* output, const element_settings& settings) {
     caps_ptr any_audio = readable_audio_caps();
     if (const int rate = detail::option<int>(settings.options, "input-rate"); rate != 0)
         gst_caps_set_simple(any_audio.get(), "rate", G_TYPE_INT, rate, nullptr);
-    const caps_ptr any_video = readable_video_caps();
+    const caps_ptr any_video = any_video_caps();
     const bool keeps_channels = settings.options.text("channel-mode") == "separate";
     const bool takes_video = settings.options.text("preset") == "none";
 
@@ -59,7 +66,7 @@ caps_ptr inputs_meeting(demands kept, const GstCaps* output, const element_setti
             video = narrowed(std::move(video), wanted, {"width", "height", "framerate", "pixel-aspect-ratio"});
         }
         const gchar* media = gst_structure_get_string(wanted, "media");
-        if (g_strcmp0(media, "video") != 0)
+        if (g_strcmp0(media, "video") != 0 && !is_in_cuda_memory(known.get(), i))
             merge(inputs, std::move(audio));
         if (g_strcmp0(media, "audio") != 0 && takes_video)
             merge(inputs, std::move(video));
@@ -105,7 +112,7 @@ caps_ptr fixed_picture(const GstCaps* input, caps_ptr offer, const element_setti
 
 caps_ptr spectrum_sink_caps() {
     caps_ptr caps = readable_audio_caps();
-    merge(caps, readable_video_caps());
+    merge(caps, any_video_caps());
     return caps;
 }
 
@@ -113,6 +120,7 @@ caps_ptr spectrum_source_caps() {
     caps_ptr caps = picture_caps();
     merge(caps, any_numbers_caps());
     merge(caps, any_tensors_caps());
+    merge(caps, cuda_picture_caps());
     return caps;
 }
 
@@ -130,6 +138,8 @@ caps_ptr outputs_for(const GstCaps* input, const element_settings& settings) {
         merge(outputs, with_frame_rate(picture_caps(), gst_caps_get_structure(input, i)));
     merge(outputs, any_numbers_caps());
     merge(outputs, any_tensors_caps());
+    if (gst_caps_can_intersect(input, any_video_caps().get()))
+        merge(outputs, cuda_picture_caps());
     // Pictures at another frame rate cannot be made, but choose_output() can say why.
     merge(outputs, picture_caps());
     return outputs;

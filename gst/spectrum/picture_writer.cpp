@@ -1,6 +1,7 @@
 #include "gst/spectrum/picture_writer.hpp"
 
 #include "fft/errors.hpp"
+#include "gst/common/cuda_memory.hpp"
 
 namespace kfft::gst {
 namespace {
@@ -22,6 +23,12 @@ caps_ptr picture_caps() {
         "GRAY8 }") ", interlace-mode = (string) progressive"));
 }
 
+caps_ptr cuda_picture_caps() {
+    const caps_ptr pictures(gst_caps_from_string(
+        GST_VIDEO_CAPS_MAKE("{ BGRx, RGBx, BGRA, RGBA }") ", interlace-mode = (string) progressive"));
+    return in_cuda_memory(pictures.get());
+}
+
 picture_writer::picture_writer(const GstCaps* caps)
     : info_(video_info_of(caps)), format_{std::size_t(info_.width), std::size_t(info_.height),
                                           is_rgba(GST_VIDEO_INFO_FORMAT(&info_)) ? render::pixel_order::rgba
@@ -37,14 +44,14 @@ render::canvas picture_writer::canvas_in(const GstVideoFrame& frame) const {
     return {static_cast<std::uint32_t*>(frame.data[0]), std::size_t(stride / 4)};
 }
 
-void picture_writer::convert_into(GstVideoFrame& frame) {
+void picture_writer::convert(std::uint32_t* pixels, GstVideoFrame& frame) {
     GstVideoFrame painted{};
     gst_video_info_set_format(
         &painted.info, format_.order == render::pixel_order::rgba ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_BGRA,
         info_.width, info_.height);
     painted.info.fps_n = info_.fps_n;
     painted.info.fps_d = info_.fps_d;
-    painted.data[0] = staging_.data();
+    painted.data[0] = pixels;
     if (!converter_)
         converter_.reset(
             gst_video_converter_new(&painted.info, &info_,

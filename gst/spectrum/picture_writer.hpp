@@ -9,6 +9,8 @@ namespace kfft::gst {
 
 /// The pictures that can be written, with the formats in order of preference.
 [[nodiscard]] caps_ptr picture_caps();
+/// Those that a device can paint in CUDA memory.
+[[nodiscard]] caps_ptr cuda_picture_caps();
 
 /// Gets a painter's pixels into a buffer: straight in for 32-bit RGB, else through a converter. One thread at a time.
 class picture_writer {
@@ -25,18 +27,19 @@ public:
         } else {
             staging_.resize(format_.width * format_.height);
             paint(render::canvas{staging_.data(), format_.width});
-            convert_into(*frame.get());
+            convert(staging_.data(), *frame.get());
         }
     }
 
     [[nodiscard]] const GstVideoInfo& info() const { return info_; }
     [[nodiscard]] const render::picture_format& format() const { return format_; }
 
-private:
     /// Has no pixels if the painter cannot write there.
     [[nodiscard]] render::canvas canvas_in(const GstVideoFrame& frame) const;
-    void convert_into(GstVideoFrame& frame);
+    /// Takes a picture in format(), with no gaps between its rows.
+    void convert(std::uint32_t* pixels, GstVideoFrame& frame);
 
+private:
     GstVideoInfo info_;
     render::picture_format format_;
     std::vector<std::uint32_t> staging_;

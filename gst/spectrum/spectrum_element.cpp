@@ -1,5 +1,6 @@
 #include "gst/common/audio_format.hpp"
 #include "gst/common/caps_answer.hpp"
+#include "gst/common/cuda_memory.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/picture_fallback.hpp"
 #include "gst/common/stream_driver.hpp"
@@ -106,6 +107,7 @@ private:
         guarded(element(), [&] {
             if (!gst_pad_is_linked(base_->srcpad))
                 offers = outputs_for(input, settings_);
+            offers = in_order_of_memory(std::move(offers), input, base_->srcpad);
             chosen = choose_output(input, offers.get(), settings_);
             if (const auto warning = overlooked_numbers(chosen.get(), offers.get(), settings_);
                 warning && gst_pad_is_linked(base_->srcpad) && !std::exchange(told_of_numbers_, true))
@@ -193,6 +195,7 @@ private:
         gst_query_parse_allocation(query, &caps, nullptr);
         if (caps != nullptr && gst_caps_is_fixed(caps) && has_media_type(caps, "video/x-raw"))
             gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+        propose_for_stage(query);
         return TRUE;
     }
 

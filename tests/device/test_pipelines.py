@@ -10,7 +10,8 @@ import pytest
 from gst_launch import finish
 
 FRAMES = 6
-VIDEO = f"videotestsrc pattern=ball num-buffers={FRAMES} ! video/x-raw,format=I420,width=45,height=30"
+# The smallest frames that `auto` sends to a device.
+VIDEO = f"videotestsrc pattern=ball num-buffers={FRAMES} ! video/x-raw,format=I420,width=256,height=256"
 NUMBERS = "unit=magnitude ! application/x-kfft-spectrum"
 # After an error, gst-launch-1.0 may stop a filesink before it has written what it buffers.
 FILE = "filesink buffer-mode=unbuffered location=out"
@@ -48,7 +49,7 @@ def test_a_named_backend_stops_and_auto_loses_no_frame(analyse, fault, cause):
 
     status, output, found = analyse("auto", **injecting(fault))
     assert status == 0 and output.count("WARNING: from element") == (0 if fault == "no-driver" else 1), output
-    assert len(found) == FRAMES * 45 * 30
+    assert len(found) == FRAMES * 256 * 256
     assert list(found) == pytest.approx(list(analyse("software")[2]), abs=1e-6)
 
 

@@ -21,6 +21,7 @@ element_tests = {
     'meter/meter_test.cpp',
   ],
   'spectrum': [
+    'spectrum/in_flight_test.cpp',
     'spectrum/numbers_test.cpp',
     'spectrum/picture_test.cpp',
   ],

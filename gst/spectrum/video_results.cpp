@@ -1,0 +1,120 @@
+// The two kinds of video_stage: numbers and pictures.
+#include "gst/spectrum/picture_writer.hpp"
+#include "gst/spectrum/spectrum_stages.hpp"
+#include "gst/spectrum/video_stage.hpp"
+#include "video/settings.hpp"
+
+#include <kfft/video_painter.hpp>
+
+#include <utility>
+
+namespace kfft::gst {
+namespace {
+
+namespace video = detail::video;
+
+class numbers_stage final : public video_stage {
+public:
+    numbers_stage(const stage_setup& setup, outlet& out)
+        : video_stage(setup, out, false),
+          numbers_(std::make_shared<video_numbers>(current().options, checked_format(current()), current().context())) {
+        start(numbers_);
+    }
+
+    [[nodiscard]] std::size_t buffer_size() const override {
+        return numbers_->result_rows() * numbers_->result_row_bytes();
+    }
+
+private:
+    static video_format checked_format(const plan& wanted) {
+        const video_format format = format_of(wanted.input);
+        video::check_memory(video::settings::of(wanted.options), format,
+                            static_cast<double>(sizeof(float) * format.width * format.height),
+                            "a buffer of numbers for ");
+        return format;
+    }
+
+    void reconfigure(const plan& next) override {
+        numbers_->reconfigure(next.options, checked_format(next), next.context());
+        const auto before = video::settings::of(current().options);
+        const auto after = video::settings::of(next.options);
+        if (before.weighting != after.weighting || before.unit != after.unit ||
+            !gst_video_info_is_equal(&current().input, &next.input))
+            out_.mark_discont();
+    }
+
+    video_target open(result& output, bool) override {
+        return {output.numbers.emplace(std::move(output.buffer)).values().data()};
+    }
+
+    std::shared_ptr<video_numbers> numbers_;
+};
+
+class pictures_stage final : public video_stage {
+public:
+    pictures_stage(const stage_setup& setup, outlet& out)
+        : video_stage(setup, out, true), writer_(setup.output),
+          painter_(std::make_shared<video_painter>(current().options, format_of(current().input), spec_of(writer_),
+                                                   current().context())) {
+        start(painter_);
+    }
+
+    [[nodiscard]] std::size_t buffer_size() const override { return writer_.info().size; }
+
+private:
+    static picture_spec spec_of(const picture_writer& writer) {
+        const render::picture_format& format = writer.format();
+        return picture_spec(format.width, format.height, format.order).set_converted(format.is_converted);
+    }
+
+    void reconfigure(const plan& next) override {
+        picture_writer writer(next.output.get());
+        painter_->reconfigure(next.options, format_of(next.input), spec_of(writer), next.context());
+        if (!gst_caps_is_equal(next.output.get(), current().output.get()))
+            writer_ = std::move(writer);
+    }
+
+    video_target open(result& output, bool in_place) override {
+        GstBuffer* buffer = output.buffer.get();
+        const GstMapFlags access = in_place ? cuda_place::device_access(buffer, GST_MAP_WRITE) : GST_MAP_WRITE;
+        const GstVideoFrame& frame = *output.picture.emplace(buffer, writer_.info(), access).get();
+        if (in_place)
+            return {frame.data[0], std::size_t(frame.info.stride[0]), memory_place::cuda};
+        if (const canvas direct = writer_.canvas_in(frame); direct.pixels != nullptr)
+            return {direct.pixels, direct.stride * sizeof *direct.pixels};
+        output.is_staged = true;
+        return {staging_of(output)};
+    }
+
+    void complete(result& output) override {
+        if (std::exchange(output.is_staged, false))
+            writer_.convert(static_cast<std::uint32_t*>(output.staging.get()), *output.picture->get());
+    }
+
+    void* staging_of(result& output) const {
+        const std::size_t bytes = painter_->result_rows() * painter_->result_row_bytes();
+        if (output.staging && output.staging_bytes == bytes)
+            return output.staging.get();
+        const pinned_allocator pin = painter_->pinned_memory();
+        output.staging = pin ? pin(bytes) : nullptr;
+        if (!output.staging)
+            output.staging.reset(::operator new(bytes), [](void* memory) { ::operator delete(memory); });
+        output.staging_bytes = bytes;
+        return output.staging.get();
+    }
+
+    picture_writer writer_;
+    std::shared_ptr<video_painter> painter_;
+};
+
+}  // namespace
+
+std::unique_ptr<stage> make_video_numbers(const stage_setup& setup, outlet& out) {
+    return std::make_unique<numbers_stage>(setup, out);
+}
+
+std::unique_ptr<stage> make_video_pictures(const stage_setup& setup, outlet& out) {
+    return std::make_unique<pictures_stage>(setup, out);
+}
+
+}  // namespace kfft::gst
