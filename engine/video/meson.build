@@ -1,6 +1,7 @@
 core_sources += files(
   'analysis.cpp',
   'backend_choice.cpp',
+  'cpu/correlator.cpp',
   'cpu/cpu_backend.cpp',
   'cpu/present.cpp',
   'cpu/row_pass.cpp',

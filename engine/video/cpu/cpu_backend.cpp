@@ -1,6 +1,7 @@
 #include "video/cpu/cpu_backend.hpp"
 
 #include "fft/cpu/transforms.hpp"
+#include "video/cpu/correlator.hpp"
 #include "video/cpu/present.hpp"
 #include "video/cpu/row_pass.hpp"
 
@@ -35,6 +36,10 @@ public:
         if (smoothed_)
             columns_->run_to_power(row_bins_.data(), power_.data(), has_power_ ? keep : 0);
         has_power_ = smoothed_;
+        if (correlator_) {
+            std::swap(bins_, earlier_bins_);
+            static_cast<void>(bins());
+        }
     }
 
     void restore_power(const float* power) override {
@@ -80,6 +85,15 @@ public:
     }
     void mean_power(float* means) override { averager_->write_means(power(), means); }
     void mean_luma(float* mean) override { *mean = rows_->mean_luma(); }
+
+    void prepare_correlation(const correlation_weights& weights) override {
+        make_room(bins_, 2);
+        make_room(earlier_bins_, 2);
+        correlator_ = std::make_unique<correlator>(workers_, weights);
+    }
+    void cross_power() override { correlator_->cross_power(bins(), earlier_bins_.data()); }
+    void find_peak(correlation_peak* peak) override { *peak = correlator_->find_peak(); }
+    void sum_correlation(float x, float y, correlation_sums* sums) override { *sums = correlator_->sum_at(x, y); }
 
     void prepare_inverse() override {
         const shape size{plane().height, plane().width};
@@ -129,11 +143,14 @@ private:
     cpu::aligned_buffer<float> row_bins_;
     cpu::aligned_buffer<float> bins_;
     cpu::aligned_buffer<float> power_;
+    /// The bins of the frame before, for correlation.
+    cpu::aligned_buffer<float> earlier_bins_;
     bool has_bins_ = false;
     bool has_power_ = false;
     unit unit_ = unit::db;
     std::unique_ptr<colourer> colourer_;
     std::unique_ptr<averager> averager_;
+    std::unique_ptr<correlator> correlator_;
     std::unique_ptr<real_transform<float>> inverse_;
     fence submitted_ = 0;
 };
