@@ -35,8 +35,8 @@ resume_function resume_beside(const void* code) {
 
 }  // namespace
 
-// Weak, since a program may link several of our static libraries.
-extern "C" [[gnu::weak, gnu::visibility("hidden")]] _Unwind_Reason_Code
+// Weak, since a program may link several of our static libraries. Used, since link-time optimisation sees no caller.
+extern "C" [[gnu::used, gnu::weak, gnu::visibility("hidden")]] _Unwind_Reason_Code
 __wrap___gxx_personality_v0(int version, _Unwind_Action actions, _Unwind_Exception_Class kind,
                             _Unwind_Exception* exception, _Unwind_Context* context) {
     if (resume == nullptr)
@@ -44,7 +44,8 @@ __wrap___gxx_personality_v0(int version, _Unwind_Action actions, _Unwind_Excepti
     return __real___gxx_personality_v0(version, actions, kind, exception, context);
 }
 
-extern "C" [[gnu::weak, gnu::visibility("hidden")]] void __wrap__Unwind_Resume(_Unwind_Exception* exception) {
+extern "C" [[gnu::used, gnu::weak, gnu::visibility("hidden")]] void
+__wrap__Unwind_Resume(_Unwind_Exception* exception) {
     const resume_function found = resume;
     (found != nullptr ? found : __real__Unwind_Resume)(exception);
 }
