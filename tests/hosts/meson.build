@@ -1,5 +1,5 @@
 process_tests = executable('process-tests', 'process_test.cpp', '../support/count_allocations.cpp',
-  dependencies: test_dep,
+  dependencies: [test_dep, render_dep],
   override_options: test_options,
 )
 test('process', process_tests, protocol: 'gtest', suite: 'hosts', timeout: 600)

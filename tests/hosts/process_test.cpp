@@ -1,5 +1,6 @@
 // What the library does to the process around it: its threads, its children and its memory.
 #include "fft/fork.hpp"
+#include "render/chart/text.hpp"
 #include "support/count_allocations.hpp"
 
 #include <kfft/kfft.hpp>
@@ -130,6 +131,17 @@ TEST(Fork, ChildIsToldThatItsParentsDeviceIsGoneAndAutoTakesTheCpu) {
         return video_analyser({}, {64, 64}).active_backend() == engine<cf>().backend().description();
     }));
     EXPECT_NO_THROW(spectrum_of_ramp(*inherited, 16));
+}
+
+TEST(Fork, ChildDrawsTextWithoutItsParentsFontThread) {
+    const auto drawn = render::draw_text("1 kHz", {}).coverage;
+    if (drawn.empty())
+        GTEST_SKIP() << "there is no legend or no font";
+    EXPECT_TRUE(holds_in_child([&] {
+        // A new size and a new script each make Pango look for fonts again.
+        return render::draw_text("1 kHz", {}).coverage == drawn &&
+               !render::draw_text("Ω 音", {.size = 31, .bold = true}).coverage.empty();
+    }));
 }
 
 #ifdef _OPENMP

@@ -114,7 +114,7 @@ def test_a_forked_python_worker_plays_pipelines():
 
 
 def real_pipelines(media):
-    """The README's, the other elements', and a player with ours in each of its slots."""
+    """The README's, the other elements', a player with ours in each of its slots, and some that must fail."""
     sound, clip = media / "flac-cd-44k.flac", media / "bigbuckbunny.mp4"
     files = {".flac": sound, ".mp4": clip}
     readme = (HERE.parents[1] / "README.md").read_text().replace("\\\n", " ")
@@ -128,22 +128,28 @@ def real_pipelines(media):
         found.append(f'filesrc location="{clip}" ! decodebin ! video/x-raw ! videoscale'
                      " ! video/x-raw,width=160,height=90 ! glupload ! glcolorconvert ! kfftglspectrum")
     player = f'playbin audio-sink="{SINK}" video-sink="{SINK}"'
-    return [
+    playing = [
         *(f"{each.replace('progressreport', 'progressreport silent=true')} ! {SINK}" for each in found),
         f"{player} uri={sound.as_uri()} flags=audio+vis vis-plugin=kfftspectrum audio-filter=kfftmeter",
         f'{player} uri={sound.as_uri()} flags=audio audio-filter="kfftspectrum unit=complex ! kfftinverse"',
         f"{player} uri={clip.as_uri()} flags=video video-filter=kfftspectrum",
     ]
+    return dict.fromkeys(playing, "played") | {
+        f"{decoded} ! kfftspectrum {CROSSED} ! {SINK}": "error: window-size",
+        f"{decoded} ! kfftspectrum unit=complex hop-size=9000 ! kfftinverse ! {SINK}": "error: .*hop-size",
+        f'{player} uri={sound.as_uri()} flags=audio audio-filter="kfftmeter {CROSSED}"': "error: window-size",
+        f'{player} uri={clip.as_uri()} flags=video video-filter="kfftspectrum view=bars"': "error: .*view=bars",
+    }
 
 
 @pytest.mark.parametrize("order", PYTHON_ORDERS)
 def test_the_readmes_pipelines_and_a_player_run_on_real_media_in_python(shared, order):
-    cases = dict.fromkeys(real_pipelines(shared.resolve() / "media"), "played")
+    cases = real_pipelines(shared.resolve() / "media")
     assert_outcomes(cases, python_host(order, *cases))
 
 
 def test_the_readmes_pipelines_and_a_player_run_on_real_media_in_c(shared):
-    cases = dict.fromkeys(real_pipelines(shared.resolve() / "media"), "played")
+    cases = real_pipelines(shared.resolve() / "media")
     assert_outcomes(cases, c_host("c++ first, kept local", "c-player.so", *cases))
 
 
