@@ -50,7 +50,7 @@ STORED = {
 def signal(caps: str) -> NDArray[Any]:
     """What the stored numbers were made from."""
     if caps == SOUND:
-        return (0.8 * np.sin(0.01 * np.arange(192) ** 2)).astype("<f4")
+        return np.asarray(0.8 * np.sin(0.01 * np.arange(192) ** 2), "<f4")
     steps = np.arange(120) ** 2 * 7919
     return steps.astype("u1") if "GRAY8" in caps else steps.astype("<u2")
 

@@ -10,9 +10,11 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <exception>
 #include <initializer_list>
 #include <numbers>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -259,7 +261,7 @@ void print_enums() {
 }  // namespace
 
 /// Prints all that the headers compile into a program, which must be the same for both builds.
-int main() {
+int main() try {
     use_engines<std::complex<float>>();
     use_engines<std::complex<double>>();
     use_audio_analyser();
@@ -268,4 +270,7 @@ int main() {
     print_classes();
     print_enums();
     return failures == 0 ? 0 : 1;
+} catch (const std::exception& failure) {
+    std::fprintf(stderr, "%s\n", failure.what());
+    return 1;
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import gi
@@ -10,7 +11,7 @@ import pytest
 from numpy.typing import NDArray
 
 gi.require_version("Gst", "1.0")
-from gi.repository import Gst  # noqa: E402
+from gi.repository import Gst as Gst  # noqa: E402
 
 Gst.init(None)
 
@@ -34,7 +35,7 @@ def run(description: str, data: bytes | None = None, when_paused: Callable[[Any]
             source.emit("end-of-stream")
         wait_for_end(pipeline)
         sink = pipeline.get_by_name("out")
-        return list(iter(lambda: sink.emit("try-pull-sample", 0), None))
+        return list(iter(partial(sink.emit, "try-pull-sample", 0), None))
     finally:
         pipeline.set_state(Gst.State.NULL)
 
