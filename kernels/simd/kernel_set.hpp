@@ -108,36 +108,9 @@ struct kernel_set {
     void (*reverse)(Real* interleaved, std::size_t count);
 };
 
-/// One component of a row of pixels, as kfft::luma_component describes it.
-struct pixel_run {
-    const unsigned char* first;
-    std::size_t count;
-    unsigned word_bytes;
-    bool big_endian;
-    unsigned step;
-    unsigned shift;
-    std::uint32_t mask;
-    float weight;
-};
-
-/// Loops over floats. Output may be the input itself.
-struct float_kernels {
-    void (*scaled_log2)(const float* in, std::size_t count, float floor, float scale, float offset, float* out);
-    void (*decibels)(const float* power, std::size_t count, float* out);
-    /// Writes the component's share of luma, or adds it to what is there.
-    void (*read_luma)(const pixel_run& run, bool add, float* luma);
-    /// Σ weight × (value - origin).
-    float (*weighted_sum)(const float* values, const float* weights, std::size_t count, float origin);
-    /// value = (value - origin) × gain.
-    void (*shift_and_scale)(float* values, std::size_t count, float origin, float gain);
-    /// (value - low) × gain, rounded and clamped to a byte. NaN gives 0.
-    void (*quantise)(const float* values, std::size_t count, float low, float gain, std::uint8_t* steps);
-};
-
 struct kernel_table {
     kernel_set<float> single;
     kernel_set<double> twice;
-    float_kernels floats;
 };
 
 }  // namespace kfft::simd

@@ -39,4 +39,8 @@ KFFT_INLINE vec<float> decibels(vec<float> power) {
     return at_least(scaled_log2(power, per_doubling), -200.0F);
 }
 
+inline void map_decibels(const float* power, size_t count, float* out) {
+    map_floats(power, count, out, [](vec<float> value) KFFT_LAMBDA { return decibels(value); });
+}
+
 }  // namespace kfft::simd::KFFT_TARGET

@@ -26,7 +26,7 @@ endif
 
 simd_libraries = []
 foreach name, target : simd_targets
-  simd_libraries += static_library('kfft-' + name, 'table.cpp',
+  simd_libraries += static_library('kfft-' + name, 'floats.cpp', 'table.cpp',
     cpp_args: simd_flags + target['flags'] + (name in checked_targets ? check_flags : []) + [
       '-DKFFT_TARGET=' + name,
       '-DKFFT_VECTOR_BYTES=@0@'.format(target['bytes']),

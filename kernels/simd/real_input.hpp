@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/simd/bins.hpp"
-#include "kernels/simd/floats.hpp"
 
 namespace kfft::simd::KFFT_TARGET {
 

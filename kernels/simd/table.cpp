@@ -1,6 +1,5 @@
 // Compiled once for each row of meson.build, into a namespace of its own. The table is all that it exports.
 #include "kernels/simd/elementwise.hpp"
-#include "kernels/simd/floats.hpp"
 #include "kernels/simd/passes.hpp"
 #include "kernels/simd/real_input.hpp"
 #include "kernels/simd/tiles.hpp"
@@ -33,12 +32,6 @@ constexpr std::make_index_sequence<max_radix + 1> radices;
 constexpr std::make_index_sequence<max_real_radix + 1> real_radices;
 
 extern constinit const kernel_table table{.single = make_kernel_set<float>(all_lanes<float>, radices, real_radices),
-                                          .twice = make_kernel_set<double>(all_lanes<double>, radices, real_radices),
-                                          .floats = {.scaled_log2 = map_scaled_log2,
-                                                     .decibels = map_decibels,
-                                                     .read_luma = read_luma,
-                                                     .weighted_sum = weighted_sum,
-                                                     .shift_and_scale = shift_and_scale,
-                                                     .quantise = quantise}};
+                                          .twice = make_kernel_set<double>(all_lanes<double>, radices, real_radices)};
 
 }  // namespace kfft::simd::KFFT_TARGET

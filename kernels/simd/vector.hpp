@@ -78,6 +78,24 @@ KFFT_INLINE void store_first(Real* to, vec<Real> value, size_t count) {
 #endif
 }
 
+/// The tail goes through the same vector code, so that a value's result does not depend on its place.
+template <class Function>
+KFFT_INLINE void map_floats(const float* in, size_t count, float* out, Function function) {
+    constexpr size_t width = lanes<float>;
+    if (count == 0)
+        return;
+    if (count < width) {
+        vec<float> few{};
+        __builtin_memcpy(&few, in, count * sizeof(float));
+        return store_first<float>(out, function(few), count);
+    }
+    // The last vector may overlap the one before it, so it is read before that is written.
+    const vec<float> last = load(in + count - width);
+    for (size_t i = 0; i + width < count; i += width)
+        store(out + i, function(load(in + i)));
+    store(out + count - width, function(last));
+}
+
 /// Lane i of the result is lane Source(i) of a followed by b.
 template <auto Source, class V>
 KFFT_INLINE V shuffle(V a, V b) {

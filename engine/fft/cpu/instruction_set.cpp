@@ -4,6 +4,7 @@
 
 #define KFFT_DECLARE_BUILD(name)                                                                                       \
     namespace kfft::simd::name {                                                                                       \
+    extern const float_kernels floats;                                                                                 \
     extern const kernel_table table;                                                                                   \
     }
 KFFT_DECLARE_BUILD(scalar)
@@ -36,12 +37,15 @@ const std::vector<instruction_set>& built_sets() {
     using namespace simd;
     static const auto* const sets = new std::vector<instruction_set> {
 #if defined(__x86_64__)
-        {backend_kind::avx512, has_avx512, {&avx512::table, &avx2::table, &software::table, &scalar::table}},
-            {backend_kind::avx2, has_avx2, {&avx2::table, &software::table, &scalar::table}},
+        {backend_kind::avx512,
+         has_avx512,
+         {&avx512::table, &avx2::table, &software::table, &scalar::table},
+         avx512::floats},
+            {backend_kind::avx2, has_avx2, {&avx2::table, &software::table, &scalar::table}, avx2::floats},
 #elif defined(__aarch64__)
-        {backend_kind::neon, always, {&neon::table, &scalar::table}},
+        {backend_kind::neon, always, {&neon::table, &scalar::table}, neon::floats},
 #endif
-            {backend_kind::software, always, {&software::table, &scalar::table}},
+            {backend_kind::software, always, {&software::table, &scalar::table}, software::floats},
     };
     return *sets;
 }

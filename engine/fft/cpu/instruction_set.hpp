@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/simd/float_kernels.hpp"
 #include "kernels/simd/kernel_set.hpp"
 
 #include <kfft/options.hpp>
@@ -15,6 +16,8 @@ struct instruction_set {
     bool (*runs_here)();
     /// Widest vectors first, down to the scalar build: a short transform cannot fill a wide vector.
     std::vector<const simd::kernel_table*> builds;
+    /// Of the widest build.
+    const simd::float_kernels& floats;
 };
 
 /// `automatic` is the widest that runs here. Throws backend_error for one that does not.

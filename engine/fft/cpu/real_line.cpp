@@ -26,7 +26,7 @@ real_line<Real>::real_line(const instruction_set& set, size_t n, unsigned thread
     : n_(n), length_(n % 2 == 0 ? n / 2 : n), line_(make_line_fft<Real>(set, length_, false, threads)),
       line_takes_weights_(line_->takes_weights()),
       // A few wider instructions would lower the clock for all the narrower ones.
-      kernels_(widest_kernels<Real>(set, std::min(n / 4, line_->lanes()))), floats_(set.builds.front()->floats),
+      kernels_(widest_kernels<Real>(set, std::min(n / 4, line_->lanes()))), floats_(set.floats),
       twiddles_(n % 2 == 0 ? shared_table<twiddle_table>(kernels_.lanes, n) : nullptr), staging_(2 * length_ + 2),
       spectrum_(length_ + 1) {
     spectrum_.set(length_, 0);

@@ -6,7 +6,7 @@ namespace kfft::detail {
 namespace {
 
 const simd::float_kernels& widest() {
-    static const auto& kernels = cpu::find_instruction_set(backend_kind::automatic).builds.front()->floats;
+    static const auto& kernels = cpu::find_instruction_set(backend_kind::automatic).floats;
     return kernels;
 }
 

@@ -15,7 +15,7 @@ public:
           line_stride_(cpu::skewed<float>(plane.width + 1)), lines_(2 * line_stride_ * count_) {}
 
     [[nodiscard]] const cpu::instruction_set& instructions() const { return set_; }
-    [[nodiscard]] const simd::float_kernels& floats() const { return set_.builds.front()->floats; }
+    [[nodiscard]] const simd::float_kernels& floats() const { return set_.floats; }
     [[nodiscard]] const half_plane& plane() const { return plane_; }
     [[nodiscard]] unsigned count() const { return count_; }
 

@@ -1,42 +1,20 @@
-// Loops over floats and pixels. kernel_set.hpp says what each kernel does.
-#pragma once
-
+// Loops over floats and pixels. float_kernels.hpp says what each kernel does.
+#include "kernels/simd/float_kernels.hpp"
 #include "kernels/simd/logarithm.hpp"
 
 namespace kfft::simd::KFFT_TARGET {
+namespace {
 
-/// The tail goes through the same vector code, so that a value's result does not depend on its place.
-template <class Function>
-KFFT_INLINE void map_floats(const float* in, size_t count, float* out, Function function) {
-    constexpr size_t width = lanes<float>;
-    if (count == 0)
-        return;
-    if (count < width) {
-        vec<float> few{};
-        __builtin_memcpy(&few, in, count * sizeof(float));
-        return store_first<float>(out, function(few), count);
-    }
-    // The last vector may overlap the one before it, so it is read before that is written.
-    const vec<float> last = load(in + count - width);
-    for (size_t i = 0; i + width < count; i += width)
-        store(out + i, function(load(in + i)));
-    store(out + count - width, function(last));
-}
-
-inline void map_scaled_log2(const float* in, size_t count, float floor, float scale, float offset, float* out) {
+void map_scaled_log2(const float* in, size_t count, float floor, float scale, float offset, float* out) {
     map_floats(in, count, out,
                [=](vec<float> value) KFFT_LAMBDA { return scaled_log2(at_least(value, floor), scale) + offset; });
 }
 
-inline void map_decibels(const float* power, size_t count, float* out) {
-    map_floats(power, count, out, [](vec<float> value) KFFT_LAMBDA { return decibels(value); });
-}
-
-inline void shift_and_scale(float* values, size_t count, float origin, float gain) {
+void shift_and_scale(float* values, size_t count, float origin, float gain) {
     map_floats(values, count, values, [=](vec<float> value) KFFT_LAMBDA { return (value - origin) * gain; });
 }
 
-inline void quantise(const float* values, size_t count, float low, float gain, std::uint8_t* __restrict steps) {
+void quantise(const float* values, size_t count, float low, float gain, std::uint8_t* __restrict steps) {
     size_t i = 0;
 #if KFFT_VECTOR_BYTES != 0
     using bytes = vector_of<std::uint8_t, lanes<float>>::type;
@@ -51,7 +29,7 @@ inline void quantise(const float* values, size_t count, float low, float gain, s
     }
 }
 
-inline float weighted_sum(const float* values, const float* weights, size_t count, float origin) {
+float weighted_sum(const float* values, const float* weights, size_t count, float origin) {
     constexpr size_t chains = 4;
     vec<float> sums[chains]{};
     size_t i = 0;
@@ -103,12 +81,21 @@ void read_component(const pixel_run& run, bool add, float* luma) {
     }
 }
 
-inline void read_luma(const pixel_run& run, bool add, float* luma) {
+void read_luma(const pixel_run& run, bool add, float* luma) {
     switch (run.word_bytes) {
     case 1: return read_component<std::uint8_t>(run, add, luma);
     case 2: return read_component<std::uint16_t>(run, add, luma);
     default: return read_component<std::uint32_t>(run, add, luma);
     }
 }
+
+}  // namespace
+
+extern constinit const float_kernels floats{.scaled_log2 = map_scaled_log2,
+                                            .decibels = map_decibels,
+                                            .read_luma = read_luma,
+                                            .weighted_sum = weighted_sum,
+                                            .shift_and_scale = shift_and_scale,
+                                            .quantise = quantise};
 
 }  // namespace kfft::simd::KFFT_TARGET
