@@ -1,9 +1,10 @@
 #pragma once
 
-#include "fft/frame_transform.hpp"
 #include "fft/window_transform.hpp"
 
 #include <kfft/detail/transform.hpp>
+#include <kfft/media.hpp>
+#include <kfft/settings.hpp>
 
 #include <memory>
 #include <string>
@@ -30,7 +31,6 @@ public:
     [[nodiscard]] virtual std::unique_ptr<complex_transform<float>> make_rows_float(shape) const { return nullptr; }
     [[nodiscard]] virtual std::unique_ptr<complex_transform<double>> make_rows_double(shape) const { return nullptr; }
 
-    [[nodiscard]] virtual std::unique_ptr<frame_transform> make_frame_transform(const frame_setup&) const = 0;
     /// Built on make_real_float unless the backend fuses the steps itself.
     [[nodiscard]] virtual std::unique_ptr<window_transform> make_window_transform(const window_setup&) const;
 };

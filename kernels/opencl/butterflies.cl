@@ -1,7 +1,8 @@
 // Complex arithmetic on packs, and the small transforms that longer ones are made of.
 
-#define UNROLL _Pragma("unroll")
+#ifndef LARGEST_RADIX
 #define LARGEST_RADIX 8
+#endif
 
 typedef union {
     pack whole;

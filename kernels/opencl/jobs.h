@@ -53,47 +53,8 @@ struct line_step {
     unsigned options;
 };
 
-struct pixel_component {
+/// Where the fused kernels put rows, counted in the buffer's values. The pitch may be negative, modulo 2^32.
+struct row_place {
     unsigned start;
     unsigned pitch;
-    unsigned step;
-    unsigned shift;
-    unsigned mask;
-    /// Pixels count from this value.
-    unsigned origin;
-    float weight;
-};
-
-struct pixel_job {
-    unsigned width;
-    unsigned height;
-    unsigned first_row;
-    unsigned word_bytes;
-    unsigned big_endian;
-    unsigned component_count;
-    struct pixel_component components[3];
-    float black;
-    unsigned remove_mean;
-    /// Turns a sum of weighted pixels into their mean.
-    float mean_scale;
-    /// Write each row's weighted sum instead of its samples.
-    unsigned sums_only;
-};
-
-enum spectrum_unit { in_decibels, in_magnitude, in_power, in_phase };
-
-struct spectrum_job {
-    unsigned width;
-    unsigned height;
-    /// The output's first row in this launch, and its width.
-    unsigned first_row;
-    unsigned columns;
-    unsigned unit;
-    unsigned smoothed;
-    float keep;
-    /// A picture's table holds the palette, then a first bin and a count for each column and each row.
-    unsigned coloured;
-    unsigned ranged;
-    float low;
-    float steps_per_unit;
 };

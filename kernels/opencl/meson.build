@@ -1,15 +1,23 @@
-kernel_reader = import('fs')
-device_kernel_text = {
-  'opencl_prelude': kernel_reader.read('prelude.cl'),
-  'cuda_prelude': kernel_reader.read('../cuda/prelude.cuh'),
-  'kernels': '\n'.join([
-    kernel_reader.read('jobs.h'),
-    kernel_reader.read('butterflies.cl'),
-    kernel_reader.read('lines.cl'),
-    kernel_reader.read('long_lines.cl'),
-    '#if PRECISION == 32',
-    kernel_reader.read('frames.cl'),
-    '#endif',
-    '',
-  ]),
+# The pieces that programs are put together from. The engine embeds each under its name.
+device_kernel_files = {
+  'opencl_prelude': ['prelude.cl'],
+  'cuda_prelude': ['../cuda/prelude.cuh'],
+  'jobs': ['jobs.h'],
+  'lines': ['butterflies.cl', 'lines.cl', 'long_lines.cl'],
+  'fused_real': ['butterflies.cl', 'fused_lines.cl', 'fused_real.cl'],
+  'fused_samples': ['fused_samples.cl'],
+  'video_basics': ['video/jobs.h', 'video/spans.cl', 'video/levels.cl'],
+  'pixels': ['video/pixels.cl'],
+  'present': ['video/present.cl'],
+  'measure': ['video/measure.cl'],
+  'frame_columns': ['video/frame_columns.cl'],
+  'frame_rows': ['video/frame_rows.cl'],
 }
+device_kernel_text = {}
+foreach name, paths : device_kernel_files
+  text = ''
+  foreach path : paths
+    text += import('fs').read(path)
+  endforeach
+  device_kernel_text += {name: text}
+endforeach

@@ -1,11 +1,13 @@
 // OpenCL's side of the few things that the kernels need from a language. The host defines:
 //   PRECISION   32 or 64
-//   GROUP_SIZE  work-items in a group, a power of two
+//   GROUP_SIZE  work-items in a group: a power of two, but for the fused kernels
 //   LANES       lines that a work-item transforms side by side: 1 on a GPU, a SIMD register's worth on a CPU
 //   SPAN        pixels that a work-item takes at once: 1 on a GPU, else 2 × LANES
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define FUNCTION static inline __attribute__((always_inline))
+#define TABLE __constant
+#define UNROLL _Pragma("unroll")
 #define GLOBAL __global
 #define LOCAL __local
 /// The local memory that the launch asked for comes last among a kernel's parameters.
@@ -19,6 +21,13 @@
 #else
 #define item_index() ((unsigned)get_local_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+
+// NVIDIA's is good to two ulp and a single instruction. Other drivers promise nothing for theirs.
+#ifdef __NV_CL_C_VERSION
+#define quick_log2 native_log2
+#else
+#define quick_log2 log2
 #endif
 
 #define JOINED(a, b) a##b
@@ -58,6 +67,7 @@ typedef JOIN(REAL, 2) pair;
 typedef JOIN(REAL, PACK_SIZE) pack;
 
 #define make_pair(re, im) ((pair)((re), (im)))
+#define make_quad(a, b, c, d) ((float4)((a), (b), (c), (d)))
 #define repeated(re, im) (make_pair(re, im).REPEATED)
 #define swapped(values) ((values).SWAPPED)
 #define load_pack(from) JOIN(vload, PACK_SIZE)(0, (__global const real*)(from))
@@ -71,5 +81,6 @@ typedef JOIN(uint, SPAN) words;
 #define reversed(values) ((values).REVERSED)
 #define sums_of_pairs(low, high) ((floats)((low).even, (high).even) + (floats)((low).odd, (high).odd))
 #define to_words(values) JOIN(convert_uint, SPAN)(values)
+#define to_floats(values) JOIN(convert_float, SPAN)(values)
 #define signed_to_floats(values) JOIN(convert_float, SPAN)(JOIN(as_int, SPAN)(values))
 #endif

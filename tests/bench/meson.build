@@ -64,3 +64,7 @@ foreach mode : ['1d-double', '1d-real-float', '2d-real-float', 'db']
     suite: 'bench',
   )
 endforeach
+
+if with_cuda
+  executable('kfft-frame-work', 'frame_work.cpp', dependencies: render_dep, override_options: ['optimization=0'])
+endif

@@ -4,6 +4,8 @@
 #include "fft/device/device_provider.hpp"
 #include "fft/device/drivers.hpp"
 #include "support/exact_dft.hpp"
+#include "video/cpu/cpu_backend.hpp"
+#include "video/device/device_backend.hpp"
 
 #include <kfft/error.hpp>
 
@@ -43,6 +45,7 @@ protected:
         try {
             if (!row_of(GetParam().kind).is_device) {
                 provider_ = open_provider(GetParam().kind, {});
+                backend_ = video::open_cpu_backend(GetParam().kind, 1);
                 return;
             }
             device_ = open_device(GetParam().kind, "");
@@ -51,11 +54,15 @@ protected:
             ASSERT_EQ(std::getenv("KFFT_TEST_NEEDS_DEVICE"), nullptr) << reason.what();
             GTEST_SKIP() << reason.what();
         }
-        provider_ = make_device_provider(device_, GetParam().tuned.value_or(tuning::suited_to(device_->limits())));
+        tuned_ = GetParam().tuned.value_or(tuning::suited_to(device_->limits()));
+        provider_ = make_device_provider(device_, tuned_);
+        backend_ = video::make_device_backend(device_, tuned_);
     }
 
     std::shared_ptr<device> device_;
+    tuning tuned_;
     std::shared_ptr<const provider> provider_;
+    std::shared_ptr<const video::backend> backend_;
 };
 
 using exact_values = std::vector<test::exact>;

@@ -1,6 +1,8 @@
 #include "device/faulty_driver.hpp"
 #include "fft/device/device_provider.hpp"
+#include "video/device/device_backend.hpp"
 
+#include <kfft/engine.hpp>
 #include <kfft/error.hpp>
 #include <kfft/video_analyser.hpp>
 
@@ -73,7 +75,7 @@ protected:
 TEST_F(Faults, ADeviceIsChosenByPartOfItsNameInAnyCase) {
     EXPECT_EQ(open_opencl("ULTY gp")->description(), "opencl: Faulty GPU");
     expect_refusal("\"Faulty GPU\"", [] { (void)open_opencl("no such %s"); });
-    EXPECT_EQ(find_accelerator({.device = "no such"}), nullptr);
+    EXPECT_EQ(video::find_accelerator_backend({.device = "no such"}), nullptr);
     EXPECT_EQ(analyser(backend_kind::automatic).active_backend(), "opencl: Faulty GPU");
 }
 
@@ -88,7 +90,7 @@ TEST_F(Faults, AutoTakesAGpuOnlyForFramesThatPayForTheTrip) {
 TEST_F(Faults, NoDriverIsAnErrorOnlyForTheNamedBackend) {
     kfft_test_set_fault("no-driver");
     expect_refusal("no OpenCL driver", [] { (void)open_opencl(); });
-    EXPECT_EQ(find_accelerator({}), nullptr);
+    EXPECT_EQ(video::find_accelerator_backend({}), nullptr);
 }
 
 TEST_F(Faults, APlanThatCannotBeMadeNamesTheCause) {
@@ -119,12 +121,30 @@ TEST_F(Faults, ADeviceLostAtAnyPointOfAFrameLosesNoFrame) {
     }
 }
 
-TEST_F(Faults, OneBuildServesEverySizeAndEveryUser) {
+TEST_F(Faults, TheGeneralKernelsAreBuiltOnceForEverySizeAndEveryUser) {
     (void)open_opencl()->make_real_float({1, 8});
+    (void)analyser(backend_kind::opencl);
     const int builds = kfft_test_builds();
     (void)open_opencl()->make_complex_float({30, 683});
-    (void)analyser(backend_kind::opencl);
+    (void)video_analyser({.backend = backend_kind::opencl},
+                         {.width = 47, .height = 8, .word_bytes = 2, .components = {{{.step = 2}}}});
     EXPECT_EQ(kfft_test_builds(), builds);
+}
+
+TEST_F(Faults, ManyRowsAreOneLaunchButAUsersBackendGetsOneRowAtATime) {
+    using value = std::complex<float>;
+    std::vector<value> values(100 * 64);
+    const engine<value, backend::opencl<value>> own;
+    own.transform_1d({values, 100, 64});
+    kfft_test_set_fault("");
+    own.transform_1d({values, 100, 64});
+    EXPECT_EQ(kfft_test_launches(), 1);
+
+    struct derived : backend::software<value> {
+        void transform_1d(tensor::view<value> data, direction) const { data[0] = static_cast<float>(data.rows()); }
+    };
+    engine<value, derived>().transform_1d({values, 100, 64});
+    EXPECT_EQ(values[99 * 64], 1.0F);
 }
 
 TEST_F(Faults, TheCpuBackendsNeverAskForADriver) {

@@ -73,6 +73,10 @@ int kfft_test_builds() {
     return builds;
 }
 
+int kfft_test_launches() {
+    return launches;
+}
+
 int kfft_test_listings() {
     return listings;
 }

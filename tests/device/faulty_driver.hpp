@@ -20,3 +20,5 @@ extern "C" void kfft_test_set_fault(const char* name);
 /// How many builds have begun, and how often the platforms were listed.
 extern "C" int kfft_test_builds();
 extern "C" int kfft_test_listings();
+/// How many kernels have been launched since the fault was set.
+extern "C" int kfft_test_launches();

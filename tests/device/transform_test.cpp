@@ -1,5 +1,7 @@
 #include "device/device_fixture.hpp"
 
+#include <kfft/engine.hpp>
+
 #include <random>
 #include <thread>
 
@@ -69,6 +71,24 @@ TEST_P(Transforms, DoublesMatchTheDefinition) {
         expect_exact(*provider_->make_complex_double(size), *provider_->make_real_double(size), size, 1e-15);
 }
 
+TEST_P(Transforms, ManyRowsEqualOneRowAtATime) {
+    using value = std::complex<float>;
+    const engine<value, backend::dynamic<value>> many(backend::dynamic<value>(GetParam().kind));
+    for (const shape size : {shape{5, 60}, shape{3, 67}, shape{2, 1}}) {
+        std::vector<value> values(size.size());
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = {static_cast<float>(i * i % 11), static_cast<float>(i % 7)};
+        const exact_values original(values.begin(), values.end());
+        exact_values expected;
+        for (auto row = original.begin(); row != original.end(); row += size.cols)
+            std::ranges::copy(test::dft_2d(exact_values(row, row + size.cols), 1), std::back_inserter(expected));
+        many.transform_1d({values, size.rows, size.cols});
+        EXPECT_LT(relative_error(values, expected), 5e-7) << size.cols;
+        many.transform_1d({values, size.rows, size.cols}, direction::inverse);
+        EXPECT_LT(relative_error(values, original), 1e-6) << size.cols;
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Small, Transforms, device_settings(), testing::PrintToStringParamName());
 
 using Simulated = OnDevice;
@@ -81,20 +101,6 @@ TEST_P(Simulated, EveryPathPassesItsTrial) {
         EXPECT_NE(provider_->make_real_float(size), nullptr);
     if (!cramped && device_->limits().has_f64) {
         EXPECT_NE(provider_->make_complex_double({2, 11}), nullptr);
-    }
-
-    const std::vector<float> weights(34, 0.5F);
-    const std::vector<std::uint32_t> palette(256, 7);
-    const std::vector<bin_range> ranges{{0, 2}, {1, 1}};
-    for (const unsigned bytes : {1, 2}) {
-        video_format format{
-            .width = weights.size(), .height = 2, .word_bytes = bytes, .component_count = 2 * bytes - 1};
-        format.components.fill({.step = bytes});
-        const auto frames =
-            provider_->make_frame_transform({format, weights, std::span(weights).first(2), bytes == 1, bytes == 2});
-        std::vector<std::uint32_t> pixels(5);
-        frames->read_picture({ranges, ranges, bytes == 1, -1, 1, palette}, pixels.data(), 3);
-        EXPECT_EQ(pixels, (std::vector<std::uint32_t>{7, 7, 0, 7, 7}));
     }
 }
 

@@ -24,9 +24,6 @@ public:
     [[nodiscard]] std::unique_ptr<real_transform<double>> make_real_double(shape size) const override {
         return make<real_transform<double>, cpu::real_line_transform<double>, cpu::real_plane<double>>(size);
     }
-    [[nodiscard]] std::unique_ptr<frame_transform> make_frame_transform(const frame_setup&) const override {
-        throw backend_failure("the CPU takes video frames through its video backend");
-    }
     [[nodiscard]] std::unique_ptr<window_transform> make_window_transform(const window_setup& setup) const override {
         return std::make_unique<cpu::fused_window_transform>(set_, setup, threads_);
     }

@@ -35,6 +35,7 @@ enum cuda_constant : int {
     cuda_device_major = 75,
     cuda_device_minor = 76,
     cuda_function_threads_per_block = 0,
+    cuda_not_initialised = 3,
     cuda_stream_non_blocking = 1,
     cuda_event_blocking = 1,
     cuda_event_without_timing = 2,

@@ -4,6 +4,7 @@
 #include "fft/device/drivers.hpp"
 #include "fft/device/kernel_text.hpp"
 #include "fft/errors.hpp"
+#include "fft/fork.hpp"
 
 #include <array>
 #include <utility>
@@ -54,7 +55,7 @@ struct cuda_buffer final : owned<cuda_address>, buffer {
 };
 
 struct pinned_ranges {
-    std::mutex mutex;
+    fork_safe_mutex mutex;
     std::map<const void*, const void*> start_by_end;
 };
 

@@ -3,6 +3,7 @@
 
 #include "fft/device/cuda_api.hpp"
 #include "fft/device/device.hpp"
+#include "fft/device/host_guard.hpp"
 
 namespace kfft::detail::gpu::cuda {
 
@@ -17,6 +18,8 @@ struct context {
 
     template <class Function, class... Arguments>
     cuda_status attempt(Function function, Arguments... arguments) const noexcept {
+        if (drivers_lost_in_fork())
+            return cuda_not_initialised;
         if (const cuda_status refused = cu().cuCtxPushCurrent(handle))
             return refused;
         const cuda_status status = function(arguments...);
@@ -31,8 +34,10 @@ struct context {
     }
 
     void check(cuda_status status, const char* action) const {
-        if (status != 0)
-            owner.fail(std::string(action) + " failed (" + explain(status) + ")");
+        if (status == 0)
+            return;
+        require_drivers();
+        owner.fail(std::string(action) + " failed (" + explain(status) + ")");
     }
 };
 

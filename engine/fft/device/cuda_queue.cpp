@@ -90,6 +90,14 @@ public:
         kernels_.unawaited = downloads_.unawaited = false;
     }
 
+    /// For the end and for errors, when events can no longer be counted on.
+    void drain() noexcept override {
+        for (stream* each : {&uploads_, &kernels_, &downloads_}) {
+            home_.attempt(cu().cuStreamSynchronize, each->get());
+            each->unawaited = false;
+        }
+    }
+
 private:
     void kernels_await_uploads() {
         if (!std::exchange(uploads_.unawaited, false))
@@ -129,18 +137,10 @@ private:
 
     template <class Function, class... Arguments>
     void call(const char* action, Function function, Arguments... arguments) {
-        const cuda_status status = home_.attempt(function, arguments...);
+        const cuda_status status = drivers_usable() ? home_.attempt(function, arguments...) : cuda_not_initialised;
         if (status != 0)
             drain();
         home_.check(status, action);
-    }
-
-    /// For the end and for errors, when events can no longer be counted on.
-    void drain() {
-        for (stream* each : {&uploads_, &kernels_, &downloads_}) {
-            home_.attempt(cu().cuStreamSynchronize, each->get());
-            each->unawaited = false;
-        }
     }
 
     const context& home_;

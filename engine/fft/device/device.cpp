@@ -26,6 +26,7 @@ const program& device::compiled(std::string_view text, const std::vector<std::st
 }
 
 std::unique_ptr<buffer> device::allocate(std::size_t bytes, const void* contents) {
+    require_drivers();
     if (bytes > limits_.buffer_bytes)
         throw backend_failure(description_ + ": this size needs a buffer of " + std::to_string(bytes) +
                               " bytes and the device allows " + std::to_string(limits_.buffer_bytes) +

@@ -131,6 +131,8 @@ public:
     virtual void host_awaits(fence&) = 0;
     /// Sleeps until all work is done.
     virtual void finish() = 0;
+    /// Waits as long as any work goes on, and tells of no failure. For when the results are no longer wanted.
+    virtual void drain() noexcept = 0;
 };
 
 /// Safe to share between threads. It is held by a shared_ptr, and must outlive all that it makes but pinned memory.

@@ -71,13 +71,6 @@ public:
         return make_checked<device_complex<double>>(size, transform_kind::complex_rows);
     }
 
-    [[nodiscard]] std::unique_ptr<frame_transform> make_frame_transform(const frame_setup& setup) const override {
-        const host_guard guard;
-        auto frames = std::make_unique<device_frames>(context_, setup);
-        check_known_answer(*frames, setup);
-        return frames;
-    }
-
 private:
     template <class Transform, class... Rest>
     [[nodiscard]] std::unique_ptr<Transform> make_checked(shape size, Rest... rest) const {
@@ -90,10 +83,6 @@ private:
     std::shared_ptr<plan_context> context_;
 };
 
-std::shared_ptr<const provider> provider_for(const std::shared_ptr<device>& opened) {
-    return opened ? make_device_provider(opened, tuning::suited_to(opened->limits())) : nullptr;
-}
-
 }  // namespace
 
 std::shared_ptr<const provider> make_device_provider(std::shared_ptr<device> opened, tuning tuned) {
@@ -101,11 +90,8 @@ std::shared_ptr<const provider> make_device_provider(std::shared_ptr<device> ope
 }
 
 std::shared_ptr<const provider> open_device_provider(backend_kind kind, const engine_options& options) {
-    return provider_for(open_device(kind, options.device));
-}
-
-std::shared_ptr<const provider> find_accelerator(const engine_options& options) {
-    return provider_for(open_accelerator(options.device));
+    const auto opened = open_device(kind, options.device);
+    return make_device_provider(opened, tuning::suited_to(opened->limits()));
 }
 
 }  // namespace kfft::detail

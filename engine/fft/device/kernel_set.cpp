@@ -13,7 +13,8 @@ tuning tuning::suited_to(const device_limits& limits) {
     const std::size_t local_bytes = limits.local_bytes - std::min<std::size_t>(limits.local_bytes / 2, 256);
     if (limits.simd_floats == 0)
         return {.group_size = std::bit_floor(std::clamp<std::size_t>(limits.group_size, 1, 256)),
-                .local_bytes = local_bytes};
+                .local_bytes = local_bytes,
+                .fused_group_size = limits.group_size};
     // A CPU's driver turns a group into loops between the barriers, which it vectorises badly and compiles slowly.
     return {.group_size = 1,
             .vector_floats = std::bit_floor(std::clamp(limits.simd_floats, 4U, 16U)),
@@ -30,7 +31,7 @@ std::vector<std::string> tuning::build_options(precision bits) const {
 }
 
 kernel_source line_kernels() {
-    return {kernel_text::kernels, {"transform_lines", "copy_lines", "untangle_lines"}};
+    return {kernel_text::lines, {"transform_lines", "copy_lines", "untangle_lines"}};
 }
 
 kernel_set::kernel_set(device& owner, tuning wanted, precision wanted_bits,
@@ -38,7 +39,7 @@ kernel_set::kernel_set(device& owner, tuning wanted, precision wanted_bits,
     : tuned(wanted), bits(wanted_bits) {
     if (bits == precision::f64 && !owner.limits().has_f64)
         throw backend_failure(owner.description() + " has no double precision; use float or another backend");
-    std::string text;
+    std::string text(kernel_text::jobs);
     for (const kernel_source& source : sources)
         text += source.text;
     for (;;) {

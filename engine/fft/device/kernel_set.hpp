@@ -12,13 +12,17 @@ enum class precision { f32, f64 };
 
 /// All that differs between kinds of device: the kernels are the same.
 struct tuning {
-    /// A power of two.
+    /// For the general kernels; a power of two.
     std::size_t group_size = 256;
     /// Floats that a work-item handles at once: 1, 4, 8 or 16.
     unsigned vector_floats = 1;
     std::size_t local_bytes = 32 << 10;
     /// Rows travel in stripes of at least this size, so that one is transformed while the next is on its way.
     std::size_t stripe_bytes = 1 << 20;
+    /// The most work-items in a group of the fused kernels. With 0, the general kernels do all the work.
+    std::size_t fused_group_size = 0;
+    /// Whether each new plan is tried on a known answer. Only for counting a frame's work is it turned off.
+    bool tries_plans = true;
 
     [[nodiscard]] static tuning suited_to(const device_limits&);
 

@@ -2,14 +2,13 @@
 // The trial also makes drivers that compile at a kernel's first launch do so at plan time.
 #pragma once
 
-#include "fft/device/device_frames.hpp"
+#include "fft/device/transform_plan.hpp"
 
 namespace kfft::detail::gpu {
 
 /// Every bin and every sample, both ways.
 void check_known_answer(transform_plan& plan);
 
-/// The transform as above, then a frame's whole way at a grid of bins.
-void check_known_answer(device_frames& frames, const frame_setup& setup);
+[[noreturn]] void report_wrong_results(device& owner, shape size);
 
 }  // namespace kfft::detail::gpu

@@ -1,9 +1,10 @@
 core_sources += files(
   'build_cache.cpp',
   'device.cpp',
-  'device_frames.cpp',
   'device_provider.cpp',
   'drivers.cpp',
+  'fused_layout.cpp',
+  'fused_plan.cpp',
   'host_guard.cpp',
   'kernel_set.cpp',
   'known_answer.cpp',

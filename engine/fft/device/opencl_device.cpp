@@ -1,5 +1,6 @@
 #include "fft/device/build_cache.hpp"
 #include "fft/device/drivers.hpp"
+#include "fft/device/host_guard.hpp"
 #include "fft/device/kernel_text.hpp"
 #include "fft/device/opencl_objects.hpp"
 
@@ -47,6 +48,8 @@ public:
     opencl_pinned_memory(std::shared_ptr<device> owner, cl_command_queue commands, owned<cl_mem> memory, void* mapped)
         : owner_(std::move(owner)), commands_(commands), memory_(std::move(memory)), mapped_(mapped) {}
     ~opencl_pinned_memory() override {
+        if (drivers_lost_in_fork())
+            return;
         cl().clEnqueueUnmapMemObject(commands_, memory_.get(), mapped_, 0, nullptr, nullptr);
         cl().clFinish(commands_);
     }
@@ -110,7 +113,7 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<pinned_memory> allocate_pinned(std::size_t bytes) override {
-        if (bytes > limits().buffer_bytes)
+        if (bytes > limits().buffer_bytes || !drivers_usable())
             return nullptr;
         bytes += opencl_pinned_memory::alignment;
         cl_int status = CL_SUCCESS;

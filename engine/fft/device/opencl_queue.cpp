@@ -95,6 +95,13 @@ public:
         forget();
     }
 
+    void drain() noexcept override {
+        if (!drivers_lost_in_fork())
+            for (stream* each : streams())
+                cl().clFinish(each->commands.get());
+        forget();
+    }
+
 private:
     struct stream {
         owned<cl_command_queue> commands;
@@ -160,13 +167,6 @@ private:
             drain();
             require_drivers();
         }
-    }
-
-    void drain() {
-        if (!drivers_lost_in_fork())
-            for (stream* each : streams())
-                cl().clFinish(each->commands.get());
-        forget();
     }
 
     void forget() {

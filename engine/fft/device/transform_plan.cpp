@@ -11,6 +11,11 @@ std::size_t product(std::size_t a, std::size_t b) {
     return __builtin_mul_overflow(a, b, &result) ? SIZE_MAX : result;
 }
 
+/// The fused kernels cost a build for each size, which a small transform never wins back.
+bool pays_to_fuse(precision bits, shape size, transform_kind kind) {
+    return bits == precision::f32 && kind == transform_kind::real && size.size() >= 256 * 256;
+}
+
 }  // namespace
 
 std::vector<stripe> make_stripes(const plan_context& context, std::size_t rows, std::size_t row_bytes,
@@ -31,16 +36,18 @@ transform_plan::transform_plan(const std::shared_ptr<plan_context>& context, pre
     : transform_plan(context,
                      std::make_shared<kernel_set>(*context->owner, context->tuned, bits,
                                                   std::initializer_list<kernel_source>{line_kernels()}),
-                     context->owner->make_queue(), size, kind) {}
+                     context->owner->make_queue(), size, kind, true) {}
 
 transform_plan::transform_plan(std::shared_ptr<plan_context> context, std::shared_ptr<const kernel_set> kernels,
-                               std::shared_ptr<queue> work, shape size, transform_kind kind)
+                               std::shared_ptr<queue> work, shape size, transform_kind kind, bool may_fuse)
     : context_(std::move(context)), size_(size), kind_(kind), kernels_(std::move(kernels)),
       sample_row_bytes_(size.cols * real_bytes(bits()) * (kind == transform_kind::real ? 1 : 2)),
       bin_bytes_(product(product(size.rows, bin_columns()), 2 * real_bytes(bits()))),
       bins_(owner().allocate(bin_bytes_)),
+      fused_(may_fuse && pays_to_fuse(bits(), size, kind) ? fused_real_plan::make(*context_, size) : nullptr),
       // More than four stripes hide little more of the transfer, and each costs a launch.
-      stripes_(make_stripes(*context_, size.rows, sample_row_bytes_, kind == transform_kind::complex_rows ? 1 : 4)),
+      stripes_(make_stripes(*context_, size.rows, sample_row_bytes_,
+                            fused_ || kind == transform_kind::complex_rows ? 1 : 4)),
       work_(std::move(work)) {
     std::array<std::size_t, 2> spare_bytes{};
     const auto plan = [&](line_set along) {
@@ -78,9 +85,13 @@ void transform_plan::forward(const void* samples, void* bins) {
         work_->upload({location::on_host(static_cast<const std::byte*>(samples) + each.first_row * sample_row_bytes_),
                        {each.memory.get()},
                        each.rows * sample_row_bytes_});
-        enqueue_rows(i, *bins_);
+        if (!fused_)
+            enqueue_rows(i, *bins_);
     }
-    enqueue_columns(*bins_);
+    if (fused_)
+        fused_->enqueue(*work_, *stripes_.front().memory, *bins_);
+    else
+        enqueue_columns(*bins_);
     work_->download({{bins_.get()}, location::on_host(bins), bin_bytes_});
     work_->finish();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fft/device/fused_plan.hpp"
 #include "fft/device/line_plan.hpp"
 
 #include <kfft/detail/transform.hpp>
@@ -7,15 +8,6 @@
 #include <optional>
 
 namespace kfft::detail::gpu {
-
-/// What the plans of one provider share. Safe between threads.
-struct plan_context {
-    plan_context(std::shared_ptr<device> opened, tuning wanted) : owner(std::move(opened)), tuned(wanted) {}
-
-    std::shared_ptr<device> owner;
-    tuning tuned;
-    line_tables tables{*owner};
-};
 
 /// Some rows of an array, in a buffer of their own: OpenCL forbids a transfer to a buffer that a kernel is using.
 struct stripe {
@@ -31,14 +23,15 @@ struct stripe {
 /// `complex_rows` transforms each row by itself, and leaves the columns alone.
 enum class transform_kind { complex, real, complex_rows };
 
-/// Transforms one shape with the general kernels, between samples, held in stripes, and bins, held whole. One thread
+/// Transforms one shape between samples, held in stripes, and bins, held whole. One thread
 /// at a time.
 class transform_plan {
 public:
+    /// A large real shape goes forward through the fused kernels if they can take it.
     transform_plan(const std::shared_ptr<plan_context>& context, precision bits, shape size, transform_kind kind);
     /// For a caller with kernels and work of its own. `kernels` include line_kernels().
     transform_plan(std::shared_ptr<plan_context> context, std::shared_ptr<const kernel_set> kernels,
-                   std::shared_ptr<queue> work, shape size, transform_kind kind);
+                   std::shared_ptr<queue> work, shape size, transform_kind kind, bool may_fuse = false);
 
     // From host memory to host memory, which may be the same. The queue must be idle, and is so again afterwards.
     void forward(const void* samples, void* bins);
@@ -77,6 +70,7 @@ private:
     std::size_t sample_row_bytes_;
     std::size_t bin_bytes_;
     std::unique_ptr<buffer> bins_;
+    std::unique_ptr<fused_real_plan> fused_;
     std::vector<stripe> stripes_;
     std::vector<both_ways> rows_;
     std::optional<both_ways> columns_;

@@ -5,6 +5,11 @@
 
 #include <kfft/options.hpp>
 
+namespace kfft::detail::gpu {
+class device;
+struct tuning;
+}  // namespace kfft::detail::gpu
+
 namespace kfft::detail::video {
 
 /// Opens `opencl` or `cuda`. Throws backend_error with the reason if it was not built or has no device to run on.
@@ -16,5 +21,8 @@ namespace kfft::detail::video {
 /// Works in someone else's CUcontext, whose device pointers then serve as sources and targets. Work on those starts
 /// after all that the context's NULL stream was given before. `owner` is kept until the last thing made here is gone.
 [[nodiscard]] std::shared_ptr<const backend> adopt_cuda_context(void* context, std::shared_ptr<void> owner);
+
+/// Runs on an open device with any parameters that lie within its limits.
+[[nodiscard]] std::shared_ptr<const backend> make_device_backend(std::shared_ptr<gpu::device>, const gpu::tuning&);
 
 }  // namespace kfft::detail::video

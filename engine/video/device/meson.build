@@ -1,1 +1,12 @@
-core_sources += files('device_backend.cpp')
+core_sources += files(
+  'device_backend.cpp',
+  'device_rows.cpp',
+  'device_spectrum.cpp',
+  'fused_frames.cpp',
+  'general_frames.cpp',
+  'half_spectrum.cpp',
+  'measures.cpp',
+  'timeline.cpp',
+  'trial_frame.cpp',
+)
+core_sources += configure_file(input: 'video_kernels.cpp.in', output: 'video_kernels.cpp', configuration: device_kernel_text)

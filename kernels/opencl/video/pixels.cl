@@ -1,0 +1,105 @@
+// The start of a frame's way through the general kernels: stored pixels to weighted samples. A group takes a row.
+
+/// `bytes` is a constant wherever this is inlined. Lanes past the row's end repeat its last pixel.
+FUNCTION words gather_words(const struct pixel_job* job, GLOBAL const unsigned char* row, unsigned step, unsigned x,
+                            unsigned bytes) {
+    words found = 0;
+    for (unsigned byte = 0; byte < bytes; ++byte) {
+        span_lanes part;
+        UNROLL FOR_SPAN_LANES(l) {
+            part.word[l] = row[min(x + l, job->width - 1) * step + byte];
+        }
+        found |= part.bits << 8 * (job->big_endian ? bytes - 1 - byte : byte);
+    }
+    return found;
+}
+
+FUNCTION floats read_component(const struct pixel_job* job, struct pixel_component component,
+                               GLOBAL const unsigned char* row, unsigned x) {
+    words found;
+    if (job->word_bytes == 1 && component.step == 1 && x + SPAN <= job->width)
+        found = to_words(load_span(row + x));
+    else if (SPAN == 1 && job->word_bytes == 1)
+        found = gather_words(job, row, component.step, x, 1);
+    else
+        found = gather_words(job, row, component.step, x, job->word_bytes);
+    return to_floats(found >> component.shift & component.mask);
+}
+
+/// One component in one row. Values count from `origin`, so that a flat frame is exactly 0 once its mean is gone.
+struct component_row {
+    GLOBAL const unsigned char* bytes;
+    float origin;
+};
+
+FUNCTION struct component_row find_row(const struct pixel_job* job, struct pixel_component component,
+                                       GLOBAL const unsigned char* plane, unsigned y) {
+    unsigned first = 0;
+    for (unsigned byte = 0; byte < job->word_bytes; ++byte)
+        first = first << 8 | plane[component.rows.start + (job->big_endian ? byte : job->word_bytes - 1 - byte)];
+    struct component_row row;
+    row.bytes = plane + (component.rows.start + y * component.rows.pitch);
+    row.origin = job->remove_mean ? (float)(first >> component.shift & component.mask) : 0;
+    return row;
+}
+
+FUNCTION floats share_of_luma(const struct pixel_job* job, struct pixel_component component, struct component_row row,
+                              unsigned x) {
+    return (read_component(job, component, row.bytes, x) - row.origin) * component.weight;
+}
+
+/// Runs once for the rows' sums, if they are wanted, and once for the samples. The job's components are only ever
+/// indexed by constants: a GPU would otherwise keep the whole job in slow memory. The weights and the weighted sums go
+/// on with zeros to a whole span.
+KERNEL weigh_pixels(struct pixel_job job, GLOBAL const unsigned char* first_plane,
+                    GLOBAL const unsigned char* second_plane, GLOBAL const unsigned char* third_plane,
+                    GLOBAL const float* column_weights, GLOBAL const float* row_weights, GLOBAL float* weighted_sums,
+                    GLOBAL float* luma_sums, GLOBAL unsigned* samples SCRATCH_PARAMETER(float, partial)) {
+    SCRATCH(float, partial);
+    const unsigned y = job.first_row + group_index();
+    const float row_weight = row_weights[y];
+
+    float offset = job.remove_mean ? 0 : job.black;
+    floats sum = 0;
+    floats excess = 0;
+    if (job.remove_mean && !job.sums_only) {
+        FOR_SPANS(each, job.height) {
+            add_to(&sum, &excess, load_span(weighted_sums + each));
+        }
+        offset = group_sum(lane_sum(sum), partial) * job.mean_scale;
+    }
+
+    // The host gives the components that a format lacks the first one's place and no weight.
+    const struct component_row first = find_row(&job, job.components[0], first_plane, y);
+    const struct component_row second = find_row(&job, job.components[1], second_plane, y);
+    const struct component_row third = find_row(&job, job.components[2], third_plane, y);
+    floats plain_sum = 0;
+    FOR_SPANS(x, job.width) {
+        span_lanes luma;
+        luma.whole = share_of_luma(&job, job.components[0], first, x);
+        if (job.component_count > 1)
+            luma.whole +=
+                share_of_luma(&job, job.components[1], second, x) + share_of_luma(&job, job.components[2], third, x);
+        span_lanes weighted;
+        weighted.whole = (luma.whole - offset) * (load_span(column_weights + x) * row_weight);
+        if (job.sums_only) {
+            add_to(&sum, &excess, weighted.whole);
+            for (unsigned l = job.width - x; l < SPAN; ++l)
+                luma.lane[l] = 0;
+            plain_sum += luma.whole;
+        } else {
+            store_in_row(weighted, samples + group_index() * job.width, x, job.width);
+        }
+    }
+
+    if (job.sums_only) {
+        const float weighted_total = group_sum(lane_sum(sum), partial);
+        const float plain_total = group_sum(lane_sum(plain_sum), partial);
+        const float origin = first.origin * job.components[0].weight + second.origin * job.components[1].weight +
+                             third.origin * job.components[2].weight;
+        if (item_index() == 0) {
+            weighted_sums[y] = weighted_total;
+            luma_sums[y] = plain_total + origin * job.width;
+        }
+    }
+}
