@@ -1,8 +1,7 @@
 #include "audio/band_map.hpp"
 
-#include "common/frequency_scale.hpp"
 #include "fft/errors.hpp"
-#include "options/resolve.hpp"
+#include "options/limits.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,9 +12,9 @@ namespace {
 
 /// The bins from `low` to `high` Hz that have a share, which `share_at` gives for a bin's frequency.
 template <class Share>
-band collect(double low, double centre, double high, double step, std::size_t bins, Share share_at) {
+band collect(double low, double high, double step, std::size_t bins, Share share_at) {
     const auto bin_at = [&](double hz) { return static_cast<std::size_t>(std::min(hz / step, double(bins - 1))); };
-    band result{centre, bin_at(low)};
+    band result{bin_at(low)};
     for (std::size_t bin = result.first_bin; bin <= bin_at(high + step); ++bin) {
         const double share = share_at(static_cast<double>(bin) * step);
         if (share > 0) {
@@ -39,30 +38,42 @@ float4 lane_sums(float4 a, float4 b, float4 c, float4 d) {
     return pair_sums(pair_sums(a, b), pair_sums(c, d));
 }
 
-}  // namespace
-
-std::vector<band> make_bands(const analysis_settings& resolved, unsigned rate, double noise_bandwidth) {
-    const frequency_scale scale{resolved.freq_scale, resolved.mel_style};
-    const bool is_mel = scale.kind == freq_scale::mel;
-    const std::size_t bins = resolved.fft_size / 2 + 1;
-    const double step = rate / static_cast<double>(resolved.fft_size);
-
-    double start = scale.position_of(resolved.min_freq);
-    double pitch = (scale.position_of(resolved.max_freq) - start) / static_cast<double>(resolved.bands + is_mel);
-    if (scale.kind == freq_scale::note) {
-        start = std::round(start) - 0.5;
-        pitch = 1;
+/// Where bands lie along their scale.
+struct band_spacing {
+    explicit band_spacing(const band_part& bands) : start(bands.scale.position_of(bands.min_freq)) {
+        const bool is_mel = bands.scale.kind == freq_scale::mel;
+        pitch = (bands.scale.position_of(bands.max_freq) - start) / static_cast<double>(bands.count + is_mel);
+        if (bands.scale.kind == freq_scale::note) {
+            start = std::round(start) - 0.5;
+            pitch = 1;
+        }
+        // Mel triangles reach to their neighbours' centres; other bands only touch.
+        reach = is_mel ? pitch : pitch / 2;
     }
-    // Mel triangles reach to their neighbours' centres; other bands only touch.
-    const double reach = is_mel ? pitch : pitch / 2;
+
+    [[nodiscard]] double low_edge(std::size_t index) const { return start + static_cast<double>(index) * pitch; }
+
+    double start;
+    double pitch;
+    /// From a band's edge to its centre.
+    double reach;
+};
+
+std::vector<band> make_bands(const source_parts& parts, double noise_bandwidth) {
+    const frequency_scale& scale = parts.bands.scale;
+    const bool is_mel = scale.kind == freq_scale::mel;
+    const std::size_t bins = parts.framing.fft_size / 2 + 1;
+    const double step = parts.rate() / static_cast<double>(parts.framing.fft_size);
+    const band_spacing spacing(parts.bands);
+    const double reach = spacing.reach;
 
     std::vector<band> bands;
-    for (std::size_t index = 0; index < resolved.bands; ++index) {
-        const double from = start + static_cast<double>(index) * pitch;
+    for (std::size_t index = 0; index < parts.bands.count; ++index) {
+        const double from = spacing.low_edge(index);
         const double low = scale.hz_at(from);
         const double centre = scale.hz_at(from + reach);
         const double high = scale.hz_at(from + 2 * reach);
-        band& made = bands.emplace_back(collect(low, centre, high, step, bins, [&](double hz) {
+        band& made = bands.emplace_back(collect(low, high, step, bins, [&](double hz) {
             if (!is_mel)
                 return (std::min(high, hz + step / 2) - std::max(low, hz - step / 2)) / step;
             if (scale.style == mel_style::kaldi)
@@ -71,35 +82,44 @@ std::vector<band> make_bands(const analysis_settings& resolved, unsigned rate, d
         }));
 
         const double width = std::accumulate(made.weights.begin(), made.weights.end(), 0.0);
-        double divisor = is_mel && resolved.mel_norm == mel_norm::area ? (high - low) / 2 : 1;
-        if (resolved.normalization != normalization::none)
-            divisor *= resolved.normalization == normalization::density ? width : std::min(width, noise_bandwidth);
+        double divisor = is_mel && parts.bands.norm == mel_norm::area ? (high - low) / 2 : 1;
+        if (parts.normalization != normalization::none)
+            divisor *= parts.normalization == normalization::density ? width : std::min(width, noise_bandwidth);
         for (double& weight : made.weights)
             weight /= divisor;
     }
     return bands;
 }
 
-band_map::band_map(const analysis_settings& resolved, unsigned rate, double noise_bandwidth)
-    : bins_(resolved.fft_size / 2 + 1) {
-    if (resolved.bands != 0) {
-        const auto bands = make_bands(resolved, rate, noise_bandwidth);
-        for (const band& each : bands)
-            frequencies_.push_back(each.centre_hz);
-        for (std::size_t first = 0; first < bands.size(); first += 4)
-            add_group(std::span(bands).subspan(first, std::min<std::size_t>(4, bands.size() - first)));
-        return;
+}  // namespace
+
+std::vector<double> centres_of(const source_parts& parts) {
+    const band_part& bands = parts.bands;
+    std::vector<double> centres;
+    if (bands.count != 0) {
+        const band_spacing spacing(bands);
+        for (std::size_t index = 0; index < bands.count; ++index)
+            centres.push_back(bands.scale.hz_at(spacing.low_edge(index) + spacing.reach));
+        return centres;
     }
-    for (std::size_t bin = 0; bin < bins_; ++bin) {
-        const double hz = static_cast<double>(bin) * rate / static_cast<double>(resolved.fft_size);
-        if (hz < resolved.min_freq)
-            ++first_bin_;
-        else if (hz <= resolved.max_freq)
-            frequencies_.push_back(hz);
+    for (std::size_t bin = 0; bin <= parts.framing.fft_size / 2; ++bin) {
+        const double hz = static_cast<double>(bin) * parts.rate() / static_cast<double>(parts.framing.fft_size);
+        if (hz >= bands.min_freq && hz <= bands.max_freq)
+            centres.push_back(hz);
     }
-    if (frequencies_.empty())
-        throw settings_error("no bin lies between min-freq (" + number_text(resolved.min_freq) + ") and max-freq (" +
-                             number_text(resolved.max_freq) + "); move them apart, raise fft-size or set bands");
+    if (centres.empty())
+        throw settings_error("no bin lies between " + named("min-freq", bands.min_freq) + " and " +
+                             named("max-freq", bands.max_freq) + "; move them apart, raise fft-size or set bands");
+    return centres;
+}
+
+band_map::band_map(const source_parts& parts, double noise_bandwidth)
+    : bins_(parts.framing.fft_size / 2 + 1), frequencies_(centres_of(parts)) {
+    if (parts.bands.count == 0)
+        first_bin_ = std::llround(frequencies_.front() * static_cast<double>(parts.framing.fft_size) / parts.rate());
+    const auto bands = make_bands(parts, noise_bandwidth);
+    for (std::size_t first = 0; first < bands.size(); first += 4)
+        add_group(std::span(bands).subspan(first, std::min<std::size_t>(4, bands.size() - first)));
 }
 
 void band_map::add_group(std::span<const band> bands) {

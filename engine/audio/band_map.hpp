@@ -1,8 +1,7 @@
 #pragma once
 
+#include "audio/source.hpp"
 #include "common/float_lanes.hpp"
-
-#include <kfft/settings.hpp>
 
 #include <array>
 #include <span>
@@ -11,19 +10,18 @@ namespace kfft::detail {
 
 /// One band's weights for a run of bins.
 struct band {
-    double centre_hz = 0;
     std::size_t first_bin = 0;
     std::vector<double> weights{};
 };
 
-/// The bands that resolved settings ask for, normalization included. `noise_bandwidth` is the window's, in bins.
-[[nodiscard]] std::vector<band> make_bands(const analysis_settings& resolved, unsigned rate, double noise_bandwidth);
+/// The centre of each band, or of each bin within the frequency limits, in Hz. Throws kfft::error if there is none.
+[[nodiscard]] std::vector<double> centres_of(const source_parts& parts);
 
 /// Turns the power of every bin into that of the bands, or of the bins within the frequency limits. Immutable.
 class band_map {
 public:
-    /// Throws kfft::error if no bin lies within the limits.
-    band_map(const analysis_settings& resolved, unsigned rate, double noise_bandwidth);
+    /// `noise_bandwidth` is the window's, in bins. Throws kfft::error if no bin lies within the limits.
+    band_map(const source_parts& parts, double noise_bandwidth);
 
     /// Reads input_size() values and writes size().
     void apply(const float* power, float* out) const;

@@ -13,23 +13,19 @@ constexpr std::size_t history = 2;
 
 }  // namespace
 
-framing::framing(const analysis_settings& resolved)
-    : window_size(resolved.window_size), hop_size(resolved.hop_size), offset((resolved.fft_size - window_size) / 2),
-      shortest(window_size), reflect(resolved.padding == padding::reflect) {
-    if (resolved.padding == padding::none) {
+framing::framing(const framing_part& part)
+    : frame_timing{.hop_size = part.hop_size, .shortest = part.window_size}, window_size(part.window_size),
+      offset((part.fft_size - window_size) / 2), reflect(part.edges == padding::reflect) {
+    if (part.edges == padding::none) {
         first_centre = window_size / 2;
     } else {
-        lead = resolved.fft_size / 2 - offset;
-        shortest = resolved.fft_size % 2;
+        lead = part.fft_size / 2 - offset;
+        shortest = part.fft_size % 2;
     }
-    if (resolved.drop_last_frame)
+    if (part.drops_last)
         shortest += hop_size;
     steady_lookahead = std::max({window_size - lead, std::size_t{1}, shortest}) - first_centre;
     lookahead = std::max(steady_lookahead, reflect ? lead + 1 : 0);
-}
-
-std::uint64_t framing::count(std::uint64_t length) const {
-    return length == 0 || length < shortest ? 0 : (length - shortest) / hop_size + 1;
 }
 
 std::size_t framer::capacity_for(const framing& layout) {
@@ -64,19 +60,24 @@ void framer::commit(std::size_t count) {
     length_ += count;
 }
 
-bool framer::next() {
-    if (length_ == 0 || length_ < next_ + layout_.shortest)
-        return false;
+window_batch framer::take(std::size_t most) {
+    if (!has_window())
+        return {};
     const std::uint64_t until = next_ + layout_.window_size;
     const bool mirrors_start = layout_.reflect && next_ == 0;
     if (!finished_ && (end_ < until || (mirrors_start && length_ <= layout_.lead)))
-        return false;
+        return {};
     if (mirrors_start)
         reflect_start();
     if (end_ < until)
         pad_end(until);
-    next_ += layout_.hop_size;
-    return true;
+    window_batch windows{at(0, next_), 0, layout_.hop_size, capacity_};
+    // Padding the end may move the samples, so a window that needs it starts another batch.
+    do {
+        next_ += layout_.hop_size;
+        ++windows.count;
+    } while (windows.count < most && has_window() && end_ >= next_ + layout_.window_size);
+    return windows;
 }
 
 void framer::drop_used() {

@@ -65,6 +65,8 @@ bool read(const unsigned char* first, std::size_t step, std::size_t count, align
 
 template <std::endian Order>
 auto reader_of(const sample_format& format) {
+    if (format.encoding < sample_encoding::signed_integer || format.encoding > sample_encoding::floating_point)
+        throw settings_error("there is no sample encoding number " + std::to_string(static_cast<int>(format.encoding)));
     if (format.encoding == sample_encoding::floating_point) {
         if (format.bytes == 4 || format.bytes == 8)
             return format.bytes == 4 ? read<true, 4, Order> : read<true, 8, Order>;
@@ -90,16 +92,18 @@ sample_converter::sample_converter(const audio_format& format)
                                      : reader_of<std::endian::little>(format.sample)) {}
 
 bool sample_converter::convert(const audio_block& block, unsigned channel, float* out) const {
-    if (block.planes.empty()) {
+    if (block.planes.empty() || block.length == 0) {
         std::fill_n(out, block.length, 0.0F);
         return true;
     }
     const bool interleaved = block.planes.size() == 1;
     if (!interleaved && block.planes.size() != format_.channels)
-        throw settings_error("a block of " + std::to_string(format_.channels) + " channels cannot have " +
-                             std::to_string(block.planes.size()) + " planes");
+        throw data_error("a block of " + std::to_string(format_.channels) + " channels cannot have " +
+                         std::to_string(block.planes.size()) + " planes");
     const std::size_t step = interleaved ? format_.channels : 1;
     const auto* plane = static_cast<const unsigned char*>(block.planes[interleaved ? 0 : channel]);
+    if (plane == nullptr)
+        throw data_error("a block has a plane that is null; for silence, give no planes at all");
     const std::size_t first = block.offset * step + (interleaved ? channel : 0);
     return read_(plane + first * format_.sample.bytes, step, block.length, alignment_, out);
 }

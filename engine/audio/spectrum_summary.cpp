@@ -1,6 +1,6 @@
 #include "audio/spectrum_summary.hpp"
 
-#include "common/windows.hpp"
+#include "audio/audio_gain.hpp"
 #include "fft/vector_math.hpp"
 
 #include <algorithm>
@@ -27,20 +27,40 @@ double gain_at(const window_function& window, double cycles) {
 
 }  // namespace
 
-summariser::summariser(const analysis_settings& resolved, unsigned rate)
-    : step_hz_(rate / static_cast<double>(resolved.fft_size)),
-      first_bin_(std::min(static_cast<std::size_t>(std::ceil(resolved.min_freq / step_hz_)), resolved.fft_size / 2)) {
-    const auto last_bin = std::max(first_bin_, static_cast<std::size_t>(resolved.max_freq / step_hz_ + 1e-6));
+summariser::summariser(const source_parts& parts)
+    : step_hz_(parts.rate() / static_cast<double>(parts.framing.fft_size)),
+      first_bin_(
+          std::min(static_cast<std::size_t>(std::ceil(parts.bands.min_freq / step_hz_)), parts.framing.fft_size / 2)),
+      edge_factor_(0.5 / std::pow(edge_gain(parts.normalization), 2)),
+      has_nyquist_bin_(parts.framing.fft_size % 2 == 0) {
+    const framing_part& sizes = parts.framing;
+    const auto last_bin = std::max(first_bin_, static_cast<std::size_t>(parts.bands.max_freq / step_hz_ + 1e-6));
     earlier_magnitudes_.resize(last_bin - first_bin_ + 1);
     logarithms_.resize(earlier_magnitudes_.size());
 
-    const window_function window(resolved.window, std::min(resolved.window_size, longest_model), resolved.kaiser_beta);
-    const double cycles_per_bin = static_cast<double>(resolved.window_size) / static_cast<double>(resolved.fft_size);
+    const window_function window(parts.window.shape, std::min(sizes.window_size, longest_model),
+                                 parts.window.kaiser_beta);
+    const double cycles_per_bin = static_cast<double>(sizes.window_size) / static_cast<double>(sizes.fft_size);
     for (std::size_t i = 0; i < responses_.size(); ++i) {
         const double distance = 0.5 * static_cast<double>(i) / static_cast<double>(responses_.size() - 1);
         const double nearest = gain_at(window, distance * cycles_per_bin);
         responses_[i] = {nearest, gain_at(window, (1 - distance) * cycles_per_bin) / nearest};
     }
+
+    const auto step = static_cast<std::ptrdiff_t>(sizes.fft_size / sizes.window_size);
+    const auto add_edge = [&](double hz, std::size_t bin, std::ptrdiff_t inward, double distance) {
+        edge added{hz, static_cast<std::ptrdiff_t>(bin), inward, {}};
+        for (std::size_t i = 0; i < added.powers.size(); ++i) {
+            const double bins = distance + static_cast<double>(i) * static_cast<double>(step);
+            added.powers[i] = std::pow(gain_at(window, bins * cycles_per_bin), 2) * (bins == 0 ? 1 : 2 * edge_factor_);
+        }
+        if (2 * static_cast<std::size_t>(step) < sizes.fft_size / 2)
+            edges_.push_back(added);
+    };
+    if (first_bin_ == 0)
+        add_edge(0, 0, step, 0);
+    if (last_bin == sizes.fft_size / 2)
+        add_edge(parts.rate() / 2.0, last_bin, -step, has_nyquist_bin_ ? 0 : 0.5);
 }
 
 void summariser::reset() {
@@ -80,13 +100,32 @@ spectrum_summary summariser::summarise(std::span<const float> power) {
     return summary;
 }
 
+bool summariser::find_peak_at(const edge& at, std::span<const float> power, std::size_t bin,
+                              spectrum_summary& summary) {
+    constexpr double tolerance = 0.02;
+    if (std::abs(static_cast<std::ptrdiff_t>(bin) - at.bin) > 2 * std::abs(at.step))
+        return false;
+    const double level = power[at.bin] / at.powers[0];
+    for (std::ptrdiff_t i = 1; i < std::ssize(at.powers); ++i)
+        if (std::abs(power[at.bin + i * at.step] - level * at.powers[i]) >= tolerance * power[bin])
+            return false;
+    summary.peak_hz = at.hz;
+    summary.peak_power = static_cast<float>(level);
+    return level > 0;
+}
+
 void summariser::find_peak(std::span<const float> power, std::size_t bin, spectrum_summary& summary) const {
+    for (const edge& each : edges_)
+        if (find_peak_at(each, power, bin, summary))
+            return;
     summary.peak_hz = static_cast<double>(bin) * step_hz_;
     summary.peak_power = power[bin];
     if (bin == 0 || bin + 1 == power.size())
         return;
-    const bool lies_above = power[bin + 1] > power[bin - 1];
-    const double ratio = std::sqrt(static_cast<double>(power[lies_above ? bin + 1 : bin - 1]) / power[bin]);
+    const double below = power[bin - 1] * (bin == 1 ? edge_factor_ : 1);
+    const double above = power[bin + 1] * (has_nyquist_bin_ && bin + 2 == power.size() ? edge_factor_ : 1);
+    const bool lies_above = above > below;
+    const double ratio = std::sqrt(std::max(above, below) / power[bin]);
     std::size_t step = 1;
     while (step + 1 < responses_.size() && responses_[step].ratio < ratio)
         ++step;

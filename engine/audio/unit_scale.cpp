@@ -6,16 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 
 namespace kfft::detail {
 namespace {
-
-/// How far the output rises when power grows tenfold.
-double per_decade(const analysis_settings& settings) {
-    const log_kind kind = settings.log_kind;
-    return settings.log_scale * (kind == log_kind::db ? 10 : kind == log_kind::ln ? std::numbers::ln10 : 1);
-}
 
 float highest_of(std::span<const float> values) {
     // Compilers do not vectorise a float maximum by themselves.
@@ -38,12 +31,10 @@ float highest_of(std::span<const float> values) {
 
 }  // namespace
 
-unit_scale::unit_scale(const analysis_settings& settings)
-    : unit_(settings.unit), floor_(static_cast<float>(settings.log_floor)),
-      per_doubling_(static_cast<float>(per_decade(settings) * std::log10(2.0))),
-      offset_(static_cast<float>(settings.log_offset)),
-      clamp_depth_(static_cast<float>(per_decade(settings) * settings.peak_clamp / 10)) {
-    plain_decibels_ = unit_ == unit::db && per_decade(settings) == 10 && floor_ == power_floor && offset_ == 0;
+unit_scale::unit_scale(const scale_part& scale)
+    : unit_(scale.unit), floor_(static_cast<float>(scale.floor)),
+      per_doubling_(static_cast<float>(scale.per_decade * std::log10(2.0))), offset_(static_cast<float>(scale.offset)) {
+    plain_decibels_ = unit_ == unit::db && scale.per_decade == 10 && floor_ == power_floor && offset_ == 0;
 }
 
 void unit_scale::from_power(std::span<float> values) const {
@@ -56,11 +47,11 @@ void unit_scale::from_power(std::span<float> values) const {
             value = std::sqrt(value);
 }
 
-void unit_scale::clamp_under_peak(std::span<float> values) const {
-    if (unit_ != unit::db || clamp_depth_ == 0 || values.empty())
+void clamp_under_peak(std::span<float> values, double depth) {
+    if (depth == 0 || values.empty())
         return;
-    vectorised([values, depth = clamp_depth_] {
-        const float lowest = highest_of(values) - depth;
+    vectorised([values, reach = static_cast<float>(depth)] {
+        const float lowest = highest_of(values) - reach;
         for (float& value : values)
             value = value > lowest ? value : lowest;
     });

@@ -1,20 +1,18 @@
 #pragma once
 
-#include <kfft/settings.hpp>
+#include "options/audio_parts.hpp"
 
 #include <span>
 
 namespace kfft::detail {
 
-/// Turns power into the unit that the settings ask for. Immutable.
+/// Turns power into the unit that a scale_part asks for. Immutable.
 class unit_scale {
 public:
-    explicit unit_scale(const analysis_settings& settings);
+    explicit unit_scale(const scale_part& scale);
 
     /// In place.
     void from_power(std::span<float> values) const;
-    /// Raises logarithms to `peak_clamp` under the highest of them.
-    void clamp_under_peak(std::span<float> values) const;
     /// Whether from_power() is power_to_decibels().
     [[nodiscard]] bool is_plain_decibels() const { return plain_decibels_; }
 
@@ -24,7 +22,9 @@ private:
     float floor_;
     float per_doubling_;
     float offset_;
-    float clamp_depth_;
 };
+
+/// Raises values to `depth` under the highest of them. A depth of 0 changes nothing.
+void clamp_under_peak(std::span<float> values, double depth);
 
 }  // namespace kfft::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <span>
 
 namespace kfft::detail {
 namespace {
@@ -22,13 +23,8 @@ float mean_of(std::span<const float> samples) {
 
 }  // namespace
 
-window_stream::window_stream(const analysis_settings& resolved, const audio_format& format)
-    : converter_(format),
-      framer_(framing(resolved), resolved.channel_mode == channel_mode::downmix ? 1 : format.channels),
-      input_channels_(format.channels), remove_mean_(resolved.detrend == detrend::mean),
-      pre_emphasis_(static_cast<float>(resolved.pre_emphasis)) {
-    if (remove_mean_ || pre_emphasis_ != 0 || resolved.window_size != resolved.fft_size)
-        frame_.resize(resolved.fft_size);
+window_stream::window_stream(const input_part& input, const framing_part& windows)
+    : converter_(input.format), framer_(framing(windows), input.transformed()), input_channels_(input.format.channels) {
     if (channels() != input_channels_)
         other_channel_.resize(downmix_step);
 }
@@ -55,26 +51,29 @@ void window_stream::add_other_channels(const audio_block& block) {
     }
 }
 
-const float* window_stream::samples(std::size_t channel) {
-    const auto window = framer_.window(channel);
-    if (frame_.empty())
-        return window.data();
-
-    float* out = frame_.data() + layout().offset;
-    const float mean = remove_mean_ ? mean_of(window) : 0;
-    const float emphasis = pre_emphasis_;
-    // As in Kaldi, a window's first sample stands in for the one before it.
-    out[0] = (window[0] - mean) * (1 - emphasis);
-    for (std::size_t i = 1; i < window.size(); ++i)
-        out[i] = (window[i] - mean) - emphasis * (window[i - 1] - mean);
-    return frame_.data();
-}
-
 std::optional<std::string> window_stream::take_warning() {
     if (all_valid_ || warned_)
         return std::nullopt;
     warned_ = true;
     return "the audio has samples that are NaN, infinite or beyond ±1e6; they count as silence";
+}
+
+window_conditioner::window_conditioner(const input_part& input, const framing_part& windows)
+    : window_size_(windows.window_size), offset_(framing(windows).offset), removes_mean_(input.removes_mean),
+      pre_emphasis_(static_cast<float>(input.pre_emphasis)) {
+    if (removes_mean_ || pre_emphasis_ != 0 || window_size_ != windows.fft_size)
+        padded_.resize(windows.fft_size);
+}
+
+const float* window_conditioner::rewrite(const float* window) {
+    float* out = padded_.data() + offset_;
+    const float mean = removes_mean_ ? mean_of({window, window_size_}) : 0;
+    const float emphasis = pre_emphasis_;
+    // As in Kaldi, a window's first sample stands in for the one before it.
+    out[0] = (window[0] - mean) * (1 - emphasis);
+    for (std::size_t i = 1; i < window_size_; ++i)
+        out[i] = (window[i] - mean) - emphasis * (window[i - 1] - mean);
+    return padded_.data();
 }
 
 }  // namespace kfft::detail

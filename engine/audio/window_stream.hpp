@@ -8,19 +8,15 @@
 
 namespace kfft::detail {
 
-/// Stored samples in, transform input out: converts, downmixes, frames, detrends and pre-emphasises, but applies no
-/// window. Used like audio_analyser. One thread at a time.
+/// Stored samples in, windows out: converts, downmixes and frames. Used like audio_source. One thread at a time.
 class window_stream {
 public:
-    window_stream(const analysis_settings& resolved, const audio_format& format);
+    window_stream(const input_part& input, const framing_part& windows);
 
     /// Takes as much of the block as there is room for and returns that length.
     [[nodiscard]] std::size_t push(const audio_block& block);
     void finish() { framer_.finish(); }
-    /// Moves to the next frame, or returns false if it needs more samples.
-    [[nodiscard]] bool next() { return framer_.next(); }
-    /// fft-size samples of the current frame, with zeros around a shorter window. Valid until the next call.
-    [[nodiscard]] const float* samples(std::size_t channel);
+    [[nodiscard]] window_batch take(std::size_t most) { return framer_.take(most); }
     void reset() { framer_.reset(); }
 
     /// 1 for a downmix, else the input's.
@@ -35,13 +31,29 @@ private:
     sample_converter converter_;
     framer framer_;
     unsigned input_channels_;
-    bool remove_mean_;
-    float pre_emphasis_;
-    /// Empty when windows need no change and are read in place.
-    aligned_floats frame_;
     aligned_floats other_channel_;
     bool all_valid_ = true;
     bool warned_ = false;
+};
+
+/// Makes a window of samples ready for the transform: detrends it, pre-emphasises it and puts zeros around it. The
+/// window's shape is the transform's to apply. One thread at a time.
+class window_conditioner {
+public:
+    window_conditioner(const input_part& input, const framing_part& windows);
+
+    /// Reads window-size samples and gives fft-size, which are valid until the next call.
+    [[nodiscard]] const float* apply(const float* window) { return padded_.empty() ? window : rewrite(window); }
+
+private:
+    [[nodiscard]] const float* rewrite(const float* window);
+
+    std::size_t window_size_;
+    std::size_t offset_;
+    bool removes_mean_;
+    float pre_emphasis_;
+    /// Empty when windows need no change and are read in place.
+    aligned_floats padded_;
 };
 
 }  // namespace kfft::detail

@@ -6,27 +6,31 @@
 
 namespace kfft::detail {
 
-/// Calls `check` after every few hundredths of a second of work. One buffer or one padded end can take hours at the
-/// largest settings, and `check` may throw to abandon it. Reset the analysis after that.
+/// Asks after every few hundredths of a second of work whether to go on. One buffer or one padded end can take hours at
+/// the largest settings.
 class checkpoint {
 public:
-    checkpoint() = default;
-    explicit checkpoint(std::function<void()> check) : check_(std::move(check)) {}
+    /// In samples that are read or transformed.
+    static constexpr std::size_t work_between_checks = 1 << 22;
 
-    /// Counts samples that were read or transformed.
+    void stop_when(std::function<bool()> is_unwanted) { is_unwanted_ = std::move(is_unwanted); }
+
     void pass(std::size_t samples) {
-        samples_ += samples;
-        if (samples_ >= samples_between_checks && check_) {
-            samples_ = 0;
-            check_();
+        work_ += samples;
+        if (work_ >= work_between_checks && is_unwanted_) {
+            work_ = 0;
+            stopped_ = stopped_ || is_unwanted_();
         }
     }
 
-private:
-    static constexpr std::size_t samples_between_checks = 1 << 22;
+    /// Once it is true, it stays so until reset().
+    [[nodiscard]] bool stopped() const { return stopped_; }
+    void reset() { stopped_ = false; }
 
-    std::function<void()> check_;
-    std::size_t samples_ = 0;
+private:
+    std::function<bool()> is_unwanted_;
+    std::size_t work_ = 0;
+    bool stopped_ = false;
 };
 
 }  // namespace kfft::detail

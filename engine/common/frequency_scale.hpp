@@ -2,15 +2,31 @@
 
 #include <kfft/settings.hpp>
 
+#include <cmath>
+
 namespace kfft::detail {
 
 /// Maps Hz to the coordinate in which a scale's bands are equally wide: Hz, octaves, mels, or semitones from A4.
-struct frequency_scale {
+struct KFFT_EXPORT frequency_scale {
     freq_scale kind = freq_scale::linear;
     mel_style style = mel_style::slaney;
 
     [[nodiscard]] double position_of(double hz) const;
     [[nodiscard]] double hz_at(double position) const;
+    friend bool operator==(const frequency_scale&, const frequency_scale&) = default;
+};
+
+/// A stretch of a scale, with its ends in Hz.
+struct frequency_extent {
+    frequency_scale scale{};
+    double low = 0;
+    double high = 1;
+
+    /// 0 gives `low`, and 1 gives `high`.
+    [[nodiscard]] double hz_at(double share) const {
+        return scale.hz_at(std::lerp(scale.position_of(low), scale.position_of(high), share));
+    }
+    friend bool operator==(const frequency_extent&, const frequency_extent&) = default;
 };
 
 }  // namespace kfft::detail

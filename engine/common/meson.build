@@ -1,5 +1,4 @@
 core_sources += files(
   'frequency_scale.cpp',
-  'inverse_transform.cpp',
   'windows.cpp',
 )

@@ -19,11 +19,16 @@ public:
     smoother(std::size_t size, double frame_time, double time_constant)
         : keep_(decay(frame_time, time_constant)), earlier_(time_constant > 0 ? size : 0) {}
 
-    void apply(std::span<float> power) {
-        for (std::size_t i = 0; i < earlier_.size(); ++i) {
-            earlier_[i] = keep_ * earlier_[i] + (1 - keep_) * power[i];
-            power[i] = static_cast<float>(earlier_[i]);
-        }
+    /// Both the old and the new time constant are above 0, or neither is.
+    void set_time_constant(double frame_time, double time_constant) { keep_ = decay(frame_time, time_constant); }
+
+    /// Takes whole frames.
+    void apply(std::span<float> frames) {
+        for (; !earlier_.empty() && !frames.empty(); frames = frames.subspan(earlier_.size()))
+            for (std::size_t i = 0; i < earlier_.size(); ++i) {
+                earlier_[i] = keep_ * earlier_[i] + (1 - keep_) * frames[i];
+                frames[i] = static_cast<float>(earlier_[i]);
+            }
     }
     void reset() { std::fill(earlier_.begin(), earlier_.end(), 0.0); }
 

@@ -124,15 +124,4 @@ std::vector<float> window_function::scaled(double factor) const {
     return result;
 }
 
-audio_gain::audio_gain(const window_function& window, const analysis_settings& settings, unsigned rate)
-    : overall(window.gain(settings.normalization) * settings.input_gain) {
-    if (settings.normalization == normalization::amplitude) {
-        overall *= 2;
-        edge = 0.5;
-    } else if (settings.normalization == normalization::density) {
-        overall *= std::sqrt(2.0 / rate);
-        edge = std::sqrt(0.5);
-    }
-}
-
 }  // namespace kfft::detail

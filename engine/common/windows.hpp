@@ -24,7 +24,7 @@ struct window_row {
 
 [[nodiscard]] std::span<const window_row> windows();
 /// Throws kfft::error for a value that names no window.
-[[nodiscard]] const window_row& row_of(window_shape);
+[[nodiscard]] KFFT_EXPORT const window_row& row_of(window_shape);
 
 /// A window's weights, with the sums that normalization needs. A length of 1 is 1.
 struct window_function {
@@ -42,16 +42,6 @@ struct window_function {
     std::vector<double> weights;
     double sum = 0;
     double sum_of_squares = 0;
-};
-
-/// The amplitude factors that an audio spectrum carries.
-struct audio_gain {
-    audio_gain(const window_function& window, const analysis_settings& settings, unsigned rate);
-
-    /// On every bin.
-    double overall = 1;
-    /// Further, on DC and Nyquist, which have no mirror image.
-    double edge = 1;
 };
 
 }  // namespace kfft::detail

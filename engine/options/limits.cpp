@@ -26,6 +26,12 @@ void require_size(std::size_t width, std::size_t height, const std::string& what
         refuse_range("the " + what + " height", static_cast<double>(height), 1, limits::side);
 }
 
+void require_room(const char* what, std::size_t needed, std::size_t room) {
+    if (room < needed)
+        throw settings_error(std::string(what) + " has " + std::to_string(needed) +
+                             " values, but there is room for only " + std::to_string(room));
+}
+
 std::string number_text(double value) {
     std::array<char, 32> text{};
     return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::general, 10).ptr};

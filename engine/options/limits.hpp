@@ -1,7 +1,10 @@
 // The largest settings and formats that are accepted, and the words with which others are refused.
 #pragma once
 
+#include "fft/errors.hpp"
+
 #include <cstddef>
+#include <new>
 #include <string>
 
 namespace kfft::detail::limits {
@@ -36,18 +39,30 @@ inline constexpr double transform_bytes = 128;
 /// Throws kfft::error, saying that the value lies outside the range.
 [[noreturn]] void refuse_range(const std::string& name, double value, double low, double high);
 /// Throws kfft::error if `bytes` is over the limit; `cause` names the settings that ask for them.
-void require_memory(double bytes, const std::string& cause);
+KFFT_EXPORT void require_memory(double bytes, const std::string& cause);
 /// Throws kfft::error unless both sides are within the limit; `what` is "frame" or "picture".
-void require_size(std::size_t width, std::size_t height, const std::string& what);
+KFFT_EXPORT void require_size(std::size_t width, std::size_t height, const std::string& what);
+/// Throws kfft::error if `room` floats are too few for `what`.
+void require_room(const char* what, std::size_t needed, std::size_t room);
+
+/// Runs `build`, and turns a lack of memory into a kfft::error that names `what` was being built.
+template <class Build>
+auto with_memory(const char* what, Build build) {
+    try {
+        return build();
+    } catch (const std::bad_alloc&) {
+        throw memory_error(std::string("out of memory for ") + what + "; lower fft-size or frames-per-buffer");
+    }
+}
 
 /// A number for a message, in any locale.
-[[nodiscard]] std::string number_text(double value);
+[[nodiscard]] KFFT_EXPORT std::string number_text(double value);
 /// Such as "fft-size (2048)".
 template <class Number>
 [[nodiscard]] std::string named(const std::string& name, Number value) {
     return name + " (" + number_text(static_cast<double>(value)) + ")";
 }
 /// Such as "a frame size of 640x480".
-[[nodiscard]] std::string size_text(const std::string& what, std::size_t width, std::size_t height);
+[[nodiscard]] KFFT_EXPORT std::string size_text(const std::string& what, std::size_t width, std::size_t height);
 
 }  // namespace kfft::detail

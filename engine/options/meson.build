@@ -1,10 +1,10 @@
 core_sources += files(
+  'audio_parts.cpp',
   'facade.cpp',
   'limits.cpp',
   'option_set.cpp',
   'option_text.cpp',
   'parts.cpp',
   'presets.cpp',
-  'resolve.cpp',
   'table.cpp',
 )

@@ -10,7 +10,7 @@
 namespace kfft::detail {
 
 /// Throws kfft::error for a value outside the option's range.
-[[nodiscard]] double checked_number(const option_set& options, std::string_view name);
+[[nodiscard]] KFFT_EXPORT double checked_number(const option_set& options, std::string_view name);
 
 /// The value in force of a flag, count, number or choice. Throws as checked_number() does.
 template <class Type>
@@ -22,9 +22,9 @@ template <class Type>
 }
 
 /// The name that a value of a choice has in properties and caps.
-[[nodiscard]] const char* choice_name(std::string_view option, int value);
+[[nodiscard]] KFFT_EXPORT const char* choice_name(std::string_view option, int value);
 
-struct window_part {
+struct KFFT_EXPORT window_part {
     window_shape shape = window_shape::hann;
     /// 0 unless the shape takes one.
     double kaiser_beta = 0;
@@ -33,7 +33,7 @@ struct window_part {
     friend bool operator==(const window_part&, const window_part&) = default;
 };
 
-struct backend_part {
+struct KFFT_EXPORT backend_part {
     backend_kind kind = backend_kind::automatic;
     std::string device{};
     unsigned threads = 1;

@@ -130,9 +130,9 @@ std::vector<option_row> make_table() {
     row("input-rate", "Input rate", features, count(0, 0, INT_MAX),
         "The sample rate that the audio must have, and that an element asks upstream for; 0 is any.");
     row("input-gain", "Input gain", features, number(1, 1 / limits::input_gain, limits::input_gain),
-        "A factor on the samples, whose full scale is 1.", in_caps);
+        "A factor on the samples, whose full scale is 1.", in_caps | undone);
     row("pre-emphasis", "Pre-emphasis", features, number(0, 0, 1),
-        "The factor a of the filter y[n] = x[n] − a·x[n−1], which is applied within each window.", in_caps);
+        "The factor a of the filter y[n] = x[n] − a·x[n−1], which is applied within each window.", in_caps | undone);
     row("drop-last-frame", "Drop the last frame", features, flag(false),
         "Leaves out the last audio frame of the stream.");
     row("mel-norm", "Mel normalization", features,

@@ -30,6 +30,8 @@ enum option_trait : unsigned {
     in_caps = 1U << 1,
     /// A property takes a value outside its range, which negotiation then refuses by name.
     refused_late = 1U << 2,
+    /// It shapes complex values, so the inverse reads it from the caps.
+    undone = 1U << 3,
 };
 
 /// Text, or else a number. A flag is 0 or 1 and a choice its place in the list. It holds 64-bit counts exactly.

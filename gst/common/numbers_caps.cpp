@@ -1,10 +1,12 @@
 #include "gst/common/numbers_caps.hpp"
 
-#include "audio/band_map.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/common/video_format.hpp"
 #include "options/parts.hpp"
-#include "options/resolve.hpp"
+#include "options/table.hpp"
+#include "video/settings.hpp"
+
+#include <kfft/audio_layout.hpp>
 
 #include <bit>
 #include <numeric>
@@ -16,9 +18,7 @@ static_assert(std::endian::native == std::endian::little, "numbers are written a
 
 template <class Value>
 void set(const caps_ptr& caps, const char* name, Value value) {
-    if constexpr (std::is_enum_v<Value>)
-        gst_caps_set_simple(caps.get(), name, G_TYPE_STRING, detail::choice_name(name, int(value)), nullptr);
-    else if constexpr (std::is_pointer_v<Value>)
+    if constexpr (std::is_pointer_v<Value>)
         gst_caps_set_simple(caps.get(), name, G_TYPE_STRING, value, nullptr);
     else if constexpr (std::is_integral_v<Value>)
         gst_caps_set_simple(caps.get(), name, G_TYPE_INT, int(value), nullptr);
@@ -26,73 +26,57 @@ void set(const caps_ptr& caps, const char* name, Value value) {
         gst_caps_set_simple(caps.get(), name, G_TYPE_DOUBLE, value, nullptr);
 }
 
-template <class Value>
-void set_unless_default(const caps_ptr& caps, const char* name, const analysis_settings& settings,
-                        Value analysis_settings::*field) {
-    if (settings.*field != analysis_settings{}.*field)
-        set(caps, name, settings.*field);
+/// Each field is named after its option.
+void set_options(const caps_ptr& caps, const option_set& options, std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+        const option_type type = detail::option_named(name).type;
+        if (type == option_type::count)
+            set(caps, name, detail::option<int>(options, name));
+        else if (type == option_type::number)
+            set(caps, name, options.number(name));
+        else if (type == option_type::flag)
+            gst_caps_set_simple(caps.get(), name, G_TYPE_BOOLEAN, gboolean(options.number(name) != 0), nullptr);
+        else
+            set(caps, name, options.text(name).c_str());
+    }
 }
 
 void set_fraction(const caps_ptr& caps, const char* name, int numerator, int denominator) {
     gst_caps_set_simple(caps.get(), name, GST_TYPE_FRACTION, numerator, denominator, nullptr);
 }
 
-caps_ptr shared_fields(const char* media, const analysis_settings& resolved) {
+caps_ptr shared_fields(const char* media, const option_set& resolved) {
     caps_ptr caps = any_numbers_caps();
     set(caps, "media", media);
-    set(caps, "unit", resolved.unit);
-    set(caps, "normalization", resolved.normalization);
-    set(caps, "window", resolved.window);
-    set(caps, "kaiser-beta", resolved.kaiser_beta);
-    set(caps, "detrend", resolved.detrend);
+    set_options(caps, resolved, {"unit", "normalization", "window", "kaiser-beta", "detrend"});
     return caps;
 }
 
-/// An audio input and the shape of what it becomes.
-struct audio_shape {
-    audio_shape(const GstCaps* input, const analysis_settings& settings)
-        : format(format_of(audio_info_of(input))), resolved(detail::resolve(settings, format)),
-          channels(detail::output_channels(resolved, format)),
-          bins(resolved.bands != 0 ? resolved.bands : detail::band_map(resolved, format.rate, 1).size()) {}
-
-    audio_format format;
-    analysis_settings resolved;
-    std::size_t channels;
-    std::size_t bins;
-};
-
-caps_ptr audio_numbers_caps(const GstCaps* input, const analysis_settings& settings) {
-    const audio_shape shape(input, settings);
-    const analysis_settings& resolved = shape.resolved;
+caps_ptr audio_numbers_caps(const GstCaps* input, const option_set& options) {
+    const audio_format format = format_of(audio_info_of(input));
+    const audio_layout layout(options, format);
+    const option_set& resolved = layout.options();
     caps_ptr caps = shared_fields("audio", resolved);
-    set(caps, "frames", resolved.frames_per_buffer);
-    set(caps, "channels", shape.channels);
-    set(caps, "bins", shape.bins);
-    set(caps, "rate", shape.format.rate);
-    set(caps, "fft-size", resolved.fft_size);
-    set(caps, "window-size", resolved.window_size);
-    set(caps, "hop-size", resolved.hop_size);
-    set(caps, "padding", resolved.padding);
-    set(caps, "freq-scale", resolved.freq_scale);
-    set(caps, "bands", resolved.bands);
-    set(caps, "min-freq", resolved.min_freq);
-    set(caps, "max-freq", resolved.max_freq);
-    set_unless_default(caps, "input-gain", resolved, &analysis_settings::input_gain);
-    set_unless_default(caps, "pre-emphasis", resolved, &analysis_settings::pre_emphasis);
-    set_unless_default(caps, "mel-style", resolved, &analysis_settings::mel_style);
-    set_unless_default(caps, "mel-norm", resolved, &analysis_settings::mel_norm);
-    set_unless_default(caps, "log-kind", resolved, &analysis_settings::log_kind);
-    set_unless_default(caps, "log-scale", resolved, &analysis_settings::log_scale);
-    set_unless_default(caps, "log-offset", resolved, &analysis_settings::log_offset);
+    set(caps, "frames", detail::option<int>(resolved, "frames-per-buffer"));
+    set(caps, "channels", layout.channels());
+    set(caps, "bins", layout.frequencies().size());
+    set(caps, "rate", format.rate);
+    set_options(caps, resolved,
+                {"fft-size", "window-size", "hop-size", "padding", "freq-scale", "bands", "min-freq", "max-freq"});
+    for (const detail::option_row& row : detail::option_table())
+        if ((row.traits & detail::in_caps) != 0 && detail::option_access::get(resolved, row) != row.initial)
+            set_options(caps, resolved, {row.name});
     const GValue* mask = gst_structure_get_value(gst_caps_get_structure(input, 0), "channel-mask");
-    if (mask != nullptr && shape.channels == shape.format.channels)
+    if (mask != nullptr && layout.channels() == format.channels)
         gst_caps_set_value(caps.get(), "channel-mask", mask);
     return caps;
 }
 
-caps_ptr video_numbers_caps(const GstCaps* input, const analysis_settings& settings) {
+caps_ptr video_numbers_caps(const GstCaps* input, option_set options) {
     const GstVideoInfo info = video_info_of(input);
-    caps_ptr caps = shared_fields("video", detail::resolve(settings, format_of(info)));
+    const auto settings = detail::video::settings::of(options);
+    detail::video::check_memory(settings, format_of(info));
+    caps_ptr caps = shared_fields("video", options.set("detrend", settings.weighting.remove_mean ? "mean" : "none"));
     set(caps, "width", info.width);
     set(caps, "height", info.height);
     set(caps, "depth", info.finfo->depth[0]);
@@ -130,20 +114,23 @@ caps_ptr any_tensors_caps() {
                                         G_TYPE_INT, 1, "types", G_TYPE_STRING, "float32", nullptr));
 }
 
-caps_ptr numbers_caps_for(const GstCaps* input, const analysis_settings& settings) {
-    return has_media_type(input, "audio/x-raw") ? audio_numbers_caps(input, settings)
-                                                : video_numbers_caps(input, settings);
+caps_ptr numbers_caps_for(const GstCaps* input, const option_set& options) {
+    return has_media_type(input, "audio/x-raw") ? audio_numbers_caps(input, options)
+                                                : video_numbers_caps(input, options);
 }
 
-caps_ptr tensors_caps_for(const GstCaps* input, const analysis_settings& settings) {
+caps_ptr tensors_caps_for(const GstCaps* input, const option_set& options) {
+    const auto kind = detail::option<unit>(options, "unit");
     if (has_media_type(input, "audio/x-raw")) {
-        const audio_shape shape(input, settings);
-        return tensor_caps({shape.bins, shape.channels, settings.frames_per_buffer}, settings.unit, shape.format.rate,
-                           std::uint64_t{shape.resolved.hop_size} * settings.frames_per_buffer);
+        const audio_format format = format_of(audio_info_of(input));
+        const audio_layout layout(options, format);
+        const auto frames = detail::option<std::size_t>(options, "frames-per-buffer");
+        return tensor_caps({layout.frequencies().size(), layout.channels(), frames}, kind, format.rate,
+                           layout.centre_of(frames) - layout.centre_of(0));
     }
     const GstVideoInfo info = video_info_of(input);
-    const std::size_t columns = settings.unit == unit::complex ? info.width / 2 + 1 : info.width;
-    return tensor_caps({columns, std::size_t(info.height)}, settings.unit, info.fps_n, info.fps_d);
+    const std::size_t columns = kind == unit::complex ? info.width / 2 + 1 : info.width;
+    return tensor_caps({columns, std::size_t(info.height)}, kind, info.fps_n, info.fps_d);
 }
 
 }  // namespace kfft::gst

@@ -3,7 +3,7 @@
 
 #include "gst/common/handles.hpp"
 
-#include <kfft/settings.hpp>
+#include <kfft/option_set.hpp>
 
 namespace kfft::gst {
 
@@ -14,9 +14,9 @@ inline constexpr const char* tensors_media_type = "other/tensors";
 [[nodiscard]] caps_ptr any_numbers_caps();
 [[nodiscard]] caps_ptr any_tensors_caps();
 
-/// What these settings make of fixed audio or video caps. Both throw kfft::error where the analysis would.
-[[nodiscard]] caps_ptr numbers_caps_for(const GstCaps* input, const analysis_settings& settings);
-[[nodiscard]] caps_ptr tensors_caps_for(const GstCaps* input, const analysis_settings& settings);
+/// What these options make of fixed audio or video caps. Both throw kfft::error where the analysis would.
+[[nodiscard]] caps_ptr numbers_caps_for(const GstCaps* input, const option_set& options);
+[[nodiscard]] caps_ptr tensors_caps_for(const GstCaps* input, const option_set& options);
 
 [[nodiscard]] inline bool has_media_type(const GstCaps* fixed, const char* name) {
     return gst_structure_has_name(gst_caps_get_structure(fixed, 0), name);

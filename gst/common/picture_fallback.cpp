@@ -22,11 +22,11 @@ option_set with_picture_of(const option_set& earlier, option_set options) {
 
 }  // namespace
 
-element_settings picture_fallback::apply(GstElement* element, const element_settings& wanted,
-                                         const std::function<void(const element_settings&)>& use) {
+option_set picture_fallback::apply(GstElement* element, const option_set& wanted,
+                                   const std::function<void(const option_set&)>& use) {
     std::exception_ptr refusal;
     std::string cause;
-    const auto works = [&](const element_settings& settings) {
+    const auto works = [&](const option_set& settings) {
         try {
             use(settings);
         } catch (const detail::settings_error& failure) {
@@ -36,7 +36,7 @@ element_settings picture_fallback::apply(GstElement* element, const element_sett
             }
             return false;
         }
-        working_ = settings.options;
+        working_ = settings;
         return true;
     };
 
@@ -46,8 +46,7 @@ element_settings picture_fallback::apply(GstElement* element, const element_sett
     }
     if (!working_)
         std::rethrow_exception(refusal);
-    for (const option_set& options : {with_picture_of(*working_, wanted.options), *working_}) {
-        element_settings settings = element_settings::of(options);
+    for (const option_set& settings : {with_picture_of(*working_, wanted), *working_}) {
         if (!works(settings))
             continue;
         GST_INFO_OBJECT(element, "keeping earlier settings: %s", cause.c_str());

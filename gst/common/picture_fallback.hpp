@@ -13,8 +13,7 @@ public:
     /// Calls `use`, which changes nothing if it throws, with the wanted settings. If they are refused and earlier ones
     /// have worked, it warns and tries the earlier view and colours, and then all the earlier settings. Returns those
     /// that were taken; if none are, it throws the first refusal.
-    element_settings apply(GstElement* element, const element_settings& wanted,
-                           const std::function<void(const element_settings&)>& use);
+    option_set apply(GstElement* element, const option_set& wanted, const std::function<void(const option_set&)>& use);
     /// At the start of playback, wrong settings are an error.
     void forget() { *this = {}; }
 

@@ -1,7 +1,6 @@
 #include "gst/common/properties.hpp"
 
 #include "gst/common/option_spec.hpp"
-#include "options/facade.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -12,15 +11,6 @@ namespace {
 enum property_id : guint { active_backend_id = 1, frequencies_id, first_row_id };
 
 }  // namespace
-
-element_settings element_settings::of(const option_set& options) {
-    return {options,
-            detail::facade_of(options),
-            render::picture_settings::of(options),
-            detail::option<kfft::preset>(options, "preset"),
-            detail::option<GstClockTime>(options, "interval"),
-            detail::option<bool>(options, "post-messages")};
-}
 
 void property_store::install(GObjectClass* type, std::span<const option_group> groups) {
     const auto takes = [&](option_group group) {
@@ -65,9 +55,9 @@ void property_store::get(guint id, GValue* value) const {
         store(detail::option_access::get(options_, detail::option_table()[id - first_row_id]), value);
 }
 
-element_settings property_store::snapshot() const {
+option_set property_store::snapshot() const {
     const std::scoped_lock lock(mutex_);
-    return element_settings::of(committed_);
+    return committed_;
 }
 
 void property_store::publish(GObject* owner, const std::string& backend, std::span<const double> frequencies) {

@@ -1,9 +1,6 @@
 #pragma once
 
 #include "options/table.hpp"
-#include "render/chart/picture.hpp"
-
-#include <kfft/settings.hpp>
 
 #include <gst/gst.h>
 
@@ -17,18 +14,6 @@ namespace kfft::gst {
 
 using detail::option_group;
 
-/// The value of every property of every element; each reads its own part.
-struct element_settings {
-    option_set options{};
-    analysis_settings analysis{};
-    render::picture_settings picture{};
-    kfft::preset preset = preset::none;
-    GstClockTime interval = 100 * GST_MSECOND;
-    bool post_messages = true;
-
-    [[nodiscard]] static element_settings of(const option_set& options);
-};
-
 /// One element's properties, as an adapter over the engine's options. Safe between threads.
 class property_store {
 public:
@@ -41,7 +26,7 @@ public:
     void commit();
     void get(guint id, GValue* value) const;
 
-    [[nodiscard]] element_settings snapshot() const;
+    [[nodiscard]] option_set snapshot() const;
     /// Whether commit() was called since the last time this returned true. Takes no lock.
     [[nodiscard]] bool take_change() { return changed_.load() && changed_.exchange(false); }
 

@@ -12,8 +12,6 @@ namespace kfft::gst {
 
 namespace {
 
-struct flushed {};
-
 GQuark last_error_key() {
     return g_quark_from_static_string("kfft-last-error");
 }
@@ -63,16 +61,6 @@ void forget_errors(GstElement* element) {
     GST_OBJECT_UNLOCK(element);
 }
 
-detail::checkpoint until_flushed(GstPad* pad) {
-    return detail::checkpoint([pad] {
-        GST_OBJECT_LOCK(pad);
-        const bool flushing = GST_PAD_IS_FLUSHING(pad);
-        GST_OBJECT_UNLOCK(pad);
-        if (flushing)
-            throw flushed{};
-    });
-}
-
 void start_logging() {
     GST_DEBUG_CATEGORY_INIT(kfft_debug, "kfft", 0, "The caps, time and buffers of kfft's elements");
     GST_DEBUG_CATEGORY_INIT(engine_debug, "kfftengine", 0, "The plans, backends and devices of kfft");
@@ -82,8 +70,6 @@ void start_logging() {
 GstFlowReturn report_exception(GstElement* element) noexcept {
     try {
         throw;
-    } catch (const flushed&) {
-        return GST_FLOW_FLUSHING;
     } catch (const error& failure) {
         post_error(element, failure);
     } catch (const std::bad_alloc&) {

@@ -1,7 +1,6 @@
 // Keeps exceptions from crossing into C, and turns them into bus messages.
 #pragma once
 
-#include "common/checkpoint.hpp"
 #include "fft/errors.hpp"
 
 #include <gst/gst.h>
@@ -13,9 +12,6 @@ GST_DEBUG_CATEGORY_EXTERN(kfft_debug);
 #define GST_CAT_DEFAULT kfft_debug
 
 namespace kfft::gst {
-
-/// Abandons the engine's work, by an exception, once the pad that it borrows is flushing or stopped.
-[[nodiscard]] detail::checkpoint until_flushed(GstPad* pad);
 
 /// Call once before any element is made. The engine's log then goes to the category `kfftengine`.
 void start_logging();

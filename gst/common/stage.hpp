@@ -12,7 +12,7 @@ namespace kfft::gst {
 
 /// What was negotiated, borrowed for one call.
 struct stage_setup {
-    const element_settings& settings;
+    const option_set& options;
     const GstCaps* input;
     const GstCaps* output;
 };

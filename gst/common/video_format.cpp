@@ -3,7 +3,6 @@
 #include "fft/errors.hpp"
 #include "gst/common/luma_layout.hpp"
 #include "options/limits.hpp"
-#include "options/resolve.hpp"
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 #include "gst/common/luma_layout.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/gl/mapped_texture.hpp"
-#include "options/resolve.hpp"
+#include "options/facade.hpp"
 #include "render/chart/allocation.hpp"
 
 #include <algorithm>
@@ -80,20 +80,21 @@ texture_stage::~texture_stage() {
     });
 }
 
-void texture_stage::configure(const gst::element_settings& settings, const GstVideoInfo& input,
-                              const GstVideoInfo& output) {
+void texture_stage::configure(const option_set& settings, const GstVideoInfo& input, const GstVideoInfo& output) {
     const video_format format = gst::format_of(input);
-    const analysis_settings analysis = detail::resolve(settings.analysis, format);
+    analysis_settings analysis = detail::facade_of(settings);
+    if (analysis.detrend == detrend::automatic)
+        analysis.detrend = detrend::mean;
     const render::picture_format shown{std::size_t(output.width), std::size_t(output.height),
                                        render::pixel_order::rgba};
-    const render::colour_scale colours =
-        render::video_colours(detail::video::settings::of(settings.options), settings.picture, format, shown.order);
+    const render::colour_scale colours = render::video_colours(
+        detail::video::settings::of(settings), render::picture_settings::of(settings), format, shown.order);
     const extent frame = size_of(input);
     const extent picture = size_of(output);
     gpu_.require_fit(frame, "frame size");
     gpu_.require_fit(picture, "picture size");
     detail::require_memory(frame_spectrum::memory(analysis, frame) + spectrum_painter::memory(frame, picture) +
-                               render::picture_memory(shown, settings.picture.view),
+                               render::picture_memory(shown, render::picture_settings::of(settings).view),
                            render::size_text(shown) + " with " +
                                detail::size_text("frame", format.width, format.height));
 

@@ -17,7 +17,7 @@ public:
     ~texture_stage();
 
     /// Keeps the analysis, and its smoothing, if only the picture changes. Throws kfft::error.
-    void configure(const gst::element_settings&, const GstVideoInfo& input, const GstVideoInfo& output);
+    void configure(const option_set&, const GstVideoInfo& input, const GstVideoInfo& output);
     void transform(GstBuffer* input, GstBuffer* output);
     void forget_frames();
 

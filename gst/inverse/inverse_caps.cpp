@@ -4,11 +4,12 @@
 #include "fft/errors.hpp"
 #include "gst/common/audio_format.hpp"
 #include "options/limits.hpp"
-#include "options/resolve.hpp"
+#include "options/parts.hpp"
 #include "options/table.hpp"
 
 #include <gst/audio/audio.h>
 
+#include <algorithm>
 #include <bit>
 
 namespace kfft::gst {
@@ -65,14 +66,28 @@ public:
         return value != nullptr ? value : "";
     }
 
-    template <class Enum>
-    [[nodiscard]] Enum choice(const char* name) {
-        const auto& choices = detail::option_named(name).choices;
-        for (std::size_t i = 0; i < choices.size(); ++i)
-            if (text(name) == choices[i].name)
-                return static_cast<Enum>(i);
-        refuse(name, "is not a value of kfftspectrum's property of that name");
-        return Enum{};
+    /// Sets an option from the field of that name, or of the one given.
+    void read(option_set& options, const char* option, const char* field = nullptr) {
+        const detail::option_row& row = detail::option_named(option);
+        const char* name = field != nullptr ? field : option;
+        if (row.type == option_type::count) {
+            // The caps hold resolved values, so 0 does not stand for an automatic one.
+            options.set(option, count(name, std::max(1, int(row.low)), int(row.high)));
+        } else if (row.type == option_type::number) {
+            const double value = number(name, row.low, row.high);
+            options.set(option, fault_.empty() ? value : row.low);
+        } else if (row.type == option_type::flag) {
+            gboolean value = FALSE;
+            if (!gst_structure_get_boolean(fields_, name, &value))
+                refuse(name, "must be a boolean");
+            options.set(option, value != FALSE);
+        } else {
+            const std::string value = text(name);
+            if (std::any_of(row.choices.begin(), row.choices.end(), [&](auto& each) { return value == each.name; }))
+                options.set(option, value);
+            else
+                refuse(name, "is not a value of kfftspectrum's property of that name");
+        }
     }
 
     void copy_fraction(const char* name, int least_numerator, GstCaps* to) {
@@ -100,23 +115,23 @@ private:
     std::string fault_;
 };
 
-caps_ptr read_audio(field_reader& fields, analysis_settings& analysis) {
+caps_ptr read_audio(field_reader& fields, option_set& options) {
     const int channels = fields.count("channels", 1, limits::channels);
     const int rate = fields.count("rate", 1, G_MAXINT);
-    const int fft_size = fields.count("fft-size", 2, limits::fft_size);
-    analysis.fft_size = fft_size;
-    analysis.window_size = fields.count("window-size", 1, fft_size);
-    analysis.hop_size = fields.count("hop-size", 1, limits::hop_size);
-    analysis.frames_per_buffer = fields.count("frames", 1, limits::frames_per_buffer);
-    analysis.padding = fields.choice<padding>("padding");
+    for (const char* name : {"fft-size", "window-size", "hop-size"})
+        fields.read(options, name);
+    const int fft_size = detail::option<int>(options, "fft-size");
+    if (options.number("window-size") > fft_size)
+        fields.refuse("window-size", "must be an int from 1 to " + std::to_string(fft_size));
+    fields.read(options, "frames-per-buffer", "frames");
+    fields.read(options, "padding");
     if (fields.count("bins", 1, G_MAXINT) != fft_size / 2 + 1)
         fields.refuse("bins", "contradicts fft-size, which gives " + std::to_string(fft_size / 2 + 1));
-    if (fields.has("freq-scale") && fields.choice<freq_scale>("freq-scale") != freq_scale::linear)
+    if (fields.has("freq-scale") && fields.text("freq-scale") != "linear")
         fields.refuse("freq-scale", "contradicts unit=complex, which is always linear");
-    if (fields.has("input-gain"))
-        analysis.input_gain = fields.number("input-gain", 1 / limits::input_gain, limits::input_gain);
-    if (fields.has("pre-emphasis"))
-        analysis.pre_emphasis = fields.number("pre-emphasis", 0, 1);
+    for (const detail::option_row& row : detail::option_table())
+        if ((row.traits & detail::undone) != 0 && fields.has(row.name))
+            fields.read(options, row.name);
 
     caps_ptr output(gst_caps_copy_nth(inverse_source_caps().get(), 0));
     gst_caps_set_simple(output.get(), "rate", G_TYPE_INT, rate, "channels", G_TYPE_INT, channels, nullptr);
@@ -140,20 +155,19 @@ numbers_origin read_origin(field_reader& fields) {
         fields.refuse("version", "is unknown; this kfftinverse reads version 1");
 
     numbers_origin origin;
-    analysis_settings& analysis = origin.analysis;
-    analysis.unit = fields.choice<unit>("unit");
-    if (analysis.unit != unit::complex)
+    option_set& options = origin.options;
+    fields.read(options, "unit");
+    if (options.text("unit") != "complex")
         fields.refuse("unit", "cannot be inverted; set unit=complex on kfftspectrum");
-    analysis.normalization = fields.choice<normalization>("normalization");
-    analysis.window = fields.choice<window_shape>("window");
-    analysis.detrend = fields.choice<detrend>("detrend");
-    if (detail::row_of(analysis.window).takes_beta)
-        analysis.kaiser_beta = fields.number("kaiser-beta", 0, limits::kaiser_beta);
+    for (const char* name : {"normalization", "window", "detrend"})
+        fields.read(options, name);
+    if (detail::row_of(detail::option<window_shape>(options, "window")).takes_beta)
+        fields.read(options, "kaiser-beta");
 
     const std::string media = fields.text("media");
     if (media != "audio" && media != "video")
         fields.refuse("media", "must be audio or video");
-    origin.output = media == "audio" ? read_audio(fields, analysis) : read_video(fields);
+    origin.output = media == "audio" ? read_audio(fields, options) : read_video(fields);
     return origin;
 }
 

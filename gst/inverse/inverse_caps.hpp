@@ -3,13 +3,13 @@
 
 #include "gst/common/handles.hpp"
 
-#include <kfft/settings.hpp>
+#include <kfft/option_set.hpp>
 
 namespace kfft::gst {
 
 /// How some numbers were made, and what they turn back into.
 struct numbers_origin {
-    analysis_settings analysis;
+    option_set options;
     /// Fixed audio or video caps.
     caps_ptr output;
 };

@@ -1,6 +1,5 @@
 #include "gst/inverse/inverse_stage.hpp"
 
-#include "audio/audio_synthesiser.hpp"
 #include "fft/errors.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/common/audio_runs.hpp"
@@ -9,7 +8,9 @@
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/inverse/inverse_caps.hpp"
+#include "options/parts.hpp"
 
+#include <kfft/audio_inverse.hpp>
 #include <kfft/video_inverse.hpp>
 
 #include <algorithm>
@@ -44,6 +45,15 @@ detail::data_error truncation(const char* what, std::size_t rest, std::size_t fr
                               " bytes, and the caps call for " + std::to_string(frame));
 }
 
+/// The caps tell the analysis, and the properties the backend.
+numbers_origin origin_for(const stage_setup& setup) {
+    numbers_origin origin = origin_of(setup.input);
+    for (const detail::option_row& row : detail::option_table())
+        if (row.group == option_group::backend)
+            origin.options.set(row.name, setup.options.text(row.name));
+    return origin;
+}
+
 /// Cuts buffers of numbers into frames. A timed buffer must hold whole frames. Any other is a piece of a file, and may
 /// end anywhere.
 class inverse_stage : public stage {
@@ -57,8 +67,7 @@ public:
     [[nodiscard]] GstClockTime expected_time() const final { return expected_; }
 
 protected:
-    inverse_stage(const stage_setup& setup, outlet& out)
-        : out_(out), input_(gst_caps_copy(setup.input)), chosen_(setup.settings.analysis) {}
+    inverse_stage(const numbers_origin& origin, outlet& out) : out_(out), output_(gst_caps_copy(origin.output.get())) {}
 
     /// Where a run starts if nothing says otherwise.
     [[nodiscard]] GstClockTime default_start() const {
@@ -69,7 +78,8 @@ protected:
     GstClockTime expected_ = GST_CLOCK_TIME_NONE;
 
 private:
-    virtual void use_backend(const analysis_settings& chosen) = 0;
+    /// As adapt(), for numbers that give the same output caps.
+    [[nodiscard]] virtual bool adapt_to(const option_set& options) = 0;
     [[nodiscard]] virtual std::size_t frame_bytes() const = 0;
     /// Comes before the frames of each timed buffer.
     virtual void take_times(const GstBuffer* input, std::size_t frames) = 0;
@@ -80,36 +90,37 @@ private:
 
     void take_bytes(std::span<const std::byte> bytes);
 
-    caps_ptr input_;
-    /// The properties, of which only the choice of backend counts.
-    analysis_settings chosen_;
+    caps_ptr output_;
     /// The start of a frame that the last buffer cut in two.
     std::vector<std::byte> partial_;
 };
 
-class audio_inverse final : public inverse_stage {
+class audio_inverse_stage final : public inverse_stage {
 public:
-    audio_inverse(const stage_setup& setup, const numbers_origin& origin, outlet& out)
-        : inverse_stage(setup, out), format_(format_of(audio_info_of(origin.output.get()))),
-          synthesiser_(origin.analysis, format_), layout_(synthesiser_.layout()),
-          output_length_(std::min(longest_output, layout_.hop_size * origin.analysis.frames_per_buffer)),
-          padded_(origin.analysis.padding != padding::none) {}
+    audio_inverse_stage(const numbers_origin& origin, outlet& out)
+        : inverse_stage(origin, out), format_(format_of(audio_info_of(origin.output.get()))),
+          inverse_(origin.options, format_.rate, format_.channels),
+          hop_size_(inverse_.centre_of(1) - inverse_.centre_of(0)), output_length_(output_length_for(origin.options)),
+          padded_(origin.options.text("padding") != "none") {}
 
     std::size_t buffer_size() const override { return output_length_ * format_.channels * sizeof(float); }
-    GstClockTime latency() const override { return duration_of(layout_.lead + layout_.first_centre); }
-    std::optional<std::string> take_warning() override { return synthesiser_.take_warning(); }
-    std::string active_backend() const override { return transform_.active_backend(); }
+    GstClockTime latency() const override { return duration_of(inverse_.latency()); }
+    std::optional<std::string> take_warning() override { return inverse_.take_warning(); }
+    std::string active_backend() const override { return inverse_.active_backend(); }
 
 private:
-    void use_backend(const analysis_settings& chosen) override { transform_.use_backend(chosen); }
-    std::size_t frame_bytes() const override { return synthesiser_.frame_bytes(); }
+    [[nodiscard]] std::size_t output_length_for(const option_set& options) const {
+        return std::min(longest_output, hop_size_ * detail::option<std::size_t>(options, "frames-per-buffer"));
+    }
+    bool adapt_to(const option_set& options) override {
+        return output_length_for(options) == output_length_ && inverse_.adapt(options, format_.rate, format_.channels);
+    }
+    std::size_t frame_bytes() const override { return inverse_.frame_size() * sizeof(float); }
 
     [[nodiscard]] GstClockTime duration_of(std::uint64_t samples) const {
         return gst_util_uint64_scale(samples, GST_SECOND, format_.rate);
     }
-    [[nodiscard]] std::uint64_t next_centre() const {
-        return layout_.first_centre + synthesiser_.frames() * layout_.hop_size;
-    }
+    [[nodiscard]] std::uint64_t next_centre() const { return inverse_.centre_of(inverse_.frame_count()); }
 
     [[nodiscard]] bool breaks_run(const GstBuffer* input) const {
         const GstClockTime time = GST_BUFFER_PTS(input);
@@ -121,10 +132,10 @@ private:
     }
 
     void take_times(const GstBuffer* input, std::size_t frames) override {
-        if (synthesiser_.frames() != 0 && breaks_run(input))
+        if (inverse_.frame_count() != 0 && breaks_run(input))
             drain();
-        if (synthesiser_.frames() == 0)
-            anchor_ = GST_BUFFER_PTS(input) - std::min(GST_BUFFER_PTS(input), duration_of(layout_.first_centre));
+        if (inverse_.frame_count() == 0)
+            anchor_ = GST_BUFFER_PTS(input) - std::min(GST_BUFFER_PTS(input), duration_of(inverse_.centre_of(0)));
         next_offset_ = GST_BUFFER_OFFSET_END(input);
 
         // A run's last buffer lasts until the samples end. Some elements drop its marker, but keep that duration.
@@ -132,10 +143,10 @@ private:
         if (padded_ && GST_BUFFER_DURATION_IS_VALID(input))
             length_ = next_centre() + std::min<std::uint64_t>(gst_util_uint64_scale_round(GST_BUFFER_DURATION(input),
                                                                                           format_.rate, GST_SECOND),
-                                                              (frames + 1) * layout_.hop_size);
+                                                              (frames + 1) * hop_size_);
         is_last_ = length_ && GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_MARKER);
         if (is_last_)
-            synthesiser_.set_length(*length_);
+            inverse_.set_length(*length_);
     }
 
     void take_frame(const std::byte* frame) override {
@@ -144,7 +155,7 @@ private:
         // Frames beyond the stated end show that it was none.
         if (length_ && next_centre() > *length_)
             length_.reset();
-        synthesiser_.add(frame);
+        inverse_.add(std::span(frame, frame_bytes()));
         collect();
     }
 
@@ -156,9 +167,9 @@ private:
 
     void end_run() override {
         if (length_)
-            synthesiser_.set_length(*length_);
-        synthesiser_.finish();
-        if (synthesiser_.frames() != 0)
+            inverse_.set_length(*length_);
+        inverse_.finish();
+        if (inverse_.frame_count() != 0)
             collect();
         send();
         push_reversed();
@@ -172,7 +183,7 @@ private:
                     return;
                 pending_.emplace(std::move(buffer));
             }
-            held_ += synthesiser_.read(
+            held_ += inverse_.read(
                 pending_->values().first(output_length_ * format_.channels).subspan(held_ * format_.channels));
         } while (held_ == output_length_ && send());
     }
@@ -219,7 +230,7 @@ private:
     }
 
     void forget_run() override {
-        synthesiser_.reset();
+        inverse_.reset();
         pending_.reset();
         reversed_.clear();
         length_.reset();
@@ -230,9 +241,8 @@ private:
     }
 
     audio_format format_;
-    detail::audio_synthesiser synthesiser_;
-    detail::inverse_transform& transform_ = synthesiser_.transform();
-    detail::framing layout_;
+    audio_inverse inverse_;
+    std::size_t hop_size_;
     std::size_t output_length_;
     bool padded_;
 
@@ -250,19 +260,18 @@ private:
 
 class video_inverse_stage final : public inverse_stage {
 public:
-    video_inverse_stage(const stage_setup& setup, const numbers_origin& origin, outlet& out)
-        : inverse_stage(setup, out), info_(video_info_of(origin.output.get())), options_(origin.analysis),
-          inverse_(options_, info_.width, info_.height) {}
+    video_inverse_stage(const numbers_origin& origin, outlet& out)
+        : inverse_stage(origin, out), info_(video_info_of(origin.output.get())),
+          inverse_(origin.options, info_.width, info_.height) {}
 
     std::size_t buffer_size() const override { return info_.size; }
     std::optional<std::string> take_warning() override { return inverse_.take_warning(); }
     std::string active_backend() const override { return inverse_.active_backend(); }
 
 private:
-    void use_backend(const analysis_settings& chosen) override {
-        inverse_.reconfigure(options_.set("backend", name_of(chosen.backend))
-                                 .set("device", chosen.device)
-                                 .set("n-threads", chosen.n_threads));
+    bool adapt_to(const option_set& options) override {
+        inverse_.reconfigure(options);
+        return true;
     }
     std::size_t frame_bytes() const override { return inverse_.frame_bytes(); }
 
@@ -307,7 +316,6 @@ private:
     }
 
     GstVideoInfo info_;
-    option_set options_;
     video_inverse inverse_;
     GstClockTime anchor_ = GST_CLOCK_TIME_NONE;
     std::uint64_t sent_ = 0;
@@ -315,12 +323,8 @@ private:
 };
 
 bool inverse_stage::adapt(const stage_setup& setup) {
-    if (!gst_caps_is_equal(setup.input, input_.get()))
-        return false;
-    if (setup.settings.analysis != chosen_)
-        use_backend(setup.settings.analysis);
-    chosen_ = setup.settings.analysis;
-    return true;
+    const numbers_origin origin = origin_for(setup);
+    return gst_caps_is_equal(origin.output.get(), output_.get()) && adapt_to(origin.options);
 }
 
 void inverse_stage::process(GstBuffer* input) {
@@ -371,13 +375,10 @@ void inverse_stage::flush() {
 }  // namespace
 
 std::unique_ptr<stage> make_inverse_stage(const stage_setup& setup, outlet& out) {
-    numbers_origin origin = origin_of(setup.input);
-    origin.analysis.backend = setup.settings.analysis.backend;
-    origin.analysis.device = setup.settings.analysis.device;
-    origin.analysis.n_threads = setup.settings.analysis.n_threads;
+    const numbers_origin origin = origin_for(setup);
     if (has_media_type(origin.output.get(), "audio/x-raw"))
-        return std::make_unique<audio_inverse>(setup, origin, out);
-    return std::make_unique<video_inverse_stage>(setup, origin, out);
+        return std::make_unique<audio_inverse_stage>(origin, out);
+    return std::make_unique<video_inverse_stage>(origin, out);
 }
 
 }  // namespace kfft::gst

@@ -40,10 +40,10 @@ private:
     }
 
     bool match_properties() {
-        const element_settings settings = properties.snapshot();
+        const option_set settings = properties.snapshot();
         is_stale_ = true;
-        is_stale_ =
-            !configure({settings, caps_.get(), caps_.get()}, settings.post_messages ? make_meter_messages : nullptr);
+        is_stale_ = !configure({settings, caps_.get(), caps_.get()},
+                               settings.number("post-messages") != 0 ? make_meter_messages : nullptr);
         return !is_stale_;
     }
 

@@ -1,8 +1,9 @@
 #include "gst/meter/meter_messages.hpp"
 
-#include "audio/level_meter.hpp"
 #include "gst/common/audio_stage.hpp"
 #include "gst/common/fallible_memory.hpp"
+
+#include <kfft/audio_meter.hpp>
 
 #include <algorithm>
 
@@ -12,15 +13,13 @@ namespace {
 class meter_messages final : public audio_stage {
 public:
     meter_messages(const stage_setup& setup, outlet& out)
-        : audio_stage(setup, out), asked_(setup.settings.analysis), interval_(setup.settings.interval),
-          meter_(asked_, format_of(runs_.info()),
-                 std::max(1.0, static_cast<double>(interval_) * runs_.info().rate / GST_SECOND), checkpoint_),
-          frequencies_(bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()))) {}
+        : audio_stage(setup, out), meter_(setup.options, format_of(runs_.info())),
+          frequencies_(bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()))) {
+        meter_.stop_when(out.interruption());
+    }
 
     bool adapt(const stage_setup& setup) override {
-        const GstAudioInfo info = audio_info_of(setup.input);
-        return setup.settings.analysis == asked_ && setup.settings.interval == interval_ &&
-               gst_audio_info_is_equal(&info, &runs_.info());
+        return has_same_input(setup) && meter_.adapt(setup.options, format_of(runs_.info()));
     }
 
     void flush() override {
@@ -39,19 +38,12 @@ private:
     void end_run() override;
     void post_readings();
 
-    analysis_settings asked_;
-    GstClockTime interval_;
-    detail::level_meter meter_;
+    audio_meter meter_;
     bytes_ptr frequencies_;
 };
 
 void meter_messages::take(audio_block block) {
-    while (block.length != 0 && out_.is_open()) {
-        const std::size_t taken = meter_.push(block);
-        block.offset += taken;
-        block.length -= taken;
-        post_readings();
-    }
+    push_all(meter_, block, [this] { post_readings(); });
 }
 
 void meter_messages::end_run() {
@@ -61,13 +53,12 @@ void meter_messages::end_run() {
 }
 
 void meter_messages::post_readings() {
-    while (const auto* reading = meter_.next()) {
-        const GstClockTime duration = runs_.time_of(reading->end) - runs_.time_of(reading->start);
-        const GstClockTime start = out_.rising_time(runs_.time_of(reading->start), duration);
+    while (meter_.next()) {
+        const GstClockTime duration = runs_.time_of(meter_.end()) - runs_.time_of(meter_.start());
+        const GstClockTime start = out_.rising_time(runs_.time_of(meter_.start()), duration);
         const GstClockTime inside = std::min(start, out_.segment().stop);
-        const detail::spectrum_summary& summary = reading->summary;
 
-        const bytes_ptr levels = bytes_of(reading->levels);
+        const bytes_ptr levels = bytes_of(meter_.levels());
         GstStructure* fields = gst_structure_new_empty("kfftmeter");
         const auto set = [fields](const char* name, GType type, auto value) {
             gst_structure_set(fields, name, type, value, nullptr);
@@ -80,12 +71,12 @@ void meter_messages::post_readings() {
         set("bands", G_TYPE_INT, int(meter_.frequencies().size()));
         set("levels", G_TYPE_BYTES, levels.get());
         set("frequencies", G_TYPE_BYTES, frequencies_.get());
-        set("peak-frequency", G_TYPE_DOUBLE, summary.peak_hz);
-        set("peak-level", G_TYPE_DOUBLE, double{reading->peak_level});
-        set("centroid", G_TYPE_DOUBLE, summary.centroid_hz);
-        set("flatness", G_TYPE_DOUBLE, summary.flatness);
-        set("rolloff", G_TYPE_DOUBLE, summary.rolloff_hz);
-        set("flux", G_TYPE_DOUBLE, summary.flux);
+        set("peak-frequency", G_TYPE_DOUBLE, meter_.peak_frequency());
+        set("peak-level", G_TYPE_DOUBLE, meter_.peak_level());
+        set("centroid", G_TYPE_DOUBLE, meter_.centroid());
+        set("flatness", G_TYPE_DOUBLE, meter_.flatness());
+        set("rolloff", G_TYPE_DOUBLE, meter_.rolloff());
+        set("flux", G_TYPE_DOUBLE, meter_.flux());
         gst_element_post_message(out_.element(), gst_message_new_element(GST_OBJECT(out_.element()), fields));
     }
 }

@@ -44,13 +44,13 @@ caps_ptr any_video_caps() {
 
 enum class demands { medium, all };
 
-caps_ptr inputs_meeting(demands kept, const GstCaps* output, const element_settings& settings) {
+caps_ptr inputs_meeting(demands kept, const GstCaps* output, const option_set& settings) {
     caps_ptr any_audio = readable_audio_caps();
-    if (const int rate = detail::option<int>(settings.options, "input-rate"); rate != 0)
+    if (const int rate = detail::option<int>(settings, "input-rate"); rate != 0)
         gst_caps_set_simple(any_audio.get(), "rate", G_TYPE_INT, rate, nullptr);
     const caps_ptr any_video = any_video_caps();
-    const bool keeps_channels = settings.options.text("channel-mode") == "separate";
-    const bool takes_video = settings.options.text("preset") == "none";
+    const bool keeps_channels = settings.text("channel-mode") == "separate";
+    const bool takes_video = settings.text("preset") == "none";
 
     const caps_ptr known = gst_caps_is_any(output) ? spectrum_source_caps() : caps_ptr(gst_caps_copy(output));
     caps_ptr inputs(gst_caps_new_empty());
@@ -99,12 +99,12 @@ void prefer_own_format(GstStructure* picture) {
     }
 }
 
-caps_ptr fixed_picture(const GstCaps* input, caps_ptr offer, const element_settings& settings) {
+caps_ptr fixed_picture(const GstCaps* input, caps_ptr offer, const option_set& settings) {
     prefer_own_format(gst_caps_get_structure(offer.get(), 0));
     if (!has_media_type(input, "audio/x-raw"))
         return nearest_picture(std::move(offer), video_info_of(input));
     const render::picture_format size;
-    const bool is_still = render::row_of(settings.picture.view).keeps_everything;
+    const bool is_still = render::row_of(detail::option<render::view_kind>(settings, "view")).keeps_everything;
     return nearest_picture(std::move(offer), int(size.width), int(size.height), is_still ? 0 : 30);
 }
 
@@ -124,11 +124,11 @@ caps_ptr spectrum_source_caps() {
     return caps;
 }
 
-caps_ptr outputs_for(const GstCaps* input, const element_settings& settings) {
+caps_ptr outputs_for(const GstCaps* input, const option_set& settings) {
     caps_ptr outputs(gst_caps_new_empty());
     if (gst_caps_is_empty(input))
         return outputs;
-    if (settings.preset != preset::none) {
+    if (settings.text("preset") != "none") {
         merge(outputs, any_numbers_caps());
         merge(outputs, any_tensors_caps());
     }
@@ -145,16 +145,16 @@ caps_ptr outputs_for(const GstCaps* input, const element_settings& settings) {
     return outputs;
 }
 
-caps_ptr inputs_for(const GstCaps* output, const element_settings& settings) {
+caps_ptr inputs_for(const GstCaps* output, const option_set& settings) {
     return inputs_meeting(demands::all, output, settings);
 }
 
-caps_ptr tolerated_inputs_for(const GstCaps* output, const element_settings& settings) {
+caps_ptr tolerated_inputs_for(const GstCaps* output, const option_set& settings) {
     return inputs_meeting(demands::medium, output, settings);
 }
 
-caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const element_settings& settings) {
-    if (settings.preset != preset::none && !has_media_type(input, "audio/x-raw"))
+caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const option_set& settings) {
+    if (settings.text("preset") != "none" && !has_media_type(input, "audio/x-raw"))
         throw detail::settings_error(
             "a preset describes audio features, but the input is video; select the audio or set preset=none");
     caps_ptr made;
@@ -165,8 +165,8 @@ caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const elemen
                 return fixed_picture(input, std::move(offer), settings);
             continue;
         }
-        made = has_media_type(offer.get(), tensors_media_type) ? tensors_caps_for(input, settings.analysis)
-                                                               : numbers_caps_for(input, settings.analysis);
+        made = has_media_type(offer.get(), tensors_media_type) ? tensors_caps_for(input, settings)
+                                                               : numbers_caps_for(input, settings);
         if (gst_caps_can_intersect(made.get(), offer.get()))
             return caps_ptr(gst_caps_fixate(gst_caps_intersect(made.get(), offer.get())));
     }
@@ -182,13 +182,13 @@ caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const elemen
 }
 
 std::optional<std::string> overlooked_numbers(const GstCaps* chosen, const GstCaps* offers,
-                                              const element_settings& settings) {
+                                              const option_set& settings) {
     if (!has_media_type(chosen, "video/x-raw") || !gst_caps_can_intersect(offers, any_numbers_caps().get()))
         return std::nullopt;
     const option_set plain;
     for (const char* name :
          {"unit", "frames-per-buffer", "log-kind", "log-floor", "log-scale", "log-offset", "peak-clamp"})
-        if (const std::string value = settings.options.text(name); value != plain.text(name) && value != "phase")
+        if (const std::string value = settings.text(name); value != plain.text(name) && value != "phase")
             return std::string(name) + "=" + value +
                    " shapes only numbers, but the output is pictures, which come first where downstream takes both; "
                    "for numbers, put the caps " +

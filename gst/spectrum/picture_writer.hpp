@@ -33,6 +33,11 @@ public:
 
     [[nodiscard]] const GstVideoInfo& info() const { return info_; }
     [[nodiscard]] const render::picture_format& format() const { return format_; }
+    [[nodiscard]] picture_spec spec() const {
+        return picture_spec(format_.width, format_.height, format_.order)
+            .set_frame_rate(info_.fps_n, info_.fps_d)
+            .set_converted(format_.is_converted);
+    }
 
     /// Has no pixels if the painter cannot write there.
     [[nodiscard]] render::canvas canvas_in(const GstVideoFrame& frame) const;

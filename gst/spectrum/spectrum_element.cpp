@@ -56,7 +56,7 @@ public:
     }
 
     void properties_changed() {
-        const unsigned rate = properties.snapshot().analysis.input_rate;
+        const unsigned rate = detail::option<unsigned>(properties.snapshot(), "input-rate");
         if (asked_rate_.exchange(rate) != rate)
             gst_base_transform_reconfigure_sink(base_);
     }
@@ -91,7 +91,7 @@ public:
 
 private:
     GstCaps* transform_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {
-        const element_settings settings = properties.snapshot();
+        const option_set settings = properties.snapshot();
         if (direction == GST_PAD_SRC)
             return wanted_or_tolerated(inputs_for(caps, settings), tolerated_inputs_for(caps, settings), filter)
                 .release();
@@ -125,13 +125,13 @@ private:
 
     gboolean set_caps(GstCaps* input, GstCaps* output) {
         const bool pictures = has_media_type(output, "video/x-raw");
-        const std::string view = settings_.options.text("view");
+        const std::string view = settings_.text("view");
         tags_are_stale_ |= pictures != (!has_stage() || makes_pictures());
         if (!(pictures ? configure_pictures(settings_, input, output)
                        : configure({settings_, input, output}, maker_for(input, output))))
             return FALSE;
         // The frame rate may have been chosen for a view that was refused.
-        if (settings_.options.text("view") != view)
+        if (settings_.text("view") != view)
             gst_pad_mark_reconfigure(base_->srcpad);
         stale_ = false;
         output_.reset(gst_caps_ref(output));
@@ -139,12 +139,12 @@ private:
     }
 
     /// Leaves in `settings` those that were taken.
-    bool configure_pictures(element_settings& settings, const GstCaps* input, const GstCaps* output) {
+    bool configure_pictures(option_set& settings, const GstCaps* input, const GstCaps* output) {
         bool configured = false;
-        settings = fallback_.apply(element(), settings, [&](const element_settings& tried) {
+        settings = fallback_.apply(element(), settings, [&](const option_set& tried) {
             configured = configure({tried, input, output}, maker_for(input, output));
         });
-        if (settings.options.number("legend") == 0)
+        if (settings.number("legend") == 0)
             return configured;
         if (const auto warning = render::missing_font_warning())
             out_.warn_once(*warning);
@@ -201,18 +201,17 @@ private:
 
     bool apply_properties() override {
         if (properties.take_change()) {
-            element_settings changed = properties.snapshot();
-            if (waits_for_rate(changed.analysis.input_rate))
+            option_set changed = properties.snapshot();
+            if (waits_for_rate(detail::option<unsigned>(changed, "input-rate")))
                 return true;
             // A view has a say in the frame rate, so it must be known to work before it is negotiated.
-            if (makes_pictures() && changed.options.text("view") != settings_.options.text("view"))
+            if (makes_pictures() && changed.text("view") != settings_.text("view"))
                 if (const caps_ptr input{gst_pad_get_current_caps(base_->sinkpad)};
                     input && maker_for(input.get(), output_.get()) == maker() &&
                     !configure_pictures(changed, input.get(), output_.get()))
                     return false;
-            const bool same_caps = changed.preset == settings_.preset &&
-                                   changed.picture.view == settings_.picture.view &&
-                                   (makes_pictures() || changed.analysis == settings_.analysis);
+            const auto keeps = [&](const char* name) { return changed.text(name) == settings_.text(name); };
+            const bool same_caps = makes_pictures() ? keeps("preset") && keeps("view") : changed == settings_;
             if (!same_caps)
                 gst_pad_mark_reconfigure(base_->srcpad);
             settings_ = std::move(changed);
@@ -259,7 +258,7 @@ private:
     std::atomic<unsigned> asked_rate_ = 0;
 
     // The rest belongs to the streaming thread.
-    element_settings settings_;
+    option_set settings_;
     /// Whether the stage has yet to see `settings_`.
     bool stale_ = false;
     /// What the stage makes.

@@ -13,7 +13,7 @@ video_stage::video_stage(const stage_setup& setup, outlet& out, bool may_skip) :
 }
 
 video_stage::plan video_stage::plan_for(const stage_setup& setup) const {
-    plan next{setup.settings.options, video_info_of(setup.input), {gst_caps_copy(setup.output), gst_caps_unref}, {}};
+    plan next{setup.options, video_info_of(setup.input), {gst_caps_copy(setup.output), gst_caps_unref}, {}};
     // The context that the frames have shown holds until they show another.
     const bool keeps_context = plan_.cuda && (is_in_cuda_memory(setup.input) || next.writes_cuda());
     next.cuda = keeps_context ? plan_.cuda

@@ -1,6 +1,5 @@
 // What the element's tests cannot reach: the framer's corners and the C++ interface.
 #include "audio/window_stream.hpp"
-#include "options/resolve.hpp"
 
 #include <kfft/audio_analyser.hpp>
 #include <kfft/error.hpp>
@@ -53,13 +52,16 @@ TEST(WindowStream, EqualsTheDefinitionHoweverTheStreamIsCut) {
         floats sound(up_to(is_long ? 20000 : 30));
         std::iota(sound.begin(), sound.end(), 1.0F);
 
-        window_stream stream(resolve(settings, audio_format{}), {});
+        const framing_part sizes = framing_part::of(option_set(settings));
+        window_stream stream({}, sizes);
+        window_conditioner conditioner({}, sizes);
         std::vector<floats> frames;
         const auto collect = [&] {
-            while (stream.next()) {
-                const float* frame = stream.samples(0);
-                frames.emplace_back(frame, frame + settings.fft_size);
-            }
+            for (window_batch batch; (batch = stream.take(up_to(5))).count != 0;)
+                for (std::size_t index = 0; index < batch.count; ++index) {
+                    const float* frame = conditioner.apply(batch.at(index, 0));
+                    frames.emplace_back(frame, frame + settings.fft_size);
+                }
         };
         const void* plane = sound.data();
         for (std::size_t done = 0; done < sound.size(); collect()) {

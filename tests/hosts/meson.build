@@ -8,7 +8,7 @@ if not is_variable('kfft_plugin') or get_option('b_sanitize') != 'none'
   subdir_done()
 endif
 
-host_parts = [shared_module('library-user', 'library_user.cpp', name_prefix: '', dependencies: kfft_dep)]
+host_parts = [shared_module('library-user', 'library_user.cpp', name_prefix: '', dependencies: kfft_dep), libkfft_draw]
 # A host in C++ would have libstdc++ loaded from the start.
 if add_languages('c', native: false, required: get_option('tests'))
   host_parts += [

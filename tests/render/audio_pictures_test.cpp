@@ -74,7 +74,7 @@ TEST(Overview, HundredSamplesFillThePicture) {
 TEST(Overview, RateChangeLosesNeitherPart) {
     for (const bool rising : {false, true}) {
         auto setup = plain(view_kind::overview, 200, 240, rising ? 16000 : 48000);
-        audio_painter painter(setup);
+        audio_display painter(setup);
         for (int part = 0; part < 2; ++part) {
             push(painter, tone(setup.input.rate == 48000 ? 18000 : 3000, 2, setup.input.rate));
             setup.input.rate = 64000 - setup.input.rate;
@@ -96,7 +96,7 @@ image picture_after_losing_a_channel(view_kind view) {
     setup.analysis.channel_mode = channel_mode::separate;
     setup.picture.span = 4;
     setup.input.channels = 2;
-    audio_painter painter(setup);
+    audio_display painter(setup);
     for (const float sample : tone(12000, 2))
         push(painter, std::array{0.0F, sample}, 2);
     setup.input.channels = 1;
@@ -155,7 +155,7 @@ TEST(OverTime, FramesThatShareAColumnGiveTheirMeanPower) {
 TEST(OverTime, BandsAreStepsThatKeepATonesLevel) {
     auto setup = plain(view_kind::overview, 10, 320);
     setup.analysis = {.fft_size = 16384, .freq_scale = freq_scale::log, .bands = 32};
-    const std::vector<double> centres = audio_painter(setup).frequencies();
+    const std::vector<double> centres = audio_display(setup).frequencies();
     ASSERT_EQ(centres.size(), 32U);
     for (const int band : {8, 17, 31}) {
         const image picture = picture_of(setup, tone(centres[band], 1));
@@ -193,7 +193,7 @@ TEST(OverTime, PhaseTakesItsColourFromACyclicMap) {
 
 TEST(Spectrogram, ScrollsToTheLeftAtTheSpansPace) {
     const auto setup = plain(view_kind::spectrogram, 1000, 10);
-    audio_painter painter(setup);
+    audio_display painter(setup);
     push_silence(painter, 48000 * 30);
     push(painter, std::vector{1.0F});
     push_silence(painter, painter.lookahead());
@@ -209,7 +209,7 @@ TEST(Spectrogram, ClampsMaxFreqWhenTheRateFallsAndCarriesOn) {
     auto setup = plain(view_kind::spectrogram, 100, 80);
     setup.analysis.max_freq = 20000;
     setup.picture.span = 2;
-    audio_painter painter(setup);
+    audio_display painter(setup);
     push(painter, tone(on_a_bin, 1));
     setup.input.rate = 16000;
     painter.reconfigure(setup);
@@ -253,10 +253,10 @@ TEST(Reassignment, ThinsAClickAndLeavesItWhole) {
 
 TEST(Bars, DefaultToALogScale) {
     auto setup = plain(view_kind::bars, 1280, 720);
-    const std::vector<double> centres = audio_painter(setup).frequencies();
+    const std::vector<double> centres = audio_display(setup).frequencies();
     EXPECT_NEAR(centres[1] / centres[0], centres[41] / centres[40], 1e-9);
     setup.picture.freq_scale_chosen = true;
-    const std::vector<double> even = audio_painter(setup).frequencies();
+    const std::vector<double> even = audio_display(setup).frequencies();
     EXPECT_NEAR(even[1] - even[0], even[41] - even[40], 1e-6);
 }
 
@@ -269,7 +269,7 @@ TEST(Levels, HoldAndFallInSecondsAtAnyHop) {
                 setup.picture.freq_scale_chosen = true;
                 setup.picture.fall_time = 2;
                 setup.picture.peak_hold = hold;
-                audio_painter painter(setup);
+                audio_display painter(setup);
                 push(painter, tone(3000, 0.51));
                 push_silence(painter, painter.lookahead());
                 for (const double seconds : {0.0, 0.5, 1.0, 1.5}) {
@@ -286,7 +286,7 @@ TEST(Levels, SmoothingFallsByOneOverEInItsTime) {
         auto setup = plain(view_kind::line, 100, 1200);
         setup.analysis = {.fft_size = 960, .hop_size = hop, .smoothing = 0.1};
         setup.picture.fall_time = setup.picture.peak_hold = 0;
-        audio_painter painter(setup);
+        audio_display painter(setup);
         push(painter, tone(3000, 1));
         push_silence(painter, 4800);
         const double before = bar_level(painted(painter, setup.output), 12);
@@ -304,7 +304,7 @@ TEST(EveryView, PaintingAndBlockSizesChangeNoLaterPicture) {
         setup.analysis.padding = static_cast<padding>(random() % 3);
         setup.picture.span = std::pow(10.0, static_cast<double>(random() % 40) / 10 - 3);
         setup.picture.reassign = trial % 8 < 2;
-        audio_painter painter(setup);
+        audio_display painter(setup);
         for (std::size_t done = 0; done < samples.size();) {
             const std::size_t length = std::min<std::size_t>(random() % 3000, samples.size() - done);
             push(painter, std::span(samples).subspan(done, length));
@@ -324,7 +324,7 @@ TEST(EveryView, KeepsItsPictureAndPendingSamplesThroughAResizeAndNewColours) {
         auto first = wanted;
         first.output = {1100, 300, pixel_order::rgba};
         first.picture.colormap = colormap::turbo;
-        audio_painter painter(first);
+        audio_display painter(first);
         push(painter, std::span(samples).first(30000));
         painter.reconfigure(wanted);
         push(painter, std::span(samples).subspan(30000));
@@ -338,10 +338,10 @@ TEST(EveryView, PaintsEveryPixelAtAnySize) {
     for (const view_kind view : every_view)
         for (const picture_format size : {picture_format{1, 1}, {3, 700}, {700, 3}, {108, 63}, {160, 90}, {641, 361}})
             for (const channel_mode mode : {channel_mode::average, channel_mode::separate}) {
-                const audio_painter::setup setup{.analysis = {.channel_mode = mode},
-                                                 .picture = {.view = view, .title = "A title"},
-                                                 .input = {44100, 6},
-                                                 .output = size};
+                const display_setup setup{.analysis = {.channel_mode = mode},
+                                          .picture = {.view = view, .title = "A title"},
+                                          .input = {44100, 6},
+                                          .output = size};
                 EXPECT_TRUE(picture_of(setup, samples).is_fully_painted()) << size.width << "x" << size.height;
                 EXPECT_TRUE(picture_of(setup, {}).is_fully_painted()) << size.width << "x" << size.height;
             }
@@ -350,7 +350,7 @@ TEST(EveryView, PaintsEveryPixelAtAnySize) {
 TEST(EveryView, TakesSamplesThatAreNotNumbersAsSilence) {
     for (const view_kind view : every_view) {
         const auto setup = plain(view, 64, 48);
-        audio_painter painter(setup);
+        audio_display painter(setup);
         push(painter, std::vector(5000, NAN));
         painter.finish();
         EXPECT_TRUE(painted(painter, setup.output) == picture_of(setup, std::vector(5000, 0.0F)));
@@ -375,9 +375,7 @@ TEST(EveryView, HoldsNoTraceOfBadSamplesInSmoothingOrPeaks) {
 }
 
 TEST(Refusals, NameTheSetting) {
-    const auto refused = [](const audio_painter::setup& setup, const char* cause) {
-        expect_refusal<audio_painter>(setup, cause);
-    };
+    const auto refused = [](const display_setup& setup, const char* cause) { expect_refusal(setup, cause); };
     refused({.output = {16385, 10}}, "picture width");
     refused({.output = {16384, 16384}}, "picture size");
     refused({.picture = {.min_db = -10, .max_db = -20}}, "min-db");
@@ -391,9 +389,9 @@ TEST(Refusals, NameTheSetting) {
 TEST(Refusals, ChangeNothing) {
     const auto setup = plain(view_kind::spectrogram, 64, 48);
     const std::vector<float> samples = noise(20000);
-    audio_painter painter(setup);
+    audio_display painter(setup);
     push(painter, std::span(samples).first(9000));
-    EXPECT_THROW(painter.reconfigure({.analysis = {.fft_size = 512}, .picture = {.span = -1}}), error);
+    EXPECT_THROW(painter.reconfigure(display_setup{.analysis = {.fft_size = 512}, .picture = {.span = -1}}), error);
     push(painter, std::span(samples).subspan(9000));
     painter.finish();
     EXPECT_TRUE(painted(painter, setup.output) == picture_of(setup, samples));

@@ -57,7 +57,7 @@ protected:
             GTEST_SKIP() << "built without the legend, or no font is installed";
     }
 
-    static audio_painter::setup overview(std::size_t width, std::size_t height, unsigned rate = 48000) {
+    static display_setup overview(std::size_t width, std::size_t height, unsigned rate = 48000) {
         auto setup = plain(view_kind::overview, width, height, rate);
         setup.picture.legend = true;
         return setup;
@@ -152,7 +152,7 @@ TEST_F(Legend, TitleIsPlainTextInAnyScript) {
 
 TEST_F(Legend, TimeAxisStartsWhereTheStreamDoes) {
     const auto setup = overview(1280, 720);
-    audio_painter painter(setup);
+    audio_display painter(setup);
     painter.reset(100.3);
     push_silence(painter, 480000);
     painter.finish();

@@ -1,4 +1,5 @@
 render_tests = executable('render-tests',
+  'audio_painter_test.cpp',
   'audio_pictures_test.cpp',
   'legend_test.cpp',
   'video_pictures_test.cpp',

@@ -1,7 +1,8 @@
 // Making signals, painting them, and measuring the pictures.
 #pragma once
 
-#include "render/audio/audio_painter.hpp"
+#include "options/table.hpp"
+#include "render/audio/audio_display.hpp"
 
 #include <kfft/error.hpp>
 
@@ -65,6 +66,38 @@ struct image {
     std::vector<std::uint32_t> pixels;
 };
 
+/// A display's setup in typed fields, which tests can write more briefly than options by name.
+struct display_setup {
+    analysis_settings analysis{};
+    picture_settings picture{};
+    audio_format input{};
+    picture_format output{};
+    /// Set last.
+    std::vector<option_set::entry> more{};
+
+    operator audio_display::setup() const {
+        option_set options(analysis);
+        const auto put = [&](const char* name, long double value) {
+            detail::option_access::put(options, detail::option_named(name), value);
+        };
+        put("view", static_cast<int>(picture.view));
+        put("colormap", static_cast<int>(picture.colormap));
+        put("span", picture.span);
+        put("peak-hold", picture.peak_hold);
+        put("fall-time", picture.fall_time);
+        options.set("legend", picture.legend).set("reassign", picture.reassign).set("title", picture.title);
+        if (picture.freq_scale_chosen)
+            put("freq-scale", static_cast<int>(analysis.freq_scale));
+        if (picture.min_db_chosen || picture.min_db != picture_settings{}.min_db)
+            put("min-db", picture.min_db);
+        if (picture.max_db_chosen || picture.max_db != picture_settings{}.max_db)
+            put("max-db", picture.max_db);
+        for (const option_set::entry& each : more)
+            each.number ? options.set(each.name, *each.number) : options.set(each.name, each.text);
+        return {options, input, {}, output};
+    }
+};
+
 inline std::vector<float> tone(double hertz, double seconds, unsigned rate = 48000, double amplitude = 0.5) {
     std::vector<float> samples(static_cast<std::size_t>(std::llround(seconds * rate)));
     float* out = samples.data();
@@ -81,50 +114,43 @@ inline std::vector<float> noise(std::size_t size, unsigned seed = 1) {
     return samples;
 }
 
-inline void push(audio_painter& painter, std::span<const float> interleaved, std::size_t channels = 1) {
+inline void push(audio_display& painter, std::span<const float> interleaved, std::size_t channels = 1) {
     const void* plane = interleaved.data();
     painter.push({.planes = {&plane, 1}, .length = interleaved.size() / channels});
 }
 
-inline void push_silence(audio_painter& painter, std::size_t length) {
+inline void push_silence(audio_display& painter, std::size_t length) {
     painter.push({.length = length});
 }
 
-inline image painted(audio_painter& painter, const picture_format& format) {
+inline image painted(audio_display& painter, const picture_format& format) {
     image picture(format);
     painter.paint(picture.memory());
     return picture;
 }
 
 /// Grey, with no legend, from -120 to 0 dB.
-inline audio_painter::setup plain(view_kind view, std::size_t width, std::size_t height, unsigned rate = 48000) {
+inline display_setup plain(view_kind view, std::size_t width, std::size_t height, unsigned rate = 48000) {
     return {.picture = {.view = view, .colormap = colormap::gray, .legend = false, .min_db_chosen = true},
             .input = {rate},
             .output = {width, height}};
 }
 
 /// The picture of a whole stream.
-inline image picture_of(const audio_painter::setup& setup, std::span<const float> samples) {
-    audio_painter painter(setup);
+inline image picture_of(const display_setup& setup, std::span<const float> samples) {
+    audio_display painter(setup);
     push(painter, samples, setup.input.channels);
     painter.finish();
     return painted(painter, setup.output);
 }
 
-/// The text of the error that the painter gives for a setup, or "accepted".
-template <class Painter>
-std::string refusal_of(const typename Painter::setup& setup) {
+inline void expect_refusal(const display_setup& setup, const char* cause) {
+    std::string text = "accepted";
     try {
-        const Painter painter(setup);
+        const audio_display display(setup);
     } catch (const error& failure) {
-        return failure.what();
+        text = failure.what();
     }
-    return "accepted";
-}
-
-template <class Painter>
-void expect_refusal(const typename Painter::setup& setup, const char* cause) {
-    const std::string text = refusal_of<Painter>(setup);
     EXPECT_NE(text.find(cause), std::string::npos) << "\"" << text << "\" does not name " << cause;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <kfft/media.hpp>
-#include <kfft/settings.hpp>
+#include <kfft/audio_layout.hpp>
 
 #include <memory>
 #include <optional>
@@ -16,6 +15,11 @@ class KFFT_EXPORT audio_analyser {
 public:
     /// Throws kfft::error for settings that contradict each other and for a backend that cannot run.
     audio_analyser(const analysis_settings& settings, const audio_format& format);
+    /// The same with options by name. Being a template, it leaves `{}` to the constructor above.
+    template <int = 0>
+    audio_analyser(const option_set& options, const audio_format& format)
+        : audio_analyser(audio_layout(options, format)) {}
+    explicit audio_analyser(const audio_layout& layout);
     audio_analyser(audio_analyser&&) noexcept;
     audio_analyser& operator=(audio_analyser&&) noexcept;
     ~audio_analyser();
@@ -27,6 +31,8 @@ public:
     void finish();
     /// Writes frame_size() values and returns true, or returns false when more samples are needed.
     [[nodiscard]] bool next(std::span<float> frame);
+    /// Writes as many frames as are ready and fit, and returns their count.
+    [[nodiscard]] std::size_t next_frames(std::span<float> frames);
     /// Forgets the stream, ready for another.
     void reset();
 
@@ -37,6 +43,7 @@ public:
 
     /// The settings with each automatic value filled in.
     [[nodiscard]] const analysis_settings& settings() const;
+    [[nodiscard]] const audio_layout& layout() const;
     [[nodiscard]] std::size_t channels() const;
     /// The centre of each bin or band, in Hz.
     [[nodiscard]] std::span<const double> frequencies() const;

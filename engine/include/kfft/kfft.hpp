@@ -1,7 +1,10 @@
-// All of kfft's public interface.
+// All of libkfft's public interface. Drawing is in draw.hpp.
 #pragma once
 
 #include <kfft/audio_analyser.hpp>
+#include <kfft/audio_inverse.hpp>
+#include <kfft/audio_meter.hpp>
+#include <kfft/audio_packer.hpp>
 #include <kfft/engine.hpp>
 #include <kfft/error.hpp>
 #include <kfft/log.hpp>

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace kfft {
@@ -24,7 +25,8 @@ class KFFT_EXPORT option_set {
 public:
     struct entry {
         entry(std::string_view option, std::string_view value) : name(option), text(value) {}
-        entry(std::string_view option, double value) : name(option), number(value) {}
+        template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
+        entry(std::string_view option, Number value) : name(option), number(static_cast<double>(value)) {}
 
         std::string_view name;
         std::string_view text;

@@ -18,7 +18,8 @@ enum class mel_norm { none, area };
 enum class log_kind { db, log10, ln };
 enum class preset { none, whisper, whisper_128, kaldi, librosa, torchaudio };
 
-/// What to compute. Each field is the element's property of the same name, with the same default.
+/// What to compute. Each field is the option of the same name, with the same default. Programs have this struct
+/// compiled in, so it never grows: later options are set by name, in an option_set.
 struct analysis_settings {
     std::size_t fft_size = 2048;
     std::size_t window_size = 0;

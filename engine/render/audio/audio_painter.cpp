@@ -1,225 +1,198 @@
-#include "render/audio/audio_painter.hpp"
+// The pace of an audio_display's pictures.
+#include <kfft/audio_painter.hpp>
 
-#include "fft/denormal_guard.hpp"
-#include "options/resolve.hpp"
-#include "render/audio/audio_plan.hpp"
-#include "render/audio/audio_view.hpp"
-#include "render/audio/spectrum_source.hpp"
-#include "render/chart/allocation.hpp"
-#include "render/chart/caption.hpp"
+#include "fft/errors.hpp"
+#include "render/audio/audio_display.hpp"
+#include "render/chart/views.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-namespace kfft::render {
+namespace kfft {
 namespace {
 
-std::vector<std::string> panel_names(const audio_painter::setup& wanted, std::size_t panels) {
-    if (wanted.channel_names.size() == panels)
-        return wanted.channel_names;
-    std::vector<std::string> numbers;
-    for (std::size_t panel = 1; panel <= panels; ++panel)
-        numbers.push_back(std::to_string(panel));
-    return numbers;
+using render::picture_facts;
+
+constexpr std::uint64_t second = 1'000'000'000;
+
+/// value × factor / divisor with no overflow on the way, rounded down after `bias` is added to the product.
+std::uint64_t scaled(std::uint64_t value, std::uint64_t factor, std::uint64_t divisor, std::uint64_t bias = 0) {
+#ifdef __SIZEOF_INT128__
+    __extension__ using wide = unsigned __int128;
+#else
+    using wide = long double;
+#endif
+    return static_cast<std::uint64_t>((wide(value) * factor + bias) / divisor);
 }
 
-double memory_of(const audio_plan& plan) {
-    return plan.reassign ? reassignment_memory(plan.analysis, plan.input)
-                         : detail::working_memory(plan.analysis, plan.input);
+render::audio_display::setup setup_of(const option_set& options, const audio_format& format,
+                                      const picture_facts& pictures) {
+    return {options, format, pictures.channel_names, pictures.format};
 }
 
-std::unique_ptr<spectrum_source> make_source(const audio_plan& plan, const detail::checkpoint& checkpoint) {
-    if (plan.shows_phase())
-        return make_phase_source(plan.analysis, plan.input, plan.least_power);
-    if (!plan.reassign)
-        return make_plain_source(plan.analysis, plan.input);
-    return make_reassigned_source(plan.analysis, plan.input, plan.source_extent, checkpoint);
-}
-
-audio_scene scene_of(const audio_painter::setup& wanted, const audio_plan& plan, rate_range rates,
-                     const std::vector<std::string>& panels) {
-    const picture_settings& picture = wanted.picture;
-    const value_range levels = level_range(picture, plan.levels);
-    // Not nested in the result: g++ 12 destroys a nested aggregate twice if a later initialiser throws.
-    const chart frame{.format = wanted.output,
-                      .with_legend = picture.legend,
-                      .title = picture.title,
-                      .caption = caption_of(plan.analysis, rates, plan.input.channels, plan.reassign),
-                      .panel_names = panels,
-                      .level_unit = level_unit_of(plan.analysis.normalization)};
-    return {.picture = picture,
-            .frame = frame,
-            .colours = plan.shows_phase() ? colour_scale::for_phase(wanted.output.order)
-                                          : colour_scale::for_levels(picture.colormap, levels, wanted.output.order),
-            .frequency = plan.frequency,
-            .spectra = plan.spectra.grid,
-            .step = static_cast<double>(plan.spectra.step) / plan.input.rate,
-            .memory_in_use = memory_of(plan) + picture_memory(wanted.output, picture.view)};
+double checked_time(double seconds) {
+    if (!std::isfinite(seconds))
+        throw detail::settings_error("a time on the axis must be a finite number of seconds");
+    return seconds;
 }
 
 }  // namespace
 
+/// Times are nanoseconds since the start of the run.
 struct audio_painter::state {
-    void configure(const setup& next) {
-        detail::require_size(next.output.width, next.output.height, "picture");
-        with_named_allocation(next.output, "fft-size (" + std::to_string(next.analysis.fft_size) + ")",
-                              [&] { replace_parts(next); });
+    state(const option_set& options, const audio_format& format, const picture_facts& wanted)
+        : display(setup_of(options, format, wanted)), pictures(wanted), rate(format.rate) {}
+
+    [[nodiscard]] bool shows_whole_stream() const { return row_of(display.view()).keeps_everything; }
+    [[nodiscard]] bool is_paced() const { return pictures.rate_numerator != 0 && !shows_whole_stream(); }
+    [[nodiscard]] std::uint64_t duration_of(std::uint64_t count) const { return scaled(count, second, rate); }
+    [[nodiscard]] std::uint64_t start_of(std::uint64_t picture) const {
+        return origin + scaled(picture, second * pictures.rate_denominator, pictures.rate_numerator);
+    }
+    /// How many samples the run has when its next picture is complete.
+    [[nodiscard]] std::uint64_t due() const {
+        return scaled(start_of(index + 1), rate, second, second - 1) + display.lookahead();
     }
 
-    void replace_parts(setup next) {
-        rate_range next_rates{next.input.rate, next.input.rate};
-        const bool keeps_earlier = row_of(next.picture.view).keeps_everything && end() > 0;
-        if (keeps_earlier)
-            next_rates = {std::min(rates.lowest, next.input.rate), std::max(rates.highest, next.input.rate)};
-        auto next_plan = std::make_unique<audio_plan>(next, next_rates.highest);
-        detail::require_memory(memory_of(*next_plan) + picture_memory(next.output, next.picture.view),
-                               size_text(next.output) + " with " + (next_plan->reassign ? "reassign and " : "") +
-                                   "fft-size (" + std::to_string(next.analysis.fft_size) + ")");
-        const spectrum_shape& about = next_plan->spectra;
-        std::vector<std::string> next_panels = panel_names(next, about.panels);
-        if (keeps_earlier && next_plan->analysis.channel_mode == channel_mode::separate && panels.size() > about.panels)
-            next_panels = panels;
-        const audio_scene scene = scene_of(next, *next_plan, next_rates, next_panels);
-        auto next_view = make_audio_view(scene);
-        std::vector<float> next_spectrum(next_panels.size() * about.grid.size);
-        // Last, so that no refusal has to wait for it.
-        auto next_source =
-            plan && plan->has_same_source(*next_plan) ? nullptr : make_source(*next_plan, next.checkpoint);
-
-        if (next_source && source) {
-            finish();
-            if (auto pending = source->take_warning())
-                warning = std::move(pending);
-        }
-        next_view->restart(now());
-        if (view)
-            next_view->adopt(*view);
-        if (next_source)
-            source = std::move(next_source);
-        view = std::move(next_view);
-        plan = std::move(next_plan);
-        spectrum = std::move(next_spectrum);
-        rates = next_rates;
-        panels = std::move(next_panels);
-        wanted = std::move(next);
+    void begin_run() {
+        samples = origin = index = 0;
+        is_finished = false;
     }
 
-    [[nodiscard]] double time_of(std::uint64_t sample) const {
-        return run_start + (sample > 0 ? static_cast<double>(sample) / plan->input.rate : 0);
-    }
-    /// The end of the samples, and the moment up to which they have been analysed.
-    [[nodiscard]] double end() const { return time_of(run_length); }
-    [[nodiscard]] double now() const {
-        return time_of(run_length > 0 ? run_length - std::min<std::uint64_t>(run_length, plan->spectra.lookahead) : 0);
-    }
+    render::audio_display display;
+    picture_facts pictures;
+    unsigned rate;
 
-    void drain() {
-        const spectrum_shape& about = plan->spectra;
-        const double duration = static_cast<double>(about.step) / plan->input.rate;
-        const std::span<float> own = std::span(spectrum).first(about.panels * about.grid.size);
-        const detail::denormal_guard guard;
-        while (source->next(own)) {
-            // Mono sound among wider parts of an overview shows in every panel.
-            for (std::size_t at = own.size(); about.panels == 1 && at < spectrum.size(); at += own.size())
-                std::copy(own.begin(), own.end(), &spectrum[at]);
-            view->add({spectrum, time_of(about.first_centre + run_spectra++ * about.step), duration});
-            wanted.checkpoint.pass(plan->analysis.fft_size * plan->input.channels);
-        }
-    }
-
-    void finish() {
-        source->finish();
-        drain();
-        start_run(end());
-    }
-
-    void start_run(double time) {
-        source->reset();
-        run_start = time;
-        run_length = run_spectra = 0;
-    }
-
-    setup wanted;
-    std::unique_ptr<audio_plan> plan;
-    std::unique_ptr<spectrum_source> source;
-    std::unique_ptr<audio_view> view;
-    std::vector<float> spectrum;
-    rate_range rates;
-    /// Their names. An overview keeps those of the widest part of its stream.
-    std::vector<std::string> panels;
-    std::optional<std::string> warning;
-    /// What time 0 is called on the axis.
-    double origin = 0;
-    double run_start = 0;
-    std::uint64_t run_length = 0;
-    std::uint64_t run_spectra = 0;
+    std::uint64_t samples = 0;
+    /// When the present frame rate began, and the next picture since then.
+    std::uint64_t origin = 0;
+    std::uint64_t index = 0;
+    bool is_finished = false;
+    /// Of the picture that next() gave.
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+    /// The time on the axis at which the run started, or once it is finished, ended.
+    double axis_time = 0;
 };
 
-audio_painter::audio_painter(const setup& wanted) : state_(std::make_unique<state>()) {
-    state_->configure(wanted);
-}
-
+audio_painter::audio_painter(const option_set& options, const audio_format& format, const picture_spec& pictures)
+    : state_(std::make_unique<state>(options, format, picture_facts::of(pictures))) {}
+audio_painter::audio_painter(audio_painter&&) noexcept = default;
+audio_painter& audio_painter::operator=(audio_painter&&) noexcept = default;
 audio_painter::~audio_painter() = default;
 
-void audio_painter::reconfigure(const setup& wanted) {
-    state_->configure(wanted);
+void audio_painter::reconfigure(const option_set& options, const audio_format& format, const picture_spec& pictures) {
+    state& self = *state_;
+    const picture_facts& wanted = picture_facts::of(pictures);
+    const bool was_paced = self.is_paced();
+    self.display.reconfigure(setup_of(options, format, wanted));
+    if (!was_paced || wanted.rate_numerator != self.pictures.rate_numerator ||
+        wanted.rate_denominator != self.pictures.rate_denominator) {
+        self.origin = was_paced ? self.start_of(self.index) : self.duration_of(self.samples);
+        self.index = 0;
+    }
+    self.pictures = wanted;
+    self.samples = scaled(self.samples, format.rate, self.rate);
+    self.rate = format.rate;
+    if (self.is_finished && !was_paced)
+        self.begin_run();
 }
 
-void audio_painter::push(const audio_block& block) {
-    for (audio_block rest = block; rest.length > 0;) {
-        const std::size_t taken = state_->source->push(rest);
-        rest.offset += taken;
-        rest.length -= taken;
-        state_->run_length += taken;
-        state_->drain();
-        state_->wanted.checkpoint.pass(taken * state_->plan->input.channels);
-    }
+void audio_painter::stop_when(std::function<bool()> is_unwanted) {
+    state_->display.stop_when(std::move(is_unwanted));
+}
+
+std::size_t audio_painter::push(const audio_block& block) {
+    state& self = *state_;
+    if (self.is_finished)
+        self.begin_run();
+    audio_block part = block;
+    if (self.is_paced() && !self.display.is_stopped())
+        part.length = std::min<std::uint64_t>(block.length, std::max(self.due(), self.samples) - self.samples);
+    self.display.push(part);
+    self.samples += part.length;
+    return part.length;
 }
 
 void audio_painter::finish() {
-    state_->finish();
+    if (std::exchange(state_->is_finished, true))
+        return;
+    state_->display.finish();
+    state_->axis_time += static_cast<double>(state_->duration_of(state_->samples)) / second;
 }
 
-void audio_painter::reset(double start) {
-    state_->start_run(0);
-    state_->origin = start;
-    state_->view->restart(0);
-    if (state_->rates.lowest != state_->rates.highest || state_->panels.size() != state_->plan->spectra.panels)
-        state_->configure(state_->wanted);
+void audio_painter::resume_at(double seconds) {
+    finish();
+    const double hole = checked_time(seconds) - state_->axis_time;
+    if (state_->display.is_empty() || hole > state_->display.reach())
+        return reset(seconds);
+    if (hole > 0.001)
+        state_->display.add_silence(hole);
+    state_->axis_time = seconds;
+    state_->begin_run();
+}
+
+void audio_painter::reset(double seconds) {
+    state_->display.reset(checked_time(seconds));
+    state_->axis_time = seconds;
+    state_->begin_run();
+}
+
+bool audio_painter::next() {
+    state& self = *state_;
+    if (!self.is_paced() || self.display.is_stopped())
+        return false;
+    const std::uint64_t length = self.duration_of(self.samples);
+    if (self.is_finished ? self.start_of(self.index) >= length : self.samples < self.due())
+        return false;
+    self.start = self.start_of(self.index++);
+    self.end = std::min(self.start_of(self.index), length);
+    return true;
+}
+
+std::chrono::nanoseconds audio_painter::start() const {
+    return std::chrono::nanoseconds(state_->start);
+}
+
+std::chrono::nanoseconds audio_painter::end() const {
+    return std::chrono::nanoseconds(state_->end);
 }
 
 void audio_painter::paint(canvas picture) {
-    state_->view->paint(picture, state_->now(), state_->origin);
+    if (picture.pixels == nullptr || picture.stride < state_->pictures.format.width)
+        throw detail::settings_error("the canvas has no pixels, or a stride that is shorter than a row");
+    state_->display.paint(picture);
 }
 
-std::size_t audio_painter::lookahead() const {
-    return state_->plan->spectra.lookahead;
+bool audio_painter::is_empty() const {
+    return state_->display.is_empty();
+}
+
+bool audio_painter::shows_whole_stream() const {
+    return state_->shows_whole_stream();
+}
+
+bool audio_painter::is_paced() const {
+    return state_->is_paced();
+}
+
+std::chrono::nanoseconds audio_painter::latency() const {
+    const state& self = *state_;
+    return std::chrono::nanoseconds(
+        self.is_paced() ? self.start_of(1) - self.start_of(0) + self.duration_of(self.display.lookahead()) : 0);
 }
 
 std::vector<double> audio_painter::frequencies() const {
-    const frequency_grid& grid = state_->plan->spectra.grid;
-    const axis& shown = state_->plan->frequency;
-    const analysis_settings& analysis = state_->plan->analysis;
-    const double bin_width = state_->plan->input.rate / static_cast<double>(analysis.fft_size);
-    std::vector<double> centres;
-    if (analysis.bands != 0) {
-        for (std::size_t band = 0; band < grid.size; ++band)
-            centres.push_back(grid.extent.value_at((static_cast<double>(band) + 0.5) / static_cast<double>(grid.size)));
-        return centres;
-    }
-    for (std::size_t bin = 0; bin <= analysis.fft_size / 2; ++bin)
-        if (const double hertz = static_cast<double>(bin) * bin_width;
-            hertz >= shown.low && hertz <= shown.high * (1 + 1e-12))
-            centres.push_back(hertz);
-    return centres;
+    return state_->display.frequencies();
 }
 
 std::string audio_painter::active_backend() const {
-    return state_->source->active_backend();
+    return state_->display.active_backend();
 }
 
 std::optional<std::string> audio_painter::take_warning() {
-    return state_->warning ? std::exchange(state_->warning, std::nullopt) : state_->source->take_warning();
+    return state_->display.take_warning();
 }
 
-}  // namespace kfft::render
+}  // namespace kfft

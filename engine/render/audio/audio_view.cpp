@@ -1,13 +1,13 @@
 #include "render/audio/audio_view.hpp"
 
-#include "options/resolve.hpp"
+#include "options/limits.hpp"
 #include "render/chart/allocation.hpp"
 
 namespace kfft::render {
 
 void audio_scene::require_memory(double bytes) const {
-    detail::require_memory(memory_in_use + bytes,
-                           size_text(frame.format) + " with view=" + row_of(picture.view).name + " and this fft-size");
+    detail::require_memory(memory_in_use + bytes, size_text(outline.format) +
+                                                      " with view=" + row_of(picture.view).name + " and this fft-size");
 }
 
 std::unique_ptr<audio_view> make_audio_view(const audio_scene& scene) {

@@ -12,7 +12,7 @@ namespace kfft::render {
 struct audio_scene {
     picture_settings picture;
     /// Complete but for the axes and the colour bar, which are the view's to place.
-    chart frame;
+    chart outline;
     colour_scale colours;
     axis frequency;
     /// The grid of the spectra to come, and the seconds from one to the next.

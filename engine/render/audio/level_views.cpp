@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint32_t peak_ink = 0xe8eaf0;
 
 chart chart_of_levels(const audio_scene& scene) {
-    chart shown = scene.frame;
+    chart shown = scene.outline;
     shown.x = scene.frequency;
     shown.y = {quantity::decibels, scene.colours.range().low, scene.colours.range().high};
     return shown;

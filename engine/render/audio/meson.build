@@ -1,11 +1,10 @@
 render_sources += files(
+  'audio_display.cpp',
   'audio_painter.cpp',
-  'audio_plan.cpp',
   'audio_view.cpp',
   'ballistics.cpp',
+  'display_plan.cpp',
   'history.cpp',
   'level_views.cpp',
-  'plain_source.cpp',
-  'reassigned_source.cpp',
   'time_views.cpp',
 )

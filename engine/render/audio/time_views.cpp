@@ -2,7 +2,7 @@
 #include "render/audio/audio_view.hpp"
 
 #include "fft/errors.hpp"
-#include "options/resolve.hpp"
+#include "options/limits.hpp"
 #include "render/chart/legend.hpp"
 
 #include <cmath>
@@ -11,7 +11,7 @@ namespace kfft::render {
 namespace {
 
 chart chart_over_time(const audio_scene& scene, double from, double to) {
-    chart shown = scene.frame;
+    chart shown = scene.outline;
     shown.x = {quantity::seconds, from, to};
     shown.y = scene.frequency;
     shown.colour_bar = scene.colours;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fft/errors.hpp"
-#include "options/resolve.hpp"
+#include "options/limits.hpp"
 #include "render/chart/views.hpp"
 
 #include <new>

@@ -37,12 +37,11 @@ video::result_shape shape_of(const picture_format& format) {
 }
 
 std::vector<std::string> caption_for(const video_view_setup& wanted) {
-    const detail::window_part& window = wanted.analysis.weighting.window;
-    return caption_of({.window = window.shape,
-                       .kaiser_beta = window.kaiser_beta,
-                       .unit = wanted.analysis.unit,
-                       .smoothing = wanted.analysis.smoothing},
-                      wanted.input);
+    std::vector facts{std::to_string(wanted.input.width) + "×" + std::to_string(wanted.input.height) + " luma",
+                      window_text(wanted.analysis.weighting.window) + " window"};
+    if (wanted.analysis.smoothing > 0 && wanted.analysis.unit != unit::phase)
+        facts.push_back(smoothing_text(wanted.analysis.smoothing));
+    return facts;
 }
 
 chart chart_of(const video_view_setup& wanted) {

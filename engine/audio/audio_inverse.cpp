@@ -1,0 +1,219 @@
+#include <kfft/audio_inverse.hpp>
+
+#include "audio/audio_gain.hpp"
+#include "audio/framer.hpp"
+#include "audio/inverse_transform.hpp"
+#include "options/limits.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kfft {
+namespace detail {
+namespace {
+
+/// Under this sum of squared weights, a float transform's rounding error is about as large as the sample.
+constexpr double least_audio_weight = 1e-12;
+/// Where the length is a guess, the sound ends before rounding errors can be heard.
+constexpr double least_guessed_weight = 1e-6;
+
+void require_weight_everywhere(const std::vector<double>& window, const framing& layout, bool padded) {
+    const std::string hop = "hop-size (" + std::to_string(layout.hop_size) + ")";
+    const std::string way_out = "; lower hop-size to " + std::to_string(std::max<std::size_t>(1, window.size() / 4));
+    if (layout.hop_size > window.size())
+        throw settings_error(hop + " is larger than the window, so the samples between windows have no weight" +
+                             way_out);
+
+    // What a sample of the last window gets from that and all windows before. The last hop is the steady state.
+    std::vector<double> total(window.size());
+    for (std::size_t i = 0; i < window.size(); ++i)
+        total[i] = window[i] * window[i] + (i >= layout.hop_size ? total[i - layout.hop_size] : 0);
+    const auto has_hole_from = [&](std::size_t first) {
+        return *std::min_element(total.begin() + std::ptrdiff_t(first), total.end()) < least_audio_weight;
+    };
+    if (has_hole_from(std::min(padded ? layout.lead : window.size(), window.size() - layout.hop_size)))
+        throw settings_error("with this window, " + hop + " leaves samples with no weight" + way_out);
+    if (!padded && has_hole_from(0))
+        throw settings_error(
+            "with this window, padding=none leaves the first samples with no weight; set padding=zeros");
+}
+
+/// The analysis that is to be undone, without what leaves no trace in its frames or cannot be restored from them.
+source_parts analysis_of(const option_set& options, unsigned rate, unsigned channels) {
+    source_parts parts(options, {rate, channels}, band_part::every_bin(rate), true);
+    if (parts.input.pre_emphasis != 0)
+        throw settings_error("pre-emphasis cannot be undone; set pre-emphasis=0");
+    parts.input.channels = channel_mode::separate;
+    parts.input.removes_mean = parts.framing.drops_last = false;
+    return parts;
+}
+
+}  // namespace
+}  // namespace detail
+
+struct audio_inverse::state {
+    state(const detail::source_parts& analysis, detail::backend_part chosen_backend)
+        : parts(analysis), backend(std::move(chosen_backend)), layout(parts.framing), channels(parts.input.kept()),
+          is_padded(parts.framing.edges != padding::none), position(layout.lead) {
+        // Each channel has its sums, and its share of a frame that arrives in pieces.
+        const std::size_t size = parts.framing.fft_size;
+        const std::size_t channel_bytes = layout.window_size * sizeof(double) + size * sizeof(float);
+        detail::require_memory(double(channel_bytes * (channels + 2)) + double(size) * detail::transform_bytes,
+                               parts.size_text());
+        detail::window_function shape(parts.window.shape, layout.window_size, parts.window.kaiser_beta);
+        detail::require_weight_everywhere(shape.weights, layout, is_padded);
+        const detail::audio_gain gain(shape, parts.normalization, parts.input);
+        window = std::move(shape.weights);
+        transform.emplace(size, 1 / gain.overall, 1 / gain.edge, backend);
+        sums.resize((channels + 1) * window.size());
+    }
+
+    [[nodiscard]] std::span<double> row(std::size_t index) {
+        return std::span(sums).subspan(index * window.size(), window.size());
+    }
+
+    template <class Value>
+    void slide_and_add(std::span<double> totals, const Value* values) const {
+        const std::size_t kept = window.size() - layout.hop_size;
+        for (std::size_t i = 0; i < kept; ++i)
+            totals[i] = totals[i + layout.hop_size] + window[i] * values[i];
+        for (std::size_t i = kept; i < totals.size(); ++i)
+            totals[i] = window[i] * values[i];
+    }
+
+    [[nodiscard]] std::uint64_t unread() const {
+        const std::uint64_t until = std::min(ready, end.value_or(ready));
+        return until - std::min(until, position);
+    }
+
+    detail::source_parts parts;
+    detail::backend_part backend;
+    detail::framing layout;
+    std::size_t channels;
+    bool is_padded;
+    std::vector<double> window;
+    std::optional<detail::inverse_transform> transform;
+    /// A row for each channel and one for the squared weights, over the span of the latest window. Floats would fall
+    /// short of -120 dB where thousands of windows overlap.
+    std::vector<double> sums;
+    std::uint64_t frames = 0;
+    // Positions count from the start of the padding before the stream.
+    std::uint64_t position;
+    std::uint64_t ready = 0;
+    std::optional<std::uint64_t> end;
+    bool is_finished = false;
+    bool lost_samples = false;
+    bool warned = false;
+};
+
+audio_inverse::audio_inverse(const option_set& options, unsigned rate, unsigned channels)
+    : state_(detail::with_memory("this inverse", [&] {
+          return std::make_unique<state>(detail::analysis_of(options, rate, channels),
+                                         detail::backend_part::of(options));
+      })) {}
+audio_inverse::audio_inverse(audio_inverse&&) noexcept = default;
+audio_inverse& audio_inverse::operator=(audio_inverse&&) noexcept = default;
+audio_inverse::~audio_inverse() = default;
+
+bool audio_inverse::adapt(const option_set& options, unsigned rate, unsigned channels) {
+    if (detail::analysis_of(options, rate, channels) != state_->parts)
+        return false;
+    if (const auto backend = detail::backend_part::of(options); backend != state_->backend) {
+        state_->transform->use_backend(backend);
+        state_->backend = backend;
+    }
+    return true;
+}
+
+void audio_inverse::add(std::span<const std::byte> frame) {
+    state& self = *state_;
+    if (frame.size() != frame_size() * sizeof(float))
+        throw detail::data_error("a frame has " + std::to_string(frame_size() * sizeof(float)) + " bytes, but " +
+                                 std::to_string(frame.size()) + " were given");
+    if (self.is_finished || self.unread() != 0)
+        throw detail::settings_error(self.is_finished ? "a frame was added after finish(); call reset() first"
+                                                      : "samples are still waiting; call read() until it returns 0");
+    self.ready = ++self.frames * self.layout.hop_size;
+    for (std::size_t channel = 0; channel < self.channels; ++channel) {
+        const auto values = self.transform->run(frame.data() + channel * self.transform->stored_size());
+        self.slide_and_add(self.row(channel), values.data() + self.layout.offset);
+    }
+    self.slide_and_add(self.row(self.channels), self.window.data());
+}
+
+void audio_inverse::set_length(std::uint64_t samples) {
+    state_->end = samples + state_->layout.lead;
+}
+
+void audio_inverse::finish() {
+    state& self = *state_;
+    if (std::exchange(self.is_finished, true) || self.frames == 0)
+        return;
+    const std::uint64_t base = (self.frames - 1) * self.layout.hop_size;
+    const std::uint64_t next_centre = self.ready + self.layout.lead;
+    if (!self.is_padded) {
+        self.ready = base + self.window.size();
+    } else if (self.end) {
+        // drop-last-frame takes one frame away, so a stream can be a hop longer than its frames suggest.
+        self.ready = next_centre + self.layout.hop_size;
+    } else {
+        self.ready = std::min(next_centre, base + self.window.size());
+        const auto weights = self.row(self.channels);
+        while (self.ready > self.position && weights[self.ready - 1 - base] < detail::least_guessed_weight)
+            --self.ready;
+    }
+}
+
+std::size_t audio_inverse::read(std::span<float> samples) {
+    state& self = *state_;
+    const std::size_t channels = self.channels;
+    const std::size_t count = std::min<std::uint64_t>(self.unread(), samples.size() / channels);
+    const std::uint64_t first = self.position - (self.frames - 1) * self.layout.hop_size;
+    const auto weights = self.row(channels);
+    for (std::size_t i = 0; i < count; ++i) {
+        const bool is_covered = first + i < weights.size() && weights[first + i] >= detail::least_audio_weight;
+        self.lost_samples |= !is_covered;
+        for (std::size_t channel = 0; channel < channels; ++channel)
+            samples[i * channels + channel] = is_covered ? float(self.row(channel)[first + i] / weights[first + i]) : 0;
+    }
+    self.position += count;
+    return count;
+}
+
+void audio_inverse::reset() {
+    state& self = *state_;
+    if (std::exchange(self.frames, 0) != 0)
+        std::fill(self.sums.begin(), self.sums.end(), 0.0);
+    self.position = self.layout.lead;
+    self.ready = 0;
+    self.end.reset();
+    self.is_finished = false;
+}
+
+std::size_t audio_inverse::frame_size() const {
+    return state_->channels * state_->transform->stored_size() / sizeof(float);
+}
+
+std::uint64_t audio_inverse::frame_count() const {
+    return state_->frames;
+}
+
+std::uint64_t audio_inverse::centre_of(std::uint64_t frame) const {
+    return state_->layout.centre_of(frame);
+}
+
+std::size_t audio_inverse::latency() const {
+    return state_->layout.lead + state_->layout.first_centre;
+}
+
+std::string audio_inverse::active_backend() const {
+    return state_->transform->active_backend();
+}
+
+std::optional<std::string> audio_inverse::take_warning() {
+    if (state_->lost_samples && !std::exchange(state_->warned, true))
+        return "the last samples have no weight in the last window and became silence; lower hop-size";
+    return state_->transform->take_warning();
+}
+
+}  // namespace kfft

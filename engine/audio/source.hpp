@@ -1,0 +1,112 @@
+// A source turns samples into frames of power or of complex values. To add one: name it in source_kind, write its two
+// functions, give them a row in source.cpp, and have source_parts choose it.
+#pragma once
+
+#include "common/checkpoint.hpp"
+#include "options/audio_parts.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace kfft::detail {
+
+enum class source_kind { stft, reassigned };
+
+/// All that decides a source's values. Equal parts give equal frames.
+struct KFFT_EXPORT source_parts {
+    /// `resolved_bands` is what the caller wants the spectrum in, which for a picture is not what the options say.
+    source_parts(const option_set& options, const audio_format& format, const band_part& resolved_bands,
+                 bool with_phases);
+
+    source_kind kind = source_kind::stft;
+    input_part input;
+    framing_part framing;
+    window_part window;
+    kfft::normalization normalization;
+    band_part bands;
+    /// What the cells of a reassigned spectrum fill.
+    frequency_extent cells{};
+
+    [[nodiscard]] unsigned rate() const { return input.format.rate; }
+    /// Such as "fft-size (2048) with 2 channels".
+    [[nodiscard]] std::string size_text() const;
+    /// About the level of a full-scale sine, in dB.
+    [[nodiscard]] double full_scale_level() const;
+    friend bool operator==(const source_parts&, const source_parts&) = default;
+};
+
+/// When a source's frames lie and when they are ready. All in samples.
+struct frame_timing {
+    /// Frame k is centred on sample first_centre + k × hop_size.
+    std::size_t first_centre = 0;
+    std::size_t hop_size = 1;
+    /// The shortest stream that has a frame.
+    std::size_t shortest = 0;
+    /// How many samples, from its centre on, a frame waits for.
+    std::size_t lookahead = 0;
+    /// The same once the stream's start has been mirrored.
+    std::size_t steady_lookahead = 0;
+
+    [[nodiscard]] std::uint64_t centre_of(std::uint64_t frame) const { return first_centre + frame * hop_size; }
+    /// How many frames a whole stream of this length has.
+    [[nodiscard]] std::uint64_t count(std::uint64_t length) const {
+        return length == 0 || length < shortest ? 0 : (length - shortest) / hop_size + 1;
+    }
+};
+
+/// The shape of a source's frames. Caps, latency, memory and a picture's grid all follow from it. It is known before
+/// the source is made, which can take seconds.
+struct source_layout {
+    std::size_t channels = 1;
+    /// The centre of each of a channel's bins or bands, in Hz.
+    std::vector<double> frequencies{};
+    /// They are cells of equal width along this.
+    frequency_extent extent{};
+    /// Whether a value holds across its cell, as a band's does, or is a sample of a smooth curve.
+    bool is_stepped = false;
+    frame_timing timing{};
+    /// The bytes that the source takes at most.
+    double memory = 0;
+
+    /// The count of bins or bands in a frame, over all its channels.
+    [[nodiscard]] std::size_t cell_count() const { return channels * frequencies.size(); }
+};
+
+enum class source_form { power, decibels, complex };
+
+/// How the stream is cut into blocks, and how many frames are asked for at once, changes no byte. One thread at a time.
+class audio_source {
+public:
+    virtual ~audio_source() = default;
+
+    /// Takes as much of the block as there is room for and returns that length. There is room once next() gives 0.
+    [[nodiscard]] virtual std::size_t push(const audio_block& block) = 0;
+    /// Pads the stream's end.
+    virtual void finish() = 0;
+    /// Writes up to `most` frames and returns their count, which is 0 only if none is ready or the work was stopped.
+    [[nodiscard]] virtual std::size_t next(source_form form, std::size_t most, float* frames) = 0;
+    virtual void reset() = 0;
+
+    /// Whether it can give source_form::decibels, which must equal power_to_decibels() of its power.
+    [[nodiscard]] virtual bool fuses_decibels() const { return false; }
+    /// Plans the transforms, without disturbing the stream, and returns the backend's description. It is called before
+    /// the first frame. If it throws, nothing has changed.
+    virtual std::string use_backend(const backend_part& backend) = 0;
+    [[nodiscard]] virtual std::optional<std::string> take_warning() = 0;
+};
+
+/// Throws kfft::error for parts that cannot work, before anything large is allocated.
+[[nodiscard]] KFFT_EXPORT source_layout layout_of(const source_parts& parts);
+/// The source borrows `progress`, and tells it of its work.
+[[nodiscard]] std::unique_ptr<audio_source> make_source(const source_parts& parts, checkpoint& progress);
+
+[[nodiscard]] source_layout stft_layout(const source_parts& parts);
+[[nodiscard]] std::unique_ptr<audio_source> make_stft_source(const source_parts& parts, checkpoint& progress);
+[[nodiscard]] source_layout reassigned_layout(const source_parts& parts);
+[[nodiscard]] std::unique_ptr<audio_source> make_reassigned_source(const source_parts& parts, checkpoint& progress);
+
+}  // namespace kfft::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <kfft/media.hpp>
+#include <kfft/option_set.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace kfft {
+
+/// The mean spectrum of each `interval` of a stream, and a few figures on it: the messages of kfftmeter. A frame
+/// belongs to the interval that holds its centre. One thread at a time.
+class KFFT_EXPORT audio_meter {
+public:
+    /// Throws kfft::error for options that contradict each other and for a backend that cannot run.
+    audio_meter(const option_set& options, const audio_format& format);
+    audio_meter(audio_meter&&) noexcept;
+    audio_meter& operator=(audio_meter&&) noexcept;
+    ~audio_meter();
+
+    /// Both as audio_packer's.
+    [[nodiscard]] bool adapt(const option_set& options, const audio_format& format);
+    void stop_when(std::function<bool()> is_unwanted);
+
+    /// Takes as much of the block as there is room for and returns that length. Call next() until it returns false,
+    /// then push the rest.
+    [[nodiscard]] std::size_t push(const audio_block& block);
+    /// Makes the last part of an interval count as one. Call reset() before pushing again.
+    void finish();
+    /// Moves to the next reading, or returns false when more samples are needed.
+    [[nodiscard]] bool next();
+    /// Forgets the stream, ready for another.
+    void reset();
+
+    // These describe the reading that next() has just given.
+    /// Its interval, in samples.
+    [[nodiscard]] std::uint64_t start() const;
+    [[nodiscard]] std::uint64_t end() const;
+    /// Channels × frequencies values, in `unit`.
+    [[nodiscard]] std::span<const float> levels() const;
+    /// The strongest tone, found between the bins, in Hz and in `unit`.
+    [[nodiscard]] double peak_frequency() const;
+    [[nodiscard]] double peak_level() const;
+    /// The mean frequency in Hz, weighted by power.
+    [[nodiscard]] double centroid() const;
+    /// The geometric mean of power over its arithmetic mean: near 0 for a tone and near 1 for white noise.
+    [[nodiscard]] double flatness() const;
+    /// The frequency in Hz up to which 85% of the power lies.
+    [[nodiscard]] double rolloff() const;
+    /// The Euclidean length of the rises in magnitude since the reading before.
+    [[nodiscard]] double flux() const;
+
+    [[nodiscard]] std::size_t channels() const;
+    /// The centre of each bin or band, in Hz.
+    [[nodiscard]] std::span<const double> frequencies() const;
+    /// The backend and, if it has one, its device.
+    [[nodiscard]] std::string active_backend() const;
+    /// Something that the user should hear of, such as samples that were not finite. Each is given once.
+    [[nodiscard]] std::optional<std::string> take_warning();
+
+private:
+    struct state;
+    std::unique_ptr<state> state_;
+};
+
+}  // namespace kfft

@@ -1,0 +1,55 @@
+// Making sound, and running all of it through the library's objects.
+#pragma once
+
+#include <kfft/kfft.hpp>
+
+#include <cmath>
+#include <numbers>
+#include <random>
+#include <vector>
+
+namespace kfft::checks {
+
+using floats = std::vector<float>;
+
+inline floats noise(std::size_t size, unsigned seed = 1) {
+    std::mt19937 random(seed);
+    floats samples(size);
+    for (float& sample : samples)
+        sample = static_cast<float>(random() % 20001) / 20000 - 0.5F;
+    return samples;
+}
+
+inline floats cosine(double hertz, std::size_t length, double amplitude = 1, unsigned rate = 48000) {
+    floats samples(length);
+    for (std::size_t i = 0; i < length; ++i)
+        samples[i] = static_cast<float>(amplitude * std::cos(2 * std::numbers::pi * hertz * double(i) / rate));
+    return samples;
+}
+
+/// Pushes interleaved samples in blocks of at most `piece`, and calls `collect` after each push.
+template <class Engine, class Collect>
+void push_all(Engine& engine, std::span<const float> sound, Collect collect, std::size_t channels = 1,
+              std::size_t piece = SIZE_MAX) {
+    const void* plane = sound.data();
+    for (std::size_t done = 0, length = sound.size() / channels; done < length; collect())
+        done += engine.push({{&plane, 1}, done, std::min(piece, length - done)});
+}
+
+/// Every frame of a whole stream, asked for `batch` at a time.
+inline floats analyse(const option_set& options, std::span<const float> sound, const audio_format& format = {},
+                      std::size_t piece = SIZE_MAX, std::size_t batch = 64) {
+    audio_analyser analyser(options, format);
+    floats all;
+    floats frames(batch * analyser.frame_size());
+    const auto collect = [&] {
+        while (const std::size_t count = analyser.next_frames(frames))
+            all.insert(all.end(), frames.begin(), frames.begin() + std::ptrdiff_t(count * analyser.frame_size()));
+    };
+    push_all(analyser, sound, collect, format.channels, piece);
+    analyser.finish();
+    collect();
+    return all;
+}
+
+}  // namespace kfft::checks
