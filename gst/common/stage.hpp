@@ -56,6 +56,8 @@ public:
     [[nodiscard]] virtual GstClockTime latency() const { return 0; }
     [[nodiscard]] virtual std::vector<double> frequencies() const { return {}; }
     [[nodiscard]] virtual std::string active_backend() const = 0;
+    /// Whether a buffer has moved the work to another backend since the last call.
+    [[nodiscard]] virtual bool take_move() { return false; }
     /// Called until it gives nothing.
     [[nodiscard]] virtual std::optional<std::string> take_warning() = 0;
 };

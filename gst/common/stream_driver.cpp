@@ -42,6 +42,8 @@ GstFlowReturn stream_driver::run(Work work) {
     if (own != GST_FLOW_OK || !out_.is_open())
         stage_->flush();
     const GstFlowReturn pushed = out_.take_flow();
+    if (stage_->take_move())
+        publish();
     post_warnings();
     return own != GST_FLOW_OK ? own : pushed;
 }

@@ -93,6 +93,7 @@ void video_stage::process(GstBuffer* input) {
         plan next = plan_;
         next.cuda = place;
         take_plan(std::move(next));
+        has_moved_ = true;
     }
 
     buffer_ptr output = out_.acquire();

@@ -8,6 +8,7 @@
 #include "options/limits.hpp"
 
 #include <array>
+#include <utility>
 
 namespace kfft::gst {
 
@@ -25,6 +26,7 @@ public:
     void decide_allocation(GstQuery* query) final;
     [[nodiscard]] GstClockTime latency() const final;
     [[nodiscard]] std::string active_backend() const final { return stream_->active_backend(); }
+    [[nodiscard]] bool take_move() final { return std::exchange(has_moved_, false); }
     [[nodiscard]] std::optional<std::string> take_warning() final { return stream_->take_warning(); }
 
 protected:
@@ -92,6 +94,7 @@ private:
     /// Null on the CPU, and made for the backend of this name.
     object_ptr<GstAllocator> pinned_;
     std::string backend_;
+    bool has_moved_ = false;
     std::array<held_frame, detail::limits::frames_in_flight> frames_;
     /// Only this many of them are in use, since each may keep memory for staging.
     std::size_t ring_size_ = 1;

@@ -46,6 +46,13 @@ if get_option('b_sanitize') == 'none'
 
   if with_cuda and cuda_toolkit_dep.found()
     subdir('emulated_cuda')
+    python_tests += {
+      'suite': 'pipelines',
+      'name': 'cuda',
+      'folder': 'pipelines/cuda',
+      'env': emulated_cuda_env,
+      'depends': emulated_cuda,
+    }
     foreach seed : ['0', '1']
       test('emulated-cuda-' + seed, device_test,
         args: '--gtest_filter=Small/*/cuda*',

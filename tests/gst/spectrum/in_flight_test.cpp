@@ -116,6 +116,20 @@ TEST_F(InFlight, NoneIsHeldOnTheCpuOrWithNoFrameRate) {
     }
 }
 
+TEST_F(InFlight, TheirNumberCanChangeWithoutABreak) {
+    harness steady(on_device, grey);
+    push_frames(steady, 0, 12);
+    harness changing(three_in_flight, grey);
+    push_frames(changing, 0, 4);
+    changing.set("frames-in-flight", "1");
+    push_frames(changing, 4, 7);
+    EXPECT_EQ(gst_harness_query_latency(changing.get()), 0U);
+    changing.set("frames-in-flight", "8");
+    push_frames(changing, 7, 12);
+    EXPECT_EQ(gst_harness_query_latency(changing.get()), 7 * frame_time);
+    EXPECT_TRUE(changing.finish() == steady.finish());
+}
+
 TEST_F(InFlight, NoEventOvertakesThem) {
     harness element(three_in_flight, grey);
     push_frames(element, 0, 2);
@@ -166,6 +180,27 @@ TEST_F(InFlight, UpstreamIsOfferedAnAllocatorAndAskedForMoreBuffers) {
         ASSERT_TRUE(gst_buffer_map(buffer.get(), &map, GST_MAP_READ));
         EXPECT_EQ(reinterpret_cast<std::uintptr_t>(map.data) % 4096, 0U);
         gst_buffer_unmap(buffer.get(), &map);
+    }
+}
+
+TEST_F(InFlight, AFrameThatIsStoredFromTheBottomUpGivesTheSameNumbers) {
+    for (const char* backend : {"backend=software", "backend=opencl"}) {
+        const std::string properties = three_in_flight + "unit=complex " + backend;
+        harness upright(properties, grey);
+        push_frames(upright, 0, 1);
+
+        std::vector<guint8> pixels = pixels_of(0);
+        for (std::ptrdiff_t y = 0; y < height / 2; ++y)
+            std::swap_ranges(pixels.begin() + y * width, pixels.begin() + (y + 1) * width,
+                             pixels.end() - (y + 1) * width);
+        gst::buffer_ptr buffer = frame(0, pixels);
+        gsize offsets[GST_VIDEO_MAX_PLANES] = {gsize{width} * (height - 1)};
+        gint strides[GST_VIDEO_MAX_PLANES] = {-width};
+        gst_buffer_add_video_meta_full(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8, width, height,
+                                       1, offsets, strides);
+        harness flipped(properties, grey);
+        EXPECT_EQ(flipped.push(std::move(buffer)), GST_FLOW_OK) << flipped.error();
+        EXPECT_TRUE(flipped.finish() == upright.finish()) << backend;
     }
 }
 
