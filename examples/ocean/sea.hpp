@@ -1,7 +1,7 @@
 // A wind sea: a spectrum of waves, advanced in time and turned into a surface by the inverse shader FFT.
 #pragma once
 
-#include "gst/gl/shader_fft.hpp"
+#include "gst/gl/plane_fft.hpp"
 
 #include <complex>
 

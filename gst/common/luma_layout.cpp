@@ -1,5 +1,7 @@
 #include "gst/common/luma_layout.hpp"
 
+#include "fft/fork.hpp"
+
 #include <algorithm>
 #include <cstdint>
 #include <map>
@@ -94,7 +96,7 @@ std::optional<luma_layout> search(const GstVideoFormatInfo* stored) {
 std::optional<luma_layout> luma_layout_of(const GstVideoFormatInfo* stored) {
     // Never destroyed, since a stream may still be running when the host exits.
     static auto& known = *new std::map<const GstVideoFormatInfo*, std::optional<luma_layout>>;
-    static std::mutex mutex;
+    static detail::fork_safe_mutex mutex;
     const std::scoped_lock lock(mutex);
     const auto found = known.find(stored);
     return found != known.end() ? found->second : known[stored] = search(stored);

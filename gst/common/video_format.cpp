@@ -39,7 +39,7 @@ const GstVideoFormatInfo* depths_of(const GstVideoFormatInfo* stored) {
 luma_layout unpacked_layout(const GstVideoFormatInfo* stored) {
     luma_layout layout{2, G_BYTE_ORDER == G_BIG_ENDIAN};
     for (unsigned i = 0; i < luma_components(stored); ++i)
-        layout.components[i] = {i, 0, 2, row_unpacker::bits(stored) - depths_of(stored)->depth[i]};
+        layout.components[i] = {.plane = i, .step = 2};
     return layout;
 }
 
@@ -48,12 +48,13 @@ std::vector<guint16> unpack_luma(const GstVideoFrame& frame) {
     const std::size_t height = frame.info.height;
     const unsigned components = luma_components(frame.info.finfo);
     std::vector<guint16> planes(components * height * width);
+    const unsigned spare_bits = row_unpacker::bits(frame.info.finfo) - depths_of(frame.info.finfo)->depth[0];
     row_unpacker rows(frame);
     for (std::size_t y = 0; y < height; ++y) {
         rows.unpack(int(y));
         for (unsigned i = 0; i < components; ++i)
             for (std::size_t x = 0; x < width; ++x)
-                planes[(i * height + y) * width + x] = guint16(rows.value(int(x), i));
+                planes[(i * height + y) * width + x] = guint16(rows.value(int(x), i) >> spare_bits);
     }
     return planes;
 }

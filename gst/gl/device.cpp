@@ -5,6 +5,7 @@
 
 #include <gst/gl/gstglfuncs.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace kfft::gl {
@@ -55,7 +56,7 @@ struct uniform_setter {
     void operator()(const std::array<float, 4>& value) const { gl.Uniform4fv(location, 1, value.data()); }
     void operator()(texture_id value) const {
         gl.ActiveTexture(GL_TEXTURE0 + units);
-        gl.BindTexture(GL_TEXTURE_2D, value.name);
+        gl.BindTexture(value.is_array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, value.name);
         gl.Uniform1i(location, units++);
     }
 
@@ -63,23 +64,6 @@ struct uniform_setter {
     GLint location;
     int& units;
 };
-
-struct texel_layout {
-    GLint stored;
-    GLenum channels;
-    GLenum type;
-};
-
-texel_layout layout_of(texel kind) {
-    switch (kind) {
-    case texel::one_float: return {GL_R32F, GL_RED, GL_FLOAT};
-    case texel::two_floats: return {GL_RG32F, GL_RG, GL_FLOAT};
-    case texel::four_floats: return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
-    case texel::four_halves: return {GL_RGBA16F, GL_RGBA, GL_FLOAT};
-    case texel::four_bytes: break;
-    }
-    return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
-}
 
 /// Waits for the work, and returns what it throws.
 std::exception_ptr on_gl_thread(GstGLContext* context, const std::function<void()>& work) {
@@ -98,23 +82,6 @@ std::exception_ptr on_gl_thread(GstGLContext* context, const std::function<void(
     return pending.failure;
 }
 
-/// Makes a transfer use rows with no padding. Other users of the context may have left a row length set.
-class packed_rows {
-public:
-    packed_rows(const GstGLFuncs& gl, GLenum row_length) : gl_(gl), row_length_(row_length) {
-        gl_.GetIntegerv(row_length_, &earlier_);
-        gl_.PixelStorei(row_length_, 0);
-    }
-    ~packed_rows() { gl_.PixelStorei(row_length_, earlier_); }
-    packed_rows(const packed_rows&) = delete;
-    packed_rows& operator=(const packed_rows&) = delete;
-
-private:
-    const GstGLFuncs& gl_;
-    GLenum row_length_;
-    GLint earlier_ = 0;
-};
-
 }  // namespace
 
 device::device(GstGLContext* context) : context_(GST_GL_CONTEXT(gst_object_ref(context))) {
@@ -132,11 +99,17 @@ void device::open() {
     const GstGLFuncs& gl = calls();
     name_ = text_of(gl.GetString(GL_RENDERER)) + ", " + text_of(gl.GetString(GL_VERSION));
     if (!gst_gl_context_check_gl_version(context(), GST_GL_API_ANY, 3, 0) || gl.GenVertexArrays == nullptr ||
+        gl.TexImage3D == nullptr || gl.DrawBuffers == nullptr ||
         (is_gles(context()) && !gst_gl_context_check_feature(context(), "GL_EXT_color_buffer_float")))
         throw detail::backend_failure(
             "the shader FFT needs float targets (GL 3, or GLES 3 with EXT_color_buffer_float), and " + name_ +
             " has none; use kfftspectrum instead");
     gl.GetIntegerv(GL_MAX_TEXTURE_SIZE, &largest_side_);
+    GLint outputs = 0;
+    GLint attachments = 0;
+    gl.GetIntegerv(GL_MAX_DRAW_BUFFERS, &outputs);
+    gl.GetIntegerv(GL_MAX_COLOR_ATTACHMENTS, &attachments);
+    most_targets_ = std::clamp(std::min(outputs, attachments), 4, 8);
     gl.GenFramebuffers(1, &framebuffer_);
     gl.GenVertexArrays(1, &vertex_array_);
 }
@@ -213,6 +186,8 @@ program device::compile(std::initializer_list<std::string_view> parts,
     const program made{gl.CreateProgram()};
     std::string log = attach(gl, made.name, GL_VERTEX_SHADER, version + std::string(shaders::cover));
     log += attach(gl, made.name, GL_FRAGMENT_SHADER, source);
+    if (!is_gles(context()) && gl.BindFragDataLocation != nullptr)
+        gl.BindFragDataLocation(made.name, 0, "result");
     gl.LinkProgram(made.name);
     GLint linked = GL_FALSE;
     gl.GetProgramiv(made.name, GL_LINK_STATUS, &linked);
@@ -229,63 +204,55 @@ void device::aim_at(texture_id target) const {
     const GstGLFuncs& gl = calls();
     gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.name, 0);
-    if (target.name != 0 && gl.CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+    if (target.name != 0)
+        require_complete_target();
+}
+
+void device::require_complete_target() const {
+    if (calls().CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         throw detail::backend_failure(name_ + " refuses to draw to a texture; the shader FFT needs float targets");
 }
 
 void device::draw(program shader, texture_id target, extent area, std::initializer_list<uniform> uniforms,
                   std::span<const uniform> more) {
-    const GstGLFuncs& gl = calls();
     aim_at(target);
+    shade(shader, area, uniforms, more);
+    aim_at({});
+}
+
+void device::draw(program shader, const layer_target& target, extent area, std::initializer_list<uniform> uniforms,
+                  std::span<const uniform> more) {
+    calls().BindFramebuffer(GL_FRAMEBUFFER, target.framebuffer());
+    shade(shader, area, uniforms, more);
+}
+
+void device::shade(program shader, extent area, std::span<const uniform> uniforms, std::span<const uniform> more) {
+    const GstGLFuncs& gl = calls();
     gl.Viewport(0, 0, area.width, area.height);
     gl.BindVertexArray(vertex_array_);
     gl.UseProgram(shader.name);
     int units = 0;
-    for (const std::span<const uniform> list : {std::span(uniforms.begin(), uniforms.size()), more})
+    for (const std::span<const uniform> list : {uniforms, more})
         for (const uniform& each : list)
-            std::visit(uniform_setter{gl, gl.GetUniformLocation(shader.name, each.name), units}, each.value);
+            if (const GLint location = gl.GetUniformLocation(shader.name, each.name); location >= 0)
+                std::visit(uniform_setter{gl, location, units}, each.value);
     gl.DrawArrays(GL_TRIANGLES, 0, 3);
     // A texture that stays bound or attached outlives its deletion.
     while (units-- > 0) {
         gl.ActiveTexture(GL_TEXTURE0 + units);
         gl.BindTexture(GL_TEXTURE_2D, 0);
+        gl.BindTexture(GL_TEXTURE_2D_ARRAY, 0);
     }
-    aim_at({});
 }
 
 std::vector<float> device::read(texture_id from, extent area) {
     std::vector<float> values(4 * area.area());
     aim_at(from);
-    const packed_rows rows(calls(), GL_PACK_ROW_LENGTH);
+    const pixel_store length(calls(), GL_PACK_ROW_LENGTH, 0);
     calls().ReadPixels(0, 0, area.width, area.height, GL_RGBA, GL_FLOAT, values.data());
     aim_at({});
     check();
     return values;
-}
-
-texture::texture(const device& gpu, texel kind, extent size, const void* texels) : gl_(gpu.calls()) {
-    gpu.require_fit(size, "texture");
-    const texel_layout layout = layout_of(kind);
-    gl_.GenTextures(1, &id_.name);
-    gl_.BindTexture(GL_TEXTURE_2D, id_.name);
-    // With any other filter, GLES reads a float texture as black.
-    gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    const packed_rows rows(gl_, GL_UNPACK_ROW_LENGTH);
-    gl_.TexImage2D(GL_TEXTURE_2D, 0, layout.stored, size.width, size.height, 0, layout.channels, layout.type, texels);
-    gl_.BindTexture(GL_TEXTURE_2D, 0);
-    try {
-        gpu.check();
-    } catch (...) {
-        gl_.DeleteTextures(1, &id_.name);
-        throw;
-    }
-}
-
-texture::texture(texture&& other) noexcept : gl_(other.gl_), id_(std::exchange(other.id_, {})) {}
-
-texture::~texture() {
-    gl_.DeleteTextures(1, &id_.name);
 }
 
 }  // namespace kfft::gl

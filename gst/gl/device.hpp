@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gst/common/handles.hpp"
+#include "gst/gl/texture.hpp"
 
 #include <gst/gl/gl.h>
 
@@ -14,21 +15,6 @@
 #include <vector>
 
 namespace kfft::gl {
-
-struct extent {
-    int width = 1;
-    int height = 1;
-
-    [[nodiscard]] std::size_t area() const { return std::size_t(width) * std::size_t(height); }
-    friend bool operator==(const extent&, const extent&) = default;
-};
-
-/// Names a texture without owning it.
-struct texture_id {
-    unsigned name = 0;
-
-    friend bool operator==(const texture_id&, const texture_id&) = default;
-};
 
 struct program {
     unsigned name = 0;
@@ -60,50 +46,37 @@ public:
     /// Shades `area` from the target's first texel on.
     void draw(program, texture_id target, extent area, std::initializer_list<uniform>,
               std::span<const uniform> more = {});
+    void draw(program, const layer_target&, extent area, std::initializer_list<uniform>,
+              std::span<const uniform> more = {});
     /// Four floats a texel. Waits for the GPU.
     [[nodiscard]] std::vector<float> read(texture_id, extent area);
 
     /// Throws if a texture of this size cannot be made; `what` says what it is for.
     void require_fit(extent, const std::string& what) const;
+    /// Throws unless the bound framebuffer can be drawn to.
+    void require_complete_target() const;
     /// Throws if GL has noted an error.
     void check() const;
 
     [[nodiscard]] GstGLContext* context() const { return context_.get(); }
     [[nodiscard]] const GstGLFuncs& calls() const { return *context_->gl_vtable; }
     [[nodiscard]] const std::string& name() const { return name_; }
+    /// How many outputs a fragment may have: 4 to 8.
+    [[nodiscard]] int most_targets() const { return most_targets_; }
 
 private:
     void open();
     void close();
     void aim_at(texture_id target) const;
+    void shade(program, extent area, std::span<const uniform>, std::span<const uniform> more);
 
     gst::object_ptr<GstGLContext> context_;
     std::string name_;
     int largest_side_ = 0;
+    int most_targets_ = 4;
     unsigned framebuffer_ = 0;
     unsigned vertex_array_ = 0;
     std::map<std::string, program> programs_;
-};
-
-enum class texel { one_float, two_floats, four_floats, four_halves, four_bytes };
-
-class texture {
-public:
-    /// `texels` may be null. Halves are given as floats.
-    texture(const device&, texel, extent, const void* texels = nullptr);
-    /// A table: one row.
-    template <class Texel>
-    texture(const device& gpu, texel kind, const std::vector<Texel>& row)
-        : texture(gpu, kind, {int(row.size()), 1}, row.data()) {}
-    texture(texture&& other) noexcept;
-    texture& operator=(texture&&) = delete;
-    ~texture();
-
-    [[nodiscard]] texture_id id() const { return id_; }
-
-private:
-    const GstGLFuncs& gl_;
-    texture_id id_;
 };
 
 }  // namespace kfft::gl

@@ -1,6 +1,5 @@
 #include "gst/gl/frame_spectrum.hpp"
 
-#include "common/windows.hpp"
 #include "fft/vector_math.hpp"
 #include "kernels/glsl/shaders.hpp"
 
@@ -9,72 +8,82 @@
 namespace kfft::gl {
 namespace {
 
+using detail::video::bin_range;
+
 /// The side of the blocks that each level of the tree of sums adds up.
-constexpr int block = 8;
+constexpr int block = 16;
 
 /// Two real rows make one complex row, which halves the work along both axes.
-extent paired_rows(extent frame) {
-    return {frame.width, (frame.height + 1) / 2};
+int complex_rows(extent frame) {
+    return (frame.height + 1) / 2;
 }
 
 extent half_plane(extent frame) {
     return {frame.width / 2 + 1, frame.height};
 }
 
-std::vector<std::array<float, 2>> ranges_of(int bins, int pixels) {
-    std::vector<std::array<float, 2>> ranges;
-    for (const detail::video::bin_range range : render::bins_of_pixels(bins, pixels))
-        ranges.push_back({static_cast<float>(range.first), static_cast<float>(range.count)});
-    return ranges;
+double sum_of(std::span<const float> weights) {
+    return std::accumulate(weights.begin(), weights.end(), 0.0);
+}
+
+std::vector<std::array<float, 2>> table_of(std::span<const bin_range> ranges) {
+    std::vector<std::array<float, 2>> table;
+    for (const bin_range range : ranges)
+        table.push_back({static_cast<float>(range.first), static_cast<float>(range.count)});
+    return table;
+}
+
+bool is_bin_for_pixel(std::span<const bin_range> ranges) {
+    for (std::uint32_t pixel = 0; pixel < ranges.size(); ++pixel)
+        if (ranges[pixel] != bin_range{pixel, 1})
+            return false;
+    return true;
+}
+
+/// Beyond this many bins to a pixel, a few fragments would each run a long loop, so the two axes get a pass each.
+bool is_much_reduced(extent frame, extent picture) {
+    return std::size_t(frame.width / picture.width + 1) * (frame.height / picture.height + 1) > 100;
 }
 
 }  // namespace
 
-frame_spectrum::frame_spectrum(device& gpu, const analysis_settings& settings, extent frame)
-    : gpu_(gpu), size_(frame), window_(make_window(gpu, settings, frame)), rows_(gpu, axis::rows, paired_rows(frame)),
-      columns_(gpu, axis::columns, half_plane(frame)) {
-    const bool remove_mean = settings.detrend == detrend::mean;
-    pair_rows_ = gpu.compile({shaders::luma, shaders::pair_rows}, {{"REMOVE_MEAN", remove_mean}});
-    part_rows_ = gpu.compile({shaders::part_rows});
-    if (remove_mean) {
-        sum_frame_ = gpu.compile({shaders::luma, shaders::block_sums}, {{"BLOCK", block}, {"FROM_FRAME", 1}});
+frame_spectrum::frame_spectrum(device& gpu, const detail::video::spectrum_setup& setup)
+    : gpu_(gpu), size_{int(setup.format.width), int(setup.format.height)}, textures_(gpu, setup.format),
+      black_(setup.format.black), column_weights_(gpu, texel::one_float, {size_.width, 1}, setup.column_weights.data()),
+      row_weights_(gpu, texel::one_float, {size_.height, 1}, setup.row_weights.data()),
+      mean_scale_(static_cast<float>(1 / (sum_of(setup.column_weights) * sum_of(setup.row_weights)))),
+      rows_(gpu, axis::rows, size_.width, complex_rows(size_),
+            textures_.reader()
+                .append(setup.remove_mean ? "#define REMOVE_MEAN 1\n" : "#define REMOVE_MEAN 0\n")
+                .append(shaders::from_frame)),
+      columns_(gpu, axis::columns, size_.height, half_plane(size_).width,
+               rows_.reader().append(shaders::from_real_rows)) {
+    if (setup.remove_mean) {
+        sum_frame_ = gpu.compile({textures_.reader(), shaders::block_sums}, {{"BLOCK", block}, {"FROM_FRAME", 1}});
         sum_level_ = gpu.compile({shaders::block_sums}, {{"BLOCK", block}, {"FROM_FRAME", 0}});
-        extent size = frame;
+        extent size = size_;
         do {
             size = {(size.width + block - 1) / block, (size.height + block - 1) / block};
             tree_.push_back({size, texture(gpu, texel::one_float, size)});
         } while (size.area() > 1);
     }
-    if (settings.smoothing > 0) {
-        smooth_power_ = gpu.compile({shaders::smooth_power});
+    if (setup.smoothed) {
+        smooth_power_ = gpu.compile({reader(), shaders::smooth_power});
         while (power_.size() < 2)
-            power_.emplace_back(gpu, texel::one_float, half_plane(frame));
+            power_.emplace_back(gpu, texel::one_float, half_plane(size_));
     }
 }
 
-frame_spectrum::window_tables frame_spectrum::make_window(const device& gpu, const analysis_settings& settings,
-                                                          extent frame) {
-    const detail::window_function across(settings.window, frame.width, settings.kaiser_beta);
-    const detail::window_function down(settings.window, frame.height, settings.kaiser_beta);
-    const std::vector<float> columns = across.scaled(across.gain(settings.normalization));
-    const std::vector<float> rows = down.scaled(down.gain(settings.normalization));
-    return {texture(gpu, texel::one_float, columns), texture(gpu, texel::one_float, rows),
-            std::accumulate(columns.begin(), columns.end(), 0.0) * std::accumulate(rows.begin(), rows.end(), 0.0)};
+double frame_spectrum::memory(const device& gpu, extent frame, bool smoothed) {
+    return line_fft::memory(gpu, frame.width, complex_rows(frame)) +
+           line_fft::memory(gpu, frame.height, half_plane(frame).width) +
+           static_cast<double>(smoothed ? 2 * half_plane(frame).area() * sizeof(float) : 0);
 }
 
-double frame_spectrum::memory(const analysis_settings& settings, extent frame) {
-    const std::size_t power = settings.smoothing > 0 ? 2 * half_plane(frame).area() * sizeof(float) : 0;
-    return line_fft::memory(axis::rows, paired_rows(frame)) + line_fft::memory(axis::columns, half_plane(frame)) +
-           static_cast<double>(power);
-}
-
-void frame_spectrum::load(texture_id frame, const luma_layout& layout, float keep) {
-    const uniform luma[] = {{"frame", frame},
-                            {"frame_size", size_},
-                            {"column_weights", window_.columns.id()},
-                            {"row_weights", window_.rows.id()},
-                            {"full_scale", layout.full_scale},
-                            {"channel_weights", layout.weights}};
+void frame_spectrum::forward(const detail::video::source_frame& frame, float keep,
+                             const std::function<void()>& after_input) {
+    std::vector<uniform> luma = textures_.bind(frame);
+    luma.insert(luma.end(), {{"column_weights", column_weights_.id()}, {"row_weights", row_weights_.id()}});
     const sum_level* below = nullptr;
     for (const sum_level& level : tree_) {
         if (below == nullptr)
@@ -83,52 +92,71 @@ void frame_spectrum::load(texture_id frame, const luma_layout& layout, float kee
             gpu_.draw(sum_level_, level.sums.id(), level.size, {{"size", below->size}, {"sums", below->sums.id()}});
         below = &level;
     }
-    gpu_.draw(pair_rows_, rows_.input(), paired_rows(size_),
-              {{"total", below != nullptr ? below->sums.id() : texture_id{}},
-               {"mean_scale", static_cast<float>(1 / window_.total)},
-               {"black", layout.black}},
-              luma);
+    luma.insert(luma.end(), {{"total", below != nullptr ? below->sums.id() : texture_id{}},
+                             {"mean_scale", mean_scale_},
+                             {"black", black_}});
+    rows_.run(luma, after_input);
 
-    const texture_id pairs = rows_.run(rows_.input(), direction::forward);
-    gpu_.draw(part_rows_, columns_.input(), half_plane(size_), {{"pairs", pairs}, {"width", size_.width}});
-    bins_ = columns_.run(columns_.input(), direction::forward);
+    std::vector<uniform> row_bins = rows_.result();
+    row_bins.push_back({"width", size_.width});
+    columns_.run(row_bins);
 
-    if (!power_.empty()) {
-        const texture_id earlier = smoothed_power();
+    if (is_smoothed()) {
+        const texture_id earlier = power_[newer_].id();
         newer_ = 1 - newer_;
-        gpu_.draw(smooth_power_, smoothed_power(), half_plane(size_),
-                  {{"bins", bins_}, {"earlier", earlier}, {"keep", keep}});
+        gpu_.draw(smooth_power_, power_[newer_].id(), half_plane(size_), {{"earlier", earlier}, {"keep", keep}},
+                  columns_.result());
     }
 }
 
-spectrum_painter::spectrum_painter(device& gpu, const analysis_settings& settings, const render::colour_scale& colours,
-                                   extent frame, extent picture)
-    : gpu_(gpu), frame_(frame), picture_(picture), range_(colours.range()),
-      smoothed_(settings.smoothing > 0 && !colours.shows_phase()),
-      column_ranges_(gpu, texel::two_floats, ranges_of(frame.width, picture.width)),
-      row_ranges_(gpu, texel::two_floats, ranges_of(frame.height, picture.height)),
-      palette_(gpu, texel::four_bytes, {int(colours.colours().size()), 1}, colours.colours().data()),
-      gathered_(gpu, texel::one_float, {picture.width, frame.height}),
-      gather_columns_(
-          gpu.compile({shaders::gather_columns}, {{"PHASE", colours.shows_phase()}, {"SMOOTHED", smoothed_}})),
-      colour_(gpu.compile({shaders::colour}, {{"PHASE", colours.shows_phase()}})) {}
-
-double spectrum_painter::memory(extent frame, extent picture) {
-    return static_cast<double>(extent{picture.width, frame.height}.area() * sizeof(float));
+std::string frame_spectrum::reader() const {
+    return columns_.reader().append(shaders::half_plane);
 }
 
-void spectrum_painter::paint(const frame_spectrum& spectrum, texture_id picture) {
-    gpu_.draw(gather_columns_, gathered_.id(), {picture_.width, frame_.height},
-              {{"half_plane", smoothed_ ? spectrum.smoothed_power() : spectrum.bins()},
-               {"frame_size", frame_},
-               {"ranges", column_ranges_.id()}});
+std::vector<uniform> frame_spectrum::result() const {
+    std::vector<uniform> uniforms = columns_.result();
+    uniforms.push_back({"frame_size", size_});
+    if (is_smoothed())
+        uniforms.push_back({"smoothed_power", power_[newer_].id()});
+    return uniforms;
+}
+
+spectrum_painter::spectrum_painter(device& gpu, const frame_spectrum& spectrum, const detail::video::colouring& how)
+    : gpu_(gpu), spectrum_(spectrum), picture_{int(how.columns.size()), int(how.rows.size())}, low_(how.low),
+      high_(how.high), column_ranges_(gpu, texel::two_floats, table_of(how.columns)),
+      row_ranges_(gpu, texel::two_floats, table_of(how.rows)),
+      palette_(gpu, texel::four_bytes, {int(how.palette.size()), 1}, how.palette.data()) {
+    if (!how.phase && is_much_reduced(spectrum.size(), picture_)) {
+        gathered_.emplace(gpu, texel::one_float, extent{picture_.width, spectrum.size().height});
+        gather_columns_ = gpu.compile({spectrum.reader(), shaders::centred, shaders::gather_columns},
+                                      {{"PHASE", 0}, {"SMOOTHED", spectrum.is_smoothed()}});
+    }
+    colour_ = gpu.compile({spectrum.reader(), shaders::centred, shaders::colour},
+                          {{"PHASE", how.phase},
+                           {"SMOOTHED", spectrum.is_smoothed()},
+                           {"GATHERED", gathered_.has_value()},
+                           {"BIN_FOR_PIXEL", is_bin_for_pixel(how.columns) && is_bin_for_pixel(how.rows)}});
+}
+
+double spectrum_painter::memory(extent frame, extent picture) {
+    const extent gathered{picture.width, frame.height};
+    return static_cast<double>(is_much_reduced(frame, picture) ? gathered.area() * sizeof(float) : 0);
+}
+
+void spectrum_painter::paint(texture_id picture) {
+    const std::vector<uniform> bins = spectrum_.result();
+    if (gathered_)
+        gpu_.draw(gather_columns_, gathered_->id(), {picture_.width, spectrum_.size().height},
+                  {{"column_ranges", column_ranges_.id()}}, bins);
     gpu_.draw(colour_, picture, picture_,
-              {{"values", gathered_.id()},
-               {"ranges", row_ranges_.id()},
+              {{"column_ranges", column_ranges_.id()},
+               {"row_ranges", row_ranges_.id()},
+               {"gathered", gathered_ ? gathered_->id() : texture_id{}},
                {"palette", palette_.id()},
-               {"low", static_cast<float>(range_.low)},
-               {"steps_per_unit", static_cast<float>(255 / (range_.high - range_.low))},
-               {"power_floor", detail::power_floor}});
+               {"low", low_},
+               {"steps_per_unit", 255 / (high_ - low_)},
+               {"power_floor", detail::power_floor}},
+              bins);
 }
 
 }  // namespace kfft::gl

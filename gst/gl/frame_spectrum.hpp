@@ -1,51 +1,43 @@
-// A frame's way from a texture to the picture of its spectrum, with nothing read back.
+// A video frame's way from a texture to the picture of its spectrum, with nothing read back.
 #pragma once
 
-#include "gst/gl/shader_fft.hpp"
-#include "render/video/video_mapping.hpp"
+#include "gst/gl/frame_textures.hpp"
+#include "gst/gl/line_fft.hpp"
+#include "video/spectrum.hpp"
 
 namespace kfft::gl {
 
-/// Luma is the sum of a texel's channels, as the whole numbers that they store, times `weights`, less `black`.
-struct luma_layout {
-    float full_scale = 255;
-    std::array<float, 4> weights{1.0F / 255};
-    float black = 0;
-};
-
-/// The 2D spectrum of each frame of a video.
+/// The 2D spectrum of one video frame at a time.
 class frame_spectrum {
 public:
-    /// The settings are resolved.
-    frame_spectrum(device&, const analysis_settings&, extent frame);
+    frame_spectrum(device&, const detail::video::spectrum_setup&);
 
     /// The bytes of the textures that it makes.
-    [[nodiscard]] static double memory(const analysis_settings&, extent frame);
+    [[nodiscard]] static double memory(const device&, extent frame, bool smoothed);
 
-    /// If smoothed, power becomes keep × earlier + (1 - keep) × new; a `keep` of 0 ignores what was there.
-    void load(texture_id frame, const luma_layout&, float keep);
+    /// As spectrum::forward(). Calls `after_input` once it has drawn the last pass that reads the frame.
+    void forward(const detail::video::source_frame&, float keep, const std::function<void()>& after_input);
 
-    /// The unshifted half plane of the loaded frame, width / 2 + 1 by height.
-    [[nodiscard]] texture_id bins() const { return bins_; }
-    /// The smoothed power of the same, if the settings ask for smoothing.
-    [[nodiscard]] texture_id smoothed_power() const { return power_[newer_].id(); }
+    /// The GLSL that defines bin_at() for the unshifted half plane, and its uniforms.
+    [[nodiscard]] std::string reader() const;
+    [[nodiscard]] std::vector<uniform> result() const;
+
+    [[nodiscard]] extent size() const { return size_; }
+    [[nodiscard]] bool is_smoothed() const { return !power_.empty(); }
 
 private:
     struct sum_level {
         extent size;
         texture sums;
     };
-    struct window_tables {
-        texture columns;
-        texture rows;
-        double total;
-    };
-
-    [[nodiscard]] static window_tables make_window(const device&, const analysis_settings&, extent frame);
 
     device& gpu_;
     extent size_;
-    window_tables window_;
+    frame_textures textures_;
+    float black_;
+    texture column_weights_;
+    texture row_weights_;
+    float mean_scale_;
     line_fft rows_;
     line_fft columns_;
     /// Empty if the mean stays.
@@ -53,36 +45,32 @@ private:
     /// Empty with no smoothing.
     std::vector<texture> power_;
     std::size_t newer_ = 0;
-    texture_id bins_;
     program sum_frame_;
     program sum_level_;
-    program pair_rows_;
-    program part_rows_;
     program smooth_power_;
 };
 
-/// Shows a frame_spectrum as kfftspectrum does with no legend.
+/// Colours a frame_spectrum, which must outlive it.
 class spectrum_painter {
 public:
-    /// The settings are the spectrum's own, and the colours are in RGBA order.
-    spectrum_painter(device&, const analysis_settings&, const render::colour_scale&, extent frame, extent picture);
+    spectrum_painter(device&, const frame_spectrum&, const detail::video::colouring&);
 
-    /// The bytes of the textures that it makes.
+    /// The most bytes of the textures that it makes.
     [[nodiscard]] static double memory(extent frame, extent picture);
 
-    void paint(const frame_spectrum&, texture_id picture);
+    void paint(texture_id picture);
 
 private:
     device& gpu_;
-    extent frame_;
+    const frame_spectrum& spectrum_;
     extent picture_;
-    render::value_range range_;
-    bool smoothed_;
+    float low_;
+    float high_;
     texture column_ranges_;
     texture row_ranges_;
     texture palette_;
-    /// As wide as the picture and as high as the frame.
-    texture gathered_;
+    /// As wide as the picture and as high as the frame. Only for a picture that is much smaller than the frame.
+    std::optional<texture> gathered_;
     program gather_columns_;
     program colour_;
 };

@@ -9,7 +9,16 @@ if not with_gl
 endif
 
 shader_fft_library = static_library('kfft-shader-fft',
-  files('device.cpp', 'frame_spectrum.cpp', 'shader_fft.cpp'),
+  files(
+    'device.cpp',
+    'frame_spectrum.cpp',
+    'frame_textures.cpp',
+    'line_fft.cpp',
+    'pass_plan.cpp',
+    'plane_fft.cpp',
+    'shader_backend.cpp',
+    'texture.cpp',
+  ),
   dependencies: [render_dep, gst_gl_dep],
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,

@@ -1,5 +1,7 @@
 #include "fft/errors.hpp"
 #include "gst/common/element_type.hpp"
+#include "gst/common/metas.hpp"
+#include "gst/common/picture_fallback.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/gl/texture_stage.hpp"
 
@@ -19,7 +21,10 @@ public:
         gst_element_class_set_static_metadata(
             GST_ELEMENT_CLASS(type), "OpenGL spectrum analyser", "Filter/Analyzer/Video",
             "Shows the 2D spectrum of GL textures, computed by fragment shaders", "The kfft authors");
-        add_pad(type, GST_PAD_SINK, gl::readable_texture_caps());
+        // Plain frames too, because glupload lacks formats that decoders give, such as I420_10LE in GStreamer 1.22.
+        caps_ptr inputs = gl::readable_texture_caps();
+        gst_caps_append(inputs.get(), readable_video_caps().release());
+        add_pad(type, GST_PAD_SINK, inputs);
         add_pad(type, GST_PAD_SRC, gl::picture_texture_caps());
 
         using self = gl_spectrum_element;
@@ -28,8 +33,10 @@ public:
         type->set_caps = glue::call<&self::set_caps, FALSE>;
         type->decide_allocation = glue::call<&self::decide_allocation, FALSE>;
         type->transform = glue::call<&self::transform, GST_FLOW_ERROR>;
-        // What is known of a frame's geometry or content does not hold for its spectrum.
-        type->transform_meta = [](GstBaseTransform*, GstBuffer*, GstMeta*, GstBuffer*) { return FALSE; };
+        type->propose_allocation = glue::call<&self::propose_allocation, FALSE>;
+        type->transform_meta = [](GstBaseTransform*, GstBuffer*, GstMeta* meta, GstBuffer*) -> gboolean {
+            return is_carried_over(meta);
+        };
         type->sink_event = glue::call<&self::sink_event, FALSE>;
         type->stop = glue::call<&self::stop, FALSE>;
     }
@@ -71,19 +78,35 @@ private:
 
     gboolean set_caps(GstCaps* input, GstCaps* output) {
         is_configured_ = false;
+        takes_textures_ = gl::holds_textures(input);
         return parent().set_caps(base_, input, output);
     }
 
-    /// Configures first, so that a size that cannot work is refused before a pool is made for it.
+    gboolean propose_allocation(GstQuery* own_query, GstQuery* query) {
+        GstCaps* caps = nullptr;
+        gst_query_parse_allocation(query, &caps, nullptr);
+        if (caps == nullptr || gl::holds_textures(caps))
+            return parent().propose_allocation(base_, own_query, query);
+        gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+        return TRUE;
+    }
+
+    /// Refuses a size that cannot work before a pool is made for it. The first plan waits for a frame, because
+    /// glupload starts by announcing RGBA, whatever it then gives.
     gboolean decide_allocation(GstQuery* query) {
         if (!gst_gl_base_filter_find_gl_context(GST_GL_BASE_FILTER(base_)))
             return FALSE;
-        configure();
+        follow_context();
+        if (stage_->has_plan())
+            configure();
+        else
+            stage_->require_room(properties.snapshot(), filter().in_info, filter().out_info);
         return parent().decide_allocation(base_, query);
     }
 
-    /// Brings the stage up to date with the context, the caps and the properties.
-    void configure() {
+    [[nodiscard]] const GstGLFilter& filter() const { return *GST_GL_FILTER(base_); }
+
+    void follow_context() {
         const object_ptr<GstGLContext> context(gst_gl_base_filter_get_gl_context(GST_GL_BASE_FILTER(base_)));
         if (!context)
             throw detail::backend_failure("the GL context has gone");
@@ -91,16 +114,32 @@ private:
             is_configured_ = false;
             stage_.emplace(context.get());
         }
-        if (properties.take_change())
+    }
+
+    /// Brings the stage up to date with the context, the caps and the properties.
+    void configure() {
+        follow_context();
+        if (properties.take_change() || !is_configured_) {
             is_configured_ = false;
-        if (!is_configured_)
-            stage_->configure(properties.snapshot(), GST_GL_FILTER(base_)->in_info, GST_GL_FILTER(base_)->out_info);
+            fallback_.apply(GST_ELEMENT_CAST(base_), properties.snapshot(), [this](const option_set& options) {
+                stage_->configure(options, filter().in_info, takes_textures_, filter().out_info);
+            });
+        }
         is_configured_ = true;
+    }
+
+    void follow_controllers(const GstBuffer* input) {
+        if (base_->segment.format != GST_FORMAT_TIME)
+            return;
+        if (const GstClockTime time = gst_segment_to_stream_time(&base_->segment, GST_FORMAT_TIME, input->pts);
+            GST_CLOCK_TIME_IS_VALID(time))
+            gst_object_sync_values(GST_OBJECT(base_), time);
     }
 
     GstFlowReturn transform(GstBuffer* input, GstBuffer* output) {
         if (GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(input) == 0)
             return GST_BASE_TRANSFORM_FLOW_DROPPED;
+        follow_controllers(input);
         configure();
         if (GST_BUFFER_IS_DISCONT(input))
             stage_->forget_frames();
@@ -113,16 +152,19 @@ private:
     gboolean sink_event(GstEvent* event) {
         if (stage_ && (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP || GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT))
             stage_->forget_frames();
-        return parent().sink_event(base_, event);
+        return parent().sink_event(base_, without_orientation(event_ptr(event)).release());
     }
 
     gboolean stop() {
         stage_.reset();
+        fallback_.forget();
         return parent().stop(base_);
     }
 
     GstBaseTransform* base_;
     std::optional<gl::texture_stage> stage_;
+    picture_fallback fallback_;
+    bool takes_textures_ = true;
     bool is_configured_ = false;
 };
 

@@ -1,16 +1,17 @@
 #include "gst/gl/texture_stage.hpp"
 
-#include "common/smoother.hpp"
 #include "gst/common/luma_layout.hpp"
 #include "gst/common/video_format.hpp"
+#include "gst/gl/frame_spectrum.hpp"
 #include "gst/gl/mapped_texture.hpp"
-#include "options/facade.hpp"
+#include "gst/gl/shader_backend.hpp"
 #include "render/chart/allocation.hpp"
-
-#include <algorithm>
+#include "render/video/video_mapping.hpp"
 
 namespace kfft::gl {
 namespace {
+
+namespace video = detail::video;
 
 gst::caps_ptr texture_caps(const std::string& formats) {
     const std::string text = "video/x-raw(" GST_CAPS_FEATURE_MEMORY_GL_MEMORY "), format=(string)" + formats +
@@ -21,32 +22,6 @@ gst::caps_ptr texture_caps(const std::string& formats) {
 
 extent size_of(const GstVideoInfo& info) {
     return {info.width, info.height};
-}
-
-/// A texture's channels are the plane's bytes, its 16-bit words or its 10-bit fields, in the order of memory.
-luma_layout luma_layout_of(const GstVideoInfo& info, GstGLFormat stored) {
-    const video_format format = gst::format_of(info);
-    const gst::luma_layout words = gst::luma_layout_of(info.finfo).value();
-    const bool holds_words = stored == GST_GL_R16 || stored == GST_GL_RG16 || stored == GST_GL_RGBA16;
-    luma_layout layout{stored == GST_GL_RGB10_A2 ? 1023.0F : holds_words ? 65535.0F : 255.0F, {}, format.black};
-    for (unsigned i = 0; i < format.component_count; ++i) {
-        const float weight = format.components[i].weight / static_cast<float>(1U << format.components[i].shift);
-        const unsigned offset = words.components[i].offset;
-        if (stored == GST_GL_RGB10_A2)
-            layout.weights.at(format.components[i].shift / 10) = format.components[i].weight;
-        else if (holds_words)
-            layout.weights.at(offset / 2) = weight;
-        else
-            for (unsigned byte = 0; byte < format.word_bytes; ++byte)
-                layout.weights.at(offset + (format.big_endian ? format.word_bytes - 1 - byte : byte)) =
-                    weight * static_cast<float>(1U << 8 * byte);
-    }
-    return layout;
-}
-
-bool has_luma_in_first_plane(GstVideoFormat format) {
-    const std::optional<gst::luma_layout> layout = gst::luma_layout_of(gst_video_format_get_info(format));
-    return layout && std::ranges::all_of(layout->components, [](const auto& part) { return part.plane == 0; });
 }
 
 }  // namespace
@@ -63,7 +38,7 @@ gst::caps_ptr readable_texture_caps() {
         const gst::caps_ptr one = texture_caps(name);
         if (gst_caps_can_intersect(one.get(), uploadable.get()) &&
             !gst_caps_can_intersect(one.get(), texture_caps("{" + formats + "}").get()) &&
-            has_luma_in_first_plane(format))
+            gst::luma_layout_of(gst_video_format_get_info(format)))
             formats += ", " + name;
     }
     return texture_caps("{" + formats + "}");
@@ -73,58 +48,79 @@ gst::caps_ptr picture_texture_caps() {
     return texture_caps("RGBA");
 }
 
-texture_stage::~texture_stage() {
-    gpu_.release([this] {
-        painter_.reset();
-        spectrum_.reset();
-    });
+bool holds_textures(const GstCaps* caps) {
+    return gst_caps_features_contains(gst_caps_get_features(caps, 0), GST_CAPS_FEATURE_MEMORY_GL_MEMORY);
 }
 
-void texture_stage::configure(const option_set& settings, const GstVideoInfo& input, const GstVideoInfo& output) {
-    const video_format format = gst::format_of(input);
-    analysis_settings analysis = detail::facade_of(settings);
-    if (analysis.detrend == detrend::automatic)
-        analysis.detrend = detrend::mean;
-    const render::picture_format shown{std::size_t(output.width), std::size_t(output.height),
-                                       render::pixel_order::rgba};
-    const render::colour_scale colours = render::video_colours(
-        detail::video::settings::of(settings), render::picture_settings::of(settings), format, shown.order);
+texture_stage::texture_stage(GstGLContext* context)
+    : gpu_(std::make_shared<device>(context)), backend_(make_shader_backend(gpu_)) {}
+
+void texture_stage::require_room(const option_set& options, const GstVideoInfo& input,
+                                 const GstVideoInfo& output) const {
     const extent frame = size_of(input);
     const extent picture = size_of(output);
-    gpu_.require_fit(frame, "frame size");
-    gpu_.require_fit(picture, "picture size");
-    detail::require_memory(frame_spectrum::memory(analysis, frame) + spectrum_painter::memory(frame, picture) +
-                               render::picture_memory(shown, render::picture_settings::of(settings).view),
-                           render::size_text(shown) + " with " +
-                               detail::size_text("frame", format.width, format.height));
+    const render::picture_format shown{std::size_t(output.width), std::size_t(output.height)};
+    gpu_->require_fit(frame, "frame size");
+    gpu_->require_fit(picture, "picture size");
+    detail::require_memory(frame_spectrum::memory(*gpu_, frame, video::settings::of(options).smoothing > 0) +
+                               spectrum_painter::memory(frame, picture) +
+                               render::picture_memory(shown, render::picture_settings::of(options).view),
+                           render::size_text(shown) + " with " + detail::size_text("frame", input.width, input.height));
+}
 
-    gpu_.run([&] {
-        painter_.reset();
-        if (!spectrum_ || analysis != analysis_ || frame != size_of(input_)) {
-            forget_frames();
-            spectrum_.emplace(gpu_, analysis, frame);
-        }
-        analysis_ = analysis;
-        input_ = input;
-        picture_ = picture;
-        painter_.emplace(gpu_, analysis, colours, frame, picture);
-    });
+void texture_stage::configure(const option_set& options, const GstVideoInfo& input, bool input_is_textures,
+                              const GstVideoInfo& output) {
+    require_room(options, input, output);
+    const video::analysis::setup wanted{.settings = video::settings::of(options),
+                                        .format = gst::format_of(input),
+                                        .given_backend = backend_,
+                                        .may_fall_back = false};
+    const render::colour_scale colours = render::video_colours(wanted.settings, render::picture_settings::of(options),
+                                                               wanted.format, render::pixel_order::rgba);
+    auto readout = render::plane_readout(colours, wanted.format, output.width, output.height);
+    if (analysis_)
+        analysis_->reconfigure(wanted, std::move(readout));
+    else
+        analysis_.emplace(wanted, std::move(readout));
+    input_ = input;
+    input_is_textures_ = input_is_textures;
+    picture_ = size_of(output);
 }
 
 void texture_stage::transform(GstBuffer* input, GstBuffer* output) {
     const double elapsed = timer_.advance(GST_BUFFER_PTS(input), input_);
-    const double keep = has_earlier_ ? detail::decay(elapsed, analysis_.smoothing) : 0;
-    gpu_.run([&] {
-        const mapped_texture frame(gpu_, input, size_of(input_), GST_MAP_READ);
-        const mapped_texture picture(gpu_, output, picture_, GST_MAP_WRITE);
-        spectrum_->load(frame.id(), luma_layout_of(input_, frame.format()), static_cast<float>(keep));
-        painter_->paint(*spectrum_, picture.id());
+    const unsigned components = gst::luma_components(input_.finfo);
+    video::source_frame frame{};
+    if (!input_is_textures_) {
+        const gst::mapped_frame pixels(input, input_, GST_MAP_READ);
+        const video_frame luma = pixels.luma();
+        for (unsigned i = 0; i < components; ++i)
+            frame[i] = video::rows::on_host(luma.components[i].first, std::ptrdiff_t(luma.components[i].stride));
+        return gpu_->run([&] { draw(frame, output, elapsed); });
+    }
+    const gst::luma_layout layout = gst::luma_layout_of(input_.finfo).value();
+    gpu_->run([&] {
+        std::array<std::optional<mapped_texture>, GST_VIDEO_MAX_PLANES> planes;
+        for (unsigned i = 0; i < components; ++i) {
+            const gst::luma_layout::component& part = layout.components[i];
+            std::optional<mapped_texture>& plane = planes[part.plane];
+            if (!plane)
+                plane.emplace(*gpu_, input, size_of(input_), GST_MAP_READ, part.plane);
+            frame[i] = texture_rows(plane->id(), part.offset, plane->channel_bits());
+        }
+        draw(frame, output, elapsed);
     });
-    has_earlier_ = true;
+}
+
+void texture_stage::draw(const video::source_frame& frame, GstBuffer* output, double elapsed) {
+    const mapped_texture picture(*gpu_, output, picture_, GST_MAP_WRITE);
+    analysis_->send(frame, texture_rows(picture.id()), elapsed);
+    analysis_->receive();
 }
 
 void texture_stage::forget_frames() {
-    has_earlier_ = false;
+    if (analysis_)
+        analysis_->reset();
     timer_.reset();
 }
 

@@ -1,37 +1,44 @@
 #pragma once
 
 #include "gst/common/frame_timer.hpp"
-#include "gst/common/properties.hpp"
-#include "gst/gl/frame_spectrum.hpp"
+
+#include "gst/gl/device.hpp"
+#include "video/analysis.hpp"
 
 namespace kfft::gl {
 
 /// The textures whose luma can be read.
 [[nodiscard]] gst::caps_ptr readable_texture_caps();
 [[nodiscard]] gst::caps_ptr picture_texture_caps();
+[[nodiscard]] bool holds_textures(const GstCaps*);
 
 /// All that kfftglspectrum holds on one context. Used on the streaming thread.
 class texture_stage {
 public:
-    explicit texture_stage(GstGLContext* context) : gpu_(context) {}
-    ~texture_stage();
+    explicit texture_stage(GstGLContext* context);
 
-    /// Keeps the analysis, and its smoothing, if only the picture changes. Throws kfft::error.
-    void configure(const option_set&, const GstVideoInfo& input, const GstVideoInfo& output);
+    /// Throws kfft::error for sizes that cannot work. Builds nothing.
+    void require_room(const option_set&, const GstVideoInfo& input, const GstVideoInfo& output) const;
+    /// Keeps the smoothing unless the values that it averages change. Throws kfft::error, and if that is for the
+    /// settings, nothing has changed.
+    void configure(const option_set&, const GstVideoInfo& input, bool input_is_textures, const GstVideoInfo& output);
+    /// Returns once the GPU has read the input. The output's sync meta tells when it has been drawn.
     void transform(GstBuffer* input, GstBuffer* output);
     void forget_frames();
 
-    [[nodiscard]] GstGLContext* context() const { return gpu_.context(); }
+    [[nodiscard]] bool has_plan() const { return analysis_.has_value(); }
+    [[nodiscard]] GstGLContext* context() const { return gpu_->context(); }
 
 private:
-    device gpu_;
-    analysis_settings analysis_;
+    void draw(const detail::video::source_frame&, GstBuffer* output, double elapsed);
+
+    std::shared_ptr<device> gpu_;
+    std::shared_ptr<const detail::video::backend> backend_;
+    std::optional<detail::video::analysis> analysis_;
     GstVideoInfo input_{};
+    bool input_is_textures_ = true;
     extent picture_;
-    std::optional<frame_spectrum> spectrum_;
-    std::optional<spectrum_painter> painter_;
     gst::frame_timer timer_;
-    bool has_earlier_ = false;
 };
 
 }  // namespace kfft::gl

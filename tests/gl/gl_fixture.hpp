@@ -39,14 +39,17 @@ protected:
     GstGLFuncs& driver() { return *context->gl_vtable; }
 
     /// Plays a few frames through kfftglspectrum on this context, and returns the first error's text, if any.
-    std::string play() {
-        const std::string description = "videotestsrc num-buffers=3 ! video/x-raw,format=GRAY8,width=47,height=6"
-                                        " ! glupload ! kfftglspectrum smoothing=1 ! fakesink";
+    std::string play(const std::string& description = "videotestsrc num-buffers=3"
+                                                      " ! video/x-raw,format=GRAY8,width=47,height=6"
+                                                      " ! glupload ! kfftglspectrum smoothing=1 ! fakesink",
+                     const std::function<void(GstBin*)>& prepare = {}) {
         const gst::object_ptr<GstElement> pipeline(gst_parse_launch(description.c_str(), nullptr));
         const std::unique_ptr<GstContext, gst::mini_object_release> shared(
             gst_context_new(GST_GL_DISPLAY_CONTEXT_TYPE, TRUE));
         gst_context_set_gl_display(shared.get(), display.get());
         gst_element_set_context(pipeline.get(), shared.get());
+        if (prepare)
+            prepare(GST_BIN(pipeline.get()));
 
         gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
         const std::unique_ptr<GstMessage, gst::mini_object_release> end(gst_bus_timed_pop_filtered(

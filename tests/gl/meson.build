@@ -2,7 +2,7 @@ if not get_variable('with_gl', false)
   subdir_done()
 endif
 
-shader_tests = executable('shader-tests', 'shader_test.cpp',
+shader_tests = executable('shader-tests', 'shader_test.cpp', 'traffic_test.cpp',
   cpp_args: '-DKFFT_WITH_OCEAN=@0@'.format(with_ocean.to_int()),
   link_with: [exact_dft] + (with_ocean ? [sea_library] : []),
   dependencies: [test_dep, shader_fft_dep],

@@ -1,11 +1,14 @@
 // The shaders' floats against the CPU's, and the element against a driver that fails.
+#include "common/windows.hpp"
 #include "examples/ocean/sea.hpp"
 #include "gl/gl_fixture.hpp"
 #include "gst/gl/frame_spectrum.hpp"
+#include "gst/gl/plane_fft.hpp"
 #include "support/exact_dft.hpp"
 
 #include <kfft/kfft.hpp>
 
+#include <bit>
 #include <numbers>
 
 namespace kfft::test {
@@ -63,6 +66,32 @@ TEST_F(ShaderFft, LongLinesAndLargePrimesAreRight) {
     }
 }
 
+TEST_F(ShaderFft, FourTargetsAreEnough) {
+    driver().GetIntegerv = [](GLenum name, GLint* value) {
+        real.GetIntegerv(name, value);
+        *value = name == GL_MAX_DRAW_BUFFERS ? 4 : *value;
+    };
+    gpu.emplace(context.get());
+    ASSERT_EQ(gpu->most_targets(), 4);
+    for (const extent size : {extent{1920, 5}, {7, 1080}, {125, 49}, {2053, 2}})
+        expect_both_ways_right(size);
+}
+
+TEST(PassPlan, EveryLengthIsCoveredByPassesThatFitATexture) {
+    for (const int most_outputs : {4, 8})
+        for (int points = 1; points <= 16384; points += 1 + points / 200) {
+            const gl::pass_plan plan(points, most_outputs);
+            int product = 1;
+            for (const gl::pass_shape pass : plan.passes) {
+                product *= pass.gathers * pass.outputs;
+                ASSERT_LE(pass.outputs, most_outputs);
+                ASSERT_LE(plan.length / pass.outputs, int(std::bit_ceil(unsigned(points)))) << points;
+            }
+            ASSERT_EQ(product, plan.length);
+            ASSERT_TRUE(plan.convolves ? product >= 2 * points - 1 && plan.passes.size() > 1 : product == points);
+        }
+}
+
 TEST_F(ShaderFft, AFramesFloatSpectrumEqualsTheCpus) {
     const std::pair<extent, analysis_settings> cases[] = {
         {{1, 1}, {.detrend = detrend::none}},
@@ -90,12 +119,20 @@ TEST_F(ShaderFft, AFramesFloatSpectrumEqualsTheCpus) {
         cpu.analyse({{{{pixels.data(), 4 * format.width}}}},
                     {reinterpret_cast<float*>(expected.data()), cpu.frame_size()});
 
+        const auto weights = [&](int side) {
+            const detail::window_function window(settings.window, side, settings.kaiser_beta);
+            return window.scaled(window.gain(settings.normalization));
+        };
         std::vector<exact> found;
         gpu->run([&] {
             const gl::texture frame(*gpu, gl::texel::four_bytes, size, pixels.data());
-            gl::frame_spectrum spectrum(*gpu, cpu.settings(), size);
-            spectrum.load(frame.id(), {}, 0);
-            found = read_plane(*gpu, spectrum.bins(), half);
+            const gl::texture bins(*gpu, gl::texel::two_floats, half);
+            gl::frame_spectrum spectrum(
+                *gpu, {format, weights(size.width), weights(size.height), settings.detrend != detrend::none});
+            spectrum.forward({gl::texture_rows(frame.id())}, 0, {});
+            gpu->draw(gpu->compile({spectrum.reader(), "void main() { result = bin_at(here()).xyxy; }"}), bins.id(),
+                      half, {}, spectrum.result());
+            found = read_plane(*gpu, bins.id(), half);
         });
         EXPECT_LT(relative_error(found, converted<exact>(expected)), 1e-6) << size.width << "x" << size.height;
     }
@@ -189,7 +226,7 @@ TEST_F(Driver, HalvesInPlaceOfFloatsAreCaught) {
 
 TEST_F(Driver, AContextLostInMidStreamStopsThePipeline) {
     report_pending_errors();
-    countdown = 35;
+    countdown = 22;
     driver().DrawArrays = [](auto... arguments) {
         pending = --countdown > 0 ? GL_NO_ERROR : GL_CONTEXT_LOST;
         real.DrawArrays(arguments...);
@@ -215,6 +252,56 @@ TEST_F(Driver, NothingIsReadBackForAFrame) {
     EXPECT_EQ(count, 47 + 6) << "one line along each axis, for the known answers";
 }
 
+// Another context may write the input as soon as it is released, and may read the output as soon as its meta allows.
+TEST_F(Driver, TheInputIsHeldUntilItIsReadAndTheOutputIsFencedAfterItIsDrawn) {
+    struct history {
+        GLuint input = 0;
+        int draws = 0;
+        int last_draw_of_input = 0;
+        std::map<GLsync, int> draws_before;
+        int draws_finished = 0;
+        int draws_awaited = 0;
+    };
+    static history seen;
+    seen = {};
+    driver().BindTexture = [](GLenum kind, GLuint name) {
+        seen.last_draw_of_input = name == seen.input ? seen.draws + 1 : seen.last_draw_of_input;
+        real.BindTexture(kind, name);
+    };
+    driver().DrawArrays = [](auto... arguments) { ++seen.draws, real.DrawArrays(arguments...); };
+    driver().FenceSync = [](GLenum condition, GLbitfield flags) {
+        GLsync made = real.FenceSync(condition, flags);
+        seen.draws_before[made] = seen.draws;
+        return made;
+    };
+    driver().ClientWaitSync = [](GLsync sync, auto... rest) {
+        seen.draws_finished = std::max(seen.draws_finished, seen.draws_before[sync]);
+        return real.ClientWaitSync(sync, rest...);
+    };
+
+    const auto note_input = +[](GstElement*, GstBuffer* input, gpointer) {
+        seen.input = gst_gl_memory_get_texture_id(GST_GL_MEMORY_CAST(gst_buffer_peek_memory(input, 0)));
+    };
+    const auto check_output = +[](GstElement*, GstBuffer* output, gpointer) {
+        EXPECT_GT(seen.last_draw_of_input, seen.draws_awaited);
+        EXPECT_GE(seen.draws_finished, seen.last_draw_of_input);
+        GstGLSyncMeta* sync = gst_buffer_get_gl_sync_meta(output);
+        ASSERT_NE(sync, nullptr);
+        gst_gl_sync_meta_wait_cpu(sync, sync->context);
+        EXPECT_EQ(seen.draws_finished, seen.draws);
+        seen.draws_awaited = seen.draws;
+    };
+    EXPECT_EQ(play("videotestsrc num-buffers=3 ! video/x-raw,format=GRAY8,width=47,height=6 ! glupload"
+                   " ! identity name=in ! kfftglspectrum ! identity name=out ! fakesink",
+                   [&](GstBin* bin) {
+                       for (const auto& [name, handler] : {std::pair{"in", note_input}, {"out", check_output}})
+                           g_signal_connect(gst::object_ptr<GstElement>(gst_bin_get_by_name(bin, name)).get(),
+                                            "handoff", G_CALLBACK(handler), nullptr);
+                   }),
+              "");
+    EXPECT_GT(seen.draws_awaited, 0);
+}
+
 TEST_F(Driver, EveryFailedAllocationIsReportedAndLeavesNothingBehind) {
     count = 0;
     count_objects<&GstGLFuncs::GenTextures, &GstGLFuncs::DeleteTextures>();
@@ -229,6 +316,12 @@ TEST_F(Driver, EveryFailedAllocationIsReportedAndLeavesNothingBehind) {
             pending = GL_OUT_OF_MEMORY;
         else
             real.TexImage2D(target, level, stored, width, height, border, channels, type, texels);
+    };
+    driver().TexImage3D = [](auto... arguments) {
+        if (--countdown == 0)
+            pending = GL_OUT_OF_MEMORY;
+        else
+            real.TexImage3D(arguments...);
     };
 
     int failures = 0;
