@@ -68,3 +68,5 @@ endforeach
 if with_cuda
   executable('kfft-frame-work', 'frame_work.cpp', dependencies: render_dep, override_options: ['optimization=0'])
 endif
+
+subdir('gpu')

@@ -1,6 +1,7 @@
 #include "bench/race.hpp"
 
 #include "bench/cold_process.hpp"
+#include "bench/timing.hpp"
 #include "bench/truth.hpp"
 
 #include <chrono>
@@ -12,18 +13,6 @@ namespace kfft::bench {
 namespace {
 
 using std::size_t;
-
-template <class Call>
-double seconds_of(Call call) {
-    const auto start = std::chrono::steady_clock::now();
-    call();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-double quantile(std::vector<double> values, double share) {
-    std::sort(values.begin(), values.end());
-    return values[static_cast<size_t>(share * static_cast<double>(values.size()))];
-}
 
 struct runner {
     standing result;

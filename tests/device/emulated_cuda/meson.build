@@ -19,6 +19,7 @@ emulated_cuda = [
   emulated_driver,
   shared_library('nvrtc', 'nvrtc.cpp', soversion: '13', dependencies: cuda_toolkit_dep, override_options: test_options),
   shared_library('nvcuvid', 'unsupported.cpp', soversion: '1'),
+  shared_library('cufft', 'cufft.cpp', link_with: emulated_driver, dependencies: cuda_toolkit_dep),
 ]
 alias_target('emulated-cuda', emulated_cuda)
 
@@ -36,3 +37,13 @@ emulator_test = executable('emulator-test', 'emulator_test.cpp',
   override_options: test_options,
 )
 test('the emulator', emulator_test, protocol: 'gtest', suite: 'device')
+
+if is_variable('gpu_races')
+  test('the GPU races on the emulator', gpu_races,
+    args: ['--brief', '320x180'],
+    env: emulated_cuda_env + {'OCL_ICD_VENDORS': emulated_cuda_folder},
+    depends: emulated_cuda,
+    suite: 'bench',
+    timeout: 600,
+  )
+endif
