@@ -74,7 +74,7 @@ analysis::engine analysis::engine_for(const setup& wanted, readout& result) {
         if (!may_fall_back(wanted))
             throw;
         engine made = make_engine(cpu_for(wanted), wanted, result);
-        warning_ = fallback_warning(failure, made.backend);
+        warnings_.push_back(fallback_warning(failure, made.backend));
         return made;
     }
 }
@@ -199,7 +199,7 @@ void analysis::fall_back(const backend_error& failure) {
     const unsigned room = engine_.room;
     engine_ = make_engine(cpu_for(setup_), setup_, *readout_);
     engine_.room = room;
-    warning_ = fallback_warning(failure, engine_.backend);
+    warnings_.push_back(fallback_warning(failure, engine_.backend));
 
     const auto is_on_device = [](const job& each) {
         return each.frame[0].memory == memory_kind::device || each.target.memory == memory_kind::device;
@@ -228,8 +228,17 @@ void analysis::flush() noexcept {
     reset();
 }
 
+void analysis::warn_once(const std::string& text) {
+    if (warned_of_.insert(text).second)
+        warnings_.push_back(text);
+}
+
 std::optional<std::string> analysis::take_warning() {
-    return std::exchange(warning_, std::nullopt);
+    if (warnings_.empty())
+        return std::nullopt;
+    std::string newest = std::move(warnings_.back());
+    warnings_.pop_back();
+    return newest;
 }
 
 }  // namespace kfft::detail::video

@@ -7,6 +7,7 @@
 #include <kfft/error.hpp>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,8 @@ public:
     [[nodiscard]] const setup& current() const { return setup_; }
     [[nodiscard]] result_shape shape() const { return readout_->shape(); }
     [[nodiscard]] const chosen_backend& active() const { return engine_.backend; }
+    /// Has take_warning() give this text, unless it has been asked to before.
+    void warn_once(const std::string& text);
     [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
@@ -84,7 +87,8 @@ private:
     /// Smoothed power on its way from one spectrum to the next.
     std::vector<float> carried_power_;
     std::string failure_;
-    std::optional<std::string> warning_;
+    std::vector<std::string> warnings_;
+    std::set<std::string> warned_of_;
 };
 
 }  // namespace kfft::detail::video

@@ -8,7 +8,9 @@
 #include "gst/elements.hpp"
 #include "gst/spectrum/negotiation.hpp"
 #include "gst/spectrum/spectrum_stages.hpp"
-#include "render/chart/text.hpp"
+#include "options/parts.hpp"
+
+#include <kfft/picture.hpp>
 
 #include <gst/video/video.h>
 
@@ -146,8 +148,6 @@ private:
         });
         if (settings.number("legend") == 0)
             return configured;
-        if (const auto warning = render::missing_font_warning())
-            out_.warn_once(*warning);
         if (!can_draw_legend() && !std::exchange(told_of_legend_, true))
             GST_WARNING_OBJECT(base_, "pictures have no legend, because kfft was built without Pango and Cairo");
         return configured;

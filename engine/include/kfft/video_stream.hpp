@@ -76,7 +76,7 @@ public:
     [[nodiscard]] pinned_allocator pinned_memory() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
-    /// Tells, once, why `backend=auto` left its device for the CPU.
+    /// Gives each warning once, the newest first, such as why `backend=auto` left its device for the CPU.
     [[nodiscard]] std::optional<std::string> take_warning();
 
 protected:

@@ -1,6 +1,7 @@
 #include <kfft/video_painter.hpp>
 
 #include "render/chart/allocation.hpp"
+#include "render/chart/text.hpp"
 #include "render/video/video_view.hpp"
 #include "video/analysis.hpp"
 
@@ -27,18 +28,26 @@ auto with_view(const option_set& options, const video_format& format, const pict
     });
 }
 
+void warn_of_missing_font(const option_set& options, video::analysis& frames) {
+    if (const auto warning = detail::option<bool>(options, "legend") ? render::missing_font_warning() : std::nullopt)
+        frames.warn_once(*warning);
+}
+
 }  // namespace
 
 video_painter::video_painter(const option_set& options, const video_format& format, const picture_spec& picture,
                              const cuda_context& context)
     : video_stream(with_view(options, format, picture, context, [](const auto& setup, auto view) {
           return std::make_unique<video::analysis>(setup, std::move(view));
-      })) {}
+      })) {
+    warn_of_missing_font(options, analysis());
+}
 
 void video_painter::reconfigure(const option_set& options, const video_format& format, const picture_spec& picture,
                                 const cuda_context& context) {
     with_view(options, format, picture, context,
               [this](const auto& setup, auto view) { analysis().reconfigure(setup, std::move(view)); });
+    warn_of_missing_font(options, analysis());
 }
 
 }  // namespace kfft
