@@ -3,6 +3,9 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+#include <optional>
+
 namespace kfft::test {
 namespace {
 
@@ -86,6 +89,142 @@ TEST(DisplaySettings, SurviveNewInputCapsButAreAnErrorAtTheStart) {
     EXPECT_EQ(element.error(), "");
     element.restart(audio_caps(8000));
     EXPECT_NE(element.error().find("min-db"), std::string::npos);
+}
+
+/// An element at work, with properties that give it a memory to lose.
+struct subject {
+    std::string element;
+    std::string input;
+    std::string container;
+    /// Makes the element's input out of `input`.
+    std::string before{};
+};
+
+/// Its own value, which is a change to the element too, and some others.
+std::vector<std::string> values_to_try(GObject* element, GParamSpec* spec) {
+    GValue value = G_VALUE_INIT;
+    g_object_get_property(element, spec->name, &value);
+    std::vector<std::string> values;
+    if (G_VALUE_HOLDS_ENUM(&value)) {
+        const GEnumClass* type = G_PARAM_SPEC_ENUM(spec)->enum_class;
+        for (const GEnumValue& choice : std::span(type->values, type->n_values))
+            // A device takes seconds to start, and rounds in its own way.
+            if (const std::string name = choice.value_nick; name != "opencl" && name != "cuda")
+                values.push_back(name);
+    } else if (G_VALUE_HOLDS_BOOLEAN(&value)) {
+        values = {"false", "true"};
+    } else if (G_VALUE_HOLDS_STRING(&value)) {
+        values = {"", "#001122,#ffffff"};
+    } else {
+        GValue number = G_VALUE_INIT;
+        g_value_transform(&value, g_value_init(&number, G_TYPE_DOUBLE));
+        const double present = g_value_get_double(&number);
+        for (const double other : {present, std::floor(present) + 1, 2 * std::floor(present) + 2}) {
+            g_value_set_double(&number, other);
+            if (g_value_transform(&number, &value) && !g_param_value_validate(spec, &value))
+                values.emplace_back(gst::text_ptr(gst_value_serialize(&value)).get());
+        }
+    }
+    g_value_unset(&value);
+    return values;
+}
+
+/// What comes out if a property is set before this step, or nothing if that is an error.
+std::optional<std::vector<output>> outputs_with(const subject& tested, const char* name, const std::string& value,
+                                                unsigned at) {
+    std::optional<harness> first;
+    std::string input = tested.input;
+    if (!tested.before.empty()) {
+        first.emplace(tested.before, input);
+        input = gst::text_ptr(gst_caps_to_string(gst::caps_ptr(gst_pad_get_current_caps(first->get()->sinkpad)).get()))
+                    .get();
+    }
+    harness element(tested.element, "", tested.container);
+    for (unsigned step = 0; step < 8; ++step) {
+        if (step == at)
+            element.set(name, value);
+        if (step == 0)
+            element.set_input(input);
+        if (push_step(first ? *first : element, step) != GST_FLOW_OK)
+            return std::nullopt;
+        while (GstBuffer* buffer = first ? gst_harness_try_pull(first->get()) : nullptr)
+            if (element.push(gst::buffer_ptr(buffer)) != GST_FLOW_OK)
+                return std::nullopt;
+    }
+    std::vector<output> outputs = element.finish();
+    for (const message_ptr& message : element.messages(GST_MESSAGE_ELEMENT)) {
+        std::string& text = outputs.emplace_back().bytes;
+        const auto add_field = [](GQuark, const GValue* field, gpointer to) -> gboolean {
+            gsize size = 0;
+            if (G_VALUE_HOLDS(field, G_TYPE_BYTES)) {
+                const void* data = g_bytes_get_data(static_cast<GBytes*>(g_value_get_boxed(field)), &size);
+                static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
+            } else {
+                static_cast<std::string*>(to)->append(gst::text_ptr(gst_value_serialize(field)).get());
+            }
+            return TRUE;
+        };
+        gst_structure_foreach(gst_message_get_structure(message.get()), add_field, &text);
+    }
+    return outputs;
+}
+
+TEST(EveryProperty, ThatChangesNoValueFromTheStartChangesNoneInMidStream) {
+    const std::string sound = audio_caps(8000);
+    const std::string spectrum = "kfftspectrum fft-size=64 smoothing=0.2 legend=false ";
+    const std::string complex = "kfftspectrum fft-size=64 unit=complex window=hamming";
+    for (const subject& tested :
+         std::vector<subject>{{spectrum, sound, numbers},
+                              {spectrum + "freq-scale=mel bands=8 frames-per-buffer=3", sound, "other/tensors"},
+                              {spectrum + "span=0.5", sound, pictures},
+                              {spectrum + "view=bars", sound, pictures},
+                              {spectrum + "view=overview", sound, pictures},
+                              {spectrum, frames, numbers},
+                              {spectrum, frames, pictures},
+                              {"kfftmeter fft-size=64 smoothing=0.2 interval=30000000", sound, "audio/x-raw"},
+                              {"kfftinverse", sound, "audio/x-raw", complex},
+                              {"kfftinverse", frames, "video/x-raw", complex}}) {
+        const auto untouched = outputs_with(tested, nullptr, "", G_MAXUINT);
+        ASSERT_TRUE(untouched && !untouched->empty()) << tested.element;
+        const harness probe(tested.element, "", tested.container);
+        GObject* element = G_OBJECT(probe.get()->element);
+        guint count = 0;
+        const std::unique_ptr<GParamSpec*, gst::released_by<g_free>> specs(
+            g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count));
+        std::size_t without_effect = 0;
+        for (GParamSpec* spec : std::span(specs.get(), count)) {
+            if (spec->owner_type != G_OBJECT_TYPE(element) || (spec->flags & G_PARAM_WRITABLE) == 0)
+                continue;
+            for (const std::string& value : values_to_try(element, spec)) {
+                if (outputs_with(tested, spec->name, value, 0) != untouched)
+                    continue;
+                ++without_effect;
+                EXPECT_TRUE(outputs_with(tested, spec->name, value, 3) == untouched)
+                    << spec->name << "=" << value << " in " << tested.element << " from " << tested.input.substr(0, 5)
+                    << " to " << tested.container.substr(0, 5);
+            }
+        }
+        EXPECT_GE(without_effect, 3U) << tested.element;
+    }
+}
+
+TEST(EveryProperty, ThatChangesOnlyTheCapsLeavesTheInverseUnbroken) {
+    const auto returned = [](bool with_change) {
+        harness forward("kfftspectrum fft-size=64 unit=complex", audio_caps(8000));
+        harness inverse("kfftinverse", "", "audio/x-raw");
+        for (unsigned step = 0; step < 8; ++step) {
+            if (step == 3 && with_change)
+                forward.set("kaiser-beta", "3");
+            push_step(forward, step);
+            inverse.set_input(
+                gst::text_ptr(gst_caps_to_string(gst::caps_ptr(gst_pad_get_current_caps(forward.get()->sinkpad)).get()))
+                    .get());
+            while (GstBuffer* buffer = gst_harness_try_pull(forward.get()))
+                inverse.push(gst::buffer_ptr(buffer));
+        }
+        return inverse.finish();
+    };
+    EXPECT_TRUE(returned(true) == returned(false));
 }
 
 }  // namespace
