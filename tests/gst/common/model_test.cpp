@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <random>
+#include <utility>
 
 namespace kfft::test {
 namespace {
@@ -49,7 +50,7 @@ public:
         choices_.insert(choices_.end(), subject_.own_choices.begin(), subject_.own_choices.end());
         for (const auto& [name, values] : choices_)
             now_.properties[name] = values[pick(values.size())];
-        start(element_);
+        start(element_, now_.properties);
     }
 
     void step() {
@@ -106,21 +107,37 @@ private:
         sent_ = 0;
     }
 
-    void start(std::optional<harness>& place) const {
+    void start(std::optional<harness>& place, const std::map<std::string, std::string>& properties) const {
         std::string line = subject_.element;
-        for (const auto& [name, value] : now_.properties)
+        for (const auto& [name, value] : properties)
             line.append(" ").append(name).append("=").append(value);
         place.emplace(line, now_.caps(), subject_.container);
         place->send_segment(now_.segment_start);
     }
 
+    /// What a new element makes of a fixed input.
+    [[nodiscard]] std::vector<output> sample_with(const std::map<std::string, std::string>& properties) const {
+        std::optional<harness> element;
+        start(element, properties);
+        for (unsigned i = 0; i < 2; ++i) {
+            const samples data = noise(std::size_t(now_.is_video ? 9 : 1500) * now_.channels, i + 1);
+            element->push(buffer_of(data.data(), 4 * data.size(), GST_CLOCK_TIME_NONE));
+        }
+        element->send(gst_event_new_eos());
+        std::vector<output> outputs;
+        collect(*element, outputs);
+        return outputs;
+    }
+
     void push(guint flags = 0) {
-        if (!subject_.remembers && model_properties_ != now_.properties) {
+        // Only a change that alters some value breaks the stream.
+        if (!subject_.remembers && model_ && model_properties_ != now_.properties &&
+            sample_with(std::exchange(model_properties_, now_.properties)) != sample_with(now_.properties)) {
             retire_model(true);
             move_to(time());
         }
         if (!model_) {
-            start(model_);
+            start(model_, now_.properties);
             model_properties_ = now_.properties;
         }
         const std::size_t length = now_.is_video ? 9 : pick(2) == 0 ? 1 + pick(9) : 1 + pick(1500);
