@@ -2,10 +2,10 @@
 
 #include "fft/errors.hpp"
 #include "gst/common/audio_format.hpp"
-#include "gst/common/audio_runs.hpp"
 #include "gst/common/fallible_memory.hpp"
 #include "gst/common/float_buffer.hpp"
 #include "gst/common/numbers_caps.hpp"
+#include "gst/common/timestamp_judge.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/inverse/inverse_caps.hpp"
 #include "options/parts.hpp"
@@ -56,10 +56,10 @@ numbers_origin origin_for(const stage_setup& setup) {
 
 /// Cuts buffers of numbers into frames. A timed buffer must hold whole frames. Any other is a piece of a file, and may
 /// end anywhere.
-class inverse_stage : public stage {
+class inverse_stage : public stage, timestamp_judge::counter {
 public:
     bool adapt(const stage_setup& setup) final;
-    void process(GstBuffer* input) final;
+    void process(GstBuffer* input) final { judge_.feed(input); }
     /// Throws kfft::error after the rest of the run, if the input stopped within a frame.
     void drain() final;
     void flush() final;
@@ -67,8 +67,11 @@ public:
     [[nodiscard]] GstClockTime expected_time() const final { return expected_; }
 
 protected:
-    inverse_stage(const numbers_origin& origin, outlet& out) : out_(out), output_(gst_caps_copy(origin.output.get())) {}
+    inverse_stage(const numbers_origin& origin, outlet& out)
+        : out_(out), judge_(*this, out), output_(gst_caps_copy(origin.output.get())) {}
 
+    /// Pushes the rest of the run. Throws as drain() does.
+    void break_run();
     /// Where a run starts if nothing says otherwise.
     [[nodiscard]] GstClockTime default_start() const {
         return GST_CLOCK_TIME_IS_VALID(expected_) ? expected_ : out_.segment().start;
@@ -82,14 +85,20 @@ private:
     [[nodiscard]] virtual bool adapt_to(const option_set& options) = 0;
     [[nodiscard]] virtual std::size_t frame_bytes() const = 0;
     /// Comes before the frames of each timed buffer.
-    virtual void take_times(const GstBuffer* input, std::size_t frames) = 0;
+    virtual void take_times(const GstBuffer* input, std::size_t frames, bool is_believed) = 0;
     virtual void take_frame(const std::byte* frame) = 0;
     virtual void end_buffer() {}
     virtual void end_run() {}
     virtual void forget_run() = 0;
 
+    /// A video frame keeps whatever timestamp it has.
+    [[nodiscard]] bool is_out_of_place(const GstBuffer*) const override { return false; }
+    [[nodiscard]] GstClockTime length_of(GstBuffer*) const override { return 0; }
+    void take_judged(GstBuffer* input, bool is_believed) final;
     void take_bytes(std::span<const std::byte> bytes);
+    void forget_bytes_and_run();
 
+    timestamp_judge judge_;
     caps_ptr output_;
     /// The start of a frame that the last buffer cut in two.
     std::vector<std::byte> partial_;
@@ -122,18 +131,27 @@ private:
     }
     [[nodiscard]] std::uint64_t next_centre() const { return inverse_.centre_of(inverse_.frame_count()); }
 
-    [[nodiscard]] bool breaks_run(const GstBuffer* input) const {
-        const GstClockTime time = GST_BUFFER_PTS(input);
-        const GstClockTime due = anchor_ + duration_of(next_centre());
-        // Frames that follow on may well be early: kfftspectrum delays a run's first ones if its input stepped back.
-        if (GST_BUFFER_OFFSET_IS_VALID(input) && next_offset_ != GST_BUFFER_OFFSET_NONE)
-            return GST_BUFFER_OFFSET(input) != next_offset_ || time > due + jitter;
-        return std::max(time, due) - std::min(time, due) > jitter;
+    [[nodiscard]] bool counts_frames(const GstBuffer* input) const {
+        return GST_BUFFER_OFFSET_IS_VALID(input) && next_offset_ != GST_BUFFER_OFFSET_NONE;
+    }
+    [[nodiscard]] bool skips_frames(const GstBuffer* input) const {
+        return counts_frames(input) && input->offset != next_offset_;
     }
 
-    void take_times(const GstBuffer* input, std::size_t frames) override {
-        if (inverse_.frame_count() != 0 && breaks_run(input))
-            drain();
+    bool is_out_of_place(const GstBuffer* input) const override {
+        if (!out_.is_input_timed() || inverse_.frame_count() == 0 || skips_frames(input))
+            return false;
+        const GstClockTime due = anchor_ + duration_of(next_centre());
+        // Frames that follow on may well be early: kfftspectrum delays a run's first ones if its input stepped back.
+        return counts_frames(input) ? input->pts > due + jitter : distance(input->pts, due) > jitter;
+    }
+    GstClockTime length_of(GstBuffer* input) const override {
+        return duration_of(gst_buffer_get_size(input) / frame_bytes() * hop_size_);
+    }
+
+    void take_times(const GstBuffer* input, std::size_t frames, bool is_believed) override {
+        if (skips_frames(input) || (is_believed && is_out_of_place(input)))
+            break_run();
         if (inverse_.frame_count() == 0)
             anchor_ = GST_BUFFER_PTS(input) - std::min(GST_BUFFER_PTS(input), duration_of(inverse_.centre_of(0)));
         next_offset_ = GST_BUFFER_OFFSET_END(input);
@@ -161,7 +179,7 @@ private:
 
     void end_buffer() override {
         if (is_last_)
-            drain();
+            break_run();
         send();
     }
 
@@ -275,7 +293,7 @@ private:
     }
     std::size_t frame_bytes() const override { return inverse_.frame_bytes(); }
 
-    void take_times(const GstBuffer* input, std::size_t frames) override {
+    void take_times(const GstBuffer* input, std::size_t frames, bool) override {
         anchor_ = GST_BUFFER_PTS(input);
         sent_ = 0;
         stated_duration_.reset();
@@ -327,16 +345,16 @@ bool inverse_stage::adapt(const stage_setup& setup) {
     return gst_caps_is_equal(origin.output.get(), output_.get()) && adapt_to(origin.options);
 }
 
-void inverse_stage::process(GstBuffer* input) {
+void inverse_stage::take_judged(GstBuffer* input, bool is_believed) {
     const bool is_timed = out_.is_input_timed() && GST_BUFFER_PTS_IS_VALID(input);
     if (GST_BUFFER_IS_DISCONT(input) || (is_timed && !partial_.empty()))
-        drain();
+        break_run();
     const mapped_bytes mapped(input);
     const std::size_t size = mapped.get().size();
     if (is_timed && size % frame_bytes() != 0)
         throw truncation("a buffer", size % frame_bytes(), frame_bytes());
     if (is_timed && size != 0)
-        take_times(input, size / frame_bytes());
+        take_times(input, size / frame_bytes(), is_believed);
     take_bytes(mapped.get());
     end_buffer();
 }
@@ -359,14 +377,24 @@ void inverse_stage::take_bytes(std::span<const std::byte> bytes) {
 }
 
 void inverse_stage::drain() {
+    judge_.drain();
+    break_run();
+}
+
+void inverse_stage::break_run() {
     const std::size_t rest = partial_.size();
     end_run();
-    flush();
+    forget_bytes_and_run();
     if (rest != 0 && out_.is_open())
         throw truncation("the stream", rest, frame_bytes());
 }
 
 void inverse_stage::flush() {
+    judge_.flush();
+    forget_bytes_and_run();
+}
+
+void inverse_stage::forget_bytes_and_run() {
     partial_.clear();
     forget_run();
     out_.mark_discont();

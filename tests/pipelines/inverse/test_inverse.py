@@ -253,6 +253,17 @@ def test_the_sound_on_both_sides_of_a_break_comes_back(second, cause):
     assert error_db(bench.finish(), NOISE[:20000, :2].T) < -120 and bench.starts() == [2000 * MS, second]
 
 
+@pytest.mark.parametrize("factor", [0, 4608])
+def test_timestamps_that_disagree_with_the_frames_are_ignored_with_one_warning(factor):
+    made = push_audio(MONO, 44100, "unit=complex")
+    bench = Bench("kfftinverse", made[0].get_caps().to_string())
+    for each in made:
+        buffer = each.get_buffer()
+        bench.push(bytes_of([each]), buffer.pts * factor, duration=buffer.duration)
+    assert error_db(bench.finish(), MONO) < -120 and bench.starts() == [0]
+    assert len(bench.warnings) == 1 and "timestamps" in bench.warnings[0]
+
+
 def test_reverse_playback_keeps_its_runs():
     bench = round_trip(caps=audio_caps(40000))
     bench.segment(rate=-1.0, stop=Gst.SECOND)
