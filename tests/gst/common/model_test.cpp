@@ -74,9 +74,10 @@ public:
         default:
             const auto& [name, values] = choices_[pick(choices_.size())];
             element_->set(name, now_.properties[name] = values[pick(values.size())]);
-            if (model_ && subject_.remembers) {
+            // Video has no run to end, so its smoothing changes without a break.
+            if (model_ && (subject_.remembers || (now_.is_video && std::string(name) == "smoothing"))) {
                 catch_up();
-                model_->set(name, now_.properties[name]);
+                model_->set(name, model_properties_[name] = now_.properties[name]);
             }
         }
     }

@@ -119,7 +119,7 @@ std::vector<std::string> values_to_try(GObject* element, GParamSpec* spec) {
         GValue number = G_VALUE_INIT;
         g_value_transform(&value, g_value_init(&number, G_TYPE_DOUBLE));
         const double present = g_value_get_double(&number);
-        for (const double other : {present, std::floor(present) + 1, 2 * std::floor(present) + 2}) {
+        for (const double other : {present, std::floor(1.1 * present) + 1, 2 * std::floor(present) + 2}) {
             g_value_set_double(&number, other);
             if (g_value_transform(&number, &value) && !g_param_value_validate(spec, &value))
                 values.emplace_back(gst::text_ptr(gst_value_serialize(&value)).get());
@@ -172,12 +172,14 @@ std::optional<std::vector<output>> outputs_with(const subject& tested, const cha
 TEST(EveryProperty, ThatChangesNoValueFromTheStartChangesNoneInMidStream) {
     const std::string sound = audio_caps(8000);
     const std::string spectrum = "kfftspectrum fft-size=64 smoothing=0.2 legend=false ";
+    // Bars show a small change of level only if they are tall.
+    const std::string tall = "video/x-raw,format=BGRx,width=32,height=300,framerate=25/1";
     const std::string complex = "kfftspectrum fft-size=64 unit=complex window=hamming";
     for (const subject& tested :
          std::vector<subject>{{spectrum, sound, numbers},
                               {spectrum + "freq-scale=mel bands=8 frames-per-buffer=3", sound, "other/tensors"},
                               {spectrum + "span=0.5", sound, pictures},
-                              {spectrum + "view=bars", sound, pictures},
+                              {spectrum + "view=bars smoothing=0.01 fall-time=0.05 min-db=-50 max-db=-20", sound, tall},
                               {spectrum + "view=overview", sound, pictures},
                               {spectrum, frames, numbers},
                               {spectrum, frames, pictures},

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <functional>
 
 namespace kfft::test {
@@ -90,6 +91,18 @@ TEST(Timestamps, OneJumpIsAHoleWithOrWithoutDiscont) {
             EXPECT_FALSE(found.outputs == play(tested, 2 * GST_SECOND, 400, truly).outputs) << tested.element;
             EXPECT_EQ(found.warnings, 0U);
         }
+}
+
+TEST(Timestamps, LongHoleIsDrawnAtItsTrueLength) {
+    for (const std::string view : {"span=2000", "view=overview"}) {
+        harness element("kfftspectrum fft-size=64 legend=false colormap=gray " + view, audio_caps(1000),
+                        "video/x-raw,format=GRAY8,width=200,height=1,framerate=0/1");
+        element.push(noise(250000), 0);
+        element.push(noise(250000), 1750 * GST_SECOND);
+        const std::string columns = element.finish().at(0).bytes;
+        // Each column is 10 s.
+        EXPECT_NEAR(double(std::count(columns.begin(), columns.end(), '\0')), 150, 2) << view;
+    }
 }
 
 TEST(Timestamps, AreBelievedAgainOnceTheyRunWithTheSamples) {
