@@ -7,6 +7,7 @@ namespace kfft::gst {
 
 [[nodiscard]] GType spectrum_type();
 [[nodiscard]] GType meter_type();
+[[nodiscard]] GType video_meter_type();
 [[nodiscard]] GType inverse_type();
 
 }  // namespace kfft::gst

@@ -7,6 +7,7 @@ gboolean register_elements(GstPlugin* plugin) {
     kfft::gst::start_logging();
     return gst_element_register(plugin, "kfftspectrum", GST_RANK_NONE, kfft::gst::spectrum_type()) &&
            gst_element_register(plugin, "kfftmeter", GST_RANK_NONE, kfft::gst::meter_type()) &&
+           gst_element_register(plugin, "kfftvideometer", GST_RANK_NONE, kfft::gst::video_meter_type()) &&
            gst_element_register(plugin, "kfftinverse", GST_RANK_NONE, kfft::gst::inverse_type());
 }
 

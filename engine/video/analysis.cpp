@@ -57,6 +57,7 @@ analysis::engine analysis::make_engine(chosen_backend backend, const setup& want
                                                .row_weights = row_weights,
                                                .remove_mean = how.remove_mean,
                                                .smoothed = wanted.settings.smoothing > 0,
+                                               .measures_luma = result.measures_luma(),
                                                .frames_in_flight = slots});
     result.prepare({*backend.opened, *made, slots, has_device_targets(backend, wanted)});
     return {std::move(backend), std::move(made), slots, slots};
@@ -86,6 +87,13 @@ bool analysis::can_keep_engine(const setup& next, const readout& result) const {
            before.device == after.device && setup_.context.handle == next.context.handle &&
            setup_.given_backend == next.given_backend && engine_.slots == slots_for(engine_.backend, next, result) &&
            (engine_.backend.opened->is_device() || before.threads == after.threads);
+}
+
+bool analysis::adapt(const setup& next) {
+    if (!can_keep_engine(next, *readout_))
+        return false;
+    setup_ = next;
+    return true;
 }
 
 void analysis::reconfigure(const setup& next, std::unique_ptr<readout> result) {

@@ -30,6 +30,8 @@ public:
     /// Throws kfft::error for a format that has no meaning, and for a backend that cannot run.
     analysis(const setup&, std::unique_ptr<readout>);
     void reconfigure(const setup&, std::unique_ptr<readout>);
+    /// Takes on a setup with the same spectrum and the same readout, or returns false if that needs another spectrum.
+    [[nodiscard]] bool adapt(const setup&);
 
     void send(const source_frame&, rows target, double elapsed);
     void receive();
@@ -40,6 +42,7 @@ public:
     void flush() noexcept;
 
     [[nodiscard]] const setup& current() const { return setup_; }
+    [[nodiscard]] readout& result() const { return *readout_; }
     [[nodiscard]] result_shape shape() const { return readout_->shape(); }
     [[nodiscard]] const chosen_backend& active() const { return engine_.backend; }
     /// Has take_warning() give this text, unless it has been asked to before.

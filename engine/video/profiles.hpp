@@ -4,6 +4,7 @@
 
 #include <array>
 #include <span>
+#include <vector>
 
 namespace kfft::detail::video {
 
@@ -12,6 +13,14 @@ namespace kfft::detail::video {
 class KFFT_EXPORT profiles {
 public:
     static constexpr std::size_t count = 3;
+    /// Detail is fine from this many cycles per pixel on.
+    static constexpr double fine_frequency = 1.0 / 8;
+
+    struct reading {
+        std::array<std::span<const float>, count> curves;
+        /// The share of all the power that lies in fine detail; 0 if there is no power.
+        double fine_share = 0;
+    };
 
     profiles(std::size_t width, std::size_t height);
 
@@ -22,14 +31,16 @@ public:
     void prepare(const workplace&);
     void start(spectrum& frame, unsigned slot) { frame.mean_power(means_of(slot)); }
     /// Valid until the slot starts again.
-    [[nodiscard]] std::array<std::span<const float>, count> finish(unsigned slot);
+    [[nodiscard]] reading finish(unsigned slot);
 
 private:
-    /// The last group takes the corners, which lie outside every whole ring.
-    [[nodiscard]] std::size_t group_count() const { return size(0) + size(1) + size(2) + 1; }
+    /// One ring is split where fine detail starts, and a last group takes the corners, outside every whole ring.
+    [[nodiscard]] std::size_t group_count() const { return size(0) + size(1) + size(2) + 2; }
     [[nodiscard]] float* means_of(unsigned slot) const;
 
     std::array<std::size_t, count> sides_;
+    /// How many bins each group of the rings has.
+    std::vector<double> ring_counts_;
     std::unique_ptr<memory_block> means_;
 };
 

@@ -32,6 +32,8 @@ public:
     [[nodiscard]] virtual result_shape shape() const = 0;
     /// Whether finish() gives the spectrum further work and waits for it, which leaves room for only one frame.
     [[nodiscard]] virtual bool makes_round_trips(bool /*has_device_targets*/) const { return false; }
+    /// Whether it calls mean_luma().
+    [[nodiscard]] virtual bool measures_luma() const { return false; }
 
     /// Comes before the first frame, and again whenever the analysis moves to another spectrum.
     virtual void prepare(const workplace&) = 0;

@@ -71,15 +71,7 @@ void video_stage::decide_allocation(GstQuery* query) {
 }
 
 bool video_stage::is_wanted(GstBuffer* input) {
-    const GstClockTime time = GST_BUFFER_PTS(input);
-    const GstClockTime duration = GST_BUFFER_DURATION(input);
-    const GstClockTime end = GST_CLOCK_TIME_IS_VALID(duration) ? time + duration : GST_CLOCK_TIME_NONE;
-    if (GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(input) == 0)
-        return false;
-    if (GST_CLOCK_TIME_IS_VALID(time) &&
-        !gst_segment_clip(&out_.segment(), GST_FORMAT_TIME, time, end, nullptr, nullptr))
-        return false;
-    return !may_skip_ || !out_.skips_late(time, duration);
+    return is_shown(input, out_.segment()) && (!may_skip_ || !out_.skips_late(input->pts, input->duration));
 }
 
 void video_stage::process(GstBuffer* input) {

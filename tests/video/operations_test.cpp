@@ -67,7 +67,7 @@ TEST(Operations, ProfilesAndBrightnessAreTheMeansOfTheWholeFrame) {
         EXPECT_NEAR(brightness,
                     std::accumulate(frame.pixels.begin(), frame.pixels.end(), 0.0) / 255 / double(power.size()), 1e-6);
 
-        const auto found = curves.finish(0);
+        const auto found = curves.finish(0).curves;
         for (size_t curve = 0; curve < profiles::count; ++curve)
             for (size_t place = 1; place < curves.size(curve); ++place) {
                 double sum = 0;

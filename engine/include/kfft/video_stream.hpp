@@ -39,8 +39,8 @@ struct video_target {
 /// Gives that many bytes of pinned host memory, or null. Any thread may call it, also after its stream is gone.
 using pinned_allocator = std::function<std::shared_ptr<void>(std::size_t bytes)>;
 
-/// What video_numbers and video_painter share. Every call throws kfft::error for what it cannot do. One thread at a
-/// time.
+/// What video_numbers, video_meter and video_painter share. Every call throws kfft::error for what it cannot do. One
+/// thread at a time.
 class KFFT_EXPORT video_stream {
 public:
     /// Starts on a frame. Its pixels and the target must stay until it has been received. At most delay() + 1 frames
@@ -66,7 +66,7 @@ public:
     /// The same, and gives up the pending frames. Their memory is no longer in use when it returns.
     void flush() noexcept;
 
-    /// A result has this many rows of this many bytes.
+    /// A result has this many rows of this many bytes. With no rows, the target is ignored.
     [[nodiscard]] std::size_t result_rows() const;
     [[nodiscard]] std::size_t result_row_bytes() const;
 
@@ -86,6 +86,7 @@ protected:
     ~video_stream();
 
     [[nodiscard]] detail::video::analysis& analysis() { return *analysis_; }
+    [[nodiscard]] const detail::video::analysis& analysis() const { return *analysis_; }
 
 private:
     std::unique_ptr<detail::video::analysis> analysis_;

@@ -158,7 +158,7 @@ private:
     }
 
     void paint(unsigned slot, canvas picture) {
-        const auto power = profiles_.finish(slot);
+        const auto power = profiles_.finish(slot).curves;
         const surface panel = legend_.panel(picture, 0);
         graph_.paint_ground(panel, {}, {});
         for (std::size_t index = curves_.size(); index-- > 0;) {

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "video/readout.hpp"
+
+namespace kfft::detail::video {
+
+struct shift {
+    double x = 0;
+    double y = 0;
+    /// The height of the correlation's peak, as a share of the highest that it could have.
+    double confidence = 0;
+};
+
+/// How far the content has moved since the frame before, by phase correlation. A part for readouts that make round
+/// trips; one thread at a time.
+class motion {
+public:
+    motion(std::size_t width, std::size_t height);
+
+    void prepare(const workplace&);
+    void forget() { frames_ = 0; }
+    void start(spectrum& frame);
+    [[nodiscard]] shift finish(spectrum& frame);
+
+private:
+    std::vector<float> across_;
+    std::vector<float> down_;
+    double total_weight_;
+    /// How many frames the spectrum holds, up to two.
+    unsigned frames_ = 0;
+    correlation_peak peak_;
+    correlation_sums sums_;
+};
+
+}  // namespace kfft::detail::video
