@@ -15,10 +15,11 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-SOURCES = ("engine/fft/device/cuda_*.cpp", "engine/video/**/*.cpp", "engine/render/video/*.cpp", "gst/*/cuda_*.cpp")
+SOURCES = ("engine/fft/device/cuda_*.cpp", "engine/fft/device/*_plan.cpp", "engine/video/**/*.cpp",
+           "engine/render/video/*.cpp")
 # A statement that calls one of the driver's waits, or a function of ours that waits.
 WAIT = re.compile(r"""(?:^\ +|\{\ )(?P<statement>
-    (?:[\w.>-]|\(\))*(?:await\w*|\bdrain|\bwait|memory_sync|(?:queue_?|work_?|fills_)(?:->|\.)finish)\([^;{]*;
+    (?:[\w.>-]|\(\))*(?:await\w*|\bdrain|\bwait|\bsettle|(?:queue_?|work_?|fills_)(?:->|\.)finish)\([^;{]*;
     | [\w.>-]+\([^;{]*\bcu(?:StreamWaitEvent|\w+Synchronize)\b[^;{]*;)""", re.MULTILINE | re.VERBOSE)
 
 
@@ -87,7 +88,8 @@ def main() -> int:
     if options.list:
         print("\n".join(wait.place for wait in waits))
         return 0
-    tests = [test for test in meson("--tests", build) if test["name"].startswith("emulated")]
+    tests = [test for test in meson("--tests", build)
+             if "emulated_cuda" in test["env"].get("LD_LIBRARY_PATH", "") and "kfft:bench" not in test["suite"]]
     if not tests:
         sys.exit("This build has no CUDA emulator, which needs the CUDA toolkit's headers")
 

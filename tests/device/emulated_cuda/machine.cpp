@@ -13,7 +13,8 @@ namespace emulation {
 namespace {
 
 constexpr int most_devices = 4;
-thread_local std::array<CUcontext, 16> context_stack;
+/// Roomy, because GStreamer's nvcodec plugin leaves contexts pushed when it finds no codec.
+thread_local std::array<CUcontext, 256> context_stack;
 thread_local std::size_t contexts_pushed = 0;
 
 CUcontext primary_context(CUdevice device) {
