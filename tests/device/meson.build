@@ -1,5 +1,6 @@
 device_test = executable('device-test',
-  ['driver_test.cpp', 'frame_test.cpp', 'fused_test.cpp', 'operations_test.cpp', 'queue_test.cpp', 'transform_test.cpp']
+  ['driver_test.cpp', 'frame_test.cpp', 'fused_test.cpp', 'operations_test.cpp', 'queue_test.cpp',
+    'spectrum_order_test.cpp', 'transform_test.cpp']
     + (with_cuda ? ['cuda_build_test.cpp'] : []),
   dependencies: test_dep,
   link_with: exact_dft,

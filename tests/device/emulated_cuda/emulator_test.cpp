@@ -99,14 +99,17 @@ TEST_F(Emulator, OnlyABlockingStreamTakesTurnsWithTheNullStream) {
     EXPECT_EQ(download(nullptr), four{});
 }
 
-TEST_F(Emulator, PageableMemoryIsReadAtTheCallAndPinnedMemoryLater) {
+TEST_F(Emulator, OnlyAPlainUploadReadsItsSourceAtTheCall) {
     four pageable = rising;
-    cuMemcpyHtoDAsync(memory, &pageable, sizeof(four), first);
+    cuMemcpyHtoD(memory, &pageable, sizeof(four));
     pageable = {};
-    EXPECT_EQ(download(first), rising);
-    cuMemcpyHtoDAsync(memory, pinned, sizeof(four), first);
-    *pinned = {};
-    EXPECT_EQ(download(first), four{});
+    EXPECT_EQ(download(nullptr), rising);
+    for (four* source_values : {&pageable, pinned}) {
+        *source_values = rising;
+        cuMemcpyHtoDAsync(memory, source_values, sizeof(four), first);
+        *source_values = {};
+        EXPECT_EQ(download(first), four{});
+    }
 }
 
 TEST_F(Emulator, APlainUploadOfPageableMemoryNeedNotHaveArrived) {

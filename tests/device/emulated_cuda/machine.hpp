@@ -42,7 +42,8 @@ using operation_ptr = std::shared_ptr<operation>;
 operation_ptr enqueue(const char* call, CUstream, std::function<void()> work, operation_ptr also_after = nullptr);
 /// Runs an operation and what must come before it, in one of the orders that CUDA allows.
 void complete(const operation_ptr&);
-/// With an odd seed, work that nobody waits for may overtake older work, and downloads to pageable memory block.
+/// With an odd seed, work that nobody waits for may overtake older work, and pageable memory is done with
+/// before an asynchronous copy returns.
 [[nodiscard]] bool is_hasty();
 
 [[nodiscard]] CUcontext current_context(const char* call);

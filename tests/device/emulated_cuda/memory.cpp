@@ -123,8 +123,9 @@ CUresult copy(const char* call, const CUDA_MEMCPY2D& job, CUstream stream, bool 
 
     bool blocks = !from.is_on_device() && !to.is_on_device();
     std::shared_ptr<std::vector<std::byte>> staging;
-    if (!from.block && to.is_on_device()) {
-        // Pageable memory is read before the call returns, but need not have arrived by then.
+    if (!from.block && to.is_on_device() && (!is_async || is_hasty())) {
+        // Pageable memory is staged before the call returns, but need not have arrived by then. For an asynchronous
+        // call the manual says only that this may happen.
         if (!is_async)
             complete(enqueue(call, stream, nullptr));
         staging = std::make_shared<std::vector<std::byte>>(width * height);
