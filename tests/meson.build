@@ -54,6 +54,13 @@ python_tests += [
   {'suite': 'pipelines', 'name': 'spectrum', 'folder': 'pipelines/spectrum'},
   {'suite': 'pipelines', 'name': 'inverse', 'folder': 'pipelines/inverse'},
   {'suite': 'pipelines', 'name': 'playback', 'folder': 'pipelines/playback'},
+  # Those of the emulator's pipelines that need no more than a driver. They skip where there is no NVIDIA card.
+  {
+    'suite': 'device',
+    'name': 'cuda memory on a card',
+    'folder': 'pipelines/cuda',
+    'env': {'PYTEST_ADDOPTS': '-k "the_cpus or only_if_downstream or any_source or another_context"'},
+  },
   {'suite': 'layers'},
   {'suite': 'manual'},
 ]

@@ -14,7 +14,8 @@ from pathlib import Path
 from statistics import median
 
 ROOT = Path(__file__).resolve().parents[3]
-SUITES = ("fft", "device", "video", "gl")
+# Meson runs either suites or named tests.
+TESTS = [["--suite=device", "--suite=video", "--suite=gl"], ["devices", "dft_race"]]
 HEADLESS = {"GST_GL_PLATFORM": "egl", "GST_GL_WINDOW": "egl-device"}
 
 
@@ -56,11 +57,10 @@ def counts_in(output: str) -> str:
     return ", ".join(f"{count} {word.lower()}" for word, count in counts)
 
 
-def run_tests(build: Path, names: list[str]) -> tuple[bool, list[str]]:
+def run_tests(build: Path, choice: list[str]) -> tuple[bool, list[str]]:
     log = build / "meson-logs" / "gpu.json"
     log.unlink(missing_ok=True)
-    suites = [] if names else [f"--suite={suite}" for suite in SUITES]
-    passed = subprocess.run(["meson", "test", "-C", build, "--logbase=gpu", *suites, *names]).returncode == 0
+    passed = subprocess.run(["meson", "test", "-C", build, "--logbase=gpu", *choice]).returncode == 0
     lines = [] if log.exists() else ["FAILED: the tests could not be built"]
     for result in map(json.loads, log.read_text().splitlines() if log.exists() else []):
         printed = result.get("stdout", "")
@@ -120,8 +120,12 @@ def main() -> int:
     if not has_gpu:
         report.append("\nThere is no GPU here, so the times below say nothing about one.")
 
-    passed, lines = run_tests(build, options.test)
-    report += ["\nTests", *lines]
+    report.append("\nTests")
+    passed = True
+    for choice in [options.test] if options.test else TESTS:
+        all_passed, lines = run_tests(build, choice)
+        passed &= all_passed
+        report += lines
 
     print("Racing", flush=True)
     sizes = ["1920x1080", "3840x2160"] if has_gpu else ["320x180"]
