@@ -1,5 +1,6 @@
 core_sources += files(
   'audio_analyser.cpp',
+  'audio_clip_analyser.cpp',
   'audio_inverse.cpp',
   'audio_layout.cpp',
   'audio_meter.cpp',

@@ -1,5 +1,6 @@
 audio_tests = executable('audio-tests',
   'analyser_test.cpp',
+  'clip_test.cpp',
   'parts_test.cpp',
   dependencies: test_dep,
   override_options: test_options,

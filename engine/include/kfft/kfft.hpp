@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kfft/audio_analyser.hpp>
+#include <kfft/audio_clip_analyser.hpp>
 #include <kfft/audio_inverse.hpp>
 #include <kfft/audio_meter.hpp>
 #include <kfft/audio_packer.hpp>
@@ -11,4 +12,5 @@
 #include <kfft/option_set.hpp>
 #include <kfft/video_analyser.hpp>
 #include <kfft/video_inverse.hpp>
+#include <kfft/video_meter.hpp>
 #include <kfft/video_stream.hpp>
