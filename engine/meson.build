@@ -24,6 +24,7 @@ subdir('common')
 subdir('options')
 subdir('audio')
 subdir('video')
+subdir('c')
 
 # The plugins and the tests link this archive, so they reach its internals and need no libkfft.so at run time.
 core_library = static_library('kfft-core', core_sources,
@@ -41,15 +42,26 @@ core_dep = declare_dependency(
   dependencies: core_dependencies,
 )
 
+# A wheel holds no symbolic links, headers or pkg-config files. With no version in their names, its libraries also stay
+# apart from installed ones in the same process.
+for_wheel = get_option('wheel')
+library_settings = {'install': true} + (for_wheel ? {} : {'version': meson.project_version()})
+
 libkfft = library('kfft',
   link_whole: core_library,
   dependencies: [core_dependencies, unwinder_dep],
-  version: meson.project_version(),
-  install: true,
+  kwargs: library_settings,
 )
 kfft_dep = declare_dependency(link_with: libkfft, include_directories: include_directories('include'))
 meson.override_dependency('kfft', kfft_dep)
-install_subdir('include/kfft', install_dir: get_option('includedir'))
-import('pkgconfig').generate(libkfft, description: 'Fast Fourier transforms and spectrum analysis')
 
 subdir('render')
+
+if for_wheel
+  subdir('python')
+else
+  install_subdir('include/kfft', install_dir: get_option('includedir'))
+  pkgconfig = import('pkgconfig')
+  pkgconfig.generate(libkfft, description: 'Fast Fourier transforms and spectrum analysis')
+  pkgconfig.generate(libkfft_draw, description: 'Spectrograms as pictures', libraries: libkfft)
+endif

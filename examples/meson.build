@@ -10,3 +10,5 @@ if app_dep.found()
     executable('kfft-player', 'player/main.cpp', dependencies: gst_deps),
   ]
 endif
+
+subdir('c')

@@ -25,6 +25,8 @@ subdir('options')
 subdir('audio')
 subdir('video')
 subdir('render')
+subdir('c')
+subdir('python')
 subdir('compat')
 subdir('hosts')
 

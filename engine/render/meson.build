@@ -1,6 +1,6 @@
 pango_dep = dependency('pangocairo', required: get_option('legend'), include_type: 'system')
 
-render_sources = []
+render_sources = files('c_painters.cpp')
 subdir('chart')
 subdir('audio')
 subdir('video')
@@ -19,9 +19,7 @@ libkfft_draw = library('kfft-draw',
   objects: render_library.extract_all_objects(recursive: false),
   link_with: libkfft,
   dependencies: [pango_dep, unwinder_dep],
-  version: meson.project_version(),
-  install: true,
+  kwargs: library_settings,
 )
 kfft_draw_dep = declare_dependency(link_with: libkfft_draw, dependencies: kfft_dep)
 meson.override_dependency('kfft-draw', kfft_draw_dep)
-import('pkgconfig').generate(libkfft_draw, description: 'Spectrograms as pictures', libraries: libkfft)

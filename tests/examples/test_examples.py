@@ -200,3 +200,14 @@ def test_a_pattern_is_removed_from_a_picture(tmp_path, is_real):
     gain = gain_db(clean.ravel(), noisy.ravel(), cleaned)
     print(f"the error fell by {gain:.1f} dB")
     assert gain > 15
+
+
+def test_the_c_example_analyses_measures_rebuilds_and_draws(tmp_path):
+    assert run("./c/kfft-c", tmp_path / "glide.ppm").stdout.splitlines() == [
+        "features: 300 frames of 80 bands",
+        *(f"meter: from {second} s, around {2 + 2 * second}.0 kHz" for second in range(3)),
+        "inverse: 48000 samples, off by 0.00000 at most",
+        "picture: 8 stripes across"]
+    pixels = np.fromfile(tmp_path / "glide.ppm", "u1", offset=len("P6 800 400 255\n")).reshape(400, 800, 3)
+    rows = (pixels[..., 0].astype(int) - pixels[..., 2] > 60).argmax(axis=0)
+    assert rows[200] > rows[400] > rows[600] > 0

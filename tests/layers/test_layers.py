@@ -8,8 +8,8 @@ import pytest
 from pipelines import Gst
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["kernels", "engine/fft", "engine/common", "engine/options", "engine/audio", "engine/video", "engine/render",
-          "gst"]
+LAYERS = ["kernels", "engine/fft", "engine/common", "engine/options", "engine/audio", "engine/video", "engine/c",
+          "engine/render", "gst"]
 
 
 def includes(folder):
@@ -26,7 +26,7 @@ def test_no_layer_includes_one_above_it():
 
 def test_public_headers_include_only_each_other_and_the_standard_library():
     assert [(path, name) for path, bracket, name in includes("engine/include")
-            if bracket != "<" or not re.fullmatch(r"kfft/.+|[a-z_]+", name)] == []
+            if bracket != "<" or not re.fullmatch(r"kfft/.+|[a-z_]+|std(def|int)\.h", name)] == []
 
 
 @pytest.mark.parametrize("name", ["kfft", "kfftgl"])

@@ -1,0 +1,12 @@
+core_sources += files(
+  'analysers.cpp',
+  'formats.cpp',
+  'handle.cpp',
+  'inverse.cpp',
+  'meter.cpp',
+  'options.cpp',
+  'video.cpp',
+)
+core_sources += configure_file(input: 'version.cpp.in', output: 'version.cpp',
+  configuration: {'version': meson.project_version()},
+)

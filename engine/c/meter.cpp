@@ -1,0 +1,108 @@
+#include <kfft/audio_meter.hpp>
+
+#include "c/figures.hpp"
+#include "c/formats.hpp"
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+using namespace kfft;
+using namespace kfft::detail::c;
+
+namespace {
+
+struct reading {
+    reading(const audio_meter& meter, double rate)
+        : levels(meter.levels().begin(), meter.levels().end()), figures{
+                                                                    {"start",
+                                                                     static_cast<double>(meter.start()) / rate},
+                                                                    {"end", static_cast<double>(meter.end()) / rate},
+                                                                    {"peak-frequency", meter.peak_frequency()},
+                                                                    {"peak-level", meter.peak_level()},
+                                                                    {"centroid", meter.centroid()},
+                                                                    {"flatness", meter.flatness()},
+                                                                    {"rolloff", meter.rolloff()},
+                                                                    {"flux", meter.flux()}} {}
+
+    std::vector<float> levels;
+    std::vector<figure<double>> figures;
+};
+
+struct meter_handle final : media_handle<audio_meter, kfft_audio_format> {
+    using media_handle::media_handle;
+
+    void reset() override {
+        worker.reset();
+        waiting.clear();
+        latest.reset();
+    }
+
+    void collect() {
+        while (worker.next())
+            waiting.emplace_back(worker, format.rate);
+    }
+
+    [[nodiscard]] const reading& current() const {
+        if (!latest)
+            throw detail::settings_error("there is no reading until kfft_meter_next() has returned 1");
+        return *latest;
+    }
+
+    std::deque<reading> waiting;
+    std::optional<reading> latest;
+};
+
+}  // namespace
+
+kfft_status kfft_meter_new(const kfft_options* options, kfft_audio_format format, kfft_meter** meter) {
+    return create(meter, [&] { return std::make_unique<meter_handle>(options, format); });
+}
+
+size_t kfft_meter_channels(const kfft_meter* meter) {
+    return result_of([&] { return as<meter_handle>(meter).worker.channels(); });
+}
+
+size_t kfft_meter_bins(const kfft_meter* meter) {
+    return result_of([&] { return as<meter_handle>(meter).worker.frequencies().size(); });
+}
+
+const double* kfft_meter_frequencies(const kfft_meter* meter) {
+    return result_of([&] { return as<meter_handle>(meter).worker.frequencies().data(); });
+}
+
+kfft_status kfft_meter_push(kfft_meter* meter, const void* samples, size_t length) {
+    return status_of([&] {
+        auto& self = as<meter_handle>(meter);
+        self.push(samples, length, [&] { self.collect(); });
+    });
+}
+
+kfft_status kfft_meter_finish(kfft_meter* meter) {
+    return status_of([&] {
+        auto& self = as<meter_handle>(meter);
+        self.finish([&] { self.collect(); });
+    });
+}
+
+int kfft_meter_next(kfft_meter* meter) {
+    return result_of([&] {
+        auto& self = as<meter_handle>(meter);
+        if (self.waiting.empty())
+            return 0;
+        self.latest = std::move(self.waiting.front());
+        self.waiting.pop_front();
+        return 1;
+    });
+}
+
+const float* kfft_meter_levels(const kfft_meter* meter) {
+    return result_of([&] { return as<meter_handle>(meter).current().levels.data(); });
+}
+
+kfft_status kfft_meter_figure(const kfft_meter* meter, const char* name, double* value) {
+    return status_of([&] {
+        *required(value, "the place for the value") =
+            figure_named<double>(as<meter_handle>(meter).current().figures, name);
+    });
+}

@@ -1,0 +1,126 @@
+"""Spectra of sound: of a whole clip, and of a stream."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arrays import Samples, as_float_block, new_array, whole_number
+from ._library import SAMPLE_TYPES, AudioFormat, Error, Handle, core
+from ._options import Value, lists_options, option_set, texts_of
+from ._spectrum import Axis, Spectrum
+
+_FOR_PICTURES = ("Views", "Colours")
+
+
+class _Layout:
+    """A copy of what a kfft_layout says."""
+
+    def __init__(self, layout: int, rate: int) -> None:
+        self.rate = rate
+        self.channels, bins = core.kfft_layout_channels(layout), core.kfft_layout_bins(layout)
+        self.frequencies: Axis = np.empty(bins)
+        ctypes.memmove(self.frequencies.ctypes.data, core.kfft_layout_frequencies(layout), self.frequencies.nbytes)
+        self.is_complex = core.kfft_layout_frame_size(layout) != self.channels * bins
+        self.first_centre = core.kfft_layout_centre(layout, 0)
+        self.hop_size = core.kfft_layout_centre(layout, 1) - self.first_centre
+
+    def new_values(self, frames: int) -> NDArray[Any]:
+        shape = (frames, self.channels, len(self.frequencies))
+        return new_array(shape, np.complex64 if self.is_complex else np.float32)
+
+    def times(self, first_frame: int, frames: int) -> Axis:
+        start = self.first_centre + first_frame * self.hop_size
+        return np.arange(start, start + frames * self.hop_size, self.hop_size, dtype=np.float64) / self.rate
+
+
+@lists_options(without=_FOR_PICTURES)
+def spectrum(samples: ArrayLike, rate: float, **options: Value) -> Spectrum[Axis]:
+    """The spectrum of one whole clip, with values shaped (frames, channels, bins).
+
+    `samples` is an array or a CPU tensor, shaped (n,) or (n, channels): floats with full scale at 1, or integer PCM.
+    `rate` is in samples a second. By default the values are decibels, a full-scale sine reads 0, and the channels are
+    averaged into one. What spans a buffer in a pipeline, such as Whisper's clamp, spans the clip.
+    """
+    clip = Samples(samples, rate)
+    texts = texts_of(options)
+    analyser = Handle(core.kfft_clip_analyser_new, option_set(texts), clip.format)
+    borrowed = core.kfft_clip_analyser_layout(analyser)
+    layout = _Layout(borrowed, clip.rate)
+    values = layout.new_values(core.kfft_layout_frame_count(borrowed, clip.length))
+    analyser.run(core.kfft_clip_analyser_run, clip, clip.length, values.ctypes.data, values.nbytes // 4)
+    analyser.pass_on_warnings()
+    return Spectrum(values, layout.times(0, len(values)), layout.frequencies, texts, clip.rate,
+                    (clip.length, clip.channels))
+
+
+@lists_options(without=_FOR_PICTURES)
+class Analyser:
+    """Turns a stream of samples into frames, block by block. How the stream is cut changes no value.
+
+    Frames come `frames_per_buffer` at a time, as in a pipeline. That is 1 unless a preset needs more: Whisper's clamp
+    spans 3000. One thread at a time may use an Analyser.
+    """
+
+    def __init__(self, rate: float, channels: int = 1, **options: Value) -> None:
+        sound = AudioFormat(whole_number(rate, "the rate"), whole_number(channels, "channels"),
+                            SAMPLE_TYPES.index("f4"))
+        self._channels: int = sound.channels
+        self._texts = texts_of(options)
+        self._handle = Handle(core.kfft_analyser_new, option_set(self._texts), sound)
+        self._layout = _Layout(core.kfft_analyser_layout(self._handle), sound.rate)
+        self._backend: str = core.kfft_active_backend(self._handle).decode(errors="replace")
+        self._frames = 0
+        self._lock = threading.Lock()
+
+    @property
+    def frequencies(self) -> Axis:
+        """The centre of each bin or band, in Hz."""
+        return self._layout.frequencies.copy()
+
+    @property
+    def active_backend(self) -> str:
+        """The backend and, if it has one, its device."""
+        return self._backend
+
+    def push(self, block: ArrayLike) -> Spectrum[Axis]:
+        """Takes samples as `spectrum` does, and gives the frames that they complete, which may be none."""
+        samples = as_float_block(block, self._channels)
+        with self._alone():
+            self._handle.run(core.kfft_analyser_push, samples.ctypes.data, len(samples))
+            return self._read()
+
+    def finish(self) -> Spectrum[Axis]:
+        """Ends the stream and gives its last frames. Call `reset` before pushing again."""
+        with self._alone():
+            self._handle.run(core.kfft_analyser_finish)
+            return self._read()
+
+    def reset(self) -> None:
+        """Forgets the stream, ready for another."""
+        with self._alone():
+            core.kfft_reset(self._handle)
+            self._frames = 0
+
+    @contextlib.contextmanager
+    def _alone(self) -> Iterator[None]:
+        # To wait would hang a child that was forked during another thread's call.
+        if not self._lock.acquire(blocking=False):
+            raise Error("another thread is using this Analyser; give each thread its own")
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def _read(self) -> Spectrum[Axis]:
+        self._handle.pass_on_warnings()
+        values = self._layout.new_values(core.kfft_analyser_ready(self._handle))
+        times = self._layout.times(self._frames, len(values))
+        self._frames += core.kfft_analyser_read(self._handle, values.ctypes.data, len(values))
+        return Spectrum(values, times, self.frequencies, dict(self._texts), self._layout.rate, None)

@@ -1,0 +1,66 @@
+"""From complex values back to sound or to an image."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import new_array
+from ._library import Error, Handle, core
+from ._options import Value, option_set, texts_of
+from ._spectrum import Spectrum
+
+# How many values go in at a time, which bounds the memory and the wait after Ctrl-C.
+_STEP = 1 << 16
+
+
+def _sound_of(values: NDArray[np.complex64], chosen: Handle, rate: int, length: int) -> NDArray[np.float32]:
+    if values.ndim != 3:
+        raise Error(f"the values have the shape {values.shape}, but must be (frames, channels, bins)")
+    frames, channels, bins = values.shape
+    worker = Handle(core.kfft_inverse_new, chosen, rate, channels)
+    if bins != (expected := core.kfft_inverse_frame_size(worker) // (2 * channels)):
+        raise Error(f"the values have {bins} bins, but their analysis has {expected}; set bins to 0, and keep them all")
+    core.kfft_inverse_set_length(worker, length)
+    sound = new_array((length, channels), np.float32)
+    done, step = 0, _STEP // (channels * bins) + 1
+    for first in range(0, frames, step):
+        core.kfft_inverse_push(worker, values[first:].ctypes.data, min(step, frames - first))
+        done += core.kfft_inverse_read(worker, sound[done:].ctypes.data, length - done)
+    core.kfft_inverse_finish(worker)
+    done += core.kfft_inverse_read(worker, sound[done:].ctypes.data, length - done)
+    worker.pass_on_warnings()
+    return sound[:done]
+
+
+def _image_of(values: NDArray[np.complex64], chosen: Handle, height: int, width: int) -> NDArray[np.float32]:
+    if values.shape != (height, width // 2 + 1):
+        raise Error(f"the values have the shape {values.shape}, but their analysis has {(height, width // 2 + 1)}")
+    worker = Handle(core.kfft_video_inverse_new, chosen, width, height)
+    pixels = new_array((height, width), np.uint16)
+    core.kfft_video_inverse_run(worker, values.ctypes.data, 2 * values.size, pixels.ctypes.data, 2 * width, 2)
+    worker.pass_on_warnings()
+    return pixels / np.float32(65535)
+
+
+def inverse(spectrum: Spectrum[Any], **options: Value) -> NDArray[np.float32]:
+    """Turns a result of `spectrum` or `spectrum_2d` with unit="complex" back, with any edits to its values.
+
+    Sound comes as (n, channels), with the clip's own length. An image comes as grey (h, w), from 0 to 1 in 16-bit
+    steps; analyse it with window="rectangular" and detrend="none". The analysis's options apply, unless you override
+    some, such as `backend`.
+    """
+    if not isinstance(spectrum, Spectrum):
+        raise Error(f"inverse takes a kfft.Spectrum, not {type(spectrum).__name__}; put edited values back in its "
+                    ".values")
+    if not np.iscomplexobj(spectrum.values):
+        raise Error('these values have no phases; analyse with unit="complex"')
+    if spectrum.source_shape is None:
+        raise Error("a piece of a stream cannot be turned back alone; analyse the whole clip with kfft.spectrum")
+    values = np.ascontiguousarray(spectrum.values, np.complex64)
+    chosen = option_set({**spectrum.options, **texts_of(options)})
+    if spectrum.rate is None:
+        return _image_of(values, chosen, *spectrum.source_shape)
+    return _sound_of(values, chosen, spectrum.rate, spectrum.source_shape[0])

@@ -1,0 +1,107 @@
+"""Keywords as the engine's options. Their names, values and help all come from its table."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import inspect
+import itertools
+import textwrap
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple, TypeVar, Union
+
+import numpy as np
+
+from ._library import Error, Handle, core
+
+Value = Union[str, float, bool, np.generic, None]
+Documented = TypeVar("Documented")
+
+
+class Option(NamedTuple):
+    """One keyword. Its type is "flag", "count", "number", "choice" or "text"; counts and numbers have a range."""
+
+    name: str
+    group: str
+    type: str
+    default: str | float | bool
+    range: tuple[float, float] | None
+    choices: tuple[str, ...]
+    help: str
+
+
+def texts_of(keywords: Mapping[str, object]) -> dict[str, str]:
+    """None leaves an option unset."""
+    texts = {}
+    for name, value in keywords.items():
+        if isinstance(value, np.generic):
+            value = value.item()
+        if isinstance(value, bool):
+            value = "true" if value else "false"
+        if value is None:
+            continue
+        if not isinstance(value, (str, int, float)):
+            raise Error(f"{name} must be a number, a bool or a str, not {type(value).__name__}")
+        text = value if isinstance(value, str) else repr(value)
+        if "\0" in name or "\0" in text:
+            raise Error(f"{name!r} holds a null character; remove it")
+        texts[name.replace("-", "_")] = text
+    return texts
+
+
+def option_set(texts: Mapping[str, str]) -> Handle:
+    handle = Handle(core.kfft_options_new)
+    for name, text in texts.items():
+        core.kfft_options_set(handle, name.encode(errors="replace"), text.encode(errors="replace"))
+    return handle
+
+
+def value_in(chosen: Handle | None, name: bytes) -> str:
+    text = ctypes.create_string_buffer(256)
+    core.kfft_options_get(chosen, name, text, len(text))
+    return text.value.decode()
+
+
+def _listed(text_at: Callable[[int], bytes]) -> Iterator[bytes]:
+    return itertools.takewhile(bool, map(text_at, itertools.count()))
+
+
+def _describe(name: bytes) -> Option:
+    kind = core.kfft_option_type(name).decode()
+    default: str | float | bool = value_in(None, name)
+    limits = None
+    if kind == "flag":
+        default = default == "true"
+    elif kind in ("count", "number"):
+        number = int if kind == "count" else float
+        default = number(default)
+        limits = (number(core.kfft_option_lowest(name)), number(core.kfft_option_highest(name)))
+    choices = tuple(choice.decode() for choice in _listed(functools.partial(core.kfft_option_choice, name)))
+    return Option(name.decode().replace("-", "_"), core.kfft_option_group(name).decode(), kind, default, limits,
+                  choices, core.kfft_option_help(name).decode())
+
+
+_TABLE = tuple(map(_describe, _listed(core.kfft_option_name)))
+
+
+def options() -> dict[str, Option]:
+    """Every option that the functions take as a keyword, by name."""
+    return {option.name: option for option in _TABLE}
+
+
+@functools.cache
+def _entry(option: Option) -> str:
+    choices = f" One of {', '.join(option.choices)}." if option.choices else ""
+    return f"{option.name}={option.default!r}\n" + textwrap.indent(textwrap.fill(option.help + choices, 100), "    ")
+
+
+def lists_options(*, without: tuple[str, ...] = ()) -> Callable[[Documented], Documented]:
+    """Adds the options to a docstring. It names the groups to leave out, so that a new group shows."""
+
+    def add(documented: Documented) -> Documented:
+        left_out = (*without, "Video", "Meter", "Messages")
+        entries = "\n".join(_entry(option) for option in _TABLE if option.group not in left_out)
+        documented.__doc__ = f"{inspect.cleandoc(documented.__doc__ or '')}\n\nOptions\n-------\n{entries}\n"
+        return documented
+
+    return add
