@@ -1,6 +1,6 @@
 #include <kfft/audio_analyser.hpp>
 
-#include "audio/numbers_plan.hpp"
+#include "audio/feature_stream.hpp"
 #include "fft/errors.hpp"
 #include "options/facade.hpp"
 #include "options/limits.hpp"
@@ -11,13 +11,29 @@ namespace kfft {
 
 using detail::numbers_plan;
 
+namespace {
+
+const numbers_plan& frame_by_frame(const numbers_plan& plan) {
+    if (plan.packet.norm != detail::band_norm::none)
+        throw detail::settings_error("band-norm spans many frames, but an audio_analyser gives each by itself; use an "
+                                     "audio_packer, or set band-norm=none");
+    if (plan.packet.clamp_depth != 0 && plan.cepstral.changes_frames())
+        throw detail::settings_error(
+            "peak-clamp spans many frames and comes before the cepstra and the energy, but an "
+            "audio_analyser gives each frame by itself; use an audio_packer, or set peak-clamp=0");
+    return plan;
+}
+
+}  // namespace
+
 struct audio_analyser::state {
     explicit state(const audio_layout& planned)
-        : layout(planned), settings(detail::facade_of(layout.options())), spectra(numbers_plan::of(layout).spectra) {}
+        : layout(planned), settings(detail::facade_of(layout.options())),
+          features(frame_by_frame(numbers_plan::of(layout))) {}
 
     audio_layout layout;
     analysis_settings settings;
-    detail::audio_spectra spectra;
+    detail::feature_stream features;
 };
 
 audio_analyser::audio_analyser(const analysis_settings& settings, const audio_format& format)
@@ -29,11 +45,11 @@ audio_analyser& audio_analyser::operator=(audio_analyser&&) noexcept = default;
 audio_analyser::~audio_analyser() = default;
 
 std::size_t audio_analyser::push(const audio_block& block) {
-    return state_->spectra.push(block);
+    return state_->features.push(block);
 }
 
 void audio_analyser::finish() {
-    state_->spectra.finish();
+    state_->features.finish();
 }
 
 bool audio_analyser::next(std::span<float> frame) {
@@ -42,15 +58,15 @@ bool audio_analyser::next(std::span<float> frame) {
 
 std::size_t audio_analyser::next_frames(std::span<float> frames) {
     detail::require_room("a frame", frame_size(), frames.size());
-    return state_->spectra.next(frames);
+    return state_->features.next(frames);
 }
 
 void audio_analyser::reset() {
-    state_->spectra.reset();
+    state_->features.reset();
 }
 
 void audio_analyser::fill_with_silence(std::span<float> frames) const {
-    state_->spectra.fill_with_silence(frames);
+    state_->features.fill_with_silence(frames);
 }
 
 void audio_analyser::clamp_under_peak(std::span<float> frames) const {
@@ -74,7 +90,7 @@ std::span<const double> audio_analyser::frequencies() const {
 }
 
 std::size_t audio_analyser::frame_size() const {
-    return state_->spectra.parts().frame_size();
+    return state_->layout.frame_size();
 }
 
 std::size_t audio_analyser::first_centre() const {
@@ -82,15 +98,15 @@ std::size_t audio_analyser::first_centre() const {
 }
 
 std::size_t audio_analyser::lookahead() const {
-    return state_->spectra.parts().layout.timing.lookahead;
+    return state_->features.spectra().parts().layout.timing.lookahead;
 }
 
 std::string audio_analyser::active_backend() const {
-    return state_->spectra.active_backend();
+    return state_->features.spectra().active_backend();
 }
 
 std::optional<std::string> audio_analyser::take_warning() {
-    return state_->spectra.take_warning();
+    return state_->features.take_warning();
 }
 
 }  // namespace kfft

@@ -40,9 +40,11 @@ void require_weight_everywhere(const std::vector<double>& window, const framing&
 
 /// The analysis that is to be undone, without what leaves no trace in its frames or cannot be restored from them.
 source_parts analysis_of(const option_set& options, unsigned rate, unsigned channels) {
-    source_parts parts(options, {rate, channels}, band_part::every_bin(rate), true);
+    source_parts parts(option_set(options).unset("input-channel"), {rate, channels}, band_part::every_bin(rate), true);
     if (parts.input.pre_emphasis != 0)
         throw settings_error("pre-emphasis cannot be undone; set pre-emphasis=0");
+    if (parts.framing.rule != frame_rule::standard)
+        throw settings_error("framing=" + options.text("framing") + " cannot be undone; set framing=default");
     parts.input.channels = channel_mode::separate;
     parts.input.removes_mean = parts.framing.drops_last = false;
     return parts;
@@ -60,7 +62,7 @@ struct audio_inverse::state {
         const std::size_t channel_bytes = layout.window_size * sizeof(double) + size * sizeof(float);
         detail::require_memory(double(channel_bytes * (channels + 2)) + double(size) * detail::transform_bytes,
                                parts.size_text());
-        detail::window_function shape(parts.window.shape, layout.window_size, parts.window.kaiser_beta);
+        detail::window_function shape = parts.window.weights(layout.window_size);
         detail::require_weight_everywhere(shape.weights, layout, is_padded);
         const detail::audio_gain gain(shape, parts.normalization, parts.input);
         window = std::move(shape.weights);

@@ -22,6 +22,7 @@ double interval_of(const option_set& options, unsigned rate) {
 source_parts source_for(const option_set& options, const audio_format& format) {
     source_parts source(options, format, band_part::every_bin(format.rate), false);
     source.framing.edges = padding::zeros;
+    source.framing.rule = frame_rule::standard;
     source.framing.drops_last = false;
     if (option<std::size_t>(options, "hop-size") == 0)
         source.framing.hop_size =
@@ -53,9 +54,8 @@ struct meter_parts {
 struct audio_meter::state {
     explicit state(const detail::meter_parts& parts)
         : banded(parts.banded), unit(parts.scale), interval(parts.interval), channels(parts.bins.layout.channels),
-          spectra(parts.bins), bands(banded, detail::window_function(banded.window.shape, banded.framing.window_size,
-                                                                     banded.window.kaiser_beta)
-                                                 .noise_bandwidth(banded.framing.fft_size)),
+          spectra(parts.bins),
+          bands(banded, banded.window.weights(banded.framing.window_size).noise_bandwidth(banded.framing.fft_size)),
           summariser(banded), frame(parts.bins.frame_size()), sums(frame.size()), channel_power(bands.input_size()),
           mean_power(parts.bins.layout.frequencies.size()), levels(channels * bands.size()) {}
 

@@ -1,6 +1,7 @@
 #include <kfft/audio_packer.hpp>
 
-#include "audio/numbers_plan.hpp"
+#include "audio/band_norm.hpp"
+#include "audio/feature_stream.hpp"
 #include "options/limits.hpp"
 
 #include <algorithm>
@@ -9,36 +10,101 @@
 namespace kfft {
 
 using detail::numbers_plan;
+using detail::tensor_fill;
+
+namespace {
+
+/// A packet of this many frames is meant to hold a whole clip, and not to cut a stream into pieces.
+constexpr std::size_t clip_frames = 100000;
+
+}  // namespace
 
 struct audio_packer::state {
     state(const audio_layout& planned, packing last_packet)
-        : layout(planned), packet(numbers_plan::of(layout).packet), spectra(numbers_plan::of(layout).spectra),
-          timing(spectra.parts().layout.timing), frame_size(spectra.parts().frame_size()),
-          is_filled(last_packet == packing::filled), is_padded(spectra.parts().source.framing.edges != padding::none),
-          marks_every_end(is_padded && spectra.parts().scale.unit == unit::complex) {}
+        : layout(planned), packet(plan().packet), features(plan()), timing(plan().spectra.layout.timing),
+          frame_size(layout.frame_size()), is_filled(last_packet == packing::filled),
+          is_padded(plan().spectra.source.framing.edges != padding::none),
+          marks_every_end(is_padded && plan().spectra.scale.unit == unit::complex) {}
 
-    [[nodiscard]] bool has_further_frame() const { return timing.count(samples) > sent + held; }
+    [[nodiscard]] const numbers_plan& plan() const { return numbers_plan::of(layout); }
+
+    [[nodiscard]] bool has_further_frame() const { return timing.count(samples + appended) > sent + held; }
+
+    /// A model that takes a fixed count of frames gets them even for a stream that is too short to have one.
+    [[nodiscard]] bool owes_empty_packet() const {
+        return is_finished && is_filled && plan().fill == tensor_fill::constant && samples != 0 && !has_sent;
+    }
 
     [[nodiscard]] bool is_complete() const {
         if (is_finished && !has_further_frame())
-            return held != 0;
+            return held != 0 || owes_empty_packet();
         // The inverse needs the last packet marked, so complex values wait until another frame is sure to follow.
         return held == packet.frames && (!marks_every_end || has_further_frame());
     }
 
+    /// The fewest zeros after which the stream ends exactly with a packet.
+    [[nodiscard]] std::uint64_t zeros_to_fill() const {
+        const std::uint64_t period = packet.frames * std::uint64_t{timing.hop_size};
+        const std::uint64_t first_end = timing.shortest + period - timing.hop_size;
+        return samples <= first_end ? first_end - samples : (period - (samples - first_end) % period) % period;
+    }
+
+    void finish() {
+        if (std::exchange(is_finished, true))
+            return;
+        if (is_filled && plan().fill == tensor_fill::samples && samples != 0)
+            zeros_due = appended = zeros_to_fill();
+        if (zeros_due == 0)
+            features.finish();
+    }
+
+    void collect(std::span<float> values) {
+        for (;;) {
+            held += features.next(values.subspan(held * frame_size));
+            if (zeros_due == 0 || held == packet.frames || features.progress().stopped())
+                return;
+            zeros_due -= features.push({.planes = {}, .offset = 0, .length = zeros_due});
+            if (zeros_due == 0)
+                features.finish();
+        }
+    }
+
     void close(std::span<float> values) {
+        const bool fills_with_constant = is_filled && plan().fill == tensor_fill::constant;
+        const std::span<float> analysed =
+            values.first((is_filled && !fills_with_constant ? packet.frames : held) * frame_size);
+        const std::uint64_t own_frames = timing.count(samples);
+        frame_count = std::min<std::uint64_t>(held, own_frames - std::min(own_frames, sent));
         value_count = (is_filled ? packet.frames : held) * frame_size;
-        if (value_count > held * frame_size)
-            spectra.fill_with_silence(values.first(value_count).subspan(held * frame_size));
-        detail::clamp_under_peak(values.first(value_count), packet.clamp_depth);
+
+        features.close(analysed, held);
+        detail::normalize_bands(packet.norm, analysed, frame_size, frame_count);
+        std::fill(values.data() + analysed.size(), values.data() + value_count,
+                  static_cast<float>(plan().spectra.scale.offset));
+
         ends_stream = is_padded && is_finished && !has_further_frame();
-        frame_count = std::exchange(held, 0);
-        sent += frame_count;
+        first_frame = sent;
+        sent += std::exchange(held, 0);
+        has_sent = true;
+        is_cut = is_cut || first_frame != 0;
+    }
+
+    [[nodiscard]] std::optional<std::string> cut_clip_warning() {
+        const bool spans_packet = packet.norm != detail::band_norm::none || packet.clamp_depth != 0;
+        if (!is_cut || packet.frames < clip_frames || !spans_packet || std::exchange(told_of_cut, true))
+            return std::nullopt;
+        const bool normalizes = packet.norm != detail::band_norm::none;
+        const std::uint64_t seconds = packet.frames * std::uint64_t{timing.hop_size} / plan().spectra.source.rate();
+        return "the audio is longer than the " + std::to_string(seconds) + " s that " +
+               detail::named("frames-per-buffer", packet.frames) + " holds, so " +
+               (normalizes ? "band-norm" : "peak-clamp") +
+               " works on each part by itself and not on the whole clip; raise frames-per-buffer, or set " +
+               (normalizes ? "band-norm=none" : "peak-clamp=0") + " for values that depend on no later sound";
     }
 
     audio_layout layout;
     detail::packet_part packet;
-    detail::audio_spectra spectra;
+    detail::feature_stream features;
     detail::frame_timing timing;
     std::size_t frame_size;
     bool is_filled;
@@ -49,9 +115,18 @@ struct audio_packer::state {
     std::uint64_t samples = 0;
     std::uint64_t sent = 0;
     std::size_t held = 0;
+    bool has_sent = false;
     bool is_finished = false;
+    // The zeros that follow the samples to fill a tensor, and those of them that are still to be pushed.
+    std::uint64_t appended = 0;
+    std::uint64_t zeros_due = 0;
+
+    // Whether any stream has gone on past one packet, and whether the user has heard of it.
+    bool is_cut = false;
+    bool told_of_cut = false;
 
     // Of the latest packet.
+    std::uint64_t first_frame = 0;
     std::size_t value_count = 0;
     std::size_t frame_count = 0;
     bool ends_stream = false;
@@ -68,47 +143,47 @@ audio_packer::~audio_packer() = default;
 bool audio_packer::adapt(const option_set& options, const audio_format& format) {
     const audio_layout layout(options, format);
     const numbers_plan& plan = numbers_plan::of(layout);
-    if (!state_->spectra.can_adapt(plan.spectra) || plan.spectra.scale != state_->spectra.parts().scale ||
-        plan.packet != state_->packet)
+    if (plan.packet != state_->packet || !state_->features.adapt(plan))
         return false;
-    state_->spectra.adapt(plan.spectra);
     state_->layout = layout;
     return true;
 }
 
 void audio_packer::stop_when(std::function<bool()> is_unwanted) {
-    state_->spectra.progress().stop_when(std::move(is_unwanted));
+    state_->features.progress().stop_when(std::move(is_unwanted));
 }
 
 std::size_t audio_packer::push(const audio_block& block) {
-    const std::size_t taken = state_->spectra.push(block);
+    if (state_->is_finished && !state_->features.progress().stopped())
+        throw detail::settings_error("samples were pushed after finish(); call reset() first");
+    const std::size_t taken = state_->features.push(block);
     state_->samples += taken;
     return taken;
 }
 
 void audio_packer::finish() {
-    state_->spectra.finish();
-    state_->is_finished = true;
+    state_->finish();
 }
 
 bool audio_packer::next(std::span<float> values) {
     state& self = *state_;
     detail::require_room("a packet", packet_size(), values.size());
-    self.held += self.spectra.next(values.first(packet_size()).subspan(self.held * self.frame_size));
-    if (self.spectra.progress().stopped() || !self.is_complete())
+    self.collect(values.first(packet_size()));
+    if (self.features.progress().stopped() || !self.is_complete())
         return false;
     self.close(values);
-    return true;
+    return !self.features.progress().stopped();
 }
 
 bool audio_packer::has_frames() const {
-    return state_->held != 0 || state_->has_further_frame();
+    return state_->held != 0 || state_->has_further_frame() || state_->owes_empty_packet();
 }
 
 void audio_packer::reset() {
-    state_->spectra.reset();
-    state_->samples = state_->sent = state_->held = state_->frame_count = 0;
-    state_->is_finished = false;
+    state_->features.reset();
+    state_->samples = state_->sent = state_->held = state_->appended = state_->zeros_due = 0;
+    state_->first_frame = state_->frame_count = 0;
+    state_->has_sent = state_->is_finished = false;
 }
 
 std::size_t audio_packer::value_count() const {
@@ -116,7 +191,7 @@ std::size_t audio_packer::value_count() const {
 }
 
 std::uint64_t audio_packer::first_frame() const {
-    return state_->sent - state_->frame_count;
+    return state_->first_frame;
 }
 
 std::size_t audio_packer::frame_count() const {
@@ -128,7 +203,9 @@ bool audio_packer::ends_stream() const {
 }
 
 std::uint64_t audio_packer::end_sample() const {
-    return state_->ends_stream ? state_->samples : state_->timing.centre_of(state_->sent);
+    const state& self = *state_;
+    return self.ends_stream || self.frame_count == 0 ? self.samples
+                                                     : self.timing.centre_of(self.first_frame + self.frame_count);
 }
 
 const audio_layout& audio_packer::layout() const {
@@ -148,11 +225,13 @@ std::uint64_t audio_packer::latency() const {
 }
 
 std::string audio_packer::active_backend() const {
-    return state_->spectra.active_backend();
+    return state_->features.spectra().active_backend();
 }
 
 std::optional<std::string> audio_packer::take_warning() {
-    return state_->spectra.take_warning();
+    if (auto warning = state_->cut_clip_warning())
+        return warning;
+    return state_->features.take_warning();
 }
 
 }  // namespace kfft

@@ -1,6 +1,7 @@
 #include "audio/band_map.hpp"
 
 #include "fft/errors.hpp"
+#include "fft/vector_math.hpp"
 #include "options/limits.hpp"
 
 #include <algorithm>
@@ -114,7 +115,7 @@ std::vector<double> centres_of(const source_parts& parts) {
 }
 
 band_map::band_map(const source_parts& parts, double noise_bandwidth)
-    : bins_(parts.framing.fft_size / 2 + 1), frequencies_(centres_of(parts)) {
+    : bins_(parts.framing.fft_size / 2 + 1), frequencies_(centres_of(parts)), root_guard_(parts.bands.root_guard) {
     if (parts.bands.count == 0)
         first_bin_ = std::llround(frequencies_.front() * static_cast<double>(parts.framing.fft_size) / parts.rate());
     const auto bands = make_bands(parts, noise_bandwidth);
@@ -139,7 +140,9 @@ void band_map::add_group(std::span<const band> bands) {
     }
 }
 
-void band_map::apply(const float* power, float* out) const {
+void band_map::apply(float* power, float* out) const {
+    if (root_guard_)
+        take_roots({power, bins_}, static_cast<float>(*root_guard_));
     if (groups_.empty())
         std::copy_n(power + first_bin_, size(), out);
     else

@@ -23,15 +23,15 @@ public:
     /// `noise_bandwidth` is the window's, in bins. Throws kfft::error if no bin lies within the limits.
     band_map(const source_parts& parts, double noise_bandwidth);
 
-    /// Reads input_size() values and writes size().
-    void apply(const float* power, float* out) const;
+    /// Reads input_size() values and writes size(). The former may be changed.
+    void apply(float* power, float* out) const;
 
     /// The count of bins, rounded up to a multiple of 4. The extra values only have to be finite.
     [[nodiscard]] std::size_t input_size() const { return (bins_ + 3) / 4 * 4; }
     [[nodiscard]] std::size_t size() const { return frequencies_.size(); }
     [[nodiscard]] std::span<const double> frequencies() const { return frequencies_; }
     /// Whether apply() would only copy every bin.
-    [[nodiscard]] bool is_identity() const { return groups_.empty() && size() == bins_; }
+    [[nodiscard]] bool is_identity() const { return groups_.empty() && size() == bins_ && !root_guard_; }
 
 private:
     /// Four bands, padded to one length, whose sums leave in one vector. Most bands are only a few bins wide, so
@@ -46,6 +46,7 @@ private:
     std::size_t bins_;
     std::size_t first_bin_ = 0;
     std::vector<double> frequencies_;
+    std::optional<double> root_guard_;
     std::vector<group> groups_;
     aligned_floats weights_;
 };

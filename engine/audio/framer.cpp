@@ -15,17 +15,38 @@ constexpr std::size_t history = 2;
 
 framing::framing(const framing_part& part)
     : frame_timing{.hop_size = part.hop_size, .shortest = part.window_size}, window_size(part.window_size),
-      offset((part.fft_size - window_size) / 2), reflect(part.edges == padding::reflect) {
-    if (part.edges == padding::none) {
-        first_centre = window_size / 2;
-    } else {
-        lead = part.fft_size / 2 - offset;
-        shortest = part.fft_size % 2;
+      offset((part.fft_size - window_size) / 2), reflect(part.edges == padding::reflect),
+      repeats_edge(part.repeats_edge) {
+    // A window's centre is that of its transform, or its own where a tool puts no zeros in front of it.
+    std::size_t to_centre = part.fft_size / 2 - offset;
+    switch (part.rule) {
+    case frame_rule::standard:
+        if (part.edges == padding::none)
+            first_centre = to_centre = window_size / 2;
+        else
+            shortest = part.fft_size % 2;
+        break;
+    case frame_rule::librosa:
+        first_centre = part.fft_size / 2;
+        shortest = part.fft_size;
+        break;
+    case frame_rule::kaldi:
+        to_centre = window_size / 2;
+        first_centre = hop_size / 2;
+        shortest = hop_size - first_centre;
+        break;
+    case frame_rule::hifigan:
+        // Each end gets (fft-size - hop-size) / 2 samples, rounded down.
+        shortest = hop_size + (part.fft_size + hop_size) % 2;
+        first_centre = shortest / 2;
+        break;
     }
+    lead = to_centre - std::min(to_centre, first_centre);
+    skip = first_centre - std::min(to_centre, first_centre);
     if (part.drops_last)
         shortest += hop_size;
-    steady_lookahead = std::max({window_size - lead, std::size_t{1}, shortest}) - first_centre;
-    lookahead = std::max(steady_lookahead, reflect ? lead + 1 : 0);
+    steady_lookahead = std::max({skip + window_size - lead, std::size_t{1}, shortest}) - first_centre;
+    lookahead = std::max(first_centre + steady_lookahead, reflect ? lead + 1 : 0) - first_centre;
 }
 
 std::size_t framer::capacity_for(const framing& layout) {
@@ -40,7 +61,8 @@ framer::framer(const framing& layout, std::size_t channels)
 }
 
 void framer::reset() {
-    base_ = next_ = length_ = 0;
+    base_ = length_ = 0;
+    next_ = layout_.skip;
     end_ = layout_.lead;
     finished_ = false;
     for (std::size_t channel = 0; channel < channels_; ++channel)
@@ -88,12 +110,23 @@ void framer::drop_used() {
     base_ = keep;
 }
 
-void framer::reflect_start() {
-    const std::size_t count = std::min<std::uint64_t>(layout_.lead, length_ - 1);
-    for (std::size_t channel = 0; channel < channels_; ++channel) {
-        float* first = at(channel, layout_.lead);
-        std::reverse_copy(first + 1, first + 1 + count, first - count);
+/// The padding at `distance` samples from the first or the last one.
+float framer::sample_beyond(std::size_t channel, std::uint64_t distance, bool at_end) {
+    std::uint64_t inward = distance;
+    if (layout_.repeats_edge) {
+        // As in Kaldi, a stream that is shorter than its padding is mirrored again and again.
+        inward = (distance - 1) % (2 * length_);
+        inward = std::min(inward, 2 * length_ - 1 - inward);
     }
+    if (!layout_.reflect || inward >= length_)
+        return 0;
+    return *at(channel, layout_.lead + (at_end ? length_ - 1 - inward : inward));
+}
+
+void framer::reflect_start() {
+    for (std::size_t channel = 0; channel < channels_; ++channel)
+        for (std::size_t distance = 1; distance <= layout_.lead; ++distance)
+            *at(channel, layout_.lead - distance) = sample_beyond(channel, distance, false);
 }
 
 void framer::pad_end(std::uint64_t until) {
@@ -101,10 +134,8 @@ void framer::pad_end(std::uint64_t until) {
         drop_used();
     const std::uint64_t last = layout_.lead + length_ - 1;
     for (std::size_t channel = 0; channel < channels_; ++channel)
-        for (std::uint64_t position = end_; position < until; ++position) {
-            const std::uint64_t beyond = position - last;
-            *at(channel, position) = layout_.reflect && beyond < length_ ? *at(channel, last - beyond) : 0.0F;
-        }
+        for (std::uint64_t position = end_; position < until; ++position)
+            *at(channel, position) = sample_beyond(channel, position - last, true);
     end_ = until;
 }
 

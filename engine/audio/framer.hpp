@@ -14,9 +14,11 @@ struct framing : frame_timing {
     std::size_t window_size;
     /// The zeros in front of a window that is shorter than the transform.
     std::size_t offset;
-    /// Padding before the stream: window k starts at sample k × hop_size - lead.
+    /// Padding before the stream: window k starts at sample k × hop_size - lead + skip. One of the two is 0.
     std::size_t lead = 0;
+    std::size_t skip = 0;
     bool reflect;
+    bool repeats_edge;
 };
 
 /// Consecutive windows of every channel, where they lie in a framer.
@@ -59,8 +61,9 @@ private:
     [[nodiscard]] float* at(std::size_t channel, std::uint64_t position) {
         return samples_.data() + channel * capacity_ + (position - base_);
     }
-    [[nodiscard]] bool has_window() const { return length_ != 0 && length_ >= next_ + layout_.shortest; }
+    [[nodiscard]] bool has_window() const { return length_ != 0 && length_ + layout_.skip >= next_ + layout_.shortest; }
     void drop_used();
+    [[nodiscard]] float sample_beyond(std::size_t channel, std::uint64_t distance, bool at_end);
     void reflect_start();
     void pad_end(std::uint64_t until);
 

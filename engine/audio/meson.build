@@ -6,6 +6,9 @@ core_sources += files(
   'audio_meter.cpp',
   'audio_packer.cpp',
   'band_map.cpp',
+  'band_norm.cpp',
+  'cepstrum.cpp',
+  'feature_stream.cpp',
   'framer.cpp',
   'inverse_transform.cpp',
   'reassigned_source.cpp',
@@ -15,5 +18,6 @@ core_sources += files(
   'spectrum_summary.cpp',
   'stft_source.cpp',
   'unit_scale.cpp',
+  'window_energy.cpp',
   'window_stream.cpp',
 )

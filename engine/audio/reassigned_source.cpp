@@ -120,7 +120,7 @@ private:
 
     void make_transforms(const provider& backend) {
         const std::size_t size = parts_.framing.window_size;
-        const window_function window(parts_.window.shape, size, parts_.window.kaiser_beta);
+        const window_function window = parts_.window.weights(size);
         const audio_gain gain(window, parts_.normalization, parts_.input);
         const std::size_t centre = size / 2;
         const auto weight = [&](std::size_t i) { return i < size ? window.weights[i] : 0.0; };

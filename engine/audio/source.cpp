@@ -25,7 +25,7 @@ constexpr source_row sources[] = {
 source_parts::source_parts(const option_set& options, const audio_format& format, const band_part& resolved_bands,
                            bool with_phases)
     : input(input_part::of(options, format, with_phases)), framing(framing_part::of(options)),
-      window(window_part::of(options)), normalization(option<kfft::normalization>(options, "normalization")),
+      window(window_part::of_audio(options)), normalization(option<kfft::normalization>(options, "normalization")),
       bands(resolved_bands) {}
 
 std::string source_parts::size_text() const {
@@ -35,7 +35,7 @@ std::string source_parts::size_text() const {
 double source_parts::full_scale_level() const {
     // A window's sums grow in proportion to its length, so a short one stands in for one that is slow to compute.
     const std::size_t length = std::min<std::size_t>(framing.window_size, 256);
-    window_function model(window.shape, length, window.kaiser_beta);
+    window_function model = window.weights(length);
     const double times_longer = static_cast<double>(framing.window_size) / static_cast<double>(length);
     model.sum *= times_longer;
     model.sum_of_squares *= times_longer;

@@ -38,8 +38,7 @@ summariser::summariser(const source_parts& parts)
     earlier_magnitudes_.resize(last_bin - first_bin_ + 1);
     logarithms_.resize(earlier_magnitudes_.size());
 
-    const window_function window(parts.window.shape, std::min(sizes.window_size, longest_model),
-                                 parts.window.kaiser_beta);
+    const window_function window = parts.window.weights(std::min(sizes.window_size, longest_model));
     const double cycles_per_bin = static_cast<double>(sizes.window_size) / static_cast<double>(sizes.fft_size);
     for (std::size_t i = 0; i < responses_.size(); ++i) {
         const double distance = 0.5 * static_cast<double>(i) / static_cast<double>(responses_.size() - 1);

@@ -62,8 +62,7 @@ private:
 class stft_source final : public audio_source {
 public:
     stft_source(const source_parts& parts, checkpoint& progress)
-        : stft_source(parts, progress,
-                      window_function(parts.window.shape, parts.framing.window_size, parts.window.kaiser_beta)) {}
+        : stft_source(parts, progress, parts.window.weights(parts.framing.window_size)) {}
 
     std::size_t push(const audio_block& block) override { return stream_.push(block); }
     void finish() override { stream_.finish(); }

@@ -22,6 +22,8 @@ private:
     float floor_;
     float per_doubling_;
     float offset_;
+    bool adds_floor_;
+    bool takes_magnitudes_;
 };
 
 /// Raises values to `depth` under the highest of them. A depth of 0 changes nothing.

@@ -1,32 +1,29 @@
 #include "audio/window_stream.hpp"
 
+#include "fft/vector_math.hpp"
+
 #include <algorithm>
-#include <array>
-#include <numeric>
 #include <span>
+#include <utility>
 
 namespace kfft::detail {
 namespace {
 
 constexpr std::size_t downmix_step = 2048;
 
-float mean_of(std::span<const float> samples) {
-    std::array<double, 8> sums{};
-    std::size_t i = 0;
-    for (; i + sums.size() <= samples.size(); i += sums.size())
-        for (std::size_t lane = 0; lane < sums.size(); ++lane)
-            sums[lane] += samples[i + lane];
-    for (; i < samples.size(); ++i)
-        sums[0] += samples[i];
-    return static_cast<float>(std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(samples.size()));
-}
-
 }  // namespace
 
 window_stream::window_stream(const input_part& input, const framing_part& windows)
-    : converter_(input.format), framer_(framing(windows), input.transformed()), input_channels_(input.format.channels) {
-    if (channels() != input_channels_)
+    : converter_(input.format), framer_(framing(windows), input.transformed()), input_channels_(input.format.channels),
+      first_channel_(input.only_channel.value_or(0)), pre_emphasis_(static_cast<float>(input.pre_emphasis)),
+      latest_(input.emphasises_stream ? channels() : 0) {
+    if (channels() != input_channels_ && !input.only_channel)
         other_channel_.resize(downmix_step);
+}
+
+void window_stream::reset() {
+    framer_.reset();
+    std::fill(latest_.begin(), latest_.end(), 0.0F);
 }
 
 std::size_t window_stream::push(const audio_block& block) {
@@ -34,11 +31,21 @@ std::size_t window_stream::push(const audio_block& block) {
     audio_block part = block;
     part.length = std::min({block.length, framer_.make_room(), mixes ? downmix_step : block.length});
     for (unsigned channel = 0; channel < channels(); ++channel)
-        all_valid_ &= converter_.convert(part, channel, framer_.tail(channel));
+        all_valid_ &= converter_.convert(part, first_channel_ + channel, framer_.tail(channel));
     if (mixes)
         add_other_channels(part);
+    if (part.length != 0)
+        emphasise(part.length);
     framer_.commit(part.length);
     return part.length;
+}
+
+void window_stream::emphasise(std::size_t count) {
+    for (std::size_t channel = 0; channel < latest_.size(); ++channel) {
+        float* samples = framer_.tail(channel);
+        const float before = std::exchange(latest_[channel], samples[count - 1]);
+        pre_emphasise({samples, count}, samples, before, 0, pre_emphasis_);
+    }
 }
 
 void window_stream::add_other_channels(const audio_block& block) {
@@ -60,19 +67,15 @@ std::optional<std::string> window_stream::take_warning() {
 
 window_conditioner::window_conditioner(const input_part& input, const framing_part& windows)
     : window_size_(windows.window_size), offset_(framing(windows).offset), removes_mean_(input.removes_mean),
-      pre_emphasis_(static_cast<float>(input.pre_emphasis)) {
+      pre_emphasis_(input.emphasises_stream ? 0 : static_cast<float>(input.pre_emphasis)) {
     if (removes_mean_ || pre_emphasis_ != 0 || window_size_ != windows.fft_size)
         padded_.resize(windows.fft_size);
 }
 
 const float* window_conditioner::rewrite(const float* window) {
-    float* out = padded_.data() + offset_;
-    const float mean = removes_mean_ ? mean_of({window, window_size_}) : 0;
-    const float emphasis = pre_emphasis_;
+    const std::span samples(window, window_size_);
     // As in Kaldi, a window's first sample stands in for the one before it.
-    out[0] = (window[0] - mean) * (1 - emphasis);
-    for (std::size_t i = 1; i < window_size_; ++i)
-        out[i] = (window[i] - mean) - emphasis * (window[i - 1] - mean);
+    pre_emphasise(samples, padded_.data() + offset_, window[0], removes_mean_ ? mean_of(samples) : 0, pre_emphasis_);
     return padded_.data();
 }
 

@@ -5,10 +5,12 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace kfft::detail {
 
-/// Stored samples in, windows out: converts, downmixes and frames. Used like audio_source. One thread at a time.
+/// Stored samples in, windows out: converts, downmixes, pre-emphasises the stream and frames. Used like audio_source.
+/// One thread at a time.
 class window_stream {
 public:
     window_stream(const input_part& input, const framing_part& windows);
@@ -17,7 +19,7 @@ public:
     [[nodiscard]] std::size_t push(const audio_block& block);
     void finish() { framer_.finish(); }
     [[nodiscard]] window_batch take(std::size_t most) { return framer_.take(most); }
-    void reset() { framer_.reset(); }
+    void reset();
 
     /// 1 for a downmix, else the input's.
     [[nodiscard]] std::size_t channels() const { return framer_.channels(); }
@@ -27,11 +29,16 @@ public:
 
 private:
     void add_other_channels(const audio_block& block);
+    void emphasise(std::size_t count);
 
     sample_converter converter_;
     framer framer_;
     unsigned input_channels_;
+    unsigned first_channel_;
     aligned_floats other_channel_;
+    float pre_emphasis_;
+    /// Each channel's latest sample as it came. Empty unless the stream is pre-emphasised.
+    std::vector<float> latest_;
     bool all_valid_ = true;
     bool warned_ = false;
 };

@@ -92,14 +92,17 @@ const window_row& row_of(window_shape shape) {
     throw settings_error("there is no window number " + std::to_string(static_cast<int>(shape)));
 }
 
-window_function::window_function(window_shape shape, std::size_t size, double kaiser_beta) : weights(size, 1.0) {
+window_function::window_function(window_shape shape, std::size_t size, double kaiser_beta, window_variant variant)
+    : weights(size, 1.0) {
     if (size > 1) {
         const window_row& window = row_of(shape);
-        const std::size_t period = window.is_symmetric ? size - 1 : size;
+        const std::size_t period = window.is_symmetric || variant.is_symmetric ? size - 1 : size;
         const double peak = window.takes_beta ? window.weight(0.5, kaiser_beta) : 1;
         for (std::size_t i = 0; i < size; ++i) {
             const double position = static_cast<double>(i) / static_cast<double>(period);
             weights[i] = 2 * i <= period ? window.weight(position, kaiser_beta) / peak : weights[period - i];
+            if (variant.second_harmonic != 0 && 2 * i <= period)
+                weights[i] += variant.second_harmonic * cosine_sum({1, 0, -1}, position);
         }
     }
     for (const double weight : weights) {

@@ -26,10 +26,18 @@ struct window_row {
 /// Throws kfft::error for a value that names no window.
 [[nodiscard]] KFFT_EXPORT const window_row& row_of(window_shape);
 
+/// How the windows of some audio tools depart from the usual ones.
+struct window_variant {
+    bool is_symmetric = false;
+    /// Adds this many times 1 - cos(2x), which moves the constant of Blackman's window.
+    double second_harmonic = 0;
+    friend bool operator==(const window_variant&, const window_variant&) = default;
+};
+
 /// A window's weights, with the sums that normalization needs. A length of 1 is 1.
 struct window_function {
     /// Throws kfft::error if the weights add up to nothing.
-    window_function(window_shape shape, std::size_t size, double kaiser_beta);
+    window_function(window_shape shape, std::size_t size, double kaiser_beta, window_variant variant = {});
 
     /// How many bins of a transform of this size a tone's power spreads over.
     [[nodiscard]] double noise_bandwidth(std::size_t fft_size) const {

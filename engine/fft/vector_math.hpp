@@ -16,4 +16,21 @@ KFFT_EXPORT void scaled_log2(std::span<const float> values, float* out, float fl
 /// 10 log10(max(power, power_floor)), which is exactly -200 at the floor.
 void power_to_decibels(std::span<const float> power, float* out);
 
+/// scale × log2(value + addend) + offset, for values of 0 or more and an addend that is a normal number.
+void scaled_log2_of_sum(std::span<const float> values, float* out, float addend, float scale, float offset);
+
+/// value = √(value + addend).
+void take_roots(std::span<float> values, float addend);
+/// value = max(value, lowest).
+void raise_to(std::span<float> values, float lowest);
+
+// These take at least one value.
+[[nodiscard]] float highest_of(std::span<const float> values);
+[[nodiscard]] float mean_of(std::span<const float> values);
+/// out[n] = (x[n] - origin) - factor × (x[n-1] - origin), where x[-1] is `before`.
+void pre_emphasise(std::span<const float> x, float* out, float before, float origin, float factor);
+
+/// Σ factors[i] × row i of a matrix. Its rows are as long as `out`, which is a multiple of 16 and no input.
+void mix_rows(std::span<const float> factors, const float* rows, std::span<float> out);
+
 }  // namespace kfft::detail

@@ -20,19 +20,30 @@ input_part input_part::of(const option_set& options, const audio_format& format,
     auto channels = option<channel_mode>(options, "channel-mode");
     if (format.channels == 1 || (with_phases && channels == channel_mode::average))
         channels = channel_mode::separate;
+    const auto chosen = option<unsigned>(options, "input-channel");
+    if (chosen > format.channels)
+        throw settings_error(named("input-channel", chosen) + " is more than the audio's " +
+                             named("count of channels", format.channels) + "; lower it, or set it to 0 for all");
+    const bool picks_one = chosen != 0 && format.channels > 1;
+    const auto emphasis = option<double>(options, "pre-emphasis");
     return {.format = format,
-            .channels = channels,
+            .channels = picks_one ? channel_mode::downmix : channels,
             .gain = option<double>(options, "input-gain"),
             .removes_mean = option<detrend>(options, "detrend") == detrend::mean,
-            .pre_emphasis = option<double>(options, "pre-emphasis")};
+            .pre_emphasis = emphasis,
+            .emphasises_stream = emphasis != 0 && options.text("pre-emphasis-span") == "stream",
+            .only_channel = picks_one ? std::optional(chosen - 1) : std::nullopt};
 }
 
 framing_part framing_part::of(const option_set& options) {
+    // The released enumeration has no name for this padding.
+    const bool repeats_edge = options.text("padding") == "symmetric";
     framing_part part{.fft_size = option<std::size_t>(options, "fft-size"),
                       .window_size = option<std::size_t>(options, "window-size"),
                       .hop_size = option<std::size_t>(options, "hop-size"),
-                      .edges = option<padding>(options, "padding"),
-                      .drops_last = option<bool>(options, "drop-last-frame")};
+                      .edges = repeats_edge ? padding::reflect : option<padding>(options, "padding"),
+                      .drops_last = option<bool>(options, "drop-last-frame"),
+                      .repeats_edge = repeats_edge};
     if (part.window_size > part.fft_size)
         throw settings_error(named("window-size", part.window_size) + " is larger than " +
                              named("fft-size", part.fft_size) + "; raise fft-size or set window-size=0");
@@ -40,6 +51,12 @@ framing_part framing_part::of(const option_set& options) {
         part.window_size = part.fft_size;
     if (part.hop_size == 0)
         part.hop_size = std::max<std::size_t>(1, part.window_size / 4);
+
+    const auto rule = option<frame_rule>(options, "framing");
+    if (part.edges != padding::none)
+        part.rule = rule == frame_rule::librosa ? frame_rule::standard : rule;
+    else if ((rule == frame_rule::librosa || rule == frame_rule::hifigan) && part.window_size < part.fft_size)
+        part.rule = frame_rule::librosa;
     return part;
 }
 
@@ -91,20 +108,19 @@ frequency_extent band_part::extent() const {
     return {scale, scale.hz_at(low + half_pitch), scale.hz_at(high - half_pitch)};
 }
 
-scale_part scale_part::of(const option_set& options) {
+scale_part scale_part::of(const option_set& options, bool takes_magnitudes) {
     const auto kind = option<log_kind>(options, "log-kind");
-    const double per_decade = kind == log_kind::db ? 10 : kind == log_kind::ln ? std::numbers::ln10 : 1;
+    const double decibels = takes_magnitudes ? 20 : 10;
+    const double per_decade = kind == log_kind::db ? decibels : kind == log_kind::ln ? std::numbers::ln10 : 1;
     const scale_part part{.unit = option<kfft::unit>(options, "unit"),
                           .per_decade = option<double>(options, "log-scale") * per_decade,
                           .floor = option<double>(options, "log-floor"),
-                          .offset = option<double>(options, "log-offset")};
-    return part.unit == unit::db ? part : scale_part{part.unit};
-}
-
-packet_part packet_part::of(const option_set& options, const scale_part& scale) {
-    const auto clamp = option<double>(options, "peak-clamp");
-    return {option<std::size_t>(options, "frames-per-buffer"),
-            scale.unit == unit::db ? scale.per_decade * clamp / 10 : 0};
+                          .offset = option<double>(options, "log-offset"),
+                          .adds_floor = options.text("log-guard") == "add",
+                          .takes_magnitudes = takes_magnitudes};
+    if (part.unit == unit::db)
+        return part;
+    return {.unit = part.unit, .takes_magnitudes = takes_magnitudes && !part.has_phases()};
 }
 
 }  // namespace kfft::detail

@@ -18,6 +18,10 @@ struct KFFT_EXPORT input_part {
     double gain = 1;
     bool removes_mean = false;
     double pre_emphasis = 0;
+    /// Whether pre-emphasis runs over the stream, and not over each window.
+    bool emphasises_stream = false;
+    /// With this, `channels` is `downmix`: a mix of this channel alone.
+    std::optional<unsigned> only_channel{};
 
     /// Phases cannot be averaged, so `with_phases` keeps channels apart unless they are downmixed.
     [[nodiscard]] static input_part of(const option_set& options, const audio_format& format, bool with_phases);
@@ -27,6 +31,9 @@ struct KFFT_EXPORT input_part {
     friend bool operator==(const input_part&, const input_part&) = default;
 };
 
+/// The choices of the option `framing`.
+enum class frame_rule { standard, librosa, kaldi, hifigan };
+
 /// How the stream is cut into windows. All in samples.
 struct KFFT_EXPORT framing_part {
     std::size_t fft_size = 2048;
@@ -34,6 +41,10 @@ struct KFFT_EXPORT framing_part {
     std::size_t hop_size = 512;
     padding edges = padding::zeros;
     bool drops_last = false;
+    /// With `reflect`, whether the mirror image starts with the edge sample itself.
+    bool repeats_edge = false;
+    /// `librosa` only without padding, and `kaldi` and `hifigan` only with it.
+    frame_rule rule = frame_rule::standard;
 
     [[nodiscard]] static framing_part of(const option_set& options);
     friend bool operator==(const framing_part&, const framing_part&) = default;
@@ -47,6 +58,8 @@ struct KFFT_EXPORT band_part {
     double min_freq = 0;
     double max_freq = 0;
     mel_norm norm = mel_norm::none;
+    /// With this, a source gives sums of √(power + root_guard) in place of power. Only numbers ask for that.
+    std::optional<double> root_guard{};
 
     /// What the options ask for, with 0 for each value that is automatic.
     [[nodiscard]] static band_part asked_by(const option_set& options);
@@ -73,20 +86,14 @@ struct KFFT_EXPORT scale_part {
     double floor = 1e-20;
     double offset = 0;
     std::optional<phase_gate> gate{};
+    /// Whether the floor is added instead.
+    bool adds_floor = false;
+    /// Whether magnitudes come in, in place of power.
+    bool takes_magnitudes = false;
 
-    [[nodiscard]] static scale_part of(const option_set& options);
+    [[nodiscard]] static scale_part of(const option_set& options, bool takes_magnitudes = false);
     [[nodiscard]] bool has_phases() const { return unit == unit::phase || unit == unit::complex; }
     friend bool operator==(const scale_part&, const scale_part&) = default;
-};
-
-/// What spans the frames of one buffer of numbers.
-struct packet_part {
-    std::size_t frames = 1;
-    /// How far under the highest value the others may lie, in the values' own unit; 0 is any depth.
-    double clamp_depth = 0;
-
-    [[nodiscard]] static packet_part of(const option_set& options, const scale_part& scale);
-    friend bool operator==(const packet_part&, const packet_part&) = default;
 };
 
 }  // namespace kfft::detail

@@ -2,6 +2,8 @@
 // changes its result, so an option without effect never looks like a change.
 #pragma once
 
+#include "common/windows.hpp"
+
 #include <kfft/option_set.hpp>
 
 #include <string>
@@ -28,8 +30,12 @@ struct KFFT_EXPORT window_part {
     window_shape shape = window_shape::hann;
     /// 0 unless the shape takes one.
     double kaiser_beta = 0;
+    window_variant variant{};
 
     [[nodiscard]] static window_part of(const option_set& options);
+    /// With the variants that only audio has.
+    [[nodiscard]] static window_part of_audio(const option_set& options);
+    [[nodiscard]] window_function weights(std::size_t size) const { return {shape, size, kaiser_beta, variant}; }
     friend bool operator==(const window_part&, const window_part&) = default;
 };
 

@@ -8,17 +8,36 @@ constexpr preset_row table[] = {
     {"whisper", "Whisper, 80 bands",
      "input-rate=16000 channel-mode=downmix fft-size=400 hop-size=160 padding=reflect drop-last-frame=true "
      "normalization=none freq-scale=mel bands=80 mel-norm=area log-kind=log10 log-floor=1e-10 log-scale=0.25 "
-     "log-offset=1 peak-clamp=80 frames-per-buffer=3000"},
+     "log-offset=1 peak-clamp=80 frames-per-buffer=3000 tensor-fill=samples"},
     {"whisper-128", "Whisper large-v3, 128 bands", "preset=whisper bands=128"},
     {"kaldi", "Kaldi's filter bank, 80 bands",
      "input-rate=16000 input-gain=32768 channel-mode=downmix fft-size=512 window-size=400 hop-size=160 window=povey "
      "padding=none detrend=mean pre-emphasis=0.97 normalization=none freq-scale=mel bands=80 min-freq=20 "
-     "mel-style=kaldi log-kind=ln log-floor=1.1920928955078125e-07"},
+     "mel-style=kaldi log-kind=ln log-floor=1.1920928955078125e-07 symmetric-window=true energy-floor=1"},
     {"librosa", "librosa's melspectrogram",
      "channel-mode=downmix hop-size=512 normalization=none freq-scale=mel bands=128 mel-norm=area unit=power"},
     {"torchaudio", "torchaudio's MelSpectrogram",
      "channel-mode=downmix fft-size=400 hop-size=200 padding=reflect normalization=none freq-scale=mel bands=128 "
      "mel-style=htk unit=power"},
+    {"nemo", "NeMo's models, such as Parakeet, 80 bands",
+     "input-rate=16000 channel-mode=downmix fft-size=512 window-size=400 hop-size=160 symmetric-window=true "
+     "drop-last-frame=true pre-emphasis=0.97 pre-emphasis-span=stream normalization=none freq-scale=mel bands=80 "
+     "mel-norm=area log-kind=ln log-floor=5.9604644775390625e-08 log-guard=add band-norm=mean-std "
+     "frames-per-buffer=131072 tensor-fill=constant"},
+    {"ast", "The Audio Spectrogram Transformer",
+     "preset=kaldi input-gain=1 window=hann bands=128 log-scale=0.1094331986 log-offset=0.4670323625 "
+     "frames-per-buffer=1024 tensor-fill=constant"},
+    {"sherpa", "sherpa-onnx and icefall, 80 bands",
+     "preset=kaldi input-gain=1 padding=symmetric framing=kaldi max-freq=7600"},
+    {"hifigan", "HiFi-GAN's mel spectrogram",
+     "input-rate=22050 channel-mode=downmix fft-size=1024 hop-size=256 padding=reflect framing=hifigan "
+     "normalization=none freq-scale=mel bands=80 max-freq=8000 mel-norm=area band-sum=magnitude root-guard=1e-9 "
+     "log-kind=ln log-floor=1e-5"},
+    // This many frames last 20 minutes at 192 kHz.
+    {"mfcc", "librosa's mfcc",
+     "preset=librosa framing=librosa unit=db log-floor=1e-10 peak-clamp=80 cepstra=20 cepstral-style=librosa "
+     "frames-per-buffer=460000"},
+    {"kaldi-mfcc", "Kaldi's MFCC", "preset=kaldi bands=23 cepstra=13 lifter=22"},
 };
 
 }  // namespace

@@ -122,33 +122,87 @@ std::vector<option_row> make_table() {
     row("padding", "Padding", features,
         choice({{"zeros", "Silence beyond the ends"},
                 {"reflect", "The mirror image beyond the ends"},
-                {"none", "Whole windows only"}}),
-        "What stands in for the samples beyond the ends of the stream. With padding, window k is centred on sample "
-        "k × hop-size; with none, it starts there.");
+                {"none", "Whole windows only"},
+                {"symmetric", "A mirror image that repeats the edge sample"}}),
+        "What stands in for the samples beyond the ends of the stream.");
+    row("framing", "Framing", features,
+        choice({{"default", "Window k is centred on sample k × hop-size, or starts there with padding=none"},
+                {"librosa", "The same, but with padding=none the whole transform starts there"},
+                {"kaldi", "With padding, a window is centred in each hop, also in a last half of one"},
+                {"hifigan", "With padding, a window is centred in each whole hop; without, as librosa"}}),
+        "Whose rule places and counts the windows.", in_caps | undone);
+    row("symmetric-window", "Symmetric window", features, flag(false),
+        "Gives audio a window whose last weight equals its first, instead of a periodic one. Povey's always is.",
+        in_caps | undone);
+    row("blackman-coefficient", "Blackman coefficient", features, number(0.42, 0, 10),
+        "The constant c of the Blackman window for audio, c − 0.5 cos x + (0.5 − c) cos 2x.", in_caps | undone);
     row("frames-per-buffer", "Frames per buffer", features, count(1, 1, limits::frames_per_buffer),
         "How many audio frames each buffer of numbers holds.", refused_late);
     row("input-rate", "Input rate", features, count(0, 0, INT_MAX),
         "The sample rate that the audio must have, and that an element asks upstream for; 0 is any.");
+    row("input-channel", "Input channel", features, count(0, 0, limits::channels),
+        "The one channel to analyse, counted from 1, whatever channel-mode says; 0 is all of them.", in_caps);
     row("input-gain", "Input gain", features, number(1, 1 / limits::input_gain, limits::input_gain),
         "A factor on the samples, whose full scale is 1.", in_caps | undone);
-    row("pre-emphasis", "Pre-emphasis", features, number(0, 0, 1),
-        "The factor a of the filter y[n] = x[n] − a·x[n−1], which is applied within each window.", in_caps | undone);
+    row("pre-emphasis", "Pre-emphasis", features, number(0, 0, 1), "The factor a of the filter y[n] = x[n] − a·x[n−1].",
+        in_caps | undone);
+    row("pre-emphasis-span", "Span of pre-emphasis", features,
+        choice({{"window", "Each window, whose first sample stands in for the one before it"},
+                {"stream", "The stream, before it is padded and cut into windows"}}),
+        "What the filter of pre-emphasis runs over.", in_caps);
     row("drop-last-frame", "Drop the last frame", features, flag(false),
         "Leaves out the last audio frame of the stream.");
     row("mel-norm", "Mel normalization", features,
         choice({{"none", "Triangles of height 1"}, {"area", "Triangles of area 1"}}), "The size of the mel triangles.",
         in_caps);
+    row("band-sum", "Band sum", features, choice({{"power", "Power"}, {"magnitude", "Magnitudes"}}),
+        "What a band adds up. With magnitudes, smoothing, log-kind and log-floor work on that sum in place of power, "
+        "and decibels are 20 log10 of it. Bands of magnitudes need normalization=none.",
+        in_caps);
+    row("root-guard", "Guard under the root", features, number(0, 0, 1),
+        "What band-sum=magnitude adds to a bin's power before it takes the square root.");
     row("log-kind", "Logarithm", features,
         choice({{"db", "10 log10 of power"}, {"log10", "log10 of power"}, {"ln", "The natural logarithm of power"}}),
         "The logarithm that unit=db takes for audio numbers.", in_caps);
     row("log-floor", "Logarithm's floor", features, number(1e-20, limits::log_floor, 1 / limits::log_floor),
         "The least power that enters the logarithm.");
+    row("log-guard", "Logarithm's guard", features,
+        choice({{"max", "log(max(power, log-floor))"}, {"add", "log(power + log-floor)"}}),
+        "How log-floor keeps the logarithm finite.");
     row("log-scale", "Logarithm's scale", features, number(1, 1 / limits::log_factor, limits::log_factor),
         "A factor on the logarithm.", in_caps);
     row("log-offset", "Logarithm's offset", features, number(0, -limits::log_factor, limits::log_factor),
         "What is added to the logarithm after log-scale.", in_caps);
     row("peak-clamp", "Peak clamp", features, number(0, 0, limits::log_factor),
         "Raises values that lie more than this many dB under the highest of their buffer; 0 is off.");
+    row("cepstra", "Cepstral coefficients", features, count(0, 0, limits::bands),
+        "Replaces the bands with this many coefficients of their orthonormal DCT-II; 0 is off.", in_caps);
+    row("lifter", "Lifter", features, number(0, 0, limits::log_factor),
+        "The L in the factor 1 + L/2 · sin(πn/L) on cepstral coefficient n; 0 is off.", in_caps);
+    row("energy", "Energy", features,
+        choice({{"none", "No energy"},
+                {"raw", "After detrend, but before a window is pre-emphasised and weighted"},
+                {"windowed", "After all three"}}),
+        "Adds the natural logarithm of each window's sum of squares: beside the bands, or in place of cepstral "
+        "coefficient 0.",
+        in_caps);
+    row("energy-floor", "Energy's floor", features, number(0, 0, 1 / limits::log_floor),
+        "The least energy that enters its logarithm. Below 2⁻²³, that is the floor.");
+    row("cepstral-style", "Cepstral style", features,
+        choice({{"kaldi", "The energy or coefficient 0 comes first"},
+                {"htk", "It comes last, and coefficient 0 is √2 times as large"},
+                {"librosa", "As kaldi, but the lifter counts n from 1"}}),
+        "Whose conventions the cepstra and the energy follow.", in_caps);
+    row("band-norm", "Band normalization", features,
+        choice({{"none", "Leave the values"},
+                {"mean", "x − mean"},
+                {"mean-std", "(x − mean) / (deviation + 1e-5), with the variance over N − 1"}}),
+        "Normalizes each band or coefficient over the frames of its buffer.", in_caps);
+    row("tensor-fill", "Tensor fill", features,
+        choice({{"silence", "Frames of silence"},
+                {"samples", "The frames of zeros that are appended to the samples"},
+                {"constant", "Values of log-offset, as if each logarithm were 0"}}),
+        "What fills up a stream's last tensor. Plain numbers are never filled.");
 
     row("view", "View", view,
         choice({{"spectrogram", "Scrolling spectrogram, or a frame's 2D spectrum"},

@@ -6,8 +6,6 @@
 #include "options/table.hpp"
 #include "video/settings.hpp"
 
-#include <kfft/audio_layout.hpp>
-
 #include <bit>
 #include <numeric>
 
@@ -85,16 +83,15 @@ caps_ptr video_numbers_caps(const GstCaps* input, option_set options) {
     return caps;
 }
 
-/// NNStreamer lists the innermost dimension first, and four of them suit all its versions.
-caps_ptr tensor_caps(std::vector<std::size_t> sizes, unit kind, std::uint64_t per_second, std::uint64_t divisor) {
-    if (kind == unit::complex)
+tensor_sizes with_parts(tensor_sizes sizes, const option_set& options) {
+    if (detail::option<unit>(options, "unit") == unit::complex)
         sizes.insert(sizes.begin(), 2);
-    sizes.resize(4, 1);
-    std::string dimensions;
-    for (const std::size_t size : sizes)
-        dimensions.append(dimensions.empty() ? "" : ":").append(std::to_string(size));
+    return sizes;
+}
+
+caps_ptr tensor_caps(const tensor_sizes& sizes, std::uint64_t per_second, std::uint64_t divisor) {
     caps_ptr caps = any_tensors_caps();
-    set(caps, "dimensions", dimensions.c_str());
+    set(caps, "dimensions", dimensions_text(sizes).c_str());
     const std::uint64_t common = std::gcd(per_second, divisor);
     if (divisor / common <= G_MAXINT)
         set_fraction(caps, "framerate", int(per_second / common), int(divisor / common));
@@ -119,18 +116,26 @@ caps_ptr numbers_caps_for(const GstCaps* input, const option_set& options) {
                                                 : video_numbers_caps(input, options);
 }
 
+tensor_sizes tensor_sizes_of(const audio_layout& layout) {
+    const auto frames = detail::option<std::size_t>(layout.options(), "frames-per-buffer");
+    return with_parts({layout.frequencies().size(), layout.channels(), frames}, layout.options());
+}
+
+tensor_sizes tensor_sizes_of(const GstVideoInfo& info, const option_set& options) {
+    const std::size_t columns =
+        detail::option<unit>(options, "unit") == unit::complex ? info.width / 2 + 1 : info.width;
+    return with_parts({columns, std::size_t(info.height)}, options);
+}
+
 caps_ptr tensors_caps_for(const GstCaps* input, const option_set& options) {
-    const auto kind = detail::option<unit>(options, "unit");
     if (has_media_type(input, "audio/x-raw")) {
         const audio_format format = format_of(audio_info_of(input));
         const audio_layout layout(options, format);
         const auto frames = detail::option<std::size_t>(options, "frames-per-buffer");
-        return tensor_caps({layout.frequencies().size(), layout.channels(), frames}, kind, format.rate,
-                           layout.centre_of(frames) - layout.centre_of(0));
+        return tensor_caps(tensor_sizes_of(layout), format.rate, layout.centre_of(frames) - layout.centre_of(0));
     }
     const GstVideoInfo info = video_info_of(input);
-    const std::size_t columns = kind == unit::complex ? info.width / 2 + 1 : info.width;
-    return tensor_caps({columns, std::size_t(info.height)}, kind, info.fps_n, info.fps_d);
+    return tensor_caps(tensor_sizes_of(info, options), info.fps_n, info.fps_d);
 }
 
 }  // namespace kfft::gst

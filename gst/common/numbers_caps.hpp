@@ -1,9 +1,11 @@
 // The caps that describe numbers: application/x-kfft-spectrum and NNStreamer's other/tensors.
 #pragma once
 
-#include "gst/common/handles.hpp"
+#include "gst/common/tensor_shape.hpp"
 
-#include <kfft/option_set.hpp>
+#include <kfft/audio_layout.hpp>
+
+#include <gst/video/video.h>
 
 namespace kfft::gst {
 
@@ -17,6 +19,10 @@ inline constexpr const char* tensors_media_type = "other/tensors";
 /// What these options make of fixed audio or video caps. Both throw kfft::error where the analysis would.
 [[nodiscard]] caps_ptr numbers_caps_for(const GstCaps* input, const option_set& options);
 [[nodiscard]] caps_ptr tensors_caps_for(const GstCaps* input, const option_set& options);
+
+/// The sizes of a buffer of numbers, in the order in which it is made.
+[[nodiscard]] tensor_sizes tensor_sizes_of(const audio_layout& layout);
+[[nodiscard]] tensor_sizes tensor_sizes_of(const GstVideoInfo& info, const option_set& options);
 
 [[nodiscard]] inline bool has_media_type(const GstCaps* fixed, const char* name) {
     return gst_structure_has_name(gst_caps_get_structure(fixed, 0), name);

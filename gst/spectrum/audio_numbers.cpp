@@ -5,6 +5,7 @@
 
 #include <kfft/audio_packer.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace kfft::gst {
@@ -19,13 +20,18 @@ class audio_numbers final : public audio_stage {
 public:
     audio_numbers(const stage_setup& setup, outlet& out)
         : audio_stage(setup, out), packing_(packing_of(setup)),
-          packer_(setup.options, format_of(runs_.info()), packing_) {
+          packer_(setup.options, format_of(runs_.info()), packing_),
+          order_(tensor_sizes_of(packer_.layout()), setup.output) {
         packer_.stop_when(out.interruption());
     }
 
     bool adapt(const stage_setup& setup) override {
-        return has_same_input(setup) && packing_of(setup) == packing_ &&
-               packer_.adapt(setup.options, format_of(runs_.info()));
+        tensor_order order(tensor_sizes_of(packer_.layout()), setup.output);
+        if (!has_same_input(setup) || packing_of(setup) != packing_ ||
+            !packer_.adapt(setup.options, format_of(runs_.info())))
+            return false;
+        order_ = std::move(order);
+        return true;
     }
 
     void flush() override {
@@ -69,9 +75,12 @@ private:
     }
 
     void send() {
+        order_.apply(pending_->values().first(packer_.value_count()));
         buffer_ptr buffer = pending_->release(packer_.value_count());
         pending_.reset();
-        const GstClockTime start = runs_.time_of(packer_.layout().centre_of(packer_.first_frame()));
+        // A tensor of nothing but fill can have its first centre after the stream's end.
+        const GstClockTime start = runs_.time_of(std::min(packer_.layout().centre_of(packer_.first_frame()),
+                                                          packer_.end_sample() - (packer_.frame_count() == 0 ? 1 : 0)));
         buffer->duration = runs_.time_of(packer_.end_sample()) - start;
         buffer->pts = out_.rising_time(start, buffer->duration);
         buffer->offset = packer_.first_frame();
@@ -88,6 +97,7 @@ private:
 
     packing packing_;
     audio_packer packer_;
+    tensor_order order_;
     std::optional<float_buffer> pending_;
 };
 

@@ -49,7 +49,7 @@ caps_ptr inputs_meeting(demands kept, const GstCaps* output, const option_set& s
     if (const int rate = detail::option<int>(settings, "input-rate"); rate != 0)
         gst_caps_set_simple(any_audio.get(), "rate", G_TYPE_INT, rate, nullptr);
     const caps_ptr any_video = any_video_caps();
-    const bool keeps_channels = settings.text("channel-mode") == "separate";
+    const bool keeps_channels = settings.text("channel-mode") == "separate" && settings.number("input-channel") == 0;
     const bool takes_video = settings.text("preset") == "none";
 
     const caps_ptr known = gst_caps_is_any(output) ? spectrum_source_caps() : caps_ptr(gst_caps_copy(output));
@@ -165,8 +165,9 @@ caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const option
                 return fixed_picture(input, std::move(offer), settings);
             continue;
         }
-        made = has_media_type(offer.get(), tensors_media_type) ? tensors_caps_for(input, settings)
-                                                               : numbers_caps_for(input, settings);
+        made = has_media_type(offer.get(), tensors_media_type)
+                   ? with_dimensions_of(offer.get(), tensors_caps_for(input, settings))
+                   : numbers_caps_for(input, settings);
         if (gst_caps_can_intersect(made.get(), offer.get()))
             return caps_ptr(gst_caps_fixate(gst_caps_intersect(made.get(), offer.get())));
     }
@@ -186,8 +187,8 @@ std::optional<std::string> overlooked_numbers(const GstCaps* chosen, const GstCa
     if (!has_media_type(chosen, "video/x-raw") || !gst_caps_can_intersect(offers, any_numbers_caps().get()))
         return std::nullopt;
     const option_set plain;
-    for (const char* name :
-         {"unit", "frames-per-buffer", "log-kind", "log-floor", "log-scale", "log-offset", "peak-clamp"})
+    for (const char* name : {"unit", "frames-per-buffer", "log-kind", "log-floor", "log-scale", "log-offset",
+                             "peak-clamp", "log-guard", "band-sum", "cepstra", "energy", "band-norm"})
         if (const std::string value = settings.text(name); value != plain.text(name) && value != "phase")
             return std::string(name) + "=" + value +
                    " shapes only numbers, but the output is pictures, which come first where downstream takes both; "

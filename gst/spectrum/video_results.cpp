@@ -1,4 +1,5 @@
 // The two kinds of video_stage: numbers and pictures.
+#include "gst/common/numbers_caps.hpp"
 #include "gst/spectrum/picture_writer.hpp"
 #include "gst/spectrum/spectrum_stages.hpp"
 #include "gst/spectrum/video_stage.hpp"
@@ -17,7 +18,8 @@ class numbers_stage final : public video_stage {
 public:
     numbers_stage(const stage_setup& setup, outlet& out)
         : video_stage(setup, out, false),
-          numbers_(std::make_shared<video_numbers>(current().options, checked_format(current()), current().context())) {
+          numbers_(std::make_shared<video_numbers>(current().options, checked_format(current()), current().context())),
+          order_(order_for(current())) {
         start(numbers_);
     }
 
@@ -34,8 +36,14 @@ private:
         return format;
     }
 
+    static tensor_order order_for(const plan& wanted) {
+        return {tensor_sizes_of(wanted.input, wanted.options), wanted.output.get()};
+    }
+
     void reconfigure(const plan& next) override {
+        tensor_order order = order_for(next);
         numbers_->reconfigure(next.options, checked_format(next), next.context());
+        order_ = std::move(order);
         const auto before = video::settings::of(current().options);
         const auto after = video::settings::of(next.options);
         if (before.weighting != after.weighting || before.unit != after.unit ||
@@ -47,7 +55,13 @@ private:
         return {output.numbers.emplace(std::move(output.buffer)).values().data()};
     }
 
+    void complete(result& output) override {
+        if (output.numbers)
+            order_.apply(output.numbers->values());
+    }
+
     std::shared_ptr<video_numbers> numbers_;
+    tensor_order order_;
 };
 
 class pictures_stage final : public video_stage {

@@ -30,6 +30,15 @@ struct float_kernels {
     void (*shift_and_scale)(float* values, std::size_t count, float origin, float gain);
     /// (value - low) × gain, rounded and clamped to a byte. NaN gives 0.
     void (*quantise)(const float* values, std::size_t count, float low, float gain, std::uint8_t* steps);
+
+    // fft/vector_math.hpp describes these.
+    void (*scaled_log2_of_sum)(const float* in, std::size_t count, float addend, float scale, float offset, float* out);
+    void (*take_roots)(float* values, std::size_t count, float addend);
+    float (*highest_of)(const float* values, std::size_t count);
+    void (*raise_to)(float* values, std::size_t count, float lowest);
+    float (*mean_of)(const float* values, std::size_t count);
+    void (*pre_emphasise)(const float* in, std::size_t count, float before, float origin, float factor, float* out);
+    void (*mix_rows)(const float* factors, std::size_t count, const float* rows, std::size_t width, float* out);
 };
 
 }  // namespace kfft::simd

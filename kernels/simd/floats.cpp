@@ -89,6 +89,145 @@ void read_luma(const pixel_run& run, bool add, float* luma) {
     }
 }
 
+void scaled_log2_of_sum(const float* in, size_t count, float addend, float scale, float offset, float* out) {
+    map_floats(in, count, out,
+               [=](vec<float> value) KFFT_LAMBDA { return scaled_log2(value + addend, scale) + offset; });
+}
+
+KFFT_INLINE vec<float> root_of(vec<float> value) {
+#if KFFT_VECTOR_BYTES == 64
+    return _mm512_maskz_sqrt_ps(0xffff, value);
+#elif KFFT_VECTOR_BYTES == 32
+    return _mm256_sqrt_ps(value);
+#elif KFFT_VECTOR_BYTES == 16 && defined(__SSE__)
+    return __builtin_ia32_sqrtps(value);
+#elif KFFT_VECTOR_BYTES == 16 && defined(__aarch64__)
+    asm("fsqrt %0.4s, %0.4s" : "+w"(value));
+    return value;
+#elif KFFT_VECTOR_BYTES == 16
+    unroll<4>([&](auto lane) KFFT_LAMBDA { value[size_t{lane}] = __builtin_sqrtf(value[size_t{lane}]); });
+    return value;
+#else
+    return __builtin_sqrtf(value);
+#endif
+}
+
+void take_roots(float* values, size_t count, float addend) {
+    map_floats(values, count, values, [=](vec<float> value) KFFT_LAMBDA { return root_of(value + addend); });
+}
+
+/// Folds the lanes of a vector into one value, half onto half.
+template <class Real, size_t Lanes, class Fold>
+KFFT_INLINE Real fold_lanes(typename vector_of<Real, Lanes>::type value, Fold fold) {
+    if constexpr (Lanes == 1) {
+        return value;
+    } else {
+        typename vector_of<Real, Lanes / 2>::type halves[2];
+        __builtin_memcpy(halves, &value, sizeof value);
+        return fold_lanes<Real, Lanes / 2>(fold(halves[0], halves[1]), fold);
+    }
+}
+
+float highest_of(const float* values, size_t count) {
+    constexpr size_t chains = 4;
+    const auto higher = [](auto a, auto b) KFFT_LAMBDA { return a > b ? a : b; };
+    vec<float> highs[chains];
+    for (vec<float>& high : highs)
+        high = values[0] - vec<float>{};
+    size_t i = 0;
+    for (; i + chains * lanes<float> <= count; i += chains * lanes<float>)
+        unroll<chains>([&](auto chain) KFFT_LAMBDA {
+            highs[chain] = higher(highs[chain], load(values + i + chain * lanes<float>));
+        });
+    float highest =
+        fold_lanes<float, lanes<float>>(higher(higher(highs[0], highs[1]), higher(highs[2], highs[3])), higher);
+    for (; i < count; ++i)
+        highest = higher(highest, values[i]);
+    return highest;
+}
+
+void raise_to(float* values, size_t count, float lowest) {
+    map_floats(values, count, values, [=](vec<float> value) KFFT_LAMBDA { return at_least(value, lowest); });
+}
+
+float mean_of(const float* values, size_t count) {
+    constexpr size_t chains = 4;
+    constexpr size_t width = lanes<double>;
+    const auto widened = [](const float* from) KFFT_LAMBDA -> vec<double> {
+#if KFFT_VECTOR_BYTES == 64
+        // GCC 12 converts half a vector at a time.
+        return _mm512_maskz_cvtps_pd(0xff, _mm256_loadu_ps(from));
+#elif KFFT_VECTOR_BYTES == 32
+        return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#elif KFFT_VECTOR_BYTES == 16
+        return vec<double>{from[0], from[1]};
+#else
+        return *from;
+#endif
+    };
+    vec<double> sums[chains]{};
+    size_t i = 0;
+    for (; i + chains * width <= count; i += chains * width)
+        unroll<chains>([&](auto chain) KFFT_LAMBDA { sums[chain] += widened(values + i + chain * width); });
+    for (; i + width <= count; i += width)
+        sums[0] += widened(values + i);
+    double total = fold_lanes<double, width>(sums[0] + sums[1] + (sums[2] + sums[3]),
+                                             [](auto a, auto b) KFFT_LAMBDA { return a + b; });
+    for (; i < count; ++i)
+        total += values[i];
+    return static_cast<float>(total / static_cast<double>(count));
+}
+
+/// Keeps a product from being fused into a sum, so that x86 gives the same bits with and without FMA.
+KFFT_INLINE vec<float> rounded(vec<float> product) {
+#ifdef __AVX2__
+    asm("" : "+v"(product));
+#endif
+    return product;
+}
+
+[[maybe_unused]] constexpr size_t lane_before(size_t lane) {
+    return lanes<float> + lane - 1;
+}
+
+void pre_emphasise(const float* in, size_t count, float before, float origin, float factor, float* out) {
+    constexpr size_t width = lanes<float>;
+    const auto filtered = [=](vec<float> now, vec<float> earlier)
+                              KFFT_LAMBDA { return (now - origin) - rounded(factor * (earlier - origin)); };
+    // All values go through the same vector code, so that a result does not depend on its place.
+    vec<float> now{};
+    if (count >= width)
+        now = load(in);
+    else
+        __builtin_memcpy(&now, in, count * sizeof(float));
+#if KFFT_VECTOR_BYTES == 0
+    const vec<float> first = filtered(now, before);
+#else
+    const vec<float> first = filtered(now, shuffle<lane_before>(before - vec<float>{}, now));
+#endif
+    if (count < width)
+        return store_first<float>(out, first, count);
+    // From the end backwards, so that the output may be the input.
+    for (size_t end = count; end > width; end -= width)
+        store(out + end - width, filtered(load(in + end - width), load(in + end - width - 1)));
+    store(out, first);
+}
+
+void mix_rows(const float* factors, size_t count, const float* rows, size_t width, float* out) {
+    constexpr size_t chains = 4;
+    for (size_t column = 0; column < width; column += lanes<float>) {
+        const float* row = rows + column;
+        vec<float> sums[chains]{};
+        size_t i = 0;
+        for (; i + chains <= count; i += chains)
+            unroll<chains>([&](auto chain)
+                               KFFT_LAMBDA { sums[chain] += factors[i + chain] * load(row + (i + chain) * width); });
+        for (; i < count; ++i)
+            sums[0] += factors[i] * load(row + i * width);
+        store(out + column, sums[0] + sums[1] + (sums[2] + sums[3]));
+    }
+}
+
 }  // namespace
 
 extern constinit const float_kernels floats{.scaled_log2 = map_scaled_log2,
@@ -96,6 +235,13 @@ extern constinit const float_kernels floats{.scaled_log2 = map_scaled_log2,
                                             .read_luma = read_luma,
                                             .weighted_sum = weighted_sum,
                                             .shift_and_scale = shift_and_scale,
-                                            .quantise = quantise};
+                                            .quantise = quantise,
+                                            .scaled_log2_of_sum = scaled_log2_of_sum,
+                                            .take_roots = take_roots,
+                                            .highest_of = highest_of,
+                                            .raise_to = raise_to,
+                                            .mean_of = mean_of,
+                                            .pre_emphasise = pre_emphasise,
+                                            .mix_rows = mix_rows};
 
 }  // namespace kfft::simd::KFFT_TARGET

@@ -20,4 +20,32 @@ void power_to_decibels(std::span<const float> power, float* out) {
     widest().decibels(power.data(), power.size(), out);
 }
 
+void scaled_log2_of_sum(std::span<const float> values, float* out, float addend, float scale, float offset) {
+    widest().scaled_log2_of_sum(values.data(), values.size(), addend, scale, offset, out);
+}
+
+void take_roots(std::span<float> values, float addend) {
+    widest().take_roots(values.data(), values.size(), addend);
+}
+
+void raise_to(std::span<float> values, float lowest) {
+    widest().raise_to(values.data(), values.size(), lowest);
+}
+
+float highest_of(std::span<const float> values) {
+    return widest().highest_of(values.data(), values.size());
+}
+
+float mean_of(std::span<const float> values) {
+    return widest().mean_of(values.data(), values.size());
+}
+
+void pre_emphasise(std::span<const float> x, float* out, float before, float origin, float factor) {
+    widest().pre_emphasise(x.data(), x.size(), before, origin, factor, out);
+}
+
+void mix_rows(std::span<const float> factors, const float* rows, std::span<float> out) {
+    widest().mix_rows(factors.data(), factors.size(), rows, out.size(), out.data());
+}
+
 }  // namespace kfft::detail

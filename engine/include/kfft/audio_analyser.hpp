@@ -15,7 +15,8 @@ class KFFT_EXPORT audio_analyser {
 public:
     /// Throws kfft::error for settings that contradict each other and for a backend that cannot run.
     audio_analyser(const analysis_settings& settings, const audio_format& format);
-    /// The same with options by name. Being a template, it leaves `{}` to the constructor above.
+    /// The same with options by name. Those that need many frames at once, as the presets `nemo` and `mfcc` do, are
+    /// refused: an audio_packer takes them. Being a template, it leaves `{}` to the constructor above.
     template <int = 0>
     audio_analyser(const option_set& options, const audio_format& format)
         : audio_analyser(audio_layout(options, format)) {}

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] const option_set& options() const;
 
     [[nodiscard]] std::size_t channels() const;
-    /// The centre of each bin or band, in Hz.
+    /// The centre of each bin or band, in Hz. An energy or a cepstral coefficient has NaN.
     [[nodiscard]] std::span<const double> frequencies() const;
     /// The floats in a frame: channels × frequencies, twice over for complex values.
     [[nodiscard]] std::size_t frame_size() const;

@@ -8,7 +8,8 @@
 
 namespace kfft {
 
-/// Whether a stream's last packet is as short as its frames, or is filled up to the size of the others.
+/// Whether a stream's last packet is as short as its frames, or is filled up to the size of the others, as
+/// `tensor-fill` says.
 enum class packing { trimmed, filled };
 
 /// Turns a stream of samples into packets of `frames-per-buffer` frames, with all that spans a packet applied: the

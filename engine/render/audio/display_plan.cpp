@@ -76,6 +76,8 @@ std::string channels_text(const detail::input_part& input) {
     const unsigned channels = input.format.channels;
     if (channels == 1)
         return "mono";
+    if (input.only_channel)
+        return "channel " + std::to_string(*input.only_channel + 1) + " of " + std::to_string(channels);
     std::string count = channels == 2 ? "stereo" : std::to_string(channels) + " channels";
     if (input.channels == channel_mode::separate)
         return count;

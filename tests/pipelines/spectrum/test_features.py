@@ -87,5 +87,5 @@ def test_tensors_have_the_declared_shape_and_end_in_silence():
     assert samples[0].get_caps().is_equal(Gst.Caps.from_string(
         "other/tensors,format=static,num_tensors=1,types=float32,dimensions=(string)80:1:3000:1,framerate=1/30"))
     tensor = np.frombuffer(bytes_of(samples), "<f4").reshape(3000, 1, 80)
-    assert np.array_equal(tensor[:100], analyse(NOISE, 16000, "preset=whisper"))
-    assert tensor[100:] == pytest.approx(tensor.max() - 2)
+    assert np.array_equal(tensor, analyse(np.pad(NOISE, (0, 464000)), 16000, "preset=whisper"))
+    assert tensor[102:] == pytest.approx(tensor.max() - 2)

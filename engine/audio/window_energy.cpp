@@ -1,0 +1,57 @@
+#include "audio/window_energy.hpp"
+
+#include "fft/errors.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kfft::detail {
+namespace {
+
+input_part before_emphasis(input_part input) {
+    input.pre_emphasis = 0;
+    return input;
+}
+
+}  // namespace
+
+window_energy::window_energy(const source_parts& source, const cepstral_part& part)
+    : stream_(source.input, source.framing),
+      conditioner_(part.energy == energy_kind::raw ? before_emphasis(source.input) : source.input, source.framing),
+      weights_(part.energy == energy_kind::raw ? std::vector(source.framing.window_size, 1.0)
+                                               : source.window.weights(source.framing.window_size).weights),
+      channels_(source.input.kept()), averaged_(source.input.transformed() / channels_),
+      gain_(source.input.gain * source.input.gain / static_cast<double>(averaged_)), floor_(part.energy_floor) {}
+
+void window_energy::push(const audio_block& block) {
+    if (stream_.push(block) != block.length)
+        throw backend_failure("the energy has fallen out of step with the spectrum");
+}
+
+void window_energy::next(std::span<float> energies) {
+    for (float* out = energies.data(); out != energies.data() + energies.size();) {
+        const window_batch window = stream_.take(1);
+        for (std::size_t channel = 0; channel < channels_; ++channel) {
+            double total = 0;
+            for (std::size_t other = 0; other < averaged_; ++other)
+                total += sum_of_squares(window.at(0, channel + other));
+            *out++ = logarithm_of(total * gain_);
+        }
+    }
+}
+
+double window_energy::sum_of_squares(const float* window) {
+    const float* samples = conditioner_.apply(window) + stream_.layout().offset;
+    double total = 0;
+    for (std::size_t i = 0; i < weights_.size(); ++i) {
+        const double weighted = weights_[i] * samples[i];
+        total += weighted * weighted;
+    }
+    return total;
+}
+
+float window_energy::logarithm_of(double energy) const {
+    return static_cast<float>(std::log(std::max(energy, floor_)));
+}
+
+}  // namespace kfft::detail
