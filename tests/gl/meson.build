@@ -10,7 +10,8 @@ shader_tests = executable('shader-tests', 'shader_test.cpp', 'traffic_test.cpp',
 )
 
 foreach api : ['opengl3', 'gles2']
-  gl_test_env = {'GST_GL_API': api, 'KFFT_OCEAN': with_ocean ? ocean.full_path() : ''}
+  # The tests' frames are small, so llvmpipe's optimiser costs more time than it saves.
+  gl_test_env = {'GST_GL_API': api, 'GALLIVM_PERF': 'nopt', 'KFFT_OCEAN': with_ocean ? ocean.full_path() : ''}
   test('shaders on ' + api, shader_tests,
     depends: kfftgl_plugin, env: gst_test_env + gl_test_env, protocol: 'gtest', suite: 'gl', timeout: 600,
   )
