@@ -9,6 +9,6 @@
 namespace kfft::detail {
 
 /// For what happens once for each plan or run. The text is built even if nobody listens, so keep it off hot paths.
-void log_line(log_level level, const std::string& text, source_place place = source_place());
+KFFT_EXPORT void log_line(log_level level, const std::string& text, source_place place = source_place());
 
 }  // namespace kfft::detail

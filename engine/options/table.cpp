@@ -208,12 +208,19 @@ std::vector<option_row> make_table() {
         choice({{"spectrogram", "Scrolling spectrogram, or a frame's 2D spectrum"},
                 {"overview", "The whole stream, at its end"},
                 {"bars", "Bars"},
-                {"line", "A line"}}),
+                {"line", "A line"},
+                {"average", "The whole stream's mean spectrum, at its end"}}),
         "What the picture shows.");
     row("span", "Time span", view, number(10, 0.001, day), "The seconds across a scrolling spectrogram.", animated);
     row("legend", "Legend", view, flag(true),
         "Draws axes, a colour bar, the title and a caption. Without them, the data fills the picture.");
     row("title", "Title", view, text(), "Plain text above the picture, in any script. It is never read as markup.");
+    row("caption", "Caption", view, flag(true),
+        "Draws the line of facts about the source and the analysis. Without it, the rest of the legend stays.");
+    row("caption-prefix", "Caption prefix", view, text(),
+        "Plain text that starts the caption, such as a file's codec and bit rate.");
+    row("auto-range", "Automatic range", view, flag(false),
+        "Lets min-db and max-db follow the signal, unless they are set.");
     row("reassign", "Reassign", view, flag(false),
         "Sharpens tones and clicks in a spectrogram or an overview of audio. Numbers ignore it.");
     row("peak-hold", "Peak hold", view, number(1, 0, day),
@@ -235,6 +242,14 @@ std::vector<option_row> make_table() {
                 {"turbo", "Turbo"},
                 {"gray", "Grey, linear in dB"}}),
         "The colours for the levels.", animated);
+    row("colors", "Colours", colours, text(),
+        "Colours from quiet to loud, such as #001122,#ff8800,#ffffff, to use instead of colormap. They are spread "
+        "evenly over the range, and one is enough.");
+    row("theme", "Theme", colours,
+        choice({{"dark", "A dark page, for screens"}, {"light", "A white page with axis titles and type for print"}}),
+        "The look of the page. With light, the colour map gray runs from white to black.");
+    row("transparent", "Transparent", colours, flag(false),
+        "Gives the background and a spectrogram's quiet end no opacity, in formats with alpha.");
 
     row("interval", "Interval", meter, count(100e6, 1, 365 * day * 1e9),
         "The nanoseconds of audio in each reading. The automatic hop is never longer than this.");
@@ -262,7 +277,7 @@ std::span<const option_row> option_table() {
 
 const group_row& row_of(option_group group) {
     static constexpr std::array<group_row, 9> rows{{
-        {"Spectrum", "These apply to audio and video alike: kfftspectrum, kfftglspectrum and kfftmeter have them."},
+        {"Spectrum", "These apply to audio and video alike: kfftspectrum, kfftglspectrum and both meters have them."},
         {"Audio", "kfftspectrum and kfftmeter have these."},
         {"Model features", "These shape the audio numbers of kfftspectrum."},
         {"Video", "These apply to video in kfftspectrum."},

@@ -238,7 +238,18 @@ void outlet::flush() {
     metas_.clear();
 }
 
+void outlet::note_picture(picture_map map) {
+    const std::scoped_lock lock(map_mutex_);
+    map_ = std::move(map);
+}
+
+picture_map outlet::last_map() const {
+    const std::scoped_lock lock(map_mutex_);
+    return map_;
+}
+
 void outlet::stop() {
+    note_picture({});
     flush();
     pool_.reset();
     warnings_.clear();

@@ -4,10 +4,13 @@
 #include "gst/common/handles.hpp"
 #include "gst/common/metas.hpp"
 
+#include <kfft/picture.hpp>
+
 #include <gst/base/gstbasetransform.h>
 
 #include <atomic>
 #include <functional>
+#include <mutex>
 #include <set>
 #include <string>
 #include <utility>
@@ -15,7 +18,7 @@
 namespace kfft::gst {
 
 /// The source side of an element: pool, segment, flow, discontinuities and lateness. Used on the streaming thread, but
-/// for note_qos() and the function that interruption() gives.
+/// for note_qos(), last_map() and the function that interruption() gives.
 class outlet {
 public:
     explicit outlet(GstBaseTransform* element);
@@ -66,6 +69,10 @@ public:
     /// after a step back, results come at up to twice their pace until they are on time again.
     [[nodiscard]] GstClockTime rising_time(GstClockTime time, GstClockTime duration);
 
+    /// A stage tells of a picture before it pushes it, since a paused sink holds the push.
+    void note_picture(picture_map map);
+    [[nodiscard]] picture_map last_map() const;
+
     void note_qos(GstEvent* event);
     /// Whether a picture would reach the sink too late to be shown. If so, it is reported as dropped.
     [[nodiscard]] bool skips_late(GstClockTime time, GstClockTime duration);
@@ -92,6 +99,8 @@ private:
     std::atomic<double> proportion_ = 1;
     guint64 pushed_ = 0;
     guint64 dropped_ = 0;
+    mutable std::mutex map_mutex_;
+    picture_map map_;
 };
 
 /// The segment of an event if it is in time, else one in time that starts at 0.

@@ -107,6 +107,7 @@ private:
 
     void paint(GstBuffer* buffer) {
         writer_.write(buffer, [&](render::canvas canvas) { painter_.paint(canvas); });
+        out_.note_picture(painter_.map());
     }
 
     void send(GstClockTime time, GstClockTime duration) {

@@ -86,21 +86,26 @@ std::string field_text(const GstCaps* caps, guint index, const char* field) {
     return value != nullptr ? text_ptr(gst_value_serialize(value)).get() : "any";
 }
 
-void prefer_own_format(GstStructure* picture) {
+/// Fixes the format to the first of our own that is offered, and returns whether there was one.
+bool prefer_own_format(GstStructure* picture, bool needs_alpha) {
     const caps_ptr own = picture_caps();
     const GValue* formats = gst_structure_get_value(gst_caps_get_structure(own.get(), 0), "format");
     const GValue* offered = gst_structure_get_value(picture, "format");
     for (guint i = 0; i < gst_value_list_get_size(formats); ++i) {
         const GValue* format = gst_value_list_get_value(formats, i);
-        if (gst_value_intersect(nullptr, format, offered)) {
+        const auto* info = gst_video_format_get_info(gst_video_format_from_string(g_value_get_string(format)));
+        if ((!needs_alpha || GST_VIDEO_FORMAT_INFO_HAS_ALPHA(info)) && gst_value_intersect(nullptr, format, offered)) {
             gst_structure_set_value(picture, "format", format);
-            return;
+            return true;
         }
     }
+    return false;
 }
 
 caps_ptr fixed_picture(const GstCaps* input, caps_ptr offer, const option_set& settings) {
-    prefer_own_format(gst_caps_get_structure(offer.get(), 0));
+    GstStructure* picture = gst_caps_get_structure(offer.get(), 0);
+    if (!prefer_own_format(picture, detail::option<bool>(settings, "transparent")))
+        prefer_own_format(picture, false);
     if (!has_media_type(input, "audio/x-raw"))
         return nearest_picture(std::move(offer), video_info_of(input));
     const render::picture_format size;

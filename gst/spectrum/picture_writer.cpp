@@ -34,7 +34,8 @@ picture_writer::picture_writer(const GstCaps* caps)
                                           is_rgba(GST_VIDEO_INFO_FORMAT(&info_)) ? render::pixel_order::rgba
                                                                                  : render::pixel_order::bgra,
                                           !is_rgba(GST_VIDEO_INFO_FORMAT(&info_)) &&
-                                              !is_bgra(GST_VIDEO_INFO_FORMAT(&info_))} {}
+                                              !is_bgra(GST_VIDEO_INFO_FORMAT(&info_)),
+                                          !GST_VIDEO_INFO_HAS_ALPHA(&info_)} {}
 
 render::canvas picture_writer::canvas_in(const GstVideoFrame& frame) const {
     const int stride = frame.info.stride[0];

@@ -36,7 +36,8 @@ public:
     [[nodiscard]] picture_spec spec() const {
         return picture_spec(format_.width, format_.height, format_.order)
             .set_frame_rate(info_.fps_n, info_.fps_d)
-            .set_converted(format_.is_converted);
+            .set_converted(format_.is_converted)
+            .set_opaque(format_.is_opaque);
     }
 
     /// Has no pixels if the painter cannot write there.

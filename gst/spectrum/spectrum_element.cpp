@@ -7,6 +7,7 @@
 #include "gst/common/video_format.hpp"
 #include "gst/elements.hpp"
 #include "gst/spectrum/negotiation.hpp"
+#include "gst/spectrum/point_structure.hpp"
 #include "gst/spectrum/spectrum_stages.hpp"
 #include "options/parts.hpp"
 
@@ -55,6 +56,9 @@ public:
         type->set_caps = glue::call<&self::set_caps, FALSE>;
         type->propose_allocation = glue::call<&self::propose_allocation, FALSE>;
         type->src_event = glue::call<&self::src_event, FALSE>;
+        g_signal_new_class_handler("locate", G_TYPE_FROM_CLASS(type), GSignalFlags(G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION),
+                                   G_CALLBACK(locate), nullptr, nullptr, nullptr, GST_TYPE_STRUCTURE, 2, G_TYPE_DOUBLE,
+                                   G_TYPE_DOUBLE);
     }
 
     void properties_changed() {
@@ -92,6 +96,11 @@ public:
     }
 
 private:
+    /// The action signal, which any thread may emit.
+    static GstStructure* locate(GstElement* element, gdouble x, gdouble y) noexcept {
+        return point_structure(element_type<spectrum_element>::of(element).out_.last_map(), x, y);
+    }
+
     GstCaps* transform_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {
         const option_set settings = properties.snapshot();
         if (direction == GST_PAD_SRC)
@@ -211,7 +220,8 @@ private:
                     !configure_pictures(changed, input.get(), output_.get()))
                     return false;
             const auto keeps = [&](const char* name) { return changed.text(name) == settings_.text(name); };
-            const bool same_caps = makes_pictures() ? keeps("preset") && keeps("view") : changed == settings_;
+            const bool same_caps =
+                makes_pictures() ? keeps("preset") && keeps("view") && keeps("transparent") : changed == settings_;
             if (!same_caps)
                 gst_pad_mark_reconfigure(base_->srcpad);
             settings_ = std::move(changed);

@@ -78,7 +78,9 @@ public:
 private:
     static picture_spec spec_of(const picture_writer& writer) {
         const render::picture_format& format = writer.format();
-        return picture_spec(format.width, format.height, format.order).set_converted(format.is_converted);
+        return picture_spec(format.width, format.height, format.order)
+            .set_converted(format.is_converted)
+            .set_opaque(format.is_opaque);
     }
 
     void reconfigure(const plan& next) override {

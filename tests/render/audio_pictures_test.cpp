@@ -183,7 +183,7 @@ TEST(OverTime, SeparateChannelsGetAPanelEach) {
 TEST(OverTime, PhaseTakesItsColourFromACyclicMap) {
     auto setup = plain(view_kind::overview, 8, 1025);
     setup.analysis.unit = unit::phase;
-    const palette colours = colour_scale::for_phase(pixel_order::bgra).colours();
+    const palette colours = colour_scale::for_phase({}, pixel_order::bgra).colours();
     // Each window holds whole cycles of a sine, whose phase is -90 degrees.
     const image picture = picture_of(setup, tone(on_a_bin, 1));
     EXPECT_EQ(picture.at(4, 1024 - 128), colours[64]);
@@ -399,7 +399,7 @@ TEST(Refusals, ChangeNothing) {
 
 TEST(Colours, MatchThePublishedEndsInBothPixelOrders) {
     const auto ends = [](colormap map) {
-        const palette colours = colour_scale::for_levels(map, {-120, 0}, pixel_order::bgra).colours();
+        const palette colours = colour_scale::for_levels({.colormap = map}, {-120, 0}, pixel_order::bgra).colours();
         return std::pair{colours.front(), colours.back()};
     };
     EXPECT_EQ(ends(colormap::inferno), std::pair(0xff000004U, 0xfffcffa4U));

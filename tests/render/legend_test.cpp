@@ -83,12 +83,10 @@ protected:
 };
 
 TEST_F(Legend, ToneAtOneKilohertzLiesOnItsTickOnEveryScale) {
-    for (const freq_scale scale : {freq_scale::linear, freq_scale::log, freq_scale::mel, freq_scale::note}) {
+    for (const freq_scale scale : {freq_scale::linear, freq_scale::log, freq_scale::mel}) {
         auto setup = overview(1280, 720, 16000);
-        // The note scale has no tick at 1 kHz; C6 is the nearest.
-        const double hertz = scale == freq_scale::note ? 1046.5 : 1000;
         setup.analysis = {.fft_size = 16000, .freq_scale = scale};
-        const image picture = picture_of(setup, tone(hertz, 3, 16000));
+        const image picture = picture_of(setup, tone(1000, 3, 16000));
         const rect panel = panel_of(picture);
         const int row = picture.brightest_row(640, panel.y, panel.bottom());
         EXPECT_TRUE(is_ink(picture, panel.x - 5, row))
@@ -121,7 +119,7 @@ TEST_F(Legend, TonesColourIsItsLevelOnTheBar) {
 
 TEST_F(Legend, DropsPartsAsRoomRunsOutAndLeavesMostOfThePictureToTheData) {
     chart shown{.title = "Title", .x = {quantity::seconds, 0, 10}, .y = {quantity::hertz, 0, 24000}};
-    shown.colour_bar = colour_scale::for_levels(colormap::gray, {-120, 0}, pixel_order::bgra);
+    shown.colour_bar = colour_scale::for_levels({.colormap = colormap::gray}, {-120, 0}, pixel_order::bgra);
     for (const std::size_t height : {36, 90, 180, 360, 720, 2160}) {
         shown.format = {height * 16 / 9, height};
         const layout places(shown);

@@ -25,7 +25,8 @@ public:
     ~audio_painter();
 
     /// Keeps what is on show wherever it still has a meaning, and keeps pending samples unless the analysis or the
-    /// format changes. If it throws, nothing has changed.
+    /// format changes. If it throws, nothing has changed. A view with a history goes on gathering it while another is
+    /// on show.
     void reconfigure(const option_set& options, const audio_format& format, const picture_spec& pictures);
     /// Long work calls this every few hundredths of a second. Once it returns true, all is dropped until reset().
     void stop_when(std::function<bool()> is_unwanted);
@@ -46,6 +47,8 @@ public:
     [[nodiscard]] std::chrono::nanoseconds end() const;
     /// Paints every pixel, with all that has been analysed. Calling it or not changes no later picture.
     void paint(canvas picture);
+    /// What the points of the picture that was last painted stand for.
+    [[nodiscard]] picture_map map() const;
 
     /// Whether no sound is on show: none has come since reset(), or a hole has pushed it all out of view.
     [[nodiscard]] bool is_empty() const;

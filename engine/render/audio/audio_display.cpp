@@ -33,19 +33,16 @@ double memory_of(const display_plan& plan, const picture_format& output) {
 }
 
 audio_scene scene_of(const display_plan& plan, const picture_format& output, const std::vector<std::string>& panels) {
-    const picture_settings& picture = plan.picture;
+    const picture_settings picture = fitted_to(output, plan.picture);
     const value_range levels = level_range(picture, plan.levels);
     // Not nested in the result: g++ 12 destroys a nested aggregate twice if a later initialiser throws.
-    const chart outline{.format = output,
-                        .with_legend = picture.legend,
-                        .title = picture.title,
-                        .caption = plan.caption,
-                        .panel_names = panels,
-                        .level_unit = plan.level_unit};
+    chart outline = outline_of(picture, output, plan.caption);
+    outline.panel_names = panels;
+    outline.level_unit = plan.level_unit;
     return {.picture = picture,
             .outline = outline,
-            .colours = plan.shows_phase() ? colour_scale::for_phase(output.order)
-                                          : colour_scale::for_levels(picture.colormap, levels, output.order),
+            .colours = plan.shows_phase() ? colour_scale::for_phase(picture, output.order)
+                                          : colour_scale::for_levels(picture, levels, output.order),
             .frequency = plan.frequency,
             .spectra = plan.grid(),
             .step = plan.step(),
@@ -165,6 +162,17 @@ audio_display::audio_display(const setup& wanted) : state_(std::make_unique<stat
     state_->configure(wanted);
 }
 
+audio_display::audio_display(const setup& wanted, const audio_display& earlier) : state_(std::make_unique<state>()) {
+    const state& other = *earlier.state_;
+    state_->rates = other.rates;
+    state_->panels = other.panels;
+    state_->origin = other.origin;
+    state_->run_start = other.end();
+    state_->looked_for_font = other.looked_for_font;
+    state_->configure(wanted);
+    state_->view->adopt(*other.view);
+}
+
 audio_display::~audio_display() = default;
 
 void audio_display::reconfigure(const setup& wanted) {
@@ -224,8 +232,16 @@ void audio_display::reset(double start) {
         state_->configure(state_->wanted);
 }
 
-void audio_display::paint(canvas picture) {
-    state_->view->paint(picture, state_->now(), state_->origin);
+const audio_display::setup& audio_display::current() const {
+    return state_->wanted;
+}
+
+double audio_display::memory() const {
+    return memory_of(*state_->plan, state_->wanted.output) + state_->view->memory();
+}
+
+picture_map audio_display::paint(canvas picture) {
+    return state_->view->paint(picture, state_->now(), state_->origin);
 }
 
 view_kind audio_display::view() const {

@@ -27,6 +27,8 @@ public:
     };
 
     explicit audio_display(const setup&);
+    /// Starts where another has got to, with what it can take over of its picture. The other is left as it is.
+    audio_display(const setup&, const audio_display& earlier);
     ~audio_display();
 
     void reconfigure(const setup&);
@@ -39,8 +41,11 @@ public:
     /// Between runs. It takes little time, however long the silence is.
     void add_silence(double seconds);
     void reset(double start = 0);
-    void paint(canvas);
+    picture_map paint(canvas);
 
+    [[nodiscard]] const setup& current() const;
+    /// The bytes that it takes at most, with its pictures.
+    [[nodiscard]] double memory() const;
     [[nodiscard]] view_kind view() const;
     /// Whether no sample has come since the last reset.
     [[nodiscard]] bool is_empty() const;

@@ -2,7 +2,7 @@
 #include <kfft/audio_painter.hpp>
 
 #include "fft/errors.hpp"
-#include "render/audio/audio_display.hpp"
+#include "render/audio/display_stack.hpp"
 #include "render/chart/views.hpp"
 
 #include <algorithm>
@@ -42,9 +42,9 @@ double checked_time(double seconds) {
 /// Times are nanoseconds since the start of the run.
 struct audio_painter::state {
     state(const option_set& options, const audio_format& format, const picture_facts& wanted)
-        : display(setup_of(options, format, wanted)), pictures(wanted), rate(format.rate) {}
+        : displays(setup_of(options, format, wanted)), pictures(wanted), rate(format.rate) {}
 
-    [[nodiscard]] bool shows_whole_stream() const { return row_of(display.view()).keeps_everything; }
+    [[nodiscard]] bool shows_whole_stream() const { return row_of(displays.shown().view()).keeps_everything; }
     [[nodiscard]] bool is_paced() const { return pictures.rate_numerator != 0 && !shows_whole_stream(); }
     [[nodiscard]] std::uint64_t duration_of(std::uint64_t count) const { return scaled(count, second, rate); }
     [[nodiscard]] std::uint64_t start_of(std::uint64_t picture) const {
@@ -52,7 +52,7 @@ struct audio_painter::state {
     }
     /// How many samples the run has when its next picture is complete.
     [[nodiscard]] std::uint64_t due() const {
-        return scaled(start_of(index + 1), rate, second, second - 1) + display.lookahead();
+        return scaled(start_of(index + 1), rate, second, second - 1) + displays.shown().lookahead();
     }
 
     void begin_run() {
@@ -60,7 +60,8 @@ struct audio_painter::state {
         is_finished = false;
     }
 
-    render::audio_display display;
+    render::display_stack displays;
+    picture_map last_map;
     picture_facts pictures;
     unsigned rate;
 
@@ -86,7 +87,7 @@ void audio_painter::reconfigure(const option_set& options, const audio_format& f
     state& self = *state_;
     const picture_facts& wanted = picture_facts::of(pictures);
     const bool was_paced = self.is_paced();
-    self.display.reconfigure(setup_of(options, format, wanted));
+    self.displays.reconfigure(setup_of(options, format, wanted));
     if (!was_paced || wanted.rate_numerator != self.pictures.rate_numerator ||
         wanted.rate_denominator != self.pictures.rate_denominator) {
         self.origin = was_paced ? self.start_of(self.index) : self.duration_of(self.samples);
@@ -100,7 +101,7 @@ void audio_painter::reconfigure(const option_set& options, const audio_format& f
 }
 
 void audio_painter::stop_when(std::function<bool()> is_unwanted) {
-    state_->display.stop_when(std::move(is_unwanted));
+    state_->displays.stop_when(std::move(is_unwanted));
 }
 
 std::size_t audio_painter::push(const audio_block& block) {
@@ -108,9 +109,9 @@ std::size_t audio_painter::push(const audio_block& block) {
     if (self.is_finished)
         self.begin_run();
     audio_block part = block;
-    if (self.is_paced() && !self.display.is_stopped())
+    if (self.is_paced() && !self.displays.shown().is_stopped())
         part.length = std::min<std::uint64_t>(block.length, std::max(self.due(), self.samples) - self.samples);
-    self.display.push(part);
+    self.displays.push(part);
     self.samples += part.length;
     return part.length;
 }
@@ -118,30 +119,30 @@ std::size_t audio_painter::push(const audio_block& block) {
 void audio_painter::finish() {
     if (std::exchange(state_->is_finished, true))
         return;
-    state_->display.finish();
+    state_->displays.finish();
     state_->axis_time += static_cast<double>(state_->duration_of(state_->samples)) / second;
 }
 
 void audio_painter::resume_at(double seconds) {
     finish();
     const double hole = checked_time(seconds) - state_->axis_time;
-    if (state_->display.is_empty() || hole > state_->display.reach())
+    if (state_->displays.shown().is_empty() || hole > state_->displays.reach())
         return reset(seconds);
     if (hole > 0.001)
-        state_->display.add_silence(hole);
+        state_->displays.add_silence(hole);
     state_->axis_time = seconds;
     state_->begin_run();
 }
 
 void audio_painter::reset(double seconds) {
-    state_->display.reset(checked_time(seconds));
+    state_->displays.reset(checked_time(seconds));
     state_->axis_time = seconds;
     state_->begin_run();
 }
 
 bool audio_painter::next() {
     state& self = *state_;
-    if (!self.is_paced() || self.display.is_stopped())
+    if (!self.is_paced() || self.displays.shown().is_stopped())
         return false;
     const std::uint64_t length = self.duration_of(self.samples);
     if (self.is_finished ? self.start_of(self.index) >= length : self.samples < self.due())
@@ -162,11 +163,15 @@ std::chrono::nanoseconds audio_painter::end() const {
 void audio_painter::paint(canvas picture) {
     if (picture.pixels == nullptr || picture.stride < state_->pictures.format.width)
         throw detail::settings_error("the canvas has no pixels, or a stride that is shorter than a row");
-    state_->display.paint(picture);
+    state_->last_map = state_->displays.shown().paint(picture);
+}
+
+picture_map audio_painter::map() const {
+    return state_->last_map;
 }
 
 bool audio_painter::is_empty() const {
-    return state_->display.is_empty();
+    return state_->displays.shown().is_empty();
 }
 
 bool audio_painter::shows_whole_stream() const {
@@ -179,20 +184,21 @@ bool audio_painter::is_paced() const {
 
 std::chrono::nanoseconds audio_painter::latency() const {
     const state& self = *state_;
-    return std::chrono::nanoseconds(
-        self.is_paced() ? self.start_of(1) - self.start_of(0) + self.duration_of(self.display.lookahead()) : 0);
+    return std::chrono::nanoseconds(self.is_paced() ? self.start_of(1) - self.start_of(0) +
+                                                          self.duration_of(self.displays.shown().lookahead())
+                                                    : 0);
 }
 
 std::vector<double> audio_painter::frequencies() const {
-    return state_->display.frequencies();
+    return state_->displays.shown().frequencies();
 }
 
 std::string audio_painter::active_backend() const {
-    return state_->display.active_backend();
+    return state_->displays.shown().active_backend();
 }
 
 std::optional<std::string> audio_painter::take_warning() {
-    return state_->display.take_warning();
+    return state_->displays.shown().take_warning();
 }
 
 }  // namespace kfft

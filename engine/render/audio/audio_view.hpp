@@ -37,15 +37,23 @@ public:
     /// One run of values per panel.
     virtual void add(const timed_values& spectrum) = 0;
     /// Paints the whole picture as it is at `now`. Time 0 is labelled `origin`.
-    virtual void paint(canvas, double now, double origin) = 0;
+    virtual picture_map paint(canvas, double now, double origin) = 0;
+    /// The bytes that it takes, if they are worth counting.
+    [[nodiscard]] virtual double memory() const { return 0; }
 };
+
+/// Moves the values of `from_panels` panels into `to_panels` on another grid. Panels that
+/// become one give their mean power, as channel-mode=average does, and one that becomes several shows in each.
+void convert_panels(const regridder& convert, std::span<const float> from, std::size_t from_panels, std::span<float> to,
+                    std::size_t to_panels, bool phase);
 
 /// Throws kfft::error for settings that the view cannot show.
 [[nodiscard]] std::unique_ptr<audio_view> make_audio_view(const audio_scene&);
 
 [[nodiscard]] std::unique_ptr<audio_view> make_spectrogram(const audio_scene&);
 [[nodiscard]] std::unique_ptr<audio_view> make_overview(const audio_scene&);
-[[nodiscard]] std::unique_ptr<audio_view> make_bars(const audio_scene&);
-[[nodiscard]] std::unique_ptr<audio_view> make_line(const audio_scene&);
+/// Bars or a line.
+[[nodiscard]] std::unique_ptr<audio_view> make_live_levels(const audio_scene&);
+[[nodiscard]] std::unique_ptr<audio_view> make_average(const audio_scene&);
 
 }  // namespace kfft::render

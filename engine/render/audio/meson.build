@@ -4,7 +4,10 @@ render_sources += files(
   'audio_view.cpp',
   'ballistics.cpp',
   'display_plan.cpp',
+  'display_stack.cpp',
   'history.cpp',
+  'level_page.cpp',
   'level_views.cpp',
+  'live_range.cpp',
   'time_views.cpp',
 )

@@ -3,6 +3,7 @@
 
 #include "fft/errors.hpp"
 #include "options/limits.hpp"
+#include "render/audio/live_range.hpp"
 #include "render/chart/legend.hpp"
 
 #include <cmath>
@@ -50,64 +51,76 @@ public:
         if (other == nullptr || other->colours_.shows_phase() != colours_.shows_phase())
             return;
         const regridder convert(other->plan_.kept, plan_.kept, colours_.shows_phase());
-        const std::size_t run = other->plan_.kept.size;
-        const std::size_t merged = plan_.panels == 1 && !colours_.shows_phase() ? other->plan_.panels : 1;
-        std::vector<float> values;
         past_.restart(other->past_.begin());
         for (std::size_t index = 0; index < other->past_.size(); ++index) {
             const timed_values cell = other->past_.cell(index);
-            // Panels that become one give their mean power, as channel-mode=average does.
-            values.assign(cell.values.begin(), cell.values.end());
-            for (std::size_t at = run; at < merged * run; ++at)
-                values[at % run] += values[at];
-            for (std::size_t at = 0; at < run; ++at)
-                values[at] /= static_cast<float>(merged);
-            std::fill(cell_.begin(), cell_.end(), 0.0F);
-            for (std::size_t panel = 0; panel < plan_.panels; ++panel) {
-                const std::size_t source = other->plan_.panels == 1 ? 0 : panel;
-                if (source < other->plan_.panels)
-                    convert.apply(&values[source * run], &cell_[panel * plan_.kept.size]);
-            }
+            convert_panels(convert, cell.values, other->plan_.panels, cell_, plan_.panels, colours_.shows_phase());
             past_.add({cell_, cell.time, cell.duration});
         }
     }
 
-    void add(const timed_values& spectrum) override {
-        if (to_kept_.is_identity()) {
-            past_.add(spectrum);
-            return;
-        }
-        to_kept_.apply(spectrum.values.data(), cell_.data(), plan_.panels);
-        past_.add({cell_, spectrum.time, spectrum.duration});
-    }
-
 protected:
-    time_view(const audio_scene& scene, const time_plan& plan, std::size_t capacity, double slot_duration,
+    time_view(const audio_scene& scene, chart shown, const time_plan& plan, std::size_t capacity, double slot_duration,
               history::when_full overflow)
         : plan_(plan),
           past_({plan.panels * plan.kept.size, capacity, slot_duration, overflow, scene.colours.shows_phase()}),
-          colours_(scene.colours), to_kept_(scene.spectra, plan.kept, colours_.shows_phase()),
+          chart_(std::move(shown)), picture_(scene.picture), colours_(scene.colours), fixed_range_(colours_.range()),
+          to_kept_(scene.spectra, plan.kept, colours_.shows_phase()),
           to_rows_(plan.kept, plan.rows, colours_.shows_phase()), cell_(plan.panels * plan.kept.size),
-          column_(plan.rows.size) {}
+          column_(plan.panels * plan.rows.size) {}
 
-    /// Paints a column of the history (see history::read) at `x` in each panel.
-    void paint_column(std::int64_t column, double duration, bool to_the_end, std::span<const surface> panels,
-                      std::size_t x) {
+    /// Adds a spectrum to the history, and returns it as the history has it.
+    std::span<const float> keep(timed_values spectrum) {
+        if (!to_kept_.is_identity()) {
+            to_kept_.apply(spectrum.values.data(), cell_.data(), plan_.panels);
+            spectrum.values = cell_;
+        }
+        past_.add(spectrum);
+        return spectrum.values;
+    }
+
+    /// The values that the rows of all panels show for a cell of the history. Valid until the next call.
+    [[nodiscard]] std::span<float> rows_of(std::span<const float> cell) {
+        to_rows_.apply(cell.data(), column_.data(), plan_.panels);
+        return column_;
+    }
+
+    /// The same for a column of the history; see history::read.
+    [[nodiscard]] std::span<float> read_column(std::int64_t column, double duration, bool to_the_end) {
         if (!past_.read(column, duration, to_the_end, cell_))
             std::fill(cell_.begin(), cell_.end(), 0.0F);
+        return rows_of(cell_);
+    }
+
+    /// Paints the values at `x` in each panel, and spoils them.
+    void paint_column(std::span<float> values, std::span<const surface> panels, std::size_t x) const {
         for (std::size_t index = 0; index < panels.size(); ++index) {
             const surface& panel = panels[index];
-            to_rows_.apply(&cell_[index * plan_.kept.size], column_.data());
-            colours_.colour(column_, panel.row(panel.area().height - 1) + x,
-                            -static_cast<std::ptrdiff_t>(panel.stride()));
+            colours_.colour(values.subspan(index * plan_.rows.size, plan_.rows.size),
+                            panel.row(panel.area().height - 1) + x, -static_cast<std::ptrdiff_t>(panel.stride()));
         }
+    }
+
+    [[nodiscard]] bool has_auto_range() const { return picture_.auto_range && !colours_.shows_phase(); }
+
+    /// Takes the range that auto-range has found, if any, and returns whether the colours have changed.
+    bool follow(std::optional<value_range> found) {
+        const value_range range = found ? automatic_range(picture_, *found) : fixed_range_;
+        if (range == colours_.range())
+            return false;
+        colours_ = colours_.over(range);
+        chart_.colour_bar = colours_;
+        return true;
     }
 
     time_plan plan_;
     history past_;
+    chart chart_;
 
 private:
+    picture_settings picture_;
     colour_scale colours_;
+    value_range fixed_range_;
     regridder to_kept_;
     regridder to_rows_;
     std::vector<float> cell_;
@@ -117,34 +130,65 @@ private:
 /// Colours each column once, into a ring of pixels, so that a picture costs little more than a copy.
 class spectrogram final : public time_view {
 public:
-    spectrogram(const audio_scene& scene, legend around, const time_plan& plan)
-        : time_view(scene, plan, capacity_for(plan), scene.picture.span / static_cast<double>(plan.columns),
+    spectrogram(const audio_scene& scene, const chart& shown, const time_plan& plan)
+        : time_view(scene, shown, plan, capacity_for(plan), scene.picture.span / static_cast<double>(plan.columns),
                     history::when_full::forget_oldest),
-          legend_(std::move(around)), column_duration_(scene.picture.span / static_cast<double>(plan.columns)),
+          legend_(shown), column_duration_(scene.picture.span / static_cast<double>(plan.columns)),
           ring_(plan.panels * plan.rows.size * stride_for(plan)) {
         for (std::size_t panel = 0; panel < plan.panels; ++panel)
             ring_panels_.emplace_back(canvas{&ring_[panel * plan.rows.size * stride_for(plan)], stride_for(plan)},
                                       rect{0, 0, legend_.panel_width(), legend_.panel_height()});
+        // A shorter memory would follow every note.
+        constexpr double shortest_memory = 5;
+        if (has_auto_range())
+            range_.emplace(fit_for_colours, std::max(scene.picture.span, shortest_memory));
     }
 
     /// Reassignment can run a few cells ahead of the picture's right edge.
     static std::size_t capacity_for(const time_plan& plan) { return plan.columns + 16; }
     /// An odd number of cache lines, or a column's pixels would compete for the same few places in the cache.
     static std::size_t stride_for(const time_plan& plan) { return ((plan.columns + 15) / 16 | 1) * 16; }
+    static double memory_for(const time_plan& plan) {
+        return static_cast<double>(capacity_for(plan) * plan.cell_bytes() +
+                                   plan.panels * plan.rows.size * stride_for(plan) * sizeof(std::uint32_t));
+    }
+    [[nodiscard]] double memory() const override { return memory_for(plan_); }
 
     void restart(double now) override {
         time_view::restart(now);
         first_stale_ = all_stale;
+        if (range_)
+            range_->clear();
     }
 
-    void paint(canvas picture, double now, double) override {
+    void adopt(const audio_view& earlier) override {
+        time_view::adopt(earlier);
+        const auto* other = dynamic_cast<const spectrogram*>(&earlier);
+        if (range_ && other != nullptr && other->range_)
+            return range_->adopt(*other->range_);
+        for (std::size_t index = 0; range_ && index < past_.size(); ++index)
+            range_->add(rows_of(past_.cell(index).values), past_.cell(index).time);
+    }
+
+    void add(const timed_values& spectrum) override {
+        const std::span<const float> kept = keep(spectrum);
+        if (range_)
+            range_->add(rows_of(kept), spectrum.time);
+    }
+
+    picture_map paint(canvas picture, double now, double origin) override {
+        // Every column is coloured again, or the colour bar would be true of the newest only.
+        if (range_ && follow(range_->range())) {
+            legend_ = legend(chart_);
+            first_stale_ = all_stale;
+        }
         const auto columns = static_cast<std::int64_t>(plan_.columns);
         const std::int64_t end = slot_of(now, column_duration_) + 1;
         const auto place_of = [&](std::int64_t column) {
             return static_cast<std::size_t>((column + columns) % columns);
         };
         for (std::int64_t column = std::max(first_stale_, end - columns); column < end; ++column)
-            paint_column(column, column_duration_, false, ring_panels_, place_of(column));
+            paint_column(read_column(column, column_duration_, false), ring_panels_, place_of(column));
         // The newest cell may still change, and with it the columns back to the cell before.
         const std::int64_t settled = past_.size() < 2
                                          ? slot_of(past_.begin(), column_duration_)
@@ -156,6 +200,7 @@ public:
             const std::uint32_t* row = ring_panels_[panel].row(y);
             std::rotate_copy(row, row + oldest, row + columns, pixels);
         });
+        return legend_.map(origin + static_cast<double>(end) * column_duration_);
     }
 
 private:
@@ -166,13 +211,14 @@ private:
     std::vector<std::uint32_t> ring_;
     std::vector<surface> ring_panels_;
     std::int64_t first_stale_ = all_stale;
+    std::optional<live_range> range_;
 };
 
 class overview final : public time_view {
 public:
     overview(const audio_scene& scene, const time_plan& plan)
-        : time_view(scene, plan, capacity_for(plan), scene.step, history::when_full::double_slots),
-          chart_(chart_over_time(scene, 0, 1)) {}
+        : time_view(scene, chart_over_time(scene, 0, 1), plan, capacity_for(plan), scene.step,
+                    history::when_full::double_slots) {}
 
     /// Two to four cells a column put a click within a quarter of a column; huge pictures make do with fewer.
     static std::size_t capacity_for(const time_plan& plan) {
@@ -180,21 +226,35 @@ public:
         return std::clamp(modest_bytes / plan.cell_bytes(), plan.columns + 1, 4 * plan.columns);
     }
 
-    void paint(canvas picture, double now, double origin) override {
+    static double memory_for(const time_plan& plan) {
+        return static_cast<double>(capacity_for(plan) * plan.cell_bytes());
+    }
+    [[nodiscard]] double memory() const override { return memory_for(plan_); }
+
+    void add(const timed_values& spectrum) override { keep(spectrum); }
+
+    picture_map paint(canvas picture, double now, double origin) override {
         const double length = now > 0 ? now : 1;
+        const auto column = [&](std::size_t x) {
+            return read_column(static_cast<std::int64_t>(x), length / static_cast<double>(plan_.columns),
+                               x + 1 == plan_.columns);
+        };
+        if (has_auto_range()) {
+            level_census census;
+            for (std::size_t x = 0; x < plan_.columns; ++x)
+                census.add(column(x));
+            follow(census.suitable(fit_for_colours));
+        }
         chart_.x = {quantity::seconds, origin, origin + length};
         const legend around(chart_);
         std::vector<surface> panels;
         for (std::size_t index = 0; index < plan_.panels; ++index)
             panels.push_back(around.panel(picture, index));
         for (std::size_t x = 0; x < plan_.columns; ++x)
-            paint_column(static_cast<std::int64_t>(x), length / static_cast<double>(plan_.columns),
-                         x + 1 == plan_.columns, panels, x);
+            paint_column(column(x), panels, x);
         around.paint(picture);
+        return around.map();
     }
-
-private:
-    chart chart_;
 };
 
 }  // namespace
@@ -205,15 +265,13 @@ std::unique_ptr<audio_view> make_spectrogram(const audio_scene& scene) {
                                      ") is outside the range from 1e-06 to 1e+09");
     const chart shown = chart_over_time(scene, -scene.picture.span, 0);
     const time_plan plan(scene, layout(shown));
-    scene.require_memory(
-        static_cast<double>(spectrogram::capacity_for(plan) * plan.cell_bytes() +
-                            plan.panels * plan.rows.size * spectrogram::stride_for(plan) * sizeof(std::uint32_t)));
-    return std::make_unique<spectrogram>(scene, legend(shown), plan);
+    scene.require_memory(spectrogram::memory_for(plan));
+    return std::make_unique<spectrogram>(scene, shown, plan);
 }
 
 std::unique_ptr<audio_view> make_overview(const audio_scene& scene) {
     const time_plan plan(scene, layout(chart_over_time(scene, 0, 1)));
-    scene.require_memory(static_cast<double>(overview::capacity_for(plan) * plan.cell_bytes()));
+    scene.require_memory(overview::memory_for(plan));
     return std::make_unique<overview>(scene, plan);
 }
 

@@ -17,6 +17,7 @@ struct axis {
     freq_scale scale = freq_scale::linear;
     mel_style style = mel_style::slaney;
 
+    [[nodiscard]] bool shows_notes() const { return scale == freq_scale::note; }
     /// 0 at `low` and 1 at `high`.
     [[nodiscard]] double position_of(double value) const;
     [[nodiscard]] double value_at(double position) const;

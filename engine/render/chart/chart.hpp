@@ -2,6 +2,7 @@
 
 #include "render/chart/axis.hpp"
 #include "render/chart/palette.hpp"
+#include "render/chart/theme.hpp"
 
 #include <optional>
 #include <string>
@@ -31,6 +32,15 @@ struct chart {
     std::string level_unit = "dB";
     /// The names of curves.
     std::vector<key_entry> key{};
+    theme_kind theme = theme_kind::dark;
+    bool is_transparent = false;
+    /// Whether the range of levels changes from picture to picture, which must not move the panels.
+    bool has_moving_levels = false;
+
+    [[nodiscard]] inks ink() const { return {theme, is_transparent, format.order}; }
 };
+
+/// A chart with no axes yet. `facts` make up its caption.
+[[nodiscard]] chart outline_of(const picture_settings&, const picture_format&, std::vector<std::string> facts);
 
 }  // namespace kfft::render

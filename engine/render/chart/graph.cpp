@@ -5,16 +5,18 @@
 
 namespace kfft::render {
 
-graph::graph(const chart& shown, const layout& places) : background_(pixel_of(0x000000, shown.format.order)) {
+graph::graph(const chart& shown, const layout& places) : background_(shown.ink().ground) {
     const rect& panel = places.panels.front();
-    const std::uint32_t rule = pixel_of(0x24262d, shown.format.order);
+    const inks ink = shown.ink();
     plain_row_.assign(panel.width, background_);
-    ruled_row_.assign(panel.width, rule);
+    ruled_row_.assign(panel.width, ink.rule);
     is_ruled_.resize(panel.height);
     tops_.resize(panel.width);
+    for (std::size_t x = 0; x < places.x_keys.size(); ++x)
+        plain_row_[x] = places.x_keys[x].starts_octave ? ink.rule : places.x_keys[x].is_black ? ink.lane : background_;
     for (const tick& mark : places.x_ticks)
-        if (!mark.label.empty())
-            plain_row_[shown.x.pixel_of(mark.value, panel.width)] = rule;
+        if (!mark.label.empty() && places.x_keys.empty())
+            plain_row_[shown.x.pixel_of(mark.value, panel.width)] = ink.rule;
     for (const tick& mark : places.y_ticks)
         if (!mark.label.empty())
             is_ruled_[panel.height - 1 - shown.y.pixel_of(mark.value, panel.height)] = true;

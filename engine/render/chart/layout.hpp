@@ -1,12 +1,14 @@
 #pragma once
 
 #include "render/chart/chart.hpp"
+#include "render/chart/keyboard.hpp"
 #include "render/chart/surface.hpp"
 #include "render/chart/ticks.hpp"
 
 namespace kfft::render {
 
-/// Where the parts of a chart lie. Parts that have no room are left out. The horizontal axis's range moves nothing.
+/// Where the parts of a chart lie. Parts that have no room are left out. The range of a time axis moves nothing, and
+/// neither does one of moving levels.
 struct layout {
     explicit layout(const chart&);
 
@@ -26,8 +28,21 @@ struct layout {
     /// Whether the unit stands over the colour bar, and not in each of its labels.
     bool has_bar_heading = false;
     bool has_panel_names = false;
-    /// The height of the line that names the unit under the horizontal axis, or 0.
-    int unit_line = 0;
+    /// Empty where an axis has no title, and then its labels carry their unit.
+    std::string x_title;
+    std::string y_title;
+    std::string bar_title;
+    /// The room that a title takes, across its own direction.
+    int title_line = 0;
+    /// From the picture's edge to whatever is nearest to it.
+    int edge = 0;
+    /// Empty where an axis has no keyboard.
+    std::vector<key_pixel> x_keys;
+    std::vector<key_pixel> y_keys;
+    /// The length of the keys under the panels, to their left and to their right; 0 where there are none.
+    int keys_below = 0;
+    int keys_left = 0;
+    int keys_right = 0;
     std::vector<tick> x_ticks;
     std::vector<tick> y_ticks;
     std::vector<tick> bar_ticks;
@@ -40,10 +55,14 @@ private:
     void fill_picture(const chart&);
     /// Each takes its part from the sides of `room`.
     void take_header(const chart&, rect& room);
+    void choose_titles(const chart&);
+    void take_side_axis(const chart&, int panel_height, rect& room);
     void take_colour_bar(const chart&, rect& room);
     void take_panel_names(const chart&, int panel_height, rect& room);
     void choose_x_ticks(const axis&, int width);
     [[nodiscard]] int widest(const std::vector<tick>&) const;
+    /// The same, but for moving levels enough for any of them.
+    [[nodiscard]] int label_room(const chart&, const axis&, const std::vector<tick>&, bool has_title) const;
 };
 
 }  // namespace kfft::render

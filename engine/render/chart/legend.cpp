@@ -8,24 +8,20 @@
 namespace kfft::render {
 namespace {
 
-constexpr std::uint32_t paper = 0x14151a;
-constexpr std::uint32_t frame_ink = 0x4a4d57;
-constexpr std::uint32_t tick_ink = 0x9a9ea9;
-constexpr std::uint32_t label_ink = 0xd2d5dc;
-constexpr std::uint32_t title_ink = 0xffffff;
-
 /// Draws a chart's legend on the surfaces that make up its margins.
 class draughtsman {
 public:
     draughtsman(const chart& shown, const layout& places, std::vector<surface> sheets)
-        : shown_(shown), places_(places), sheets_(std::move(sheets)), em_(places.em) {}
+        : shown_(shown), places_(places), sheets_(std::move(sheets)), em_(places.em), ink_(shown.ink()) {}
 
     void draw() const {
         for (const rect& panel : places_.panels)
-            draw_frame(panel);
+            draw_frame(with_keyboards(panel));
         for (const rect& panel : places_.panels)
-            draw_side_axis(panel, shown_.y, places_.y_ticks, false, places_.panels.size() > 1);
+            draw_side_axis(with_keyboards(panel), shown_.y, places_.y_ticks, false, places_.panels.size() > 1);
         draw_bottom_axis(places_.panels.back());
+        draw_keyboards();
+        draw_side_title(places_.y_title, places_.edge + em_ / 2);
         if (places_.has_panel_names)
             draw_panel_names();
         if (shown_.colour_bar && places_.colour_bar.width > 0)
@@ -35,24 +31,63 @@ public:
     }
 
 private:
-    void fill_with_pixel(rect box, std::uint32_t pixel) const {
+    void fill(rect box, std::uint32_t pixel) const {
         for (const surface& sheet : sheets_)
             sheet.fill(box, pixel);
     }
 
-    void fill(rect box, std::uint32_t rgb) const { fill_with_pixel(box, pixel_of(rgb, shown_.format.order)); }
-
-    void write(const mask& text, int left, int middle, std::uint32_t rgb) const {
+    void write(const mask& text, int left, int middle, std::uint32_t pixel) const {
         for (const surface& sheet : sheets_)
-            sheet.stamp(text, left, middle - text.height / 2, pixel_of(rgb, shown_.format.order));
+            sheet.stamp(text, left, middle - text.height / 2, pixel);
     }
+
+    [[nodiscard]] rect with_keyboards(rect panel) const {
+        const int below = panel == places_.panels.back() && !places_.x_keys.empty() ? places_.keys_below : 0;
+        return {panel.x - places_.keys_left, panel.y, panel.width + places_.keys_left + places_.keys_right,
+                panel.height + below};
+    }
+
+    /// `strip(i, from, to)` is pixel i of the axis, between two distances from the panel. Black keys touch the panel.
+    template <class Strip>
+    void draw_keyboard(const std::vector<key_pixel>& keys, int length, Strip strip) const {
+        const int line = places_.line;
+        for (int i = 0; length > 0 && i < std::ssize(keys); ++i) {
+            fill(strip(i, 0, length), keys[i].is_gap ? ink_.black_key : ink_.white_key);
+            fill(strip(i, 0, keys[i].is_black ? 3 * length / 5 : line), ink_.black_key);
+        }
+    }
+
+    void draw_keyboards() const {
+        for (const rect& panel : places_.panels) {
+            draw_keyboard(places_.y_keys, places_.keys_left, [&](int i, int from, int to) {
+                return rect{panel.x - to, panel.bottom() - 1 - i, to - from, 1};
+            });
+            draw_keyboard(places_.y_keys, places_.keys_right, [&](int i, int from, int to) {
+                return rect{panel.right() + from, panel.bottom() - 1 - i, to - from, 1};
+            });
+        }
+        const rect& lowest = places_.panels.back();
+        draw_keyboard(places_.x_keys, places_.keys_below, [&](int i, int from, int to) {
+            return rect{lowest.x + i, lowest.bottom() + from, 1, to - from};
+        });
+    }
+
+    /// It reads upward, midway along the panels.
+    void draw_side_title(const std::string& title, int centre) const {
+        const int top = places_.panels.front().y;
+        const int height = places_.panels.back().bottom() - top;
+        const mask text = draw_text(title, {.size = em_, .max_width = height + 2 * em_}).turned();
+        write(text, centre - text.width / 2, top + height / 2, title_ink());
+    }
+
+    [[nodiscard]] std::uint32_t title_ink() const { return shown_.theme == theme_kind::light ? ink_.label : ink_.tick; }
 
     void draw_frame(rect box) const {
         const int line = places_.line;
         for (const int y : {box.y - line, box.bottom()})
-            fill({box.x - line, y, box.width + 2 * line, line}, frame_ink);
+            fill({box.x - line, y, box.width + 2 * line, line}, ink_.frame);
         for (const int x : {box.x - line, box.right()})
-            fill({x, box.y, line, box.height}, frame_ink);
+            fill({x, box.y, line, box.height}, ink_.frame);
     }
 
     [[nodiscard]] int length_of(const tick& mark) const {
@@ -65,39 +100,38 @@ private:
         for (const tick& mark : ticks) {
             const int y = box.bottom() - 1 - along.pixel_of(mark.value, box.height);
             const int length = length_of(mark);
-            fill({on_right ? box.right() : box.x - length, y - places_.line / 2, length, places_.line}, tick_ink);
+            fill({on_right ? box.right() : box.x - length, y - places_.line / 2, length, places_.line}, ink_.tick);
             const mask text = draw_text(mark.label, {em_});
             const int distance = places_.label_distance();
             write(text, on_right ? box.right() + distance : box.x - distance - text.width,
-                  stacked ? std::clamp(y, box.y + em_ / 2, box.bottom() - em_ / 2) : y, label_ink);
+                  stacked ? std::clamp(y, box.y + em_ / 2, box.bottom() - em_ / 2) : y, ink_.label);
         }
     }
 
     void draw_bottom_axis(rect box) const {
+        box.height = with_keyboards(box).height;
         const int middle = box.bottom() + places_.label_distance() + em_ / 2;
         int taken_until = INT_MIN;
         for (const tick& mark : places_.x_ticks) {
             const int x = box.x + shown_.x.pixel_of(mark.value, box.width);
-            fill({x - places_.line / 2, box.bottom(), places_.line, length_of(mark)}, tick_ink);
+            fill({x - places_.line / 2, box.bottom(), places_.line, length_of(mark)}, ink_.tick);
             const mask text = draw_text(mark.label, {em_});
             const int left =
                 std::max(0, std::min(x - text.width / 2, static_cast<int>(shown_.format.width) - text.width - 1));
             if (text.width == 0 || left < taken_until)
                 continue;
-            write(text, left, middle, label_ink);
+            write(text, left, middle, ink_.label);
             taken_until = left + text.width + em_ / 3;
         }
-        if (places_.unit_line > 0) {
-            const mask text = draw_text("cycles per pixel", {em_});
-            write(text, box.x + (box.width - text.width) / 2, middle + places_.unit_line, tick_ink);
-        }
+        const mask title = draw_text(places_.x_title, {em_});
+        write(title, box.x + (box.width - title.width) / 2, middle + places_.title_line, title_ink());
     }
 
     void draw_panel_names() const {
         for (std::size_t i = 0; i < places_.panels.size(); ++i) {
             const rect& panel = places_.panels[i];
-            write(draw_text(shown_.panel_names[i], {em_, true, 4 * em_}), panel.right() + 2 * em_ / 3,
-                  panel.y + panel.height / 2, label_ink);
+            write(draw_text(shown_.panel_names[i], {em_, true, 4 * em_}), with_keyboards(panel).right() + 2 * em_ / 3,
+                  panel.y + panel.height / 2, ink_.label);
         }
     }
 
@@ -107,20 +141,21 @@ private:
         const auto last = static_cast<int>(colours.size() - 1);
         draw_frame(bar);
         for (int i = 0; i < bar.height; ++i)
-            fill_with_pixel({bar.x, bar.bottom() - 1 - i, bar.width, 1},
-                            colours[((2 * i + 1) * last + bar.height) / (2 * bar.height)]);
+            fill({bar.x, bar.bottom() - 1 - i, bar.width, 1},
+                 colours[((2 * i + 1) * last + bar.height) / (2 * bar.height)]);
         draw_side_axis(bar, {.low = scale.range().low, .high = scale.range().high}, places_.bar_ticks, true, false);
+        draw_side_title(places_.bar_title, static_cast<int>(shown_.format.width) - places_.edge - em_ / 2);
         if (places_.has_bar_heading)
-            write(draw_text(shown_.level_unit, {em_}), bar.x, places_.header.y + places_.header.height / 2, label_ink);
+            write(draw_text(shown_.level_unit, {em_}), bar.x, places_.header.y + places_.header.height / 2, ink_.label);
     }
 
     /// The title, then the key, then as much of the caption as still fits.
     void draw_header() const {
         const rect& header = places_.header;
         const int middle = header.y + header.height / 2;
-        int left = places_.panels.front().x;
+        int left = with_keyboards(places_.panels.front()).x;
         const mask title = draw_text(shown_.title, {std::max(em_, 4 * header.height / 5), true, header.right() - left});
-        write(title, left, middle, title_ink);
+        write(title, left, middle, ink_.title);
         if (title.width > 0)
             left += title.width + 3 * em_ / 2;
 
@@ -129,51 +164,68 @@ private:
             const int name_left = left + 4 * em_ / 3;
             if (name_left + name.width > header.right())
                 break;
-            fill({left, middle - places_.line, em_, 3 * places_.line}, entry.rgb);
-            write(name, name_left, middle, label_ink);
+            fill({left, middle - places_.line, em_, 3 * places_.line}, pixel_of(entry.rgb, shown_.format.order));
+            write(name, name_left, middle, ink_.label);
             left = name_left + name.width + 3 * em_ / 2;
         }
 
+        const int size = shown_.theme == theme_kind::light ? std::max(9, 7 * em_ / 8) : em_;
+        const int room = header.right() - left;
         mask caption;
         std::string text;
         for (const std::string& fact : shown_.caption) {
             text += (text.empty() ? "" : "  ·  ") + fact;
-            mask longer = draw_text(text, {em_});
-            if (left + longer.width > header.right())
+            mask longer = draw_text(text, {size});
+            if (longer.width > room) {
+                // Only a prefix is so long, and a part of it is better than none.
+                if (caption.width == 0 && room >= 12 * em_)
+                    caption = draw_text(text, {.size = size, .max_width = room});
                 break;
+            }
             caption = std::move(longer);
         }
-        write(caption, left, middle, tick_ink);
+        write(caption, left, middle, ink_.tick);
     }
 
     const chart& shown_;
     const layout& places_;
     std::vector<surface> sheets_;
     int em_;
+    inks ink_;
 };
+
+std::shared_ptr<const chart_map> map_of(const chart& shown, const layout& places) {
+    std::optional<value_range> levels;
+    if (shown.y.measures == quantity::decibels)
+        levels = {shown.y.low, shown.y.high};
+    else if (shown.colour_bar && !shown.colour_bar->shows_phase())
+        levels = shown.colour_bar->range();
+    return std::make_shared<chart_map>(chart_map{places.panels, shown.x, shown.y, levels});
+}
 
 }  // namespace
 
-legend::margin::margin(rect where, pixel_order order)
-    : area(where), pixels(where.width * where.height, pixel_of(paper, order)) {}
+legend::margin::margin(rect where, std::uint32_t paper) : area(where), pixels(where.width * where.height, paper) {}
 
 void legend::margin::copy_row(int y, canvas picture) const {
     std::copy_n(pixels.data() + y * area.width, area.width, picture.pixels + (area.y + y) * picture.stride + area.x);
 }
 
-legend::legend(const chart& shown) : places_(shown) {
+legend::legend(const chart& shown) : places_(shown), map_(map_of(shown, places_)) {
     if (!places_.has_margins)
         return;
     const auto width = static_cast<int>(shown.format.width);
-    const pixel_order order = shown.format.order;
+    const std::uint32_t paper = shown.ink().paper;
+    // Grey shows on both ends of every colour map.
+    octave_ink_ = pixel_of(0x909090, shown.format.order);
     int y = 0;
     for (const rect& panel : places_.panels) {
-        strips_.emplace_back(rect{0, y, width, panel.y - y}, order);
-        sides_.push_back({margin({0, panel.y, panel.x, panel.height}, order),
-                          margin({panel.right(), panel.y, width - panel.right(), panel.height}, order)});
+        strips_.emplace_back(rect{0, y, width, panel.y - y}, paper);
+        sides_.push_back({margin({0, panel.y, panel.x, panel.height}, paper),
+                          margin({panel.right(), panel.y, width - panel.right(), panel.height}, paper)});
         y = panel.bottom();
     }
-    strips_.emplace_back(rect{0, y, width, static_cast<int>(shown.format.height) - y}, order);
+    strips_.emplace_back(rect{0, y, width, static_cast<int>(shown.format.height) - y}, paper);
 
     std::vector<surface> sheets;
     sheets.reserve(strips_.size() + 2 * sides_.size());
@@ -182,6 +234,15 @@ legend::legend(const chart& shown) : places_(shown) {
     for (side_margins& sides : sides_)
         sheets.insert(sheets.end(), {sides.left.sheet(), sides.right.sheet()});
     draughtsman(shown, places_, std::move(sheets)).draw();
+}
+
+void legend::rule_octaves(canvas picture) const {
+    constexpr unsigned opacity = 70;
+    for (int i = 0; i < std::ssize(places_.y_keys); ++i)
+        for (std::size_t index = 0; places_.y_keys[i].starts_octave && index < panel_count(); ++index) {
+            const rect& area = places_.panels[index];
+            panel(picture, index).fill({area.x, area.bottom() - 1 - i, area.width, 1}, octave_ink_, opacity);
+        }
 }
 
 void legend::paint_between_panels(canvas picture) const {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "render/chart/chart_map.hpp"
 #include "render/chart/layout.hpp"
+
+#include <memory>
 
 namespace kfft::render {
 
@@ -10,6 +13,8 @@ public:
     explicit legend(const chart&);
 
     [[nodiscard]] const layout& places() const { return places_; }
+    /// See picture_map for `time_offset`.
+    [[nodiscard]] picture_map map(double time_offset = 0) const { return picture_map(map_, time_offset); }
     [[nodiscard]] std::size_t panel_count() const { return places_.panels.size(); }
     [[nodiscard]] int panel_width() const { return places_.panels.front().width; }
     [[nodiscard]] int panel_height() const { return places_.panels.front().height; }
@@ -36,12 +41,13 @@ public:
                     sides_[index].right.copy_row(y, picture);
             }
         }
+        rule_octaves(picture);
         paint_between_panels(picture);
     }
 
 private:
     struct margin {
-        margin(rect where, pixel_order);
+        margin(rect where, std::uint32_t paper);
         [[nodiscard]] surface sheet() { return {{pixels.data(), static_cast<std::size_t>(area.width)}, area}; }
         void copy_row(int y, canvas picture) const;
 
@@ -54,9 +60,13 @@ private:
         margin right;
     };
 
+    /// Carries the keyboard's octaves across the data, as faint lines.
+    void rule_octaves(canvas) const;
     void paint_between_panels(canvas) const;
 
     layout places_;
+    std::shared_ptr<const chart_map> map_;
+    std::uint32_t octave_ink_ = 0;
     /// One per panel.
     std::vector<side_margins> sides_;
     /// Across the picture: above each panel, and below the last.

@@ -1,13 +1,18 @@
 render_sources += files(
+  'auto_range.cpp',
   'axis.cpp',
   'caption.cpp',
+  'chart.cpp',
+  'chart_map.cpp',
   'frequency_grid.cpp',
   'graph.cpp',
+  'keyboard.cpp',
   'layout.cpp',
   'legend.cpp',
   'palette.cpp',
   'picture.cpp',
   'surface.cpp',
+  'theme.cpp',
   'ticks.cpp',
   pango_dep.found() ? 'text_pango.cpp' : 'text_none.cpp',
 )

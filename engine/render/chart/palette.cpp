@@ -3,6 +3,7 @@
 #include "fft/errors.hpp"
 #include "fft/vector_math.hpp"
 #include "render/chart/colour_tables.hpp"
+#include "render/chart/surface.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -11,6 +12,7 @@
 #include <locale>
 #include <numbers>
 #include <sstream>
+#include <vector>
 
 namespace kfft::render {
 namespace {
@@ -26,8 +28,53 @@ palette decode(std::string_view table, pixel_order order) {
     return colours;
 }
 
-palette palette_of(colormap map, pixel_order order) {
-    switch (map) {
+/// Reads "#rrggbb" or "#rgb", with any spaces around it.
+std::uint32_t read_stop(std::string_view stop) {
+    stop.remove_prefix(std::min(stop.find_first_not_of(' '), stop.size()));
+    stop = stop.substr(0, stop.find_last_not_of(' ') + 1);
+    std::uint32_t rgb = 0;
+    const char* end = stop.data() + stop.size();
+    if (!stop.starts_with('#') || (stop.size() != 7 && stop.size() != 4) ||
+        std::from_chars(stop.data() + 1, end, rgb, 16).ptr != end) {
+        std::string shown(stop.substr(0, 24));
+        std::replace_if(
+            shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+        throw detail::settings_error("colors has \"" + shown +
+                                     "\", which is not a colour; write them as in #001122,#ff8800,#ffffff");
+    }
+    return stop.size() == 7 ? rgb : 0x11 * ((rgb & 0xf00) << 8 | (rgb & 0xf0) << 4 | (rgb & 0xf));
+}
+
+palette palette_through(const std::vector<std::uint32_t>& stops, pixel_order order) {
+    palette colours{};
+    const std::size_t last = colours.size() - 1;
+    for (std::size_t i = 0; i <= last; ++i) {
+        const std::size_t place = i * (stops.size() - 1);
+        const std::uint32_t from = stops[place / last];
+        const std::uint32_t to = stops[std::min(place / last + 1, stops.size() - 1)];
+        const std::size_t share = place % last;
+        std::size_t rgb = 0;
+        for (const unsigned shift : {0, 8, 16})
+            rgb |= ((from >> shift & 0xff) * (last - share) + (to >> shift & 0xff) * share + last / 2) / last << shift;
+        colours[i] = pixel_of(static_cast<std::uint32_t>(rgb), order);
+    }
+    return colours;
+}
+
+std::vector<std::uint32_t> read_stops(std::string_view text) {
+    std::vector<std::uint32_t> stops;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        stops.push_back(read_stop(text.substr(start, end - start)));
+        start = end + 1;
+    }
+    return stops;
+}
+
+palette palette_of(const picture_settings& picture, pixel_order order) {
+    if (!picture.colors.empty())
+        return palette_through(read_stops(picture.colors), order);
+    switch (picture.colormap) {
     case colormap::inferno: return decode(colour_tables::inferno, order);
     case colormap::magma: return decode(colour_tables::magma, order);
     case colormap::viridis: return decode(colour_tables::viridis, order);
@@ -35,10 +82,28 @@ palette palette_of(colormap map, pixel_order order) {
     case colormap::turbo: return decode(colour_tables::turbo, order);
     case colormap::gray: break;
     }
-    palette greys{};
-    for (std::uint32_t i = 0; i < greys.size(); ++i)
-        greys[i] = pixel_of(i * 0x010101, order);
-    return greys;
+    if (picture.theme == theme_kind::light)
+        return palette_through({0xffffff, 0x000000}, order);
+    return palette_through({0x000000, 0xffffff}, order);
+}
+
+/// Opacity rises smoothly over the lower half, so that a noise floor near the end leaves no veil.
+palette faded(palette colours) {
+    const std::size_t count = colours.size() / 2;
+    for (std::size_t i = 0; i < count; ++i) {
+        const double share = static_cast<double>(i) / static_cast<double>(count);
+        colours[i] =
+            with_opacity(colours[i], static_cast<unsigned>(std::lround(255 * share * share * (3 - 2 * share))));
+    }
+    return colours;
+}
+
+bool sets_low(const picture_settings& picture) {
+    return picture.min_db_chosen || picture.min_db != picture_settings{}.min_db;
+}
+
+bool sets_high(const picture_settings& picture) {
+    return picture.max_db_chosen || picture.max_db != picture_settings{}.max_db;
 }
 
 }  // namespace
@@ -52,9 +117,8 @@ std::uint32_t pixel_of(std::uint32_t rgb, pixel_order order) {
 }
 
 value_range level_range(const picture_settings& picture, value_range suitable) {
-    const picture_settings defaults;
-    const bool low_set = picture.min_db_chosen || picture.min_db != defaults.min_db;
-    const bool high_set = picture.max_db_chosen || picture.max_db != defaults.max_db;
+    const bool low_set = sets_low(picture);
+    const bool high_set = sets_high(picture);
     value_range range{low_set ? picture.min_db : suitable.low, high_set ? picture.max_db : suitable.high};
     // An end that we chose gives way to the user's.
     if (range.low >= range.high && !low_set)
@@ -64,7 +128,16 @@ value_range level_range(const picture_settings& picture, value_range suitable) {
     return range;
 }
 
-colour_scale colour_scale::for_levels(colormap map, value_range decibels, pixel_order order) {
+value_range automatic_range(const picture_settings& picture, value_range found) {
+    constexpr double narrowest = 20;
+    if (sets_low(picture))
+        found.high = std::max(found.high, picture.min_db + narrowest);
+    if (sets_high(picture))
+        found.low = std::min(found.low, picture.max_db - narrowest);
+    return level_range(picture, found);
+}
+
+colour_scale colour_scale::for_levels(const picture_settings& picture, value_range decibels, pixel_order order) {
     constexpr double narrowest = 0.001;  // The accuracy of a level.
     const double width = decibels.high - decibels.low;
     if (!std::isfinite(width) || width < narrowest) {
@@ -74,11 +147,16 @@ colour_scale colour_scale::for_levels(colormap map, value_range decibels, pixel_
              << "); lower min-db or raise max-db";
         throw detail::settings_error(text.str());
     }
-    return {palette_of(map, order), decibels, false};
+    const palette colours = palette_of(picture, order);
+    return {picture.transparent ? faded(colours) : colours, decibels, false, 0};
 }
 
-colour_scale colour_scale::for_phase(pixel_order order) {
-    return {decode(colour_tables::twilight, order), {-std::numbers::pi, std::numbers::pi}, true};
+colour_scale colour_scale::for_phase(const picture_settings& picture, pixel_order order) {
+    const std::uint32_t ground = pixel_of(picture.theme == theme_kind::light ? 0xffffff : 0x000000, order);
+    return {decode(colour_tables::twilight, order),
+            {-std::numbers::pi, std::numbers::pi},
+            true,
+            with_opacity(ground, picture.transparent ? 0 : 255)};
 }
 
 void colour_scale::place(std::span<float> values, float top) const {
@@ -93,10 +171,9 @@ void colour_scale::place(std::span<float> values, float top) const {
 void colour_scale::colour(std::span<float> values, std::uint32_t* pixels, std::ptrdiff_t step) const {
     const auto top = static_cast<float>(colours_.size() - 1);
     if (phase_) {
-        const std::uint32_t black = pixel_of(0, pixel_order::bgra);
         for (std::ptrdiff_t i = 0; i < std::ssize(values); ++i) {
             const double share = (values[i] - phase_bias - range_.low) / (range_.high - range_.low);
-            pixels[i * step] = values[i] > 0 ? colours_[std::lround(top * std::clamp(share, 0.0, 1.0))] : black;
+            pixels[i * step] = values[i] > 0 ? colours_[std::lround(top * std::clamp(share, 0.0, 1.0))] : silence_;
         }
         return;
     }

@@ -7,7 +7,7 @@
 
 namespace kfft::render {
 
-/// 256 opaque pixels, from the lowest value to the highest.
+/// 256 pixels, from the lowest value to the highest.
 using palette = std::array<std::uint32_t, 256>;
 
 /// The pixel for a colour written as 0xRRGGBB.
@@ -17,10 +17,15 @@ using palette = std::array<std::uint32_t, 256>;
 struct value_range {
     double low = 0;
     double high = 0;
+
+    friend bool operator==(const value_range&, const value_range&) = default;
 };
 
 /// min-db and max-db, with an end of `suitable` for each that the user left at its default.
 [[nodiscard]] value_range level_range(const picture_settings&, value_range suitable);
+
+/// The same for auto-range, where `found` suits the signal. It keeps some distance from an end that the user set.
+[[nodiscard]] value_range automatic_range(const picture_settings&, value_range found);
 
 /// Phases are kept with this added, so that 0 means silence as it does for power.
 inline constexpr float phase_bias = 4;
@@ -28,10 +33,12 @@ inline constexpr float phase_bias = 4;
 /// Says which colour a level or a phase has. Immutable.
 class colour_scale {
 public:
-    /// Throws kfft::error, naming min-db and max-db, if the range is empty.
-    [[nodiscard]] static colour_scale for_levels(colormap, value_range decibels, pixel_order);
+    /// Throws kfft::error, naming the option, if the range is empty or `colors` cannot be read.
+    [[nodiscard]] static colour_scale for_levels(const picture_settings&, value_range decibels, pixel_order);
     /// From -π to π, with the same colour at both ends.
-    [[nodiscard]] static colour_scale for_phase(pixel_order);
+    [[nodiscard]] static colour_scale for_phase(const picture_settings&, pixel_order);
+    /// The same colours over another range of levels.
+    [[nodiscard]] colour_scale over(value_range decibels) const { return {colours_, decibels, false, silence_}; }
 
     [[nodiscard]] const palette& colours() const { return colours_; }
     [[nodiscard]] value_range range() const { return range_; }
@@ -43,12 +50,14 @@ public:
     void colour(std::span<float> values, std::uint32_t* pixels, std::ptrdiff_t step) const;
 
 private:
-    colour_scale(const palette& colours, value_range range, bool phase)
-        : colours_(colours), range_(range), phase_(phase) {}
+    colour_scale(const palette& colours, value_range range, bool phase, std::uint32_t silence)
+        : colours_(colours), range_(range), phase_(phase), silence_(silence) {}
 
     palette colours_;
     value_range range_;
     bool phase_;
+    /// For bins that have no phase.
+    std::uint32_t silence_;
 };
 
 }  // namespace kfft::render

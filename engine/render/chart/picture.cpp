@@ -46,6 +46,11 @@ picture_spec& picture_spec::set_converted(bool is_converted) {
     return *this;
 }
 
+picture_spec& picture_spec::set_opaque(bool is_opaque) {
+    own_copy(facts_).format.is_opaque = is_opaque;
+    return *this;
+}
+
 std::size_t picture_spec::width() const {
     return facts_->format.width;
 }
@@ -66,6 +71,12 @@ render::picture_settings render::picture_settings::of(const option_set& options)
             .reassign = option<bool>(options, "reassign"),
             .peak_hold = option<double>(options, "peak-hold"),
             .fall_time = option<double>(options, "fall-time"),
+            .caption = option<bool>(options, "caption"),
+            .caption_prefix = options.text("caption-prefix"),
+            .auto_range = option<bool>(options, "auto-range"),
+            .colors = options.text("colors"),
+            .theme = option<theme_kind>(options, "theme"),
+            .transparent = option<bool>(options, "transparent"),
             .freq_scale_chosen = options.is_set("freq-scale") || options.text("preset") != "none",
             .min_db_chosen = options.is_set("min-db"),
             .max_db_chosen = options.is_set("max-db")};

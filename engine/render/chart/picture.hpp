@@ -11,10 +11,11 @@
 
 namespace kfft::render {
 
-enum class view_kind { spectrogram, overview, bars, line };
+enum class view_kind { spectrogram, overview, bars, line, average };
 enum class colormap { inferno, magma, viridis, cividis, turbo, gray };
+enum class theme_kind { dark, light };
 
-/// How to show a spectrum. Each field up to `fall_time` is the element's property of the same name.
+/// How to show a spectrum. Each field up to `transparent` is the element's property of the same name.
 struct picture_settings {
     view_kind view = view_kind::spectrogram;
     double span = 10;
@@ -28,6 +29,12 @@ struct picture_settings {
     double peak_hold = 1;
     /// Seconds that a bar or line takes to fall through the picture's whole range.
     double fall_time = 1.5;
+    bool caption = true;
+    std::string caption_prefix{};
+    bool auto_range = false;
+    std::string colors{};
+    theme_kind theme = theme_kind::dark;
+    bool transparent = false;
 
     /// Whether the user set these. Where not, a view may choose what suits it.
     bool freq_scale_chosen = false;
@@ -48,9 +55,17 @@ struct picture_format {
     pixel_order order = pixel_order::bgra;
     /// Whether it is painted into memory of its own, and converted from there.
     bool is_converted = false;
+    /// Whether alpha is dropped on the way to the viewer.
+    bool is_opaque = false;
 
     friend bool operator==(const picture_format&, const picture_format&) = default;
 };
+
+/// The settings as they apply to pictures of this format.
+[[nodiscard]] inline picture_settings fitted_to(const picture_format& format, picture_settings picture) {
+    picture.transparent = picture.transparent && !format.is_opaque;
+    return picture;
+}
 
 /// What a picture_spec holds.
 struct picture_facts {

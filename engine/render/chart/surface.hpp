@@ -24,9 +24,16 @@ struct mask {
     int width = 0;
     int height = 0;
     std::vector<std::uint8_t> coverage{};
+
+    /// Turned a quarter to the left, so that text reads upward.
+    [[nodiscard]] mask turned() const;
 };
 
-/// From `under` at 0 to `over` at 255, in any pixel order.
+/// The same colour with an opacity from 0 to 255. Colours are never multiplied by their alpha.
+[[nodiscard]] std::uint32_t with_opacity(std::uint32_t pixel, unsigned opacity);
+[[nodiscard]] unsigned opacity_of(std::uint32_t pixel);
+
+/// Lays `over` on `under`, covering nothing of it at 0 and all of it at 255, in any pixel order.
 [[nodiscard]] std::uint32_t mix(std::uint32_t under, std::uint32_t over, unsigned amount);
 
 /// Borrowed memory that holds one area of a picture. Takes the picture's coordinates, and clips what it draws.

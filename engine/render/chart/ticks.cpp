@@ -164,7 +164,45 @@ std::vector<tick> note_candidates(const axis& along, double spacing) {
     return candidates;
 }
 
+/// The unit that an axis's title names, and how many of the axis's own it is worth. A size of 0 leaves the labels as
+/// they are.
+struct titled_unit {
+    const char* title;
+    double size;
+};
+
+titled_unit titled_unit_of(const axis& along) {
+    const double reach = std::max(std::abs(along.low), std::abs(along.high));
+    switch (along.measures) {
+    case quantity::hertz:
+        if (along.shows_notes())
+            return {"Note", 0};
+        return along.scale == freq_scale::linear && reach >= 2000 ? titled_unit{"Frequency (kHz)", 1000}
+                                                                  : titled_unit{"Frequency (Hz)", 1};
+    case quantity::seconds:
+        if (reach >= 100)
+            return {reach >= 3600 ? "Time (h:min:s)" : "Time (min:s)", 0};
+        return reach < 1 ? titled_unit{"Time (ms)", 0.001} : titled_unit{"Time (s)", 1};
+    case quantity::radians: return {"Phase", 0};
+    case quantity::cycles_per_pixel: return {"Frequency (cycles per pixel)", 1};
+    case quantity::decibels:
+    case quantity::plain_number: break;
+    }
+    return {"Level", 1};
+}
+
 }  // namespace
+
+void leave_unit_to_title(const axis& along, std::vector<tick>& ticks) {
+    const double unit = titled_unit_of(along).size;
+    for (tick& mark : ticks)
+        if (unit > 0 && !mark.label.empty())
+            mark.label = number_text(mark.value / unit, most_decimals);
+}
+
+std::string title_of(const axis& along, const std::string& level_unit) {
+    return titled_unit_of(along).title + (along.measures == quantity::decibels ? " (" + level_unit + ")" : "");
+}
 
 std::vector<tick> ticks_of(const axis& along, int length, double spacing) {
     const double share = spacing / std::max(length, 1);

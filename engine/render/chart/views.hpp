@@ -28,6 +28,9 @@ struct view_row {
     value_range frame_levels{-60, 20};
     /// The memory that it takes for each pixel of a video frame.
     double frame_bytes = 0;
+
+    /// Whether it shows more than the present, which a change of view would lose.
+    [[nodiscard]] constexpr bool has_history() const { return has_time_axis || keeps_everything; }
 };
 
 /// Over the ten octaves of hearing, these are 12, 6, 3 and 1.5 bars an octave.
@@ -52,6 +55,10 @@ inline constexpr view_row views[] = {
      .levels = {-90, 0},
      .bands_for = bars_for},
     {.kind = view_kind::line, .name = "line", .help = "A line", .frame_levels = {-70, 30}, .frame_bytes = 4.5},
+    {.kind = view_kind::average,
+     .name = "average",
+     .help = "The whole stream's mean spectrum, at its end",
+     .keeps_everything = true},
 };
 
 [[nodiscard]] inline const view_row& row_of(view_kind view) {

@@ -45,9 +45,8 @@ std::vector<detail::video::bin_range> bins_of_pixels(std::size_t bins, std::size
 colour_scale video_colours(const detail::video::settings& analysis, const picture_settings& picture,
                            const video_format& frame, pixel_order order) {
     if (analysis.unit == unit::phase)
-        return colour_scale::for_phase(order);
-    return colour_scale::for_levels(picture.colormap,
-                                    level_range(picture, natural_range(analysis, picture.view, frame)), order);
+        return colour_scale::for_phase(picture, order);
+    return colour_scale::for_levels(picture, level_range(picture, natural_range(analysis, picture.view, frame)), order);
 }
 
 std::unique_ptr<detail::video::readout> plane_readout(const colour_scale& colours, const video_format& frame,

@@ -14,8 +14,9 @@ namespace video = detail::video;
 template <class Use>
 auto with_view(const option_set& options, const video_format& format, const picture_spec& picture,
                const cuda_context& context, Use use) {
-    const render::video_view_setup wanted{video::settings::of(options), render::picture_settings::of(options), format,
-                                          render::picture_facts::of(picture).format};
+    const render::picture_format& output = render::picture_facts::of(picture).format;
+    const render::video_view_setup wanted{video::settings::of(options),
+                                          fitted_to(output, render::picture_settings::of(options)), format, output};
     detail::require_size(wanted.output.width, wanted.output.height, "picture");
     video::check_format(format);
     video::check_memory(wanted.analysis, format);

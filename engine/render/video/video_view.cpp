@@ -45,10 +45,7 @@ std::vector<std::string> caption_for(const video_view_setup& wanted) {
 }
 
 chart chart_of(const video_view_setup& wanted) {
-    return {.format = wanted.output,
-            .with_legend = wanted.picture.legend,
-            .title = wanted.picture.title,
-            .caption = caption_for(wanted)};
+    return outline_of(wanted.picture, wanted.output, caption_for(wanted));
 }
 
 colour_scale colours_of(const video_view_setup& wanted) {
@@ -178,6 +175,8 @@ private:
         shown.y = {quantity::decibels, range.low, range.high};
         // In the order of video::profiles, and distinct in every common form of colour blindness.
         shown.key = {{"horizontal", 0xf5a623}, {"vertical", 0x56b4e9}, {"radial", 0xe8eaf0}};
+        if (shown.theme == theme_kind::light)
+            shown.key = {{"horizontal", 0xd55e00}, {"vertical", 0x0072b2}, {"radial", 0x202124}};
         return shown;
     }
 
@@ -200,6 +199,7 @@ std::unique_ptr<video::readout> make_video_view(const video_view_setup& wanted) 
     case view_kind::spectrogram: return std::make_unique<plane>(wanted);
     case view_kind::line: return std::make_unique<profile_lines>(wanted);
     case view_kind::overview:
+    case view_kind::average:
     case view_kind::bars: break;
     }
     throw detail::settings_error(std::string("view=") + row_of(wanted.picture.view).name +

@@ -1,0 +1,102 @@
+#include "render/audio/level_page.hpp"
+
+#include <cmath>
+
+namespace kfft::render {
+namespace {
+
+chart chart_of_levels(const audio_scene& scene) {
+    chart shown = scene.outline;
+    shown.x = scene.frequency;
+    shown.y = {quantity::decibels, scene.colours.range().low, scene.colours.range().high};
+    return shown;
+}
+
+/// Leaves out the end of a colour map that would vanish on the background. Colours that the user chose all show.
+std::uint32_t colour_at(const audio_scene& scene, double share) {
+    const picture_settings& picture = scene.picture;
+    const bool fades_at_top = picture.theme == theme_kind::light && picture.colormap != colormap::gray;
+    if (picture.colors.empty())
+        share = std::lerp(0.2, fades_at_top ? 0.8 : 1.0, share);
+    return with_opacity(scene.colours.colours()[static_cast<std::size_t>(255 * share)], 255);
+}
+
+std::vector<std::size_t> gaps_between(std::size_t count, std::size_t width) {
+    std::vector<std::size_t> gaps;
+    const std::size_t gap = width >= 4 * count ? std::max<std::size_t>(1, width / count / 7) : 0;
+    for (std::size_t bar = 1; gap > 0 && bar < count; ++bar) {
+        // The first column whose centre lies in this bar.
+        const std::size_t edge = (2 * bar * width + count - 1) / (2 * count);
+        for (std::size_t i = 0; i < gap; ++i)
+            gaps.push_back(edge - (gap + 1) / 2 + i);
+    }
+    return gaps;
+}
+
+}  // namespace
+
+level_page::level_page(const audio_scene& scene)
+    : picture_(scene.picture), colours_(scene.colours), fixed_range_(colours_.range()), chart_(chart_of_levels(scene)),
+      legend_(chart_),
+      graph_(chart_, legend_.places()), columns_{scene.frequency, static_cast<std::size_t>(legend_.panel_width())},
+      shades_(legend_.panel_height()), line_pixel_(colour_at(scene, 0.78)), peak_pixel_(chart_.ink().peak) {
+    const bool is_light = picture_.theme == theme_kind::light;
+    const bool has_bars = picture_.view == view_kind::bars;
+    const unsigned opacity = has_bars ? 255 : is_light ? 56 : 120;
+    const int height = legend_.panel_height();
+    for (int y = 0; y < height; ++y)
+        shades_[y] = mix(graph_.background(), colour_at(scene, 1 - (y + 0.5) / height), opacity);
+    if (is_light && picture_.colors.empty() && picture_.colormap != colormap::gray)
+        line_pixel_ = colour_at(scene, 0.1);
+    if (has_bars)
+        gaps_ = gaps_between(scene.spectra.size, columns_.size);
+    else
+        peak_pixel_ = mix(graph_.background(), peak_pixel_, 110);
+}
+
+void level_page::follow(std::optional<value_range> found) {
+    const value_range range = found ? automatic_range(picture_, *found) : fixed_range_;
+    if (range == colours_.range())
+        return;
+    colours_ = colours_.over(range);
+    chart_.y = {quantity::decibels, range.low, range.high};
+    legend_ = legend(chart_);
+    graph_ = graph(chart_, legend_.places());
+}
+
+picture_map level_page::paint(canvas picture, std::span<float> levels, std::span<float> peaks) {
+    for (std::size_t index = 0; index < panel_count(); ++index) {
+        const auto heights_of = [&](std::span<float> powers) {
+            const std::span<float> own = powers.empty() ? powers : powers.subspan(index * columns_.size, columns_.size);
+            colours_.place(own, static_cast<float>(legend_.panel_height()));
+            return own;
+        };
+        if (picture_.view == view_kind::bars)
+            paint_bars(legend_.panel(picture, index), heights_of(levels), heights_of(peaks));
+        else
+            paint_line(legend_.panel(picture, index), heights_of(levels), heights_of(peaks));
+    }
+    legend_.paint(picture);
+    return legend_.map();
+}
+
+void level_page::paint_bars(const surface& panel, std::span<float> levels, std::span<float> peaks) {
+    for (const std::span<float> heights : {levels, peaks})
+        for (std::size_t i = 0; !heights.empty() && i < gaps_.size(); ++i)
+            heights[gaps_[i]] = 0;
+    graph_.paint_ground(panel, levels, shades_);
+    const rect& area = panel.area();
+    const int thickness = area.height >= 150 ? 2 * legend_.places().line : 1;
+    for (int x = 0; x < std::ssize(peaks); ++x)
+        if (const auto height = static_cast<int>(std::lround(peaks[x])); height > 0)
+            panel.fill({area.x + x, area.bottom() - height, 1, thickness}, peak_pixel_);
+}
+
+void level_page::paint_line(const surface& panel, std::span<const float> levels, std::span<const float> peaks) {
+    const auto thickness = static_cast<float>(legend_.places().line);
+    graph_.paint_ground(panel, levels, shades_);
+    graph_.draw_curve(panel, peaks, peak_pixel_, thickness);
+    graph_.draw_curve(panel, levels, line_pixel_, 1.4F * thickness);
+}
+
+}  // namespace kfft::render
