@@ -103,7 +103,7 @@ def as_float_block(given: Any, channels: int) -> NDArray[np.float32]:
             return np.ascontiguousarray(array, np.float32)
     half = 2 ** (8 * array.itemsize - 1)
     signed = array if array.dtype.kind == "i" else (array ^ array.dtype.type(half)).view(f"i{array.itemsize}")
-    block = signed.astype(np.float32, order="C")
+    block: NDArray[np.float32] = signed.astype(np.float32, order="C")
     block *= np.float32(1 / half)
     return block
 

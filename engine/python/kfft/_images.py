@@ -27,10 +27,10 @@ def spectrum_2d(image: ArrayLike, **options: Value) -> Spectrum[tuple[Axis, Axis
     chosen = option_set(texts)
     analyser = Handle(core.kfft_video_analyser_new, chosen, pixels.format)
     if value_in(chosen, b"unit") == "complex":
-        rows, columns = np.fft.fftfreq(height), np.fft.rfftfreq(width)
+        rows, columns = np.fft.fftfreq(height, 1), np.fft.rfftfreq(width, 1)
         values = new_array((len(rows), len(columns)), np.complex64)
     else:
-        rows, columns = np.fft.fftshift(np.fft.fftfreq(height)), np.fft.fftshift(np.fft.fftfreq(width))
+        rows, columns = np.fft.fftshift(np.fft.fftfreq(height, 1)), np.fft.fftshift(np.fft.fftfreq(width, 1))
         values = new_array((height, width), np.float32)
     core.kfft_video_analyser_run(analyser, pixels, pixels.stride, 0, values.ctypes.data, values.nbytes // 4)
     analyser.pass_on_warnings()
