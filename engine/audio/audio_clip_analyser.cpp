@@ -1,6 +1,9 @@
 #include <kfft/audio_clip_analyser.hpp>
 
+#include "audio/band_norm.hpp"
+#include "audio/cepstrum.hpp"
 #include "audio/numbers_plan.hpp"
+#include "audio/window_energy.hpp"
 #include "fft/backends.hpp"
 #include "fft/cpu/parallel.hpp"
 #include "options/limits.hpp"
@@ -9,7 +12,9 @@
 #include <atomic>
 #include <deque>
 #include <exception>
+#include <memory>
 #include <utility>
+#include <vector>
 
 namespace kfft {
 namespace {
@@ -97,10 +102,27 @@ struct work_shares {
     std::size_t stretch;
 };
 
+/// Returns false if the work was stopped.
+bool write_cepstra(const numbers_plan& plan, const audio_block& clip, std::span<const float> levels,
+                   std::span<float> values, checkpoint& progress) {
+    const std::size_t bands = plan.spectra.layout.frequencies.size();
+    std::vector<float> energies(levels.size() / bands);
+    if (plan.cepstral.energy != energy_kind::none)
+        window_energy(plan.spectra.source, plan.cepstral).read_clip(clip, energies, progress);
+    cepstrum coefficients(plan.cepstral, bands);
+    for (std::size_t row = 0; row < energies.size() && !progress.stopped(); ++row) {
+        coefficients.apply(levels.subspan(row * bands, bands), energies[row], &values[row * plan.frequencies.size()]);
+        progress.pass(coefficients.work());
+    }
+    return !progress.stopped();
+}
+
 }  // namespace
 
 struct audio_clip_analyser::state {
-    explicit state(const audio_layout& planned) : layout(planned) { add_readers(1); }
+    explicit state(const audio_layout& planned) : layout(planned), plans_warning(numbers_plan::of(layout).warning) {
+        add_readers(1);
+    }
 
     void add_readers(std::size_t count) {
         while (readers.size() < count) {
@@ -135,6 +157,7 @@ struct audio_clip_analyser::state {
     }
 
     audio_layout layout;
+    std::optional<std::string> plans_warning;
     /// The first is the calling thread's.
     std::deque<clip_reader> readers;
     std::function<bool()> is_unwanted;
@@ -164,10 +187,17 @@ bool audio_clip_analyser::analyse(const audio_block& clip, std::span<float> valu
     const work_shares shares(plan.spectra, frames);
     with_memory("this many threads", [&] { self.add_readers(shares.workers); });
     self.is_stopped = false;
-    self.read_all(clip, values, shares);
+    const std::size_t own_size = plan.cepstral.changes_frames() ? frames * plan.spectra.frame_size() : 0;
+    const auto own_levels =
+        with_memory("the clip's bands", [&] { return std::make_unique_for_overwrite<float[]>(own_size); });
+    const std::span<float> levels = own_size != 0 ? std::span(own_levels.get(), own_size) : values;
+    self.read_all(clip, levels, shares);
     if (self.is_stopped)
         return false;
-    clamp_under_peak(values, plan.packet.clamp_depth);
+    clamp_under_peak(levels, plan.packet.clamp_depth);
+    if (own_size != 0 && !write_cepstra(plan, clip, levels, values, self.readers.front().spectra.progress()))
+        return false;
+    normalize_bands(plan.packet.norm, values, plan.frame_size(), frames);
     return true;
 }
 
@@ -180,6 +210,8 @@ std::string audio_clip_analyser::active_backend() const {
 }
 
 std::optional<std::string> audio_clip_analyser::take_warning() {
+    if (state_->plans_warning)
+        return std::exchange(state_->plans_warning, std::nullopt);
     std::optional<std::string> latest;
     for (clip_reader& reader : state_->readers)
         if (auto warning = reader.spectra.take_warning())

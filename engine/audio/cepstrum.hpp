@@ -16,6 +16,8 @@ public:
     /// Writes part.size_for(bands) values. The energy is ignored unless the part asks for it.
     void apply(std::span<const float> levels, float energy, float* out);
 
+    /// What apply() costs, in a checkpoint's measure.
+    [[nodiscard]] std::size_t work() const { return matrix_.size() / 16; }
     /// The bytes that one takes.
     [[nodiscard]] static double memory(const cepstral_part& part, std::size_t bands);
 

@@ -145,7 +145,7 @@ feature_stream::chunk& feature_stream::open_chunk() {
 float* feature_stream::write(const chunk& from, float* out) {
     for (std::size_t row = 0; row < from.count * channels_; ++row, out += frame_size_ / channels_)
         cepstrum_->apply(std::span(from.levels).subspan(row * bands_, bands_), from.energies[row], out);
-    progress().pass(from.count * frame_size_ * bands_ / 16);
+    progress().pass(from.count * channels_ * cepstrum_->work());
     return out;
 }
 

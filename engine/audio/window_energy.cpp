@@ -28,14 +28,29 @@ void window_energy::push(const audio_block& block) {
         throw backend_failure("the energy has fallen out of step with the spectrum");
 }
 
-void window_energy::next(std::span<float> energies) {
-    for (float* out = energies.data(); out != energies.data() + energies.size();) {
-        const window_batch window = stream_.take(1);
+std::size_t window_energy::next(std::span<float> energies) {
+    std::size_t done = 0;
+    for (window_batch window; done < energies.size() && (window = stream_.take(1)).count != 0;)
         for (std::size_t channel = 0; channel < channels_; ++channel) {
             double total = 0;
             for (std::size_t other = 0; other < averaged_; ++other)
                 total += sum_of_squares(window.at(0, channel + other));
-            *out++ = logarithm_of(total * gain_);
+            energies[done++] = logarithm_of(total * gain_);
+        }
+    return done;
+}
+
+void window_energy::read_clip(audio_block clip, std::span<float> energies, checkpoint& progress) {
+    while (!energies.empty() && !progress.stopped()) {
+        if (const std::size_t count = next(energies.first(channels_)); count != 0) {
+            energies = energies.subspan(count);
+            progress.pass(count * averaged_ * weights_.size());
+        } else if (clip.length != 0) {
+            const std::size_t taken = stream_.push(clip);
+            clip.offset += taken;
+            clip.length -= taken;
+        } else {
+            stream_.finish();
         }
     }
 }

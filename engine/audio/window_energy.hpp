@@ -17,9 +17,11 @@ public:
     /// Takes all of a block that the source has just taken.
     void push(const audio_block& block);
     void finish() { stream_.finish(); }
-    /// Writes one value for each channel of as many frames as the source has just given.
-    void next(std::span<float> energies);
+    /// Writes one value for each channel of as many frames as are ready and fit, and returns the count of values.
+    std::size_t next(std::span<float> energies);
     void reset() { stream_.reset(); }
+    /// All of the above for a whole clip, with no source beside it.
+    void read_clip(audio_block clip, std::span<float> energies, checkpoint& progress);
 
     [[nodiscard]] float of_silence() const { return logarithm_of(0); }
 

@@ -1,6 +1,7 @@
 audio_tests = executable('audio-tests',
   'analyser_test.cpp',
   'clip_test.cpp',
+  'features_test.cpp',
   'parts_test.cpp',
   dependencies: test_dep,
   override_options: test_options,

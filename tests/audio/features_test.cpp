@@ -1,0 +1,252 @@
+// The conventions of models' front ends, against their definitions.
+#include "signals.hpp"
+
+#include "audio/window_stream.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace kfft::checks {
+namespace {
+
+struct packed {
+    floats values;
+    std::size_t packets = 0;
+    std::size_t frames = 0;
+    std::vector<std::string> warnings;
+};
+
+packed pack(const option_set& options, std::span<const float> sound, const audio_format& format = {16000},
+            packing kind = packing::trimmed, std::size_t piece = SIZE_MAX) {
+    audio_packer packer(options, format, kind);
+    floats room(packer.packet_size());
+    packed all;
+    const auto collect = [&] {
+        while (packer.has_frames() && packer.next(room)) {
+            all.values.insert(all.values.end(), room.begin(), room.begin() + std::ptrdiff_t(packer.value_count()));
+            ++all.packets;
+            all.frames += packer.frame_count();
+        }
+    };
+    push_all(packer, sound, collect, format.channels, piece);
+    packer.finish();
+    collect();
+    while (auto warning = packer.take_warning())
+        all.warnings.push_back(*warning);
+    return all;
+}
+
+std::string refusal_of(const option_set& options, const audio_format& format = {16000}) {
+    try {
+        const audio_analyser analyser(options, format);
+    } catch (const error& failure) {
+        return failure.what();
+    }
+    return "";
+}
+
+struct framing_case {
+    std::string rule;
+    std::string padding;
+    long fft_size;
+    long window_size;
+    long hop_size;
+
+    /// Where the first window starts, and how many there are, as each tool has it.
+    [[nodiscard]] std::pair<long, long> start_and_count(long length) const {
+        const auto fitting = [&](long room, long size) { return room < size ? 0 : (room - size) / hop_size + 1; };
+        const long offset = (fft_size - window_size) / 2;
+        if (padding == "none")
+            return rule == "kaldi" ? std::pair{0L, fitting(length, window_size)}
+                                   : std::pair{offset, fitting(length, fft_size)};
+        if (rule == "kaldi")
+            return {hop_size / 2 - window_size / 2, (length + hop_size / 2) / hop_size};
+        const long added = rule == "hifigan" ? (fft_size - hop_size) >> 1 : fft_size / 2;
+        return {offset - added, fitting(length + 2 * added, fft_size)};
+    }
+
+    /// Sample i is i + 1.
+    [[nodiscard]] float sample_at(long i, long length) const {
+        if (padding == "symmetric")
+            while (i < 0 || i >= length)
+                i = i < 0 ? -i - 1 : 2 * length - 1 - i;
+        else if (padding == "reflect" && (i < 0 || i >= length))
+            i = i < 0 ? -i : 2 * length - 2 - i;
+        return i >= 0 && i < length ? static_cast<float>(i + 1) : 0;
+    }
+};
+
+TEST(Framing, EqualsEachToolsRuleHoweverTheStreamIsCut) {
+    std::mt19937 random(3);
+    const auto up_to = [&](long most) { return static_cast<long>(1 + random() % most); };
+    for (int trial = 0; trial < 2400; ++trial) {
+        const bool is_long = trial % 25 == 0;
+        framing_case each{option_info("framing").choices()[1 + trial % 3], option_info("padding").choices()[trial % 4],
+                          1 + up_to(is_long ? 6000 : 12), 0, is_long ? 300 + up_to(9000) : up_to(15)};
+        each.window_size = up_to(each.fft_size);
+        const auto part = detail::framing_part::of({{"framing", each.rule},
+                                                    {"padding", each.padding},
+                                                    {"fft-size", each.fft_size},
+                                                    {"window-size", each.window_size},
+                                                    {"hop-size", each.hop_size}});
+        const long length = up_to(is_long ? 20000 : 30);
+        floats sound(length);
+        std::iota(sound.begin(), sound.end(), 1.0F);
+
+        detail::window_stream stream({}, part);
+        floats found;
+        const auto collect = [&] {
+            for (detail::window_batch batch; (batch = stream.take(up_to(5))).count != 0;)
+                for (std::size_t index = 0; index < batch.count; ++index)
+                    found.insert(found.end(), batch.at(index, 0), batch.at(index, 0) + each.window_size);
+        };
+        push_all(stream, sound, collect, 1, up_to(length));
+        stream.finish();
+        collect();
+
+        const auto [start, count] = each.start_and_count(length);
+        floats expected;
+        for (long frame = 0; frame < count; ++frame)
+            for (long i = 0; i < each.window_size; ++i)
+                expected.push_back(each.sample_at(start + frame * each.hop_size + i, length));
+        ASSERT_TRUE(found == expected) << "trial " << trial;
+        ASSERT_EQ(stream.layout().count(length), static_cast<std::uint64_t>(count)) << "trial " << trial;
+    }
+}
+
+TEST(ModelFeatures, BlocksThreadsAndWholeClipsChangeNoByte) {
+    const floats sound = noise(2 * 200001);
+    for (option_set options : {option_set{{"preset", "nemo"}}, option_set{{"preset", "mfcc"}},
+                               option_set{{"preset", "sherpa"}}, option_set{{"preset", "hifigan"}, {"input-rate", 0}},
+                               option_set{{"preset", "kaldi-mfcc"}, {"energy", "raw"}, {"channel-mode", "separate"}},
+                               option_set{{"preset", "mfcc"},
+                                          {"energy", "windowed"},
+                                          {"channel-mode", "average"},
+                                          {"band-norm", "mean"},
+                                          {"window-size", 1001},
+                                          {"padding", "none"}}}) {
+        SCOPED_TRACE(options.text("preset"));
+        options.set("frames-per-buffer", 2000).set("n-threads", 2);
+        const floats whole = pack(options, sound, {16000, 2}).values;
+        EXPECT_TRUE(pack(options, sound, {16000, 2}, packing::trimmed, 13).values == whole);
+        floats clip(whole.size());
+        const void* plane = sound.data();
+        EXPECT_TRUE(audio_clip_analyser(options, {16000, 2}).analyse({{&plane, 1}, 0, 200001}, clip));
+        EXPECT_TRUE(clip == whole);
+    }
+}
+
+TEST(ModelFeatures, PreEmphasisOverTheStreamEqualsFilteringFirst) {
+    const floats sound = noise(9000);
+    floats filtered = sound;
+    for (std::size_t i = 1; i < sound.size(); ++i)
+        filtered[i] -= 0.5F * sound[i - 1];
+    const option_set plain{{"fft-size", 64}, {"padding", "reflect"}};
+    EXPECT_TRUE(analyse(option_set(plain).set("pre-emphasis", 0.5).set("pre-emphasis-span", "stream"), sound, {}, 7) ==
+                analyse(plain, filtered));
+}
+
+TEST(ModelFeatures, OneChannelEqualsThatChannelAlone) {
+    const floats sound = noise(3 * 2000);
+    floats second;
+    for (std::size_t i = 1; i < sound.size(); i += 3)
+        second.push_back(sound[i]);
+    for (const char* mode : option_info("channel-mode").choices())
+        EXPECT_TRUE(analyse({{"input-channel", 2}, {"channel-mode", mode}}, sound, {48000, 3}) == analyse({}, second));
+}
+
+TEST(ModelFeatures, AWhisperTensorIsThatOfTheSamplesPaddedWithZeros) {
+    const option_set options{{"preset", "whisper"}, {"frames-per-buffer", 10}};
+    for (const std::size_t length : {1, 8, 160, 1399, 1401, 1599, 1600, 1601, 1640, 3200, 3333}) {
+        floats sound = noise(length);
+        const packed tensors = pack(options, sound, {16000}, packing::filled);
+        EXPECT_EQ(tensors.frames, length / 160);
+        sound.resize((length + 1599) / 1600 * 1600);
+        EXPECT_TRUE(tensors.values == pack(options, sound).values) << length;
+    }
+    EXPECT_EQ(pack(options, {}, {16000}, packing::filled).packets, 0U);
+}
+
+TEST(ModelFeatures, AStreamWithNoFrameStillGivesOneConstantTensor) {
+    const packed tensors = pack({{"preset", "ast"}}, noise(8), {16000}, packing::filled);
+    EXPECT_TRUE(tensors.values == floats(1024 * 128, 0.4670323625F));
+    EXPECT_EQ(pack({{"preset", "ast"}}, noise(8)).packets, 0U);
+}
+
+TEST(ModelFeatures, NoKindOfFillEntersTheStatistics) {
+    const floats sound = noise(16000);
+    option_set options{{"preset", "nemo"}, {"frames-per-buffer", 150}, {"padding", "none"}};
+    const floats plain = pack(options, sound).values;
+    for (const char* fill : option_info("tensor-fill").choices()) {
+        const floats tensor = pack(options.set("tensor-fill", fill), sound, {16000}, packing::filled).values;
+        ASSERT_EQ(tensor.size(), 150U * 80);
+        EXPECT_TRUE(std::equal(plain.begin(), plain.end(), tensor.begin())) << fill;
+        EXPECT_EQ(tensor.back() == 0, options.text("tensor-fill") == "constant");
+    }
+}
+
+TEST(ModelFeatures, SilenceFillsATensorOfCepstraAsSilentSamplesWould) {
+    for (const char* preset : {"mfcc", "kaldi-mfcc"}) {
+        option_set options{{"preset", preset}, {"frames-per-buffer", 100}, {"energy", "raw"}};
+        floats sound = noise(4000);
+        sound.resize(8000);
+        const floats silent = pack(options, sound, {16000}, packing::filled).values;
+        EXPECT_TRUE(silent == pack(options.set("tensor-fill", "samples"), sound, {16000}, packing::filled).values);
+    }
+}
+
+TEST(ModelFeatures, NemoAndMfccHoldTwentyMinutes) {
+    for (const auto& [preset, rate] : {std::pair{"nemo", 16000U}, {"mfcc", 16000U}, {"mfcc", 192000U}}) {
+        const audio_layout layout({{"preset", preset}}, {rate});
+        EXPECT_GE(layout.options().number("frames-per-buffer"), layout.frame_count(std::uint64_t{1200} * rate));
+    }
+}
+
+TEST(ModelFeatures, AClipThatOverflowsItsBufferGetsOneWarning) {
+    const option_set tiny{{"fft-size", 4}, {"window-size", 0}, {"hop-size", 1}, {"bands", 2}, {"cepstra", 1}};
+    for (const auto& [preset, way_out] : {std::pair{"nemo", "band-norm=none"}, {"mfcc", "peak-clamp=0"}}) {
+        option_set options = option_set(tiny).set("preset", preset).set("drop-last-frame", true);
+        const auto frames = static_cast<std::size_t>(options.number("frames-per-buffer"));
+        EXPECT_TRUE(pack(options, floats(frames)).warnings.empty());
+        const auto warnings = pack(options, floats(frames + 1)).warnings;
+        ASSERT_EQ(warnings.size(), 1U);
+        EXPECT_NE(warnings[0].find("raise frames-per-buffer"), std::string::npos);
+        EXPECT_NE(warnings[0].find(way_out), std::string::npos);
+        EXPECT_TRUE(pack(options.set("frames-per-buffer", 100), floats(1000)).warnings.empty());
+    }
+}
+
+TEST(ModelFeatures, AFrameAloneOrSilenceNormalizesToZero) {
+    EXPECT_TRUE(pack({{"preset", "nemo"}}, noise(160)).values == floats(80));
+    EXPECT_TRUE(pack({{"preset", "nemo"}}, floats(1600)).values == floats(800));
+}
+
+TEST(ModelFeatures, UnitsOfMagnitudesAgreeWithThoseOfPower) {
+    const floats sound = noise(500);
+    for (const char* unit : {"db", "magnitude", "power"}) {
+        const option_set options{{"fft-size", 64}, {"unit", unit}, {"peak-clamp", 20}, {"frames-per-buffer", 50}};
+        const floats of_power = pack(options, sound).values;
+        const floats of_magnitudes = pack(option_set(options).set("band-sum", "magnitude"), sound).values;
+        ASSERT_EQ(of_power.size(), of_magnitudes.size());
+        for (std::size_t i = 0; i < of_power.size(); ++i)
+            ASSERT_NEAR(of_magnitudes[i], of_power[i], 1e-5 * std::abs(of_power[i])) << unit;
+    }
+}
+
+TEST(ModelFeatures, WhatCannotWorkIsRefusedByName) {
+    for (const auto& [options, way_out] : std::vector<std::pair<option_set, std::string>>{
+             {{{"input-channel", 2}}, "input-channel (2)"},
+             {{{"preset", "kaldi-mfcc"}, {"cepstra", 24}}, "lower cepstra"},
+             {{{"freq-scale", "mel"}, {"band-sum", "magnitude"}}, "normalization=none"},
+             {{{"fft-size", 131072}, {"cepstra", 65536}}, "cepstra (65536)"},
+             {{{"preset", "nemo"}}, "audio_packer"},
+             {{{"preset", "mfcc"}}, "audio_packer"}})
+        EXPECT_NE(refusal_of(options).find(way_out), std::string::npos) << way_out;
+    EXPECT_EQ(refusal_of({{"preset", "kaldi-mfcc"}}), "");
+    EXPECT_THROW(audio_inverse({{"framing", "hifigan"}}, 16000, 1), error);
+}
+
+}  // namespace
+}  // namespace kfft::checks
