@@ -217,7 +217,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     // As on a real device, the fault shows only in the calls that follow the kernel's run, and then in all of them.
     static long launches = 0;
     const bool faults = launches++ == setting("LOST_AFTER", -1);
-    enqueue(__func__, stream, [=, saved = saved_arguments(__func__, *function->entry, arguments)]() mutable {
+    saved_arguments saved(__func__, *function->entry, arguments);
+    enqueue(__func__, stream, [=]() mutable {
         if (faults)
             health() = CUDA_ERROR_ILLEGAL_ADDRESS;
         else
