@@ -3,7 +3,11 @@
 #include "device/stored_frame.hpp"
 #include "fft/device/cuda_api.hpp"
 
+#include <kfft/video_meter.hpp>
+
+#include <algorithm>
 #include <cstring>
+#include <random>
 
 namespace kfft::detail::video {
 namespace {
@@ -131,6 +135,17 @@ TEST_P(Order, NewWeightsLeaveAnEarlierCorrelationAsItWasAskedFor) {
     prepare(2);
     finish(*frames_);
     EXPECT_NEAR(sums.real, size.size(), 1e-3);
+}
+
+TEST_P(Order, TheMeterWaitsForEachStepOfItsSearch) {
+    constexpr std::size_t side = 32;
+    std::vector<std::uint8_t> scene(side * (side + 3));
+    std::generate(scene.begin(), scene.end(), [noise = std::mt19937()]() mutable { return std::uint8_t(noise()); });
+    video_meter meter({{"backend", GetParam().name}}, {side, side});
+    meter.measure({{{{&scene[3 * side], side}}}});
+    meter.measure({{{{scene.data(), side}}}});
+    EXPECT_NEAR(meter.shift_x(), 0, 0.2);
+    EXPECT_NEAR(meter.shift_y(), 3, 0.2);
 }
 
 const gpu::device_setting opencl{"opencl", backend_kind::opencl, std::nullopt};
