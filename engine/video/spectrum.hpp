@@ -66,6 +66,7 @@ struct bin_groups {
 };
 
 /// A bin's weight in the cross-power spectrum is across[its distance from DC across] × down[its distance down].
+/// A backend may skip the bins beyond the last weights that are not 0.
 struct correlation_weights {
     std::span<const float> across;
     std::span<const float> down;

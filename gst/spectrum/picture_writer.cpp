@@ -46,6 +46,8 @@ render::canvas picture_writer::canvas_in(const GstVideoFrame& frame) const {
 }
 
 void picture_writer::convert(std::uint32_t* pixels, GstVideoFrame& frame) {
+    if (subsampler_)
+        return subsampler_->convert(pixels, frame);
     GstVideoFrame painted{};
     gst_video_info_set_format(
         &painted.info, format_.order == render::pixel_order::rgba ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_BGRA,

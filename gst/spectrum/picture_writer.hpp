@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gst/common/video_format.hpp"
+#include "gst/spectrum/subsampler.hpp"
 #include "render/chart/picture.hpp"
 
 #include <vector>
@@ -49,6 +50,7 @@ private:
     GstVideoInfo info_;
     render::picture_format format_;
     std::vector<std::uint32_t> staging_;
+    std::optional<subsampler> subsampler_ = subsampler::to(info_);
     std::unique_ptr<GstVideoConverter, released_by<gst_video_converter_free>> converter_;
 };
 

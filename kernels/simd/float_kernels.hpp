@@ -6,6 +6,8 @@
 
 namespace kfft::simd {
 
+struct frame_kernels;
+
 /// One component of a row of pixels, as kfft::luma_component describes it.
 struct pixel_run {
     const unsigned char* first;
@@ -20,6 +22,7 @@ struct pixel_run {
 
 /// Loops over floats. Output may be the input itself.
 struct float_kernels {
+    const frame_kernels* frames;
     void (*scaled_log2)(const float* in, std::size_t count, float floor, float scale, float offset, float* out);
     void (*decibels)(const float* power, std::size_t count, float* out);
     /// Writes the component's share of luma, or adds it to what is there.

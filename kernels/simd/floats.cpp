@@ -1,5 +1,6 @@
 // Loops over floats and pixels. float_kernels.hpp says what each kernel does.
 #include "kernels/simd/float_kernels.hpp"
+#include "kernels/simd/frames.hpp"
 #include "kernels/simd/logarithm.hpp"
 
 namespace kfft::simd::KFFT_TARGET {
@@ -230,7 +231,8 @@ void mix_rows(const float* factors, size_t count, const float* rows, size_t widt
 
 }  // namespace
 
-extern constinit const float_kernels floats{.scaled_log2 = map_scaled_log2,
+extern constinit const float_kernels floats{.frames = &frames,
+                                            .scaled_log2 = map_scaled_log2,
                                             .decibels = map_decibels,
                                             .read_luma = read_luma,
                                             .weighted_sum = weighted_sum,

@@ -69,4 +69,11 @@ if with_cuda
   executable('kfft-frame-work', 'frame_work.cpp', dependencies: render_dep, override_options: ['optimization=0'])
 endif
 
+if is_variable('kfft_plugin')
+  executable('kfft-video-jobs', 'video_jobs.cpp',
+    dependencies: [core_dep, gst_deps],
+    include_directories: include_directories('..'),
+  )
+endif
+
 subdir('gpu')

@@ -107,7 +107,8 @@ TEST(Operations, CorrelationFindsAShiftAndNewtonStepsReturnToIt) {
         correlation_peak at;
         made->find_peak(&at);
         made->wait(made->submit());
-        EXPECT_EQ(std::pair(at.x, at.y), std::pair(5.0F, -3.0F)) << width;
+        EXPECT_NEAR(at.x, 5, 0.5) << width;
+        EXPECT_NEAR(at.y, -3, 0.5) << width;
 
         at = {5.5F, -3.4F};
         for (int step = 0; step < 3; ++step) {

@@ -1,7 +1,5 @@
 #include "fft/cpu/column_fft.hpp"
 
-#include "fft/cpu/parallel.hpp"
-#include "fft/denormal_guard.hpp"
 #include "fft/table_cache.hpp"
 
 #include <numeric>
@@ -26,18 +24,6 @@ column_fft<Real>::column_fft(const instruction_set& set, shape size, size_t work
         workspaces_.push_back({.tile = {kernels_.lanes, size.rows},
                                .line = bundle_ ? nullptr : make_line_fft<Real>(set, size.rows, true, 1),
                                .column = aligned_buffer<Real>(bundle_ ? 0 : 2 * size.rows)});
-}
-
-template <class Real>
-template <class Finish>
-void column_fft<Real>::for_each_tile(const Real* in, Finish finish) {
-    const size_t width = workspaces_.front().tile.width();
-    parallel_for(divide_up(shape_.cols, width), workspaces_.size(), [&](size_t index, unsigned worker) {
-        workspace& room = workspaces_[worker];
-        const simd::tile<Real> tile = room.tile.at(index * width, shape_.cols);
-        kernels_.gather(in + 2 * index * width, 2 * shape_.cols, tile);
-        finish(tile, index * width, room);
-    });
 }
 
 template <class Real>
@@ -67,7 +53,7 @@ void column_fft<Real>::transform_lanes_singly(Real* bundle, size_t columns, work
 template <class Real>
 void column_fft<Real>::run(const Real* in, Real* out, direction way) {
     const bool forward = way == direction::forward;
-    for_each_tile(in, [&](const simd::tile<Real>& tile, size_t first, workspace& room) {
+    for_each_tile(in, 2 * shape_.cols, [&](const simd::tile<Real>& tile, size_t first, workspace& room) {
         // Whole bundles need no copy out: their last pass can write to the matrix.
         if (forward && bundle_ && tile.columns % kernels_.lanes == 0) {
             Real* bundle = tile.bundles;
@@ -78,15 +64,6 @@ void column_fft<Real>::run(const Real* in, Real* out, direction way) {
         transform_in_place(tile, room);
         kernels_.scatter(tile, (forward ? order_ : inverse_order_).data(),
                          forward ? 1 : 1 / static_cast<Real>(shape_.rows), out + 2 * first, 2 * shape_.cols);
-    });
-}
-
-template <class Real>
-void column_fft<Real>::run_to_power(const Real* in, Real* power, Real keep) {
-    for_each_tile(in, [&](const simd::tile<Real>& tile, size_t first, workspace& room) {
-        transform_in_place(tile, room);
-        const denormal_guard guard;
-        kernels_.scatter_power(tile, order_.data(), keep, power + first, shape_.cols);
     });
 }
 

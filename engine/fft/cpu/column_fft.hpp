@@ -2,6 +2,7 @@
 
 #include "fft/cpu/bundle_fft.hpp"
 #include "fft/cpu/line_fft.hpp"
+#include "fft/cpu/parallel.hpp"
 #include "fft/cpu/tile_buffer.hpp"
 
 #include <kfft/detail/transform.hpp>
@@ -17,8 +18,16 @@ public:
 
     /// `out` may be `in`.
     void run(const Real* in, Real* out, direction);
-    /// Each Real of `power` becomes keep × itself + (1 - keep) × the forward transform's power.
-    void run_to_power(const Real* in, Real* power, Real keep);
+    /// Calls visit(tile, first_column) with each tile of the forward transform, on the workers' threads. Output k lies
+    /// in row order()[k] of a tile. The rows of the input lie `stride` Reals apart.
+    template <class Visit>
+    void visit_tiles(const Real* in, std::size_t stride, Visit visit) {
+        for_each_tile(in, stride, [&](const simd::tile<Real>& tile, std::size_t first, workspace& room) {
+            transform_in_place(tile, room);
+            visit(tile, first);
+        });
+    }
+    [[nodiscard]] const std::uint32_t* order() const { return order_.data(); }
 
 private:
     struct workspace {
@@ -29,7 +38,15 @@ private:
     };
 
     template <class Finish>
-    void for_each_tile(const Real* in, Finish finish);
+    void for_each_tile(const Real* in, std::size_t stride, Finish finish) {
+        const std::size_t width = workspaces_.front().tile.width();
+        parallel_for(divide_up(shape_.cols, width), workspaces_.size(), [&](std::size_t index, unsigned worker) {
+            workspace& room = workspaces_[worker];
+            const simd::tile<Real> tile = room.tile.at(index * width, shape_.cols);
+            kernels_.gather(in + 2 * index * width, stride, tile);
+            finish(tile, index * width, room);
+        });
+    }
     void transform_in_place(const simd::tile<Real>&, workspace&) const;
     void transform_lanes_singly(Real* bundle, std::size_t columns, workspace&) const;
 

@@ -15,7 +15,7 @@ namespace {
 using std::size_t;
 
 /// Every operation is done when it returns. Only the columns' transform is lazy: it waits until a result is asked for,
-/// and then writes only that, which is power or complex bins.
+/// and then writes only that, with no plane in between where it can.
 class cpu_spectrum final : public spectrum {
 public:
     cpu_spectrum(const cpu::instruction_set& set, const spectrum_setup& setup, unsigned threads)
@@ -24,22 +24,24 @@ public:
         if (setup.column_weights.empty())
             return;
         rows_.emplace(workers_, setup);
-        columns_.emplace(set, shape{plane().height, plane().columns}, workers_.count());
-        row_bins_ = cpu::aligned_buffer<float>(2 * plane().size());
+        columns_.emplace(workers_);
         if (smoothed_)
             make_room(power_, 1);
     }
 
     void forward(const source_frame& frame, float keep) override {
-        rows_->run(frame, row_bins_.data());
+        rows_->run(frame, *columns_);
         has_bins_ = false;
-        if (smoothed_)
-            columns_->run_to_power(row_bins_.data(), power_.data(), has_power_ ? keep : 0);
-        has_power_ = smoothed_;
-        if (correlator_) {
-            std::swap(bins_, earlier_bins_);
-            static_cast<void>(bins());
-        }
+        const float kept = smoothed_ && has_power_ ? keep : 0;
+        // What goes on to the next frame cannot wait. Power is then written too if anything may ask for it.
+        has_power_ = (smoothed_ || correlator_) && power_.data() != nullptr;
+        if (smoothed_ || correlator_)
+            columns_->run([&](const simd::spectrum_tile& tile) {
+                if (has_power_)
+                    columns_->write_power(tile, kept, power_.data());
+                if (correlator_)
+                    correlator_->take(tile);
+            });
     }
 
     void restore_power(const float* power) override {
@@ -51,7 +53,7 @@ public:
         unit_ = wanted;
         if (wanted == unit::phase || wanted == unit::complex)
             make_room(bins_, 2);
-        else
+        else if (wanted != unit::db)
             make_room(power_, 1);
     }
 
@@ -59,39 +61,43 @@ public:
         const size_t row_bytes = 2 * plane().columns * sizeof(float);
         if (unit_ == unit::phase)
             write_phases(workers_, bins(), target);
+        else if (unit_ == unit::db && !has_power_)
+            write_decibels(target);
         else if (unit_ != unit::complex)
             write_levels(workers_, power(), unit_, target);
-        else if (target.stride == static_cast<std::ptrdiff_t>(row_bytes))
-            columns_->run(row_bins_.data(), target.row<float>(0), direction::forward);
+        else if (target.stride > 0)
+            write_bins(target.row<float>(0), static_cast<size_t>(target.stride) / sizeof(float));
         else
             copy(rows::on_host(bins(), static_cast<std::ptrdiff_t>(row_bytes)), target, row_bytes, plane().height);
     }
 
     void prepare_colours(const colouring& how) override {
-        make_room(how.phase ? bins_ : power_, how.phase ? 2 : 1);
+        if (how.phase)
+            make_room(bins_, 2);
         colourer_ = std::make_unique<colourer>(workers_, how);
     }
 
     void present_colours(rows target) override {
         if (colourer_->shows_phase())
             colourer_->write_phases(bins(), target);
+        else if (has_power_)
+            colourer_->write_levels(power_.data(), target);
         else
-            colourer_->write_levels(power(), target);
+            colourer_->write_levels(*columns_, target);
     }
 
     void prepare_means(const bin_groups& groups) override {
         make_room(power_, 1);
-        averager_ = std::make_unique<averager>(plane(), groups);
+        averager_ = std::make_unique<averager>(workers_, groups);
     }
     void mean_power(float* means) override { averager_->write_means(power(), means); }
     void mean_luma(float* mean) override { *mean = rows_->mean_luma(); }
 
     void prepare_correlation(const correlation_weights& weights) override {
-        make_room(bins_, 2);
-        make_room(earlier_bins_, 2);
         correlator_ = std::make_unique<correlator>(workers_, weights);
     }
-    void cross_power() override { correlator_->cross_power(bins(), earlier_bins_.data()); }
+    /// forward() has made it, in passing.
+    void cross_power() override {}
     void find_peak(correlation_peak* peak) override { *peak = correlator_->find_peak(); }
     void sum_correlation(float x, float y, correlation_sums* sums) override { *sums = correlator_->sum_at(x, y); }
 
@@ -122,15 +128,25 @@ private:
             values = cpu::aligned_buffer<float>(per_bin * plane().size());
     }
 
+    void write_bins(float* pairs, size_t stride) {
+        columns_->run([&](const simd::spectrum_tile& tile) { columns_->write_bins(tile, pairs, stride); });
+    }
+
+    void write_decibels(rows target) {
+        const simd::centred_plane levels{target.row<float>(0), target.stride / std::ptrdiff_t{sizeof(float)},
+                                         plane().width, plane().height};
+        columns_->run([&](const simd::spectrum_tile& tile) { workers_.frames().tile_to_decibels(tile, levels); });
+    }
+
     const float* bins() {
         if (!std::exchange(has_bins_, true))
-            columns_->run(row_bins_.data(), bins_.data(), direction::forward);
+            write_bins(bins_.data(), 2 * plane().columns);
         return bins_.data();
     }
 
     const float* power() {
         if (!std::exchange(has_power_, true))
-            columns_->run_to_power(row_bins_.data(), power_.data(), 0);
+            columns_->run([&](const simd::spectrum_tile& tile) { columns_->write_power(tile, 0, power_.data()); });
         return power_.data();
     }
 
@@ -138,13 +154,10 @@ private:
     unsigned threads_;
     bool smoothed_;
     std::optional<row_pass> rows_;
-    std::optional<cpu::column_fft<float>> columns_;
-    /// Half planes: after the rows' transform, after both, and the latter's power. Each exists only if it is needed.
-    cpu::aligned_buffer<float> row_bins_;
+    std::optional<column_pass> columns_;
+    /// Half planes of pairs and of power. Each exists only if it is needed.
     cpu::aligned_buffer<float> bins_;
     cpu::aligned_buffer<float> power_;
-    /// The bins of the frame before, for correlation.
-    cpu::aligned_buffer<float> earlier_bins_;
     bool has_bins_ = false;
     bool has_power_ = false;
     unit unit_ = unit::db;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace kfft::detail::video {
 namespace {
@@ -28,6 +29,18 @@ void conjugate(float* phases, size_t count) {
 
 void keep_highest(const uint8_t* first, const uint8_t* second, size_t count, uint8_t* highest) {
     std::transform(first, first + count, second, highest, [](uint8_t a, uint8_t b) { return std::max(a, b); });
+}
+
+void add_pick(std::vector<simd::byte_picks>& picks, std::uint32_t place) {
+    constexpr std::uint32_t most = sizeof picks.front().places;
+    if (picks.empty() || picks.back().count == most || place - picks.back().first >= most)
+        picks.push_back({.places = {}, .first = place, .count = 0});
+    simd::byte_picks& last = picks.back();
+    last.places[last.count++] = static_cast<uint8_t>(place - last.first);
+}
+
+size_t picked_stride(size_t pixels) {
+    return cpu::skewed<uint8_t>(pixels + sizeof(simd::byte_picks::places));
 }
 
 }  // namespace
@@ -61,13 +74,15 @@ void write_phases(const workers& team, const float* bins, rows target) {
 colourer::colourer(const workers& team, const colouring& how)
     : workers_(team), phase_(how.phase), low_(how.low), steps_per_unit_(255 / (how.high - how.low)),
       palette_(how.palette.begin(), how.palette.end()), rows_(how.rows.begin(), how.rows.end()),
-      steps_(phase_ ? 0 : team.plane().size()) {
+      pixel_count_(how.columns.size()), steps_(phase_ ? 0 : team.plane().height * team.padded_columns()),
+      picked_(team.count() * picked_stride(pixel_count_)) {
     if (!phase_ && !how.columns.empty())
         common_count_ = std::ranges::min(how.columns, {}, &bin_range::count).count;
-    for (const bin_range bins : how.columns) {
+    for (size_t pixel = 0; pixel < pixel_count_; ++pixel) {
+        const bin_range bins = how.columns[pixel];
         if (!phase_ && bins.count != common_count_)
-            wider_.emplace_back(firsts_.size(), bins);
-        firsts_.push_back(phase_ ? bins.first + bins.count / 2 : bins.first);
+            wider_.emplace_back(pixel, bins);
+        add_pick(firsts_, phase_ ? bins.first + bins.count / 2 : bins.first);
     }
 }
 
@@ -76,15 +91,29 @@ void colourer::write_levels(const float* power, rows target) {
     workers_.for_each(plane.height, [&](size_t y, unsigned worker) {
         float* levels = workers_.line(worker, 0);
         workers_.floats().decibels(power + y * plane.columns, plane.columns, levels);
-        workers_.floats().quantise(levels, plane.columns, low_, steps_per_unit_, &steps_[y * plane.columns]);
+        workers_.floats().quantise(levels, plane.columns, low_, steps_per_unit_,
+                                   &steps_[y * workers_.padded_columns()]);
     });
+    write_steps(target);
+}
+
+void colourer::write_levels(column_pass& columns, rows target) {
+    columns.run([&](const simd::spectrum_tile& tile) {
+        workers_.frames().tile_to_steps(tile, {low_, steps_per_unit_}, steps_.data(), workers_.padded_columns());
+    });
+    write_steps(target);
+}
+
+void colourer::write_steps(rows target) const {
+    const half_plane plane = workers_.plane();
+    const size_t stride = workers_.padded_columns();
     workers_.for_each(rows_.size(), [&](size_t y, unsigned worker) {
         auto* scratch = workers_.line<uint8_t>(worker, 0);
         auto* centred = workers_.line<uint8_t>(worker, 1);
         const auto highest = [&](auto source_of) {
-            const uint8_t* result = &steps_[source_of(rows_[y].first) * plane.columns];
+            const uint8_t* result = &steps_[source_of(rows_[y].first) * stride];
             for (size_t row = rows_[y].first + 1; row < rows_[y].first + rows_[y].count; ++row) {
-                keep_highest(result, &steps_[source_of(row) * plane.columns], plane.columns, scratch);
+                keep_highest(result, &steps_[source_of(row) * stride], plane.columns, scratch);
                 result = scratch;
             }
             return result;
@@ -93,7 +122,7 @@ void colourer::write_levels(const float* power, rows target) {
             plane.write_right(highest([&](size_t row) { return plane.right_source(row); }), centred);
             plane.write_left(highest([&](size_t row) { return plane.left_source(row); }), centred);
         });
-        write_row(centred, scratch, target.row<std::uint32_t>(y));
+        write_row(centred, scratch, &picked_[worker * picked_stride(pixel_count_)], target.row<std::uint32_t>(y));
     });
 }
 
@@ -110,57 +139,78 @@ void colourer::write_phases(const float* bins, rows target) const {
         plane.write_left(half, centred);
         auto* steps = workers_.line<uint8_t>(worker, 0);
         workers_.floats().quantise(centred, plane.width, low_, steps_per_unit_, steps);
-        write_row(steps, workers_.line<uint8_t>(worker, 1), target.row<std::uint32_t>(y));
+        write_row(steps, workers_.line<uint8_t>(worker, 1), &picked_[worker * picked_stride(pixel_count_)],
+                  target.row<std::uint32_t>(y));
     });
 }
 
-void colourer::write_row(const uint8_t* steps, uint8_t* scratch, std::uint32_t* pixels) const {
+void colourer::write_row(const uint8_t* steps, uint8_t* scratch, uint8_t* picked, std::uint32_t* pixels) const {
     // The highest of the bins from each one on is found in vectors, which leaves one look-up for a pixel.
     const uint8_t* highest = steps;
     for (size_t next = 1; next < common_count_; ++next) {
-        keep_highest(highest, steps + next, workers_.plane().width - next, scratch);
+        vectorised([&] { keep_highest(highest, steps + next, workers_.plane().width - next, scratch); });
         highest = scratch;
     }
-    const std::uint32_t* palette = palette_.data();
-    std::transform(firsts_.begin(), firsts_.end(), pixels,
-                   [=](std::uint32_t first) { return palette[highest[first]]; });
+    workers_.frames().pick_bytes(highest, firsts_.data(), firsts_.size(), picked);
     for (const auto& [pixel, bins] : wider_)
-        pixels[pixel] = palette[*std::max_element(steps + bins.first, steps + bins.first + bins.count)];
+        picked[pixel] = *std::max_element(steps + bins.first, steps + bins.first + bins.count);
+    workers_.frames().look_up(picked, pixel_count_, palette_.data(), pixels);
 }
 
-averager::averager(half_plane plane, const bin_groups& groups)
-    : plane_(plane), rings_(groups.rings.begin(), groups.rings.end()),
-      divisors_(groups.divisors.begin(), groups.divisors.end()), sums_(divisors_.size()), row_(plane.columns) {}
+averager::averager(const workers& team, const bin_groups& groups)
+    : workers_(team), places_(groups.rings.size()), divisors_(groups.divisors.begin(), groups.divisors.end()),
+      sums_(divisors_.size()), across_(team.plane().columns), ones_(team.plane().columns, 1.0F) {
+    const size_t columns = team.plane().columns;
+    const size_t ring_count = divisors_.size() - columns - (team.plane().height / 2 + 1);
+    ring_sums_.resize(ring_count * ways);
+    for (size_t first = 0; first < places_.size(); first += columns) {
+        const auto rings = groups.rings.subspan(first, columns);
+        inner_counts_.push_back(static_cast<size_t>(std::ranges::lower_bound(rings, ring_count - 1) - rings.begin()));
+        for (size_t x = 0; x < columns; ++x)
+            places_[first + x] = static_cast<std::uint16_t>(rings[x] * ways + x % ways);
+    }
+}
+
+void averager::add_to_rings(size_t distance, const float* row) {
+    const size_t columns = workers_.plane().columns;
+    const std::uint16_t* places = &places_[distance * columns];
+    const size_t inner = inner_counts_[distance];
+    float* sums = ring_sums_.data();
+#pragma GCC unroll 4
+    for (size_t x = 0; x < inner; ++x)
+        sums[places[x]] += row[x];
+    ring_sums_.back() += workers_.floats().weighted_sum(row + inner, ones_.data(), columns - inner, 0);
+}
 
 void averager::write_means(const float* power, float* means) {
-    std::fill(sums_.begin(), sums_.end(), 0.0);
-    const size_t columns = plane_.columns;
-    double* across = sums_.data();
-    double* down = across + columns;
-    double* rings = down + plane_.height / 2 + 1;
-    double* row = row_.data();
+    const half_plane plane = workers_.plane();
+    const size_t columns = plane.columns;
+    const denormal_guard guard;
+    std::ranges::fill(across_, 0.0F);
+    std::ranges::fill(ring_sums_, 0.0F);
+    float* across = across_.data();
+    float* row = workers_.line(0, 0);
     // The lower half mirrors the upper, so the rows above DC stand for two, but for an even height's first.
-    for (size_t distance = 0; distance <= plane_.height / 2; ++distance) {
-        const double weight = distance == 0 || 2 * distance == plane_.height ? 1 : 2;
-        const float* right = power + (plane_.height - distance) % plane_.height * columns;
+    for (size_t distance = 0; distance <= plane.height / 2; ++distance) {
+        const float weight = distance == 0 || 2 * distance == plane.height ? 1 : 2;
+        const float* right = power + (plane.height - distance) % plane.height * columns;
         const float* left = power + distance * columns;
-        vectorised([&] {
+        vectorised([=] {
             for (size_t x = 0; x < columns; ++x)
-                row[x] = weight * (double{right[x]} + left[x]);
+                row[x] = weight * (right[x] + left[x]);
             row[0] = weight * right[0];
-            if (plane_.width % 2 == 0)
+            if (plane.width % 2 == 0)
                 row[columns - 1] = weight * left[columns - 1];
             for (size_t x = 0; x < columns; ++x)
                 across[x] += row[x];
         });
-        const std::uint16_t* ring_of = &rings_[distance * columns];
-        double row_sum = 0;
-        for (size_t x = 0; x < columns; ++x) {
-            rings[ring_of[x]] += row[x];
-            row_sum += row[x];
-        }
-        down[distance] = row_sum;
+        sums_[columns + distance] = workers_.floats().weighted_sum(row, ones_.data(), columns, 0);
+        add_to_rings(distance, row);
     }
+    std::ranges::copy(across_, sums_.begin());
+    double* rings = &sums_[columns + plane.height / 2 + 1];
+    for (size_t ring = 0; ring < ring_sums_.size() / ways; ++ring)
+        rings[ring] = std::accumulate(&ring_sums_[ring * ways], &ring_sums_[ring * ways] + ways, 0.0);
     for (size_t group = 0; group < sums_.size(); ++group)
         means[group] = static_cast<float>(sums_[group] / divisors_[group]);
 }

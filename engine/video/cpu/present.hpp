@@ -1,7 +1,7 @@
 // From a half plane of power or of complex bins to centred numbers, colours and means.
 #pragma once
 
-#include "video/cpu/workers.hpp"
+#include "video/cpu/column_pass.hpp"
 #include "video/spectrum.hpp"
 
 #include <vector>
@@ -18,11 +18,13 @@ public:
 
     [[nodiscard]] bool shows_phase() const { return phase_; }
     void write_levels(const float* power, rows target);
+    void write_levels(column_pass& columns, rows target);
     void write_phases(const float* bins, rows target) const;
 
 private:
-    /// Takes the palette's index for each bin of a centred row, and a line of scratch.
-    void write_row(const std::uint8_t* steps, std::uint8_t* scratch, std::uint32_t* pixels) const;
+    void write_steps(rows target) const;
+    /// Takes the palette's index for each bin of a centred row, and two lines of scratch.
+    void write_row(const std::uint8_t* steps, std::uint8_t* scratch, std::uint8_t* picked, std::uint32_t* pixels) const;
 
     const workers& workers_;
     bool phase_;
@@ -30,26 +32,39 @@ private:
     float steps_per_unit_;
     std::vector<std::uint32_t> palette_;
     std::vector<bin_range> rows_;
+    std::size_t pixel_count_;
     /// Each pixel's first bin. Nearly all pixels have `common_count_` bins, and the others are listed.
-    std::vector<std::uint32_t> firsts_;
+    std::vector<simd::byte_picks> firsts_;
     std::uint32_t common_count_ = 1;
     std::vector<std::pair<std::size_t, bin_range>> wider_;
     /// The palette's index for each bin of the half plane, which serves the bin's mirror image too.
     cpu::aligned_buffer<std::uint8_t> steps_;
+    /// For each worker, a byte for each pixel of a row.
+    cpu::aligned_buffer<std::uint8_t> picked_;
 };
 
 class averager {
 public:
-    averager(half_plane, const bin_groups&);
+    averager(const workers&, const bin_groups&);
 
     void write_means(const float* power, float* means);
 
 private:
-    half_plane plane_;
-    std::vector<std::uint16_t> rings_;
+    /// Neighbouring bins mostly lie in one ring. So each ring has several sums, and no addition waits for the last.
+    static constexpr std::size_t ways = 4;
+
+    void add_to_rings(std::size_t distance, const float* row);
+
+    const workers& workers_;
+    /// For each bin, its place in `ring_sums_`.
+    std::vector<std::uint16_t> places_;
+    /// For each distance down, how many bins lie before the last ring, which takes the corners.
+    std::vector<std::size_t> inner_counts_;
     std::vector<double> divisors_;
     std::vector<double> sums_;
-    std::vector<double> row_;
+    std::vector<float> across_;
+    std::vector<float> ring_sums_;
+    std::vector<float> ones_;
 };
 
 }  // namespace kfft::detail::video

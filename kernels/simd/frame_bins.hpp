@@ -1,0 +1,135 @@
+// A video frame's way into the transform and out of its last pass. frame_kernels.hpp says what each kernel does.
+#pragma once
+
+#include "kernels/simd/bytes.hpp"
+#include "kernels/simd/frame_kernels.hpp"
+#include "kernels/simd/logarithm.hpp"
+#include "kernels/simd/tiles.hpp"
+
+namespace kfft::simd::KFFT_TARGET {
+
+inline row_sums sum_bytes(const std::uint8_t* bytes, const float* weights, size_t count, float origin) {
+    constexpr size_t chains = 4;
+    vec<float> weighted[chains]{};
+    vec<float> plain[chains]{};
+    size_t i = 0;
+    for (; i + chains * lanes<float> <= count; i += chains * lanes<float>)
+        unroll<chains>([&](auto chain) KFFT_LAMBDA {
+            const size_t at = i + chain * lanes<float>;
+            const vec<float> value = load_bytes(bytes + at) - origin;
+            weighted[chain] += value * load(weights + at);
+            plain[chain] += value;
+        });
+    float parts[2][lanes<float>];
+    store(parts[0], weighted[0] + weighted[1] + (weighted[2] + weighted[3]));
+    store(parts[1], plain[0] + plain[1] + (plain[2] + plain[3]));
+    double weighted_total = 0;
+    float plain_total = 0;
+    for (size_t lane = 0; lane < lanes<float>; ++lane) {
+        weighted_total += parts[0][lane];
+        plain_total += parts[1][lane];
+    }
+    for (; i < count; ++i) {
+        const float value = static_cast<float>(bytes[i]) - origin;
+        weighted_total += value * weights[i];
+        plain_total += value;
+    }
+    return {static_cast<float>(weighted_total), plain_total};
+}
+
+inline void read_bytes(const std::uint8_t* bytes, size_t count, float origin, float gain, float* values) {
+    size_t i = 0;
+    for (; i + lanes<float> <= count; i += lanes<float>)
+        store(values + i, (load_bytes(bytes + i) - origin) * gain);
+    for (; i < count; ++i)
+        values[i] = (static_cast<float>(bytes[i]) - origin) * gain;
+}
+
+/// Calls body(bins, column) for each vector of a row of the half plane that starts before the column `end`.
+template <class Body>
+KFFT_INLINE void across_row(const spectrum_tile& from, size_t row, size_t end, Body body) {
+    const float* bins = from.bins.bundles + from.order[row] * row_size<float>;
+    if (end > from.first_column + from.bins.columns)
+        end = from.first_column + from.bins.columns;
+    for (size_t column = from.first_column; column < end; column += lanes<float>, bins += from.bins.bundle_stride)
+        body(load_row(bins), column);
+}
+
+inline void tile_to_steps(const spectrum_tile& source, step_scale scale, std::uint8_t* steps, size_t stride) {
+    const spectrum_tile from = source;
+    for (size_t row = 0; row < from.bins.rows; ++row, steps += stride)
+        across_row(from, row, stride, [&](cvec<float> bins, size_t column) KFFT_LAMBDA {
+            const vec<float> place = (decibels(power(bins)) - scale.low) * scale.gain + 0.5F;
+            store_narrowed<std::uint8_t>(steps + column, converted<std::int32_t>(-at_least(-at_least(place, 0), -255)));
+        });
+}
+
+inline void tile_to_decibels(const spectrum_tile& source, const centred_plane& target) {
+    const spectrum_tile from = source;
+    const centred_plane to = target;
+    const size_t half = to.width / 2;
+    const size_t right_end = to.width - half;
+    const auto middle_of = [&](size_t row) KFFT_LAMBDA {
+        return to.first + static_cast<std::ptrdiff_t>(row < to.height ? row : row - to.height) * to.stride + half;
+    };
+    const auto right_of = [&](size_t row) KFFT_LAMBDA { return middle_of(to.height / 2 + row); };
+    const auto left_of = [&](size_t row) KFFT_LAMBDA { return middle_of(to.height / 2 + to.height - row); };
+    const bool is_inside = from.first_column + from.bins.columns <= right_end;
+    for (size_t row = 0; row < to.height; ++row) {
+        if (is_inside && row + rows_ahead < to.height) {
+            prefetch(right_of(row + rows_ahead) + from.first_column, from.bins.columns);
+            prefetch(left_of(row + rows_ahead) + 1 - (from.first_column + from.bins.columns), from.bins.columns);
+        }
+        float* right = right_of(row);
+        float* left = left_of(row);
+        across_row(from, row, half + 1, [&](cvec<float> bins, size_t column) KFFT_LAMBDA {
+            const vec<float> levels = decibels(power(bins));
+            if (column > 0 && column + lanes<float> <= right_end) {
+                store(right + column, levels);
+                return store(left + 1 - (column + lanes<float>), reversed<float>(levels));
+            }
+            float each[lanes<float>];
+            store(each, levels);
+            for (size_t at = column; at < column + lanes<float> && at <= half; ++at) {
+                if (at < right_end)
+                    right[at] = each[at - column];
+                if (at > 0)
+                    *(left - at) = each[at - column];
+            }
+        });
+    }
+}
+
+/// Good to 5e-6. It starts from the bits, which are a rough logarithm, and takes two of Newton's steps.
+KFFT_INLINE vec<float> inverse_root(vec<float> value) {
+    auto root = __builtin_bit_cast(vec<float>, 0x5f375a86 - (__builtin_bit_cast(ints, value) >> 1));
+    unroll<2>([&](auto) KFFT_LAMBDA { root *= 1.5F - value * root * root * 0.5F; });
+    return root;
+}
+
+inline void tile_to_cross_power(const spectrum_tile& source, const correlated_bins& target) {
+    const spectrum_tile from = source;
+    const correlated_bins to = target;
+    constexpr float least_power = 1e-36F;
+    float* earlier = to.earlier + 2 * from.first_column * to.rows;
+    for (size_t row = 0; row < to.rows; ++row) {
+        float* pairs = to.cross_power + row * to.stride;
+        const float row_weight = to.row_weights[row];
+        across_row(from, to.source_rows[row], to.columns, [&](cvec<float> bins, size_t column) KFFT_LAMBDA {
+            const vec<float> scale = inverse_root(at_least(power(bins), least_power));
+            const cvec<float> unit{bins.re * scale, bins.im * scale};
+            const cvec<float> product = unit * conjugate(load_row(earlier));
+            store_row(earlier, unit);
+            earlier += row_size<float>;
+            const vec<float> weight = load(to.column_weights + column) * row_weight;
+            const cvec<float> cross{product.re * weight, product.im * weight};
+            if (column + lanes<float> <= to.columns)
+                return store_interleaved(pairs + 2 * column, cross);
+            float last[row_size<float>];
+            store_interleaved(last, cross);
+            __builtin_memcpy(pairs + 2 * column, last, 2 * (to.columns - column) * sizeof(float));
+        });
+    }
+}
+
+}  // namespace kfft::simd::KFFT_TARGET
