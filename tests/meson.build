@@ -55,6 +55,7 @@ subdir('fuzz')
 python_tests += [
   {'suite': 'pipelines', 'name': 'spectrum', 'folder': 'pipelines/spectrum'},
   {'suite': 'pipelines', 'name': 'inverse', 'folder': 'pipelines/inverse'},
+  {'suite': 'pipelines', 'name': 'video meter', 'folder': 'pipelines/videometer'},
   {'suite': 'pipelines', 'name': 'playback', 'folder': 'pipelines/playback'},
   # Those of the emulator's pipelines that need no more than a driver. They skip where there is no NVIDIA card.
   {

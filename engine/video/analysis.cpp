@@ -157,7 +157,7 @@ void analysis::send(const source_frame& frame, rows target, double elapsed) {
     if (pending_.size() >= engine_.room)
         throw settings_error("there is no room for another frame; receive one whenever more than delay() are pending");
     const double keep = std::exchange(has_earlier_, true) ? decay(elapsed, setup_.settings.smoothing) : 0;
-    pending_.push_back({frame, target, static_cast<float>(keep)});
+    pending_.push_back({frame, target, elapsed, static_cast<float>(keep)});
     try {
         start(pending_.back());
     } catch (const backend_error& failure) {
@@ -184,6 +184,7 @@ void analysis::finish(job& started) {
     if (started.done == 0)
         return;
     engine_.spectrum->wait(std::exchange(started.done, 0));
+    readout_->advance(started.elapsed);
     readout_->finish(*engine_.spectrum, started.target, started.slot);
 }
 

@@ -63,6 +63,7 @@ private:
     struct job {
         source_frame frame;
         rows target;
+        double elapsed = 0;
         /// The share of the earlier power that this frame keeps.
         float keep = 0;
         unsigned slot = 0;

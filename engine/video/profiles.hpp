@@ -13,6 +13,7 @@ namespace kfft::detail::video {
 class KFFT_EXPORT profiles {
 public:
     static constexpr std::size_t count = 3;
+    static constexpr std::size_t radial = 2;
     /// Detail is fine from this many cycles per pixel on.
     static constexpr double fine_frequency = 1.0 / 8;
 

@@ -39,6 +39,8 @@ public:
     virtual void prepare(const workplace&) = 0;
     /// Asks for the result of the frame that has just gone forward.
     virtual void start(spectrum&, rows target, unsigned slot) = 0;
+    /// Tells the seconds since the frame before, just before finish().
+    virtual void advance(double /*elapsed*/) {}
     /// Does the host's part once that is done. Later frames may have started.
     virtual void finish(spectrum&, rows /*target*/, unsigned /*slot*/) {}
 };

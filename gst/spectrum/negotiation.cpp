@@ -18,10 +18,14 @@ void merge(caps_ptr& into, caps_ptr more) {
     into.reset(gst_caps_merge(into.release(), more.release()));
 }
 
-/// Each video frame gives one picture, so both pads have one frame rate.
-caps_ptr with_frame_rate(caps_ptr caps, const GstStructure* other) {
+bool is_still(const option_set& settings) {
+    return render::row_of(detail::option<render::view_kind>(settings, "view")).keeps_everything;
+}
+
+/// Each video frame gives one picture, so both pads have one frame rate, unless the view is a still.
+caps_ptr with_frame_rate(caps_ptr caps, const GstStructure* other, const option_set& settings) {
     const GValue* rate = gst_structure_get_value(other, "framerate");
-    if (rate != nullptr && gst_structure_has_name(other, "video/x-raw"))
+    if (rate != nullptr && gst_structure_has_name(other, "video/x-raw") && !is_still(settings))
         gst_caps_set_value(caps.get(), "framerate", rate);
     return caps;
 }
@@ -59,7 +63,7 @@ caps_ptr inputs_meeting(demands kept, const GstCaps* output, const option_set& s
         caps_ptr audio(gst_caps_copy(any_audio.get()));
         caps_ptr video(gst_caps_copy(any_video.get()));
         if (kept == demands::all)
-            video = with_frame_rate(std::move(video), wanted);
+            video = with_frame_rate(std::move(video), wanted, settings);
         if (kept == demands::all && gst_structure_has_name(wanted, numbers_media_type)) {
             audio = keeps_channels ? narrowed(std::move(audio), wanted, {"rate", "channels"})
                                    : narrowed(std::move(audio), wanted, {"rate"});
@@ -106,11 +110,10 @@ caps_ptr fixed_picture(const GstCaps* input, caps_ptr offer, const option_set& s
     GstStructure* picture = gst_caps_get_structure(offer.get(), 0);
     if (!prefer_own_format(picture, detail::option<bool>(settings, "transparent")))
         prefer_own_format(picture, false);
-    if (!has_media_type(input, "audio/x-raw"))
+    if (!has_media_type(input, "audio/x-raw") && !is_still(settings))
         return nearest_picture(std::move(offer), video_info_of(input));
     const render::picture_format size;
-    const bool is_still = render::row_of(detail::option<render::view_kind>(settings, "view")).keeps_everything;
-    return nearest_picture(std::move(offer), int(size.width), int(size.height), is_still ? 0 : 30);
+    return nearest_picture(std::move(offer), int(size.width), int(size.height), is_still(settings) ? 0 : 30);
 }
 
 }  // namespace
@@ -140,7 +143,7 @@ caps_ptr outputs_for(const GstCaps* input, const option_set& settings) {
     if (gst_caps_is_any(input))
         merge(outputs, picture_caps());
     for (guint i = 0; i < gst_caps_get_size(input); ++i)
-        merge(outputs, with_frame_rate(picture_caps(), gst_caps_get_structure(input, i)));
+        merge(outputs, with_frame_rate(picture_caps(), gst_caps_get_structure(input, i), settings));
     merge(outputs, any_numbers_caps());
     merge(outputs, any_tensors_caps());
     if (gst_caps_can_intersect(input, any_video_caps().get()))
@@ -166,7 +169,7 @@ caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const option
     for (guint i = 0; i < gst_caps_get_size(offers); ++i) {
         caps_ptr offer(gst_caps_copy_nth(offers, i));
         if (has_media_type(offer.get(), "video/x-raw")) {
-            if (follow_frame_rate(offer, input))
+            if (is_still(settings) || follow_frame_rate(offer, input))
                 return fixed_picture(input, std::move(offer), settings);
             continue;
         }

@@ -7,6 +7,8 @@
 
 #include <kfft/video_painter.hpp>
 
+#include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace kfft::gst {
@@ -75,7 +77,55 @@ public:
 
     [[nodiscard]] std::size_t buffer_size() const override { return writer_.info().size; }
 
+    void end() override {
+        drain();
+        const auto whole = std::exchange(gathered_, std::nullopt);
+        buffer_ptr buffer = whole ? out_.acquire() : nullptr;
+        if (!whole || !buffer)
+            return;
+        writer_.write(buffer.get(), [&](canvas picture) { out_.note_picture(painter_->paint_whole_stream(picture)); });
+        const GstClockTime start = std::max<GstClockTime>(whole->start, out_.segment().start);
+        GST_BUFFER_PTS(buffer.get()) = out_.within_segment(start);
+        GST_BUFFER_DURATION(buffer.get()) = std::max(whole->end, start) - start;
+        out_.push(std::move(buffer));
+    }
+
+    void flush() override {
+        video_stage::flush();
+        gathered_.reset();
+    }
+
 private:
+    /// The frames that a view of the whole stream holds: their timestamps, and the stream time of the last.
+    struct stretch {
+        GstClockTime start;
+        GstClockTime end;
+        GstClockTime last_position;
+    };
+
+    double gather(const GstBuffer* frame) override {
+        const GstSegment& segment = out_.segment();
+        const GstVideoInfo& info = current().input;
+        const GstClockTime usual =
+            gst_util_uint64_scale_int(GST_SECOND, info.fps_n > 0 ? info.fps_d : 1, info.fps_n > 0 ? info.fps_n : 30);
+        const GstClockTime duration = GST_BUFFER_DURATION_IS_VALID(frame) ? frame->duration : usual;
+        const GstClockTime expected = gathered_ ? gathered_->end : segment.start;
+        const GstClockTime start = GST_BUFFER_PTS_IS_VALID(frame) ? frame->pts : expected;
+        const GstClockTime position =
+            gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, std::max<GstClockTime>(start, segment.start));
+        const bool has_position = GST_CLOCK_TIME_IS_VALID(position);
+        if (!gathered_) {
+            painter_->restart(has_position ? seconds_of(position) : 0);
+            gathered_ = {start, start, position};
+        }
+        gathered_->end = start + duration;
+        // Where time steps back, the picture goes on.
+        const GstClockTime before = std::exchange(gathered_->last_position, position);
+        return seconds_of(has_position && position > before ? position - before : duration);
+    }
+
+    static double seconds_of(GstClockTime time) { return static_cast<double>(time) / GST_SECOND; }
+
     static picture_spec spec_of(const picture_writer& writer) {
         const render::picture_format& format = writer.format();
         return picture_spec(format.width, format.height, format.order)
@@ -86,6 +136,8 @@ private:
     void reconfigure(const plan& next) override {
         picture_writer writer(next.output.get());
         painter_->reconfigure(next.options, format_of(next.input), spec_of(writer), next.context());
+        if (next.options.text("view") != current().options.text("view"))
+            gathered_.reset();
         if (!gst_caps_is_equal(next.output.get(), current().output.get()))
             writer_ = std::move(writer);
     }
@@ -121,6 +173,7 @@ private:
 
     picture_writer writer_;
     std::shared_ptr<video_painter> painter_;
+    std::optional<stretch> gathered_;
 };
 
 }  // namespace

@@ -58,7 +58,9 @@ std::size_t video_stage::delay() const {
 }
 
 GstClockTime video_stage::latency() const {
-    return delay() > 0 ? gst_util_uint64_scale_ceil(delay() * GST_SECOND, plan_.input.fps_d, plan_.input.fps_n) : 0;
+    return delay() > 0 && !gathers()
+               ? gst_util_uint64_scale_ceil(delay() * GST_SECOND, plan_.input.fps_d, plan_.input.fps_n)
+               : 0;
 }
 
 void video_stage::propose_allocation(GstQuery* query) {
@@ -71,7 +73,12 @@ void video_stage::decide_allocation(GstQuery* query) {
 }
 
 bool video_stage::is_wanted(GstBuffer* input) {
-    return is_shown(input, out_.segment()) && (!may_skip_ || !out_.skips_late(input->pts, input->duration));
+    if (gathers() && out_.segment().rate < 0) {
+        out_.warn_once("a view of the whole stream, such as view=overview, leaves out what is played in reverse");
+        return false;
+    }
+    return is_shown(input, out_.segment()) &&
+           (!may_skip_ || gathers() || !out_.skips_late(input->pts, input->duration));
 }
 
 void video_stage::process(GstBuffer* input) {
@@ -88,9 +95,10 @@ void video_stage::process(GstBuffer* input) {
         has_moved_ = true;
     }
 
-    buffer_ptr output = out_.acquire();
-    if (!output)
+    buffer_ptr output = gathers() ? nullptr : out_.acquire();
+    if (!output && !gathers())
         return;
+    const double elapsed = gathers() ? gather(input) : timer_.advance(GST_BUFFER_PTS(input), plan_.input);
     if (held_count_ == 0) {
         oldest_ = 0;
         ring_size_ = delay() + 1;
@@ -98,8 +106,8 @@ void video_stage::process(GstBuffer* input) {
     held_frame& frame = held(held_count_++);
     frame.input.reset(gst_buffer_ref(input));
     frame.output.buffer = std::move(output);
-    frame.elapsed = timer_.advance(GST_BUFFER_PTS(input), plan_.input);
-    frame.is_discont = out_.take_discont();
+    frame.elapsed = elapsed;
+    frame.is_discont = !gathers() && out_.take_discont();
     surviving_the_device([&] { send(frame); });
     while (held_count_ > delay() && out_.is_open())
         push_oldest();
@@ -112,7 +120,9 @@ void video_stage::send(held_frame& frame) {
     GstBuffer* input = frame.input.get();
     const bool in_place = stays_on_device(input) && luma_layout_of(plan_.input.finfo);
     frame.pixels.emplace(input, plan_.input, in_place ? cuda_place::device_access(input, GST_MAP_READ) : GST_MAP_READ);
-    const video_target target = open(frame.output, plan_.writes_cuda() && stays_on_device(frame.output.buffer.get()));
+    const video_target target =
+        gathers() ? video_target{}
+                  : open(frame.output, plan_.writes_cuda() && stays_on_device(frame.output.buffer.get()));
     stream_->send(frame.pixels->luma(), target, frame.elapsed, in_place ? memory_place::cuda : memory_place::host);
 }
 
@@ -145,11 +155,14 @@ void video_stage::push_oldest() {
     complete(frame.output);
     unmap(frame);
     buffer_ptr output = std::move(frame.output.buffer);
-    gst_buffer_copy_into(output.get(), frame.input.get(), GST_BUFFER_COPY_TIMESTAMPS, 0, gsize(-1));
+    if (output)
+        gst_buffer_copy_into(output.get(), frame.input.get(), GST_BUFFER_COPY_TIMESTAMPS, 0, gsize(-1));
     // A decoder has few surfaces, so this one goes back before downstream can block.
     frame.input.reset();
     oldest_ = (oldest_ + 1) % ring_size_;
     --held_count_;
+    if (!output)
+        return;
 
     // A break that was noted since belongs to a later frame.
     const bool has_later_break = out_.take_discont();
@@ -175,10 +188,14 @@ void video_stage::catch_up() {
 
 void video_stage::drain() {
     catch_up();
-    flush();
+    break_stream();
 }
 
 void video_stage::flush() {
+    break_stream();
+}
+
+void video_stage::break_stream() {
     stream_->flush();
     for (held_frame& frame : frames_) {
         unmap(frame);

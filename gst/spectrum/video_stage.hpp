@@ -12,15 +12,15 @@
 
 namespace kfft::gst {
 
-/// Makes one buffer of each video frame within the segment, with the frame's own times. It keeps the frames in flight
-/// mapped, and pushes their results in order.
+/// Makes one buffer of each video frame within the segment, with the frame's own times, unless the stream gathers them
+/// for one result. It keeps the frames in flight mapped, and pushes their results in order.
 class video_stage : public stage {
 public:
     bool adapt(const stage_setup&) final;
     void process(GstBuffer* input) final;
     void catch_up() final;
     void drain() final;
-    void flush() final;
+    void flush() override;
 
     void propose_allocation(GstQuery* query) final;
     void decide_allocation(GstQuery* query) final;
@@ -75,7 +75,11 @@ private:
     [[nodiscard]] virtual video_target open(result&, bool in_place) = 0;
     /// Completes the buffer. It is unmapped afterwards.
     virtual void complete(result&) {}
+    /// For a stream that gathers its frames: notes one, and gives the seconds since the one before.
+    [[nodiscard]] virtual double gather(const GstBuffer*) { return 0; }
 
+    [[nodiscard]] bool gathers() const { return stream_->result_rows() == 0; }
+    void break_stream();
     [[nodiscard]] plan plan_for(const stage_setup&) const;
     void take_plan(plan next);
     void follow_backend();

@@ -54,6 +54,13 @@ if get_option('b_sanitize') == 'none'
       'env': emulated_cuda_env,
       'depends': emulated_cuda,
     }
+    python_tests += {
+      'suite': 'pipelines',
+      'name': 'video meter on emulated cuda',
+      'folder': 'pipelines/videometer',
+      'env': emulated_cuda_env + {'PYTEST_ADDOPTS': '-k cuda'},
+      'depends': emulated_cuda,
+    }
     foreach seed : ['0', '1']
       test('emulated-cuda-' + seed, device_test,
         args: '--gtest_filter=Small/*/cuda*',

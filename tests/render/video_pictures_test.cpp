@@ -157,7 +157,7 @@ TEST(VideoViews, RefuseWhatHasNoMeaning) {
         }
     };
     refused({.options = {{"view", "bars"}}}, "view=bars has no meaning for video");
-    refused({.options = {{"view", "overview"}}}, "view=overview has no meaning for video");
+    refused({.options = {{"view", "overview"}, {"unit", "phase"}}}, "unit=phase has no meaning for view=overview");
     refused({.options = {{"reassign", "true"}}}, "reassign");
     refused({.options = {{"view", "line"}, {"unit", "phase"}}}, "unit=phase");
     refused({.options = {}, .output = {16384, 16384}}, "picture size");

@@ -20,6 +20,14 @@ public:
     void paint(const video_frame& frame, canvas picture, double elapsed = 1.0 / 30) {
         process(frame, {picture.pixels, picture.stride * sizeof *picture.pixels}, elapsed);
     }
+
+    /// Whether the view gathers the frames for one picture, as `view=overview` does. Frames then need no target, and
+    /// `elapsed` places them in time.
+    [[nodiscard]] bool shows_whole_stream() const;
+    /// As flush(), and such a view forgets its frames. The next frame lies at this time on its axis.
+    void restart(double seconds = 0);
+    /// Receives what is pending, and paints such a view with all the frames so far. More may follow.
+    picture_map paint_whole_stream(canvas picture);
 };
 
 }  // namespace kfft

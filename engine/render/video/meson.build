@@ -1,5 +1,6 @@
 render_sources += files(
   'video_mapping.cpp',
+  'video_overview.cpp',
   'video_painter.cpp',
   'video_view.cpp',
 )

@@ -42,6 +42,12 @@ std::vector<detail::video::bin_range> bins_of_pixels(std::size_t bins, std::size
     return ranges;
 }
 
+frequency_grid grid_of(const detail::video::profiles& curves, std::size_t profile) {
+    const double step = 1 / static_cast<double>(curves.side(profile));
+    const std::size_t size = curves.size(profile);
+    return {{quantity::cycles_per_pixel, -step / 2, (static_cast<double>(size) - 0.5) * step}, size};
+}
+
 colour_scale video_colours(const detail::video::settings& analysis, const picture_settings& picture,
                            const video_format& frame, pixel_order order) {
     if (analysis.unit == unit::phase)

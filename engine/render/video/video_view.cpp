@@ -6,6 +6,7 @@
 #include "render/chart/graph.hpp"
 #include "render/chart/views.hpp"
 #include "render/video/video_mapping.hpp"
+#include "render/video/video_overview.hpp"
 #include "video/profiles.hpp"
 
 namespace kfft::render {
@@ -39,6 +40,8 @@ video::result_shape shape_of(const picture_format& format) {
 std::vector<std::string> caption_for(const video_view_setup& wanted) {
     std::vector facts{std::to_string(wanted.input.width) + "×" + std::to_string(wanted.input.height) + " luma",
                       window_text(wanted.analysis.weighting.window) + " window"};
+    if (wanted.picture.view == view_kind::overview)
+        facts.insert(facts.begin() + 1, "radial frequency in cycles per pixel");
     if (wanted.analysis.smoothing > 0 && wanted.analysis.unit != unit::phase)
         facts.push_back(smoothing_text(wanted.analysis.smoothing));
     return facts;
@@ -144,14 +147,8 @@ private:
           graph_(shown, legend_.places()), profiles_(wanted.input.width, wanted.input.height),
           heights_(legend_.panel_width()) {
         for (std::size_t index = 0; index < shown.key.size(); ++index)
-            curves_.push_back({regridder(grid_of(index), {shown.x, heights_.size()}, false),
+            curves_.push_back({regridder(grid_of(profiles_, index), {shown.x, heights_.size()}, false),
                                pixel_of(shown.key[index].rgb, wanted.output.order)});
-    }
-
-    [[nodiscard]] frequency_grid grid_of(std::size_t profile) const {
-        const double step = 1 / static_cast<double>(profiles_.side(profile));
-        const std::size_t size = profiles_.size(profile);
-        return {{quantity::cycles_per_pixel, -step / 2, (static_cast<double>(size) - 0.5) * step}, size};
     }
 
     void paint(unsigned slot, canvas picture) {
@@ -198,12 +195,12 @@ std::unique_ptr<video::readout> make_video_view(const video_view_setup& wanted) 
     switch (wanted.picture.view) {
     case view_kind::spectrogram: return std::make_unique<plane>(wanted);
     case view_kind::line: return std::make_unique<profile_lines>(wanted);
-    case view_kind::overview:
+    case view_kind::overview: return make_video_overview(wanted, chart_of(wanted), colours_of(wanted));
     case view_kind::average:
     case view_kind::bars: break;
     }
     throw detail::settings_error(std::string("view=") + row_of(wanted.picture.view).name +
-                                 " has no meaning for video; set view=spectrogram or view=line");
+                                 " has no meaning for video; set view to spectrogram, line or overview");
 }
 
 }  // namespace kfft::render

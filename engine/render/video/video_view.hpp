@@ -13,8 +13,23 @@ struct video_view_setup {
     picture_format output{};
 };
 
-/// A readout that paints the whole picture of each frame. Throws kfft::error for settings that have no meaning for
-/// video.
+/// A view that writes no target, but gathers the frames for one picture.
+class whole_stream_view : public detail::video::readout {
+public:
+    [[nodiscard]] detail::video::result_shape shape() const final { return {}; }
+
+    /// Of the picture.
+    [[nodiscard]] virtual std::size_t width() const = 0;
+    /// Forgets all frames. The next one lies at this time on the axis.
+    virtual void restart(double origin) = 0;
+    /// Takes over what a view that it replaces has gathered, as far as that still has a meaning.
+    virtual void adopt(const whole_stream_view& earlier) = 0;
+    /// Paints every pixel, while no frame is pending. It changes no later picture.
+    virtual picture_map paint(canvas picture) = 0;
+};
+
+/// A readout that paints the whole picture of each frame, or else a whole_stream_view. Throws kfft::error for settings
+/// that have no meaning for video.
 [[nodiscard]] std::unique_ptr<detail::video::readout> make_video_view(const video_view_setup&);
 
 }  // namespace kfft::render
