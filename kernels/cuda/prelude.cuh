@@ -4,6 +4,7 @@
 #define FUNCTION static __device__ __forceinline__
 #define TABLE static __device__ const
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 #define GLOBAL
 #define LOCAL
 #define SCRATCH_PARAMETER(type, name)

@@ -161,6 +161,11 @@ FUNCTION void exchange(pair* v, LOCAL cell* line, unsigned done, unsigned radix,
             (line + start * LINES)[r * done * LINES] = get_part(v[turn * radix + r], part);
         }
         group_barrier();
+        // Work-items with no task need values too. If theirs were undefined, ptxas would hold registers for them from
+        // the kernel's start.
+        FOR(i, part == 0 ? VALUES : 0) {
+            taken[i] = make_pair(0, 0);
+        }
         FOR_VALUES(turn, r, next) {
             // task / radix. A real division would be paired with the twiddles' remainder, as in lines.cl.
             const unsigned start = task(turn) + gap * (task(turn) * ((1U << 18) / radix + 1) >> 18);

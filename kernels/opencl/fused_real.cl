@@ -25,6 +25,10 @@ FUNCTION void store_columns(const pair* v, LOCAL cell* line, pair gains, GLOBAL 
             (line + task(turn) * LINES)[r * (HEIGHT / LAST_RADIX) * LINES] = get_part(v[turn * LAST_RADIX + r], part);
         }
         group_barrier();
+        // As in exchange().
+        FOR(turn, part == 0 ? TURNS(HEIGHT / 2 + 1) : 0) {
+            low[turn] = high[turn] = make_pair(0, 0);
+        }
         FOR_TASKS(turn, HEIGHT / 2 + 1) {
             const unsigned k = task(turn);
             set_part(low[turn], part, line[k * LINES]);

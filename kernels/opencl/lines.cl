@@ -139,7 +139,7 @@ FUNCTION void run_step(LOCAL pack* line, struct share mine, struct line_step ste
 }
 
 /// Not unrolled, for set-up and the rarer kinds of line: that shortens the first build.
-#define FOR_EACH_LANE(l) _Pragma("unroll 1") for (unsigned l = 0; l < LANES; ++l)
+#define FOR_EACH_LANE(l) NO_UNROLL for (unsigned l = 0; l < LANES; ++l)
 
 /// Lanes past the last line repeat it, here and in store_lines, which spares the loops a test.
 FUNCTION void load_lines(LOCAL pack* line, struct share mine, const struct line_job* job, GLOBAL const real* source,

@@ -7,7 +7,7 @@
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define FUNCTION static inline __attribute__((always_inline))
 #define TABLE __constant
-#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 #define GLOBAL __global
 #define LOCAL __local
 /// The local memory that the launch asked for comes last among a kernel's parameters.
@@ -21,6 +21,14 @@
 #else
 #define item_index() ((unsigned)get_local_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+
+// Given the plain pragma, Clang unrolls a function's loop in part before inlining has made its count a constant. The
+// arrays that it indexes then stay in slow memory.
+#if defined(__clang_major__) && __clang_major__ >= 4
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL _Pragma("unroll")
 #endif
 
 // NVIDIA's is good to two ulp and a single instruction. Other drivers promise nothing for theirs.

@@ -42,8 +42,9 @@ std::vector<std::vector<unsigned>> shortest_factorings(std::size_t length) {
     return found;
 }
 
-/// Time for a line, in arbitrary units. It favours what ran fastest on an H200: 64 to 512 work-items to a group, 8 to
-/// 24 values in each, and two or four pairs of columns. With a single pair, that card took 1.7 times as long.
+/// Time for a line, in arbitrary units. It favours what ran fastest on an H200: radices of 8 to 16, 64 to 512
+/// work-items to a group, 8 to 24 values in each, and two or four pairs of columns. With a single pair, that card
+/// took 1.7 times as long.
 double cost_of(const fused_layout& layout, std::size_t side_by_side) {
     constexpr std::size_t warp = 32;
     constexpr std::size_t group_registers = 65536;
@@ -51,7 +52,8 @@ double cost_of(const fused_layout& layout, std::size_t side_by_side) {
     const std::size_t values = layout.values();
     double cost = 0;
     for (const unsigned radix : layout.radices)
-        cost += static_cast<double>(divide_up(layout.length / radix, layout.items) * radix) * (radix < 8 ? 1.1 : 1);
+        cost += static_cast<double>(divide_up(layout.length / radix, layout.items) * radix) *
+                (radix < 8 ? 2 - radix / 8.0 : 1);
     cost *= static_cast<double>(divide_up(group, warp) * warp) / static_cast<double>(layout.lines);
     cost *= 1 + 0.05 * std::max(0.0, static_cast<double>(values) - 16);
     const auto penalty = [&](bool applies, double factor) { cost *= applies ? factor : 1; };

@@ -54,7 +54,7 @@ gpu::location locate(timeline& time, const rows& side, std::size_t row_count, de
 }
 
 pixel_source::pixel_source(timeline& time, const spectrum_setup& setup)
-    : time_(time), format_(setup.format), staging_(time) {
+    : time_(time), format_(setup.format), staging_{staging_ring(time), staging_ring(time), staging_ring(time)} {
     job_.width = format_.width;
     job_.height = format_.height;
     job_.word_bytes = format_.word_bytes;
@@ -98,42 +98,32 @@ device_pixels pixel_source::take(const source_frame& frame) {
 
 /// The components of a packed pixel share a plane, which then travels once.
 void pixel_source::upload(const source_frame& frame, device_pixels& pixels) {
-    struct plane {
-        rows stored;
-        /// Of its lowest byte in the buffer.
-        std::size_t offset = 0;
-        std::size_t bytes = 0;
-    };
     const std::size_t height = format_.height;
     std::array<unsigned, 3> order{0, 1, 2};
     std::ranges::sort(order, {}, [&](unsigned c) { return std::pair(c >= format_.component_count, frame[c].first); });
 
-    std::array<plane, 3> planes;
-    std::size_t count = 0;
-    std::size_t end = 0;
-    for (const unsigned c : std::span(order).first(format_.component_count)) {
-        const rows& stored = frame[c];
-        const std::size_t step = format_.components[c].step;
-        if (count == 0 || stored.first - planes[count - 1].stored.first >= step ||
-            stored.stride != planes[count - 1].stored.stride)
-            planes[count++] = {stored, end};
-        plane& home = planes[count - 1];
-        const std::size_t in_pixel = stored.first - home.stored.first;
-        home.bytes = std::max(home.bytes, spread_of(stored.stride, height) + in_pixel + (format_.width - 1) * step +
-                                              format_.word_bytes);
-        // Always with some room, since a load of whole pixels goes on past the last component.
-        end = ((home.offset + home.bytes + sizeof(std::uint32_t)) / buffer_alignment + 1) * buffer_alignment;
-        pixels.components[c].first = home.offset + top_offset(stored.stride, height) + in_pixel;
-        pixels.components[c].stride = stored.stride;
+    std::span<const unsigned> rest = std::span(order).first(format_.component_count);
+    for (staging_ring* ring = staging_.data(); !rest.empty(); ++ring) {
+        const rows& plane = frame[rest.front()];
+        std::size_t count = 0;
+        std::size_t row_bytes = 0;
+        for (; count < rest.size(); ++count) {
+            const rows& stored = frame[rest[count]];
+            const std::size_t step = format_.components[rest[count]].step;
+            const std::size_t in_pixel = stored.first - plane.first;
+            if (count > 0 && (in_pixel >= step || stored.stride != plane.stride))
+                break;
+            row_bytes = std::max(row_bytes, in_pixel + (format_.width - 1) * step + format_.word_bytes);
+        }
+        const std::size_t bytes = spread_of(plane.stride, height) + row_bytes;
+        const gpu::buffer& memory = ring->take(bytes);
+        time_.work()->upload(
+            {gpu::location::on_host(plane.row<void>(plane.stride < 0 ? height - 1 : 0)), {&memory}, bytes});
+        for (const unsigned c : rest.first(count))
+            pixels.components[c] = {gpu::buffer(memory.handle()),
+                                    top_offset(plane.stride, height) + frame[c].first - plane.first, plane.stride};
+        rest = rest.subspan(count);
     }
-
-    const gpu::buffer& memory = staging_.take(end);
-    for (const plane& each : std::span(planes).first(count))
-        time_.work()->upload({gpu::location::on_host(each.stored.row<void>(each.stored.stride < 0 ? height - 1 : 0)),
-                              {&memory, each.offset},
-                              each.bytes});
-    for (device_rows& each : pixels.components)
-        each.memory = gpu::buffer(memory.handle());
 }
 
 bool pixel_source::has_whole_pixels(const device_pixels& pixels) const {

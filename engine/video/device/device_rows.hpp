@@ -49,7 +49,8 @@ private:
     timeline& time_;
     video_format format_;
     pixel_job job_{};
-    staging_ring staging_;
+    /// One for each plane.
+    std::array<staging_ring, 3> staging_;
 };
 
 /// Takes results out: straight into a target on the device, or through a buffer to one in the host.

@@ -31,6 +31,19 @@ bool one_bin_each(std::span<const bin_range> ranges, std::size_t bins) {
            });
 }
 
+/// As spectrum_job describes it.
+std::vector<std::uint32_t> table_for(const colouring& how) {
+    std::vector<std::uint32_t> table(how.palette.begin(), how.palette.end());
+    for (const bool last : {false, true}) {
+        for (const bin_range range : how.columns)
+            table.push_back(last ? range.first + range.count - 1 : range.first);
+        table.insert(table.end(), range_padding, 0);
+    }
+    for (const bin_range range : how.rows)
+        table.insert(table.end(), {range.first, range.first + range.count - 1});
+    return table;
+}
+
 /// Some drivers compile a kernel at its first launch. So whatever builds one also launches it, under a host_guard.
 class device_spectrum final : public spectrum {
 public:
@@ -80,10 +93,7 @@ public:
 
     void prepare_colours(const colouring& how) override {
         time_.settle();
-        std::vector<std::uint32_t> table(how.palette.begin(), how.palette.end());
-        for (const auto ranges : {how.columns, how.rows})
-            for (const bin_range range : ranges)
-                table.insert(table.end(), {range.first, range.count});
+        std::vector<std::uint32_t> table = table_for(how);
         if (table != colour_table_) {
             colours_ = time_.owner().allocate(table.size() * value_bytes, table.data());
             colour_table_ = std::move(table);
@@ -93,6 +103,8 @@ public:
         colour_job_.rows = how.rows.size();
         colour_job_.coloured = 1;
         colour_job_.ranged = !one_bin_each(how.columns, size_.cols) || !one_bin_each(how.rows, size_.rows);
+        for (const bin_range range : how.columns)
+            colour_job_.widest = std::max(colour_job_.widest, range.count);
         colour_job_.low = how.low;
         colour_job_.steps_per_unit = 255 / (how.high - how.low);
         prepare_to_present(colour_job_);
@@ -213,10 +225,10 @@ private:
             half().reserve_bins();
         else
             half().reserve_levels();
-        if (has_presented_)
+        if (has_presented_[job.unit == in_phase])
             return;
         const gpu::host_guard guard;
-        spectrum_job nothing = half().new_job();
+        spectrum_job nothing = job;
         nothing.rows = 0;
         const auto any = time_.owner().allocate(value_bytes);
         launch_present(nothing, 1, {any.get(), false}, *any, {gpu::buffer(any->handle())});
@@ -247,10 +259,10 @@ private:
         const gpu::kernel_set& kernels = *half().general_kernels();
         job.has_power = source.has_power;
         job.output = output.place(value_bytes);
-        time_.work()->launch(
-            kernels["present_spectrum"], {row_count, kernels.tuned.group_size}, job,
-            {source.memory, source.memory, colours_ ? colours_.get() : source.memory, &page_pixels, &output.memory});
-        has_presented_ = true;
+        time_.work()->launch(kernels[job.unit == in_phase ? "present_phases" : "present_levels"],
+                             {row_count, kernels.tuned.group_size}, job,
+                             {source.memory, colours_ ? colours_.get() : source.memory, &page_pixels, &output.memory});
+        has_presented_[job.unit == in_phase] = true;
     }
 
     void present_bins(const rows& target) {
@@ -286,7 +298,8 @@ private:
     spectrum_job colour_job_{};
     std::vector<std::uint32_t> colour_table_;
     std::unique_ptr<gpu::buffer> colours_;
-    bool has_presented_ = false;
+    /// Whether the kernels for levels and for phases have had their first launch.
+    std::array<bool, 2> has_presented_{};
 };
 
 }  // namespace

@@ -36,6 +36,7 @@ spectrum_job half_spectrum::new_job() const {
     spectrum_job job{};
     job.width = job.columns = size_.cols;
     job.height = job.rows = size_.rows;
+    job.widest = 1;
     job.bins = {0, job.width / 2 + 1};
     return job;
 }
@@ -45,7 +46,7 @@ const std::shared_ptr<const gpu::kernel_set>& half_spectrum::general_kernels() {
         return general_kernels_;
     const gpu::kernel_source basics{kernel_text::video_basics, {}};
     const gpu::kernel_source pixels{kernel_text::pixels, {"weigh_pixels"}};
-    const gpu::kernel_source present{kernel_text::present, {"smooth_power", "present_spectrum"}};
+    const gpu::kernel_source present{kernel_text::present, {"smooth_power", "present_levels", "present_phases"}};
     const auto build = [&](std::initializer_list<gpu::kernel_source> sources) {
         return std::make_shared<gpu::kernel_set>(time_.owner(), context_->tuned, gpu::precision::f32, sources);
     };

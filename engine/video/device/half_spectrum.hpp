@@ -16,7 +16,7 @@ public:
     [[nodiscard]] shape size() const { return size_; }
     /// A job with the size filled in.
     [[nodiscard]] spectrum_job new_job() const;
-    /// They include present_spectrum. Beside the fused kernels, they are built at the first call.
+    /// They include those of present.cl. Beside the fused kernels, they are built at the first call.
     const std::shared_ptr<const gpu::kernel_set>& general_kernels();
 
     void load(const source_frame& frame, float keep);

@@ -12,40 +12,40 @@ timeline::timeline(gpu::device& owner, unsigned frames_in_flight)
     deliveries_.reserve(kinds_of_result * depth());
 }
 
-void timeline::claim(std::uint64_t& batch) {
+void timeline::claim(std::uint64_t& epoch) {
     // Only a caller that asks for more than one of a kind in a frame comes back to memory that is still in use.
-    if (batch > done_batch_)
+    if (epoch > done_epoch_)
         settle();
-    batch = present_batch_;
+    epoch = present_epoch_;
 }
 
 void timeline::deliver_later(const delivery& how, const std::byte* read_back, void* target) {
-    deliveries_.push_back({present_batch_, &how, read_back, target});
+    deliveries_.push_back({present_epoch_, &how, read_back, target});
 }
 
 fence timeline::submit() {
     mark& next = marks_[++submitted_ % depth()];
     work_->mark(*next.point);
-    next.batch = present_batch_++;
+    next.epoch = present_epoch_++;
     return submitted_;
 }
 
 void timeline::wait(fence number) {
     const mark& awaited = marks_[number % depth()];
-    if (awaited.batch <= done_batch_)
+    if (awaited.epoch <= done_epoch_)
         return;
     work_->host_awaits(*awaited.point);
-    passed(awaited.batch);
+    passed(awaited.epoch);
 }
 
 void timeline::settle() {
     work_->finish();
-    passed(present_batch_++);
+    passed(present_epoch_++);
 }
 
-void timeline::passed(std::uint64_t batch) {
-    done_batch_ = batch;
-    const auto later = std::ranges::upper_bound(deliveries_, batch, {}, &pending_delivery::batch);
+void timeline::passed(std::uint64_t epoch) {
+    done_epoch_ = epoch;
+    const auto later = std::ranges::upper_bound(deliveries_, epoch, {}, &pending_delivery::epoch);
     for (const pending_delivery& each : std::span(deliveries_.begin(), later))
         (*each.how)(each.read_back, each.target);
     deliveries_.erase(deliveries_.begin(), later);
@@ -66,18 +66,18 @@ void staging_ring::reserve(std::size_t bytes) {
 const gpu::buffer& staging_ring::take(std::size_t bytes) {
     reserve(bytes);
     slot& taken = slots_[next_++ % slots_.size()];
-    time_.claim(taken.batch);
+    time_.claim(taken.epoch);
     return *taken.memory;
 }
 
 small_result::small_result(timeline& time, std::size_t bytes, timeline::delivery how)
     : time_(time), bytes_(bytes), how_(std::move(how)), memory_(time.owner().allocate(bytes)),
       pinned_(time.owner().allocate_pinned(bytes * time.depth())), pageable_(pinned_ ? 0 : bytes * time.depth()),
-      batches_(time.depth()) {}
+      epochs_(time.depth()) {}
 
 void small_result::fetch(void* target) {
-    const std::size_t slot = next_++ % batches_.size();
-    time_.claim(batches_[slot]);
+    const std::size_t slot = next_++ % epochs_.size();
+    time_.claim(epochs_[slot]);
     std::byte* read_back = (pinned_ ? pinned_->data() : pageable_.data()) + slot * bytes_;
     // In turn with the kernels, so that the next frame's can write the same buffer.
     time_.work()->copy({{memory_.get()}, gpu::location::on_host(read_back), bytes_});

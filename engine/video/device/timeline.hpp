@@ -8,10 +8,10 @@
 
 namespace kfft::detail::video {
 
-/// A queue whose work is cut into numbered batches, each ended by a fence. One thread at a time, like all below.
+/// A queue whose work is cut into numbered epochs, each ended by a fence. One thread at a time, like all below.
 class timeline {
 public:
-    /// Runs in the host once a batch is done, to turn what was read back into the caller's result.
+    /// Runs in the host once an epoch is done, to turn what was read back into the caller's result.
     using delivery = std::function<void(const std::byte* read_back, void* target)>;
 
     timeline(gpu::device& owner, unsigned frames_in_flight);
@@ -20,8 +20,8 @@ public:
     [[nodiscard]] const std::shared_ptr<gpu::queue>& work() const { return work_; }
     [[nodiscard]] std::size_t depth() const { return marks_.size(); }
 
-    /// Books something for the present batch. `batch` tells which used it last, and that is waited for if need be.
-    void claim(std::uint64_t& batch);
+    /// Books something for the present epoch. `epoch` tells which used it last, and that is waited for if need be.
+    void claim(std::uint64_t& epoch);
     void deliver_later(const delivery& how, const std::byte* read_back, void* target);
 
     [[nodiscard]] fence submit();
@@ -32,24 +32,24 @@ public:
 private:
     struct mark {
         std::unique_ptr<gpu::fence> point;
-        std::uint64_t batch = 0;
+        std::uint64_t epoch = 0;
     };
     struct pending_delivery {
-        std::uint64_t batch;
+        std::uint64_t epoch;
         const delivery* how;
         const std::byte* read_back;
         void* target;
     };
 
-    void passed(std::uint64_t batch);
+    void passed(std::uint64_t epoch);
 
     gpu::device& owner_;
     std::shared_ptr<gpu::queue> work_;
     std::vector<mark> marks_;
     std::vector<pending_delivery> deliveries_;
     fence submitted_ = 0;
-    std::uint64_t present_batch_ = 1;
-    std::uint64_t done_batch_ = 0;
+    std::uint64_t present_epoch_ = 1;
+    std::uint64_t done_epoch_ = 0;
 };
 
 /// A buffer on the device for each frame in flight, so that one is being transferred while kernels use another.
@@ -58,13 +58,13 @@ public:
     explicit staging_ring(timeline& time) : time_(time), slots_(time.depth()) {}
 
     void reserve(std::size_t bytes);
-    /// The next buffer, which is the caller's until the present batch is done.
+    /// The next buffer, which is the caller's until the present epoch is done.
     [[nodiscard]] const gpu::buffer& take(std::size_t bytes);
 
 private:
     struct slot {
         std::unique_ptr<gpu::buffer> memory;
-        std::uint64_t batch = 0;
+        std::uint64_t epoch = 0;
     };
 
     timeline& time_;
@@ -81,7 +81,7 @@ public:
 
     /// Where the kernels write.
     [[nodiscard]] const gpu::buffer& memory() const { return *memory_; }
-    /// Has the target written when the present batch is waited for.
+    /// Has the target written when the present epoch is waited for.
     void fetch(void* target);
 
 private:
@@ -92,7 +92,7 @@ private:
     std::unique_ptr<gpu::pinned_memory> pinned_;
     /// Serves where nothing more can be pinned.
     std::vector<std::byte> pageable_;
-    std::vector<std::uint64_t> batches_;
+    std::vector<std::uint64_t> epochs_;
     std::size_t next_ = 0;
 };
 

@@ -64,7 +64,9 @@ FUNCTION pair read_two_pixels(const struct pixel_job* job, GLOBAL const unsigned
 
 FUNCTION void read_columns(pair* v, const struct pixel_job* job, const struct planes* planes) {
 #if PIXEL_BYTES > 0
-    if (job->whole_pixels) {
+    // The bytes of the last pixel that hold no component may lie past the frame's end.
+    const bool stays_inside = WORD_BYTES == PIXEL_BYTES || (group_index() + 1) * LINES < COLUMN_PAIRS;
+    if (job->whole_pixels && stays_inside) {
         FOR_VALUES(turn, r, RADIX_1) {
             v[turn * RADIX_1 + r] = read_two_pixels(job, planes->of[0], PLACE(turn, r, RADIX_1));
         }
@@ -113,11 +115,11 @@ FUNCTION void read_row_weights(float* own, GLOBAL const float* row_weights) {
 }
 
 FUNCTION float own_sum(const pair* v) {
-    pair sum = make_pair(0, 0);
+    float sum = 0;
     FOR_VALUES(turn, r, RADIX_1) {
-        sum = sum + v[turn * RADIX_1 + r];
+        sum = sum + v[turn * RADIX_1 + r].x + v[turn * RADIX_1 + r].y;
     }
-    return has_columns() ? sum.x + sum.y : 0;
+    return has_columns() ? sum : 0;
 }
 
 FUNCTION void weigh_columns(pair* v, float origin, const float* row_weights) {

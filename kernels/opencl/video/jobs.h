@@ -33,6 +33,8 @@ struct pixel_job {
 
 enum spectrum_unit { in_decibels, in_magnitude, in_power, in_phase };
 
+enum { range_padding = 16 };
+
 /// What frame_rows writes: any of these.
 enum row_result { centred_output = 1, half_bins = 2, half_power = 4 };
 
@@ -50,9 +52,12 @@ struct spectrum_job {
     /// The size of the spectrum in the output.
     unsigned columns;
     unsigned rows;
-    /// A picture's table holds the palette, then a first bin and a count for each column and each row.
+    /// A picture's table holds the palette, each column's first bin, each column's last bin, and then both for each
+    /// row. The two lists for the columns go on for range_padding more entries.
     unsigned coloured;
     unsigned ranged;
+    /// The most bins across that a value of the output covers.
+    unsigned widest;
     float low;
     float steps_per_unit;
 

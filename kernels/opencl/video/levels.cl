@@ -7,7 +7,7 @@ FUNCTION float power_of(pair bin) {
 #if SPAN == 1
 /// Exactly -200 at the floor.
 FUNCTION float decibels(float power) {
-    return power > 1e-20F ? 3.01029996F * quick_log2(power) : -200.0F;
+    return fmax(3.01029996F * quick_log2(power), -200.0F);
 }
 #else
 /// Exactly -200 at the floor. A CPU driver's own logarithm took longer than the transform.

@@ -115,8 +115,8 @@ KERNEL find_highest(struct measure_job job, GLOBAL const float* values,
 
 /// e^(-2πi·turns). Whole turns come off first, while that is still exact.
 FUNCTION pair rotation(float turns) {
-    const float angle = -6.28318531F * (turns - rint(turns));
-    return make_pair(cos(angle), sin(angle));
+    const float angle = 6.28318531F * (turns - rint(turns));
+    return make_pair(cos(angle), sin(angle)) * make_pair(1, -1);
 }
 
 FUNCTION float signed_frequency(unsigned index, unsigned side) {

@@ -1,10 +1,10 @@
 // The start of a frame's way through the general kernels: stored pixels to weighted samples. A group takes a row.
 
-/// `bytes` is a constant wherever this is inlined. Lanes past the row's end repeat its last pixel.
+/// Lanes past the row's end repeat its last pixel.
 FUNCTION words gather_words(const struct pixel_job* job, GLOBAL const unsigned char* row, unsigned step, unsigned x,
                             unsigned bytes) {
     words found = 0;
-    for (unsigned byte = 0; byte < bytes; ++byte) {
+    NO_UNROLL for (unsigned byte = 0; byte < bytes; ++byte) {
         span_lanes part;
         UNROLL FOR_SPAN_LANES(l) {
             part.word[l] = row[min(x + l, job->width - 1) * step + byte];
@@ -35,22 +35,32 @@ struct component_row {
 FUNCTION struct component_row find_row(const struct pixel_job* job, struct pixel_component component,
                                        GLOBAL const unsigned char* plane, unsigned y) {
     unsigned first = 0;
-    for (unsigned byte = 0; byte < job->word_bytes; ++byte)
-        first = first << 8 | plane[component.rows.start + (job->big_endian ? byte : job->word_bytes - 1 - byte)];
+    NO_UNROLL for (unsigned byte = 0; byte < job->word_bytes; ++byte) first =
+        first << 8 | plane[component.rows.start + (job->big_endian ? byte : job->word_bytes - 1 - byte)];
     struct component_row row;
     row.bytes = plane + (component.rows.start + y * component.rows.pitch);
     row.origin = job->remove_mean ? (float)(first >> component.shift & component.mask) : 0;
     return row;
 }
 
-FUNCTION floats share_of_luma(const struct pixel_job* job, struct pixel_component component, struct component_row row,
-                              unsigned x) {
-    return (read_component(job, component, row.bytes, x) - row.origin) * component.weight;
+FUNCTION floats first_lanes(floats values, unsigned count) {
+    span_lanes kept;
+    kept.whole = values;
+    for (unsigned l = count; l < SPAN; ++l)
+        kept.lane[l] = 0;
+    return kept.whole;
 }
 
-/// Runs once for the rows' sums, if they are wanted, and once for the samples. The job's components are only ever
-/// indexed by constants: a GPU would otherwise keep the whole job in slow memory. The weights and the weighted sums go
-/// on with zeros to a whole span.
+// On a GPU the job's components must be indexed by constants, or the whole job moves to slow memory. On a CPU that does
+// no harm, and a loop builds sooner.
+#if SPAN == 1
+#define FOR_COMPONENTS(c) UNROLL for (unsigned c = 0; c < 3; ++c) if (c < job.component_count)
+#else
+#define FOR_COMPONENTS(c) NO_UNROLL for (unsigned c = 0; c < job.component_count; ++c)
+#endif
+
+/// Runs once for the rows' sums, if they are wanted, and once for the samples. The weights and the weighted sums go on
+/// with zeros to a whole span.
 KERNEL weigh_pixels(struct pixel_job job, GLOBAL const unsigned char* first_plane,
                     GLOBAL const unsigned char* second_plane, GLOBAL const unsigned char* third_plane,
                     GLOBAL const float* column_weights, GLOBAL const float* row_weights, GLOBAL float* weighted_sums,
@@ -69,24 +79,24 @@ KERNEL weigh_pixels(struct pixel_job job, GLOBAL const unsigned char* first_plan
         offset = group_sum(lane_sum(sum), partial) * job.mean_scale;
     }
 
-    // The host gives the components that a format lacks the first one's place and no weight.
-    const struct component_row first = find_row(&job, job.components[0], first_plane, y);
-    const struct component_row second = find_row(&job, job.components[1], second_plane, y);
-    const struct component_row third = find_row(&job, job.components[2], third_plane, y);
+    struct component_row stored[3];
+    float origin = 0;
+    FOR_COMPONENTS(c) {
+        stored[c] = find_row(&job, job.components[c], c == 0 ? first_plane : c == 1 ? second_plane : third_plane, y);
+        origin += stored[c].origin * job.components[c].weight;
+    }
     floats plain_sum = 0;
     FOR_SPANS(x, job.width) {
-        span_lanes luma;
-        luma.whole = share_of_luma(&job, job.components[0], first, x);
-        if (job.component_count > 1)
-            luma.whole +=
-                share_of_luma(&job, job.components[1], second, x) + share_of_luma(&job, job.components[2], third, x);
+        floats luma = 0;
+        FOR_COMPONENTS(c) {
+            luma += (read_component(&job, job.components[c], stored[c].bytes, x) - stored[c].origin) *
+                    job.components[c].weight;
+        }
         span_lanes weighted;
-        weighted.whole = (luma.whole - offset) * (load_span(column_weights + x) * row_weight);
+        weighted.whole = (luma - offset) * (load_span(column_weights + x) * row_weight);
         if (job.sums_only) {
             add_to(&sum, &excess, weighted.whole);
-            for (unsigned l = job.width - x; l < SPAN; ++l)
-                luma.lane[l] = 0;
-            plain_sum += luma.whole;
+            plain_sum += x + SPAN <= job.width ? luma : first_lanes(luma, job.width - x);
         } else {
             store_in_row(weighted, samples + group_index() * job.width, x, job.width);
         }
@@ -95,8 +105,6 @@ KERNEL weigh_pixels(struct pixel_job job, GLOBAL const unsigned char* first_plan
     if (job.sums_only) {
         const float weighted_total = group_sum(lane_sum(sum), partial);
         const float plain_total = group_sum(lane_sum(plain_sum), partial);
-        const float origin = first.origin * job.components[0].weight + second.origin * job.components[1].weight +
-                             third.origin * job.components[2].weight;
         if (item_index() == 0) {
             weighted_sums[y] = weighted_total;
             luma_sums[y] = plain_total + origin * job.width;

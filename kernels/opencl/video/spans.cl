@@ -26,8 +26,7 @@ FUNCTION void store_in_row(span_lanes values, GLOBAL unsigned* row, unsigned x, 
     if (x + SPAN <= width)
         store_span(values.bits, row + x);
     else
-        for (unsigned l = 0; x + l < width; ++l)
-            row[x + l] = values.word[l];
+        NO_UNROLL for (unsigned l = 0; x + l < width; ++l) row[x + l] = values.word[l];
 }
 
 /// Kahan's summation. A plain sum over a long, even row is out by enough to show beside DC.
