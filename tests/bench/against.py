@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
-from results import Row, Setup
+from results import UNTIMED, Row, Setup
 
 ROOT = Path(__file__).resolve().parents[2]
 TARGETS = ("gst/libgstkfft.so", "tests/bench/kfft-compare")
@@ -50,7 +50,7 @@ def as_far_as_it_goes(section: Callable[[Setup], Iterator[Row]], setup: Setup, f
     """An older commit may lack an option that a row needs."""
     try:
         yield from section(setup)
-    except RuntimeError as reason:
+    except (RuntimeError, FileNotFoundError) as reason:
         failures.add(str(reason))
 
 
@@ -66,7 +66,8 @@ def race_builds(section: Callable[[Setup], Iterator[Row]], setup: Setup, other: 
         turns = turns[::-1] if number % 2 else turns
         while measured := [(row, times) for rows, times in turns if (row := next(rows, None))]:
             for row, times in measured:
-                times[row.name].append(row.seconds)
+                if row.seconds != UNTIMED:
+                    times[row.name].append(row.seconds)
 
     for work, times_taken in own_times.items():
         ratios = [old / new for old, new in zip(other_times[work], times_taken)]

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+# The seconds of a row that only counts something, and says so in its note.
+UNTIMED = 0.0
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -23,6 +26,8 @@ class Row:
 
 
 def duration(seconds: float) -> str:
+    if seconds == UNTIMED:
+        return ""
     for unit, size in (("s", 1.0), ("ms", 1e-3)):
         if seconds >= size:
             return f"{seconds / size:.3g} {unit}"

@@ -13,6 +13,7 @@ from pathlib import Path
 import against
 import devices
 import features
+import frame_work
 import pictures
 import pipelines
 import scaling
@@ -32,6 +33,10 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "opencl": ("Real float 2D on opencl", devices.opencl),
     "opencl-cold": ("First result on opencl, with no kernels cached", devices.opencl_cold),
     "cuda": ("Real float 2D on cuda", devices.cuda),
+    "frame-counts": ("A 1280×720 grey frame to dB on a GPU, as Oclgrind counts it", frame_work.counts),
+    "frame-code": ("The default picture of an NV12 frame, as NVRTC and ptxas build it", frame_work.compiled),
+    "frames-opencl": ("1920×1080 NV12 on opencl, start-up included", frame_work.warm),
+    "frames-opencl-cold": ("The same with no kernels cached", frame_work.cold),
     "long-window": ("Scrolling picture at fft-size 65536, 30 windows a second", devices.long_window),
     "numbers": ("48 kHz mono to numbers at size 2048, hop 512", pipelines.numbers),
     "overview": ("An overview of 48 kHz mono as a 1920×1080 PNG", pictures.overview),

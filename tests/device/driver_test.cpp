@@ -1,6 +1,6 @@
 // Choosing a device, and keeping its builds.
+#include "device/device_fixture.hpp"
 #include "fft/device/build_cache.hpp"
-#include "fft/device/drivers.hpp"
 
 #include <gtest/gtest.h>
 
@@ -26,20 +26,28 @@ TEST(DeviceNames, EveryCardCanBeChosen) {
     EXPECT_EQ(cards.find("#4"), nullptr);
 }
 
-class BuildCache : public testing::Test {
-protected:
-    void SetUp() override {
+/// A cache folder that does not exist yet.
+struct scratch_cache {
+    scratch_cache() {
         std::string name = testing::TempDir() + "kfft-XXXXXX";
-        ASSERT_NE(mkdtemp(name.data()), nullptr);
+        if (mkdtemp(name.data()) == nullptr)
+            throw std::runtime_error("cannot make " + name);
         root_ = name;
         folder_ = root_ / "not" / "yet";
     }
-    void TearDown() override { fs::remove_all(root_); }
+    ~scratch_cache() {
+        std::error_code ignored;
+        fs::remove_all(root_, ignored);
+    }
 
     [[nodiscard]] std::vector<fs::path> files() const { return {fs::directory_iterator(folder_), {}}; }
 
     fs::path root_;
     fs::path folder_;
+};
+
+class BuildCache : public testing::Test, protected scratch_cache {
+protected:
     const std::string image_{"\177ELF\0code", 9};
 };
 
@@ -103,6 +111,72 @@ TEST_F(BuildCache, TheFolderStopsGrowingAndKeepsOtherFiles) {
     EXPECT_EQ(cached_build("first", folder_).load(), std::nullopt);
     EXPECT_TRUE(fs::exists(folder_ / "notes"));
 }
+
+class Drivers : public OnDevice, protected scratch_cache {
+protected:
+    ~Drivers() override { setenv("KFFT_CACHE_DIR", usual_folder_.c_str(), 1); }
+
+    /// Builds a kernel and runs it, on a device that has built nothing yet.
+    [[nodiscard]] static unsigned answer_of_a_new_device(unsigned answer) {
+        const device_entry entry = list_devices(GetParam().kind).entries.at(0);
+        const auto opened = entry.open(entry.name);
+        auto options = tuning{.group_size = 1}.build_options(precision::f32);
+        options.push_back("-DANSWER=" + std::to_string(answer));
+        const auto code =
+            opened->compiled("KERNEL tell(unsigned job, GLOBAL unsigned* to) { *to = ANSWER + job; }", options)
+                .find("tell");
+        unsigned found = 0;
+        const auto result = opened->allocate(sizeof found);
+        const auto work = opened->make_queue();
+        work->launch(*code, {}, 0U, {result.get()});
+        work->download({{result.get()}, location::on_host(&found), sizeof found});
+        work->finish();
+        return found;
+    }
+
+    const fs::path usual_folder_ = cached_build::default_folder();
+};
+
+TEST_P(Drivers, ABuildComesFromDiskUnlessTheDriverRefusesIt) {
+    if (device_->limits().simd_floats != 0)
+        GTEST_SKIP() << "a CPU's driver keeps its builds itself";
+    setenv("KFFT_CACHE_DIR", folder_.c_str(), 1);
+    const auto only_key = [&] {
+        std::ifstream file(files().at(0));
+        std::size_t size = 0;
+        file >> size;
+        std::string key(size, '\0');
+        file.ignore().read(key.data(), std::ssize(key));
+        return key;
+    };
+    ASSERT_EQ(answer_of_a_new_device(1), 1U);
+    const std::string image_for_one = cached_build(only_key()).load().value_or("");
+    fs::remove_all(folder_);
+    ASSERT_EQ(answer_of_a_new_device(2), 2U);
+    const cached_build entry_for_two(only_key());
+
+    entry_for_two.store(image_for_one);
+    EXPECT_EQ(answer_of_a_new_device(2), 1U) << "the planted build was not used";
+    if (GetParam().kind != backend_kind::cuda)
+        return;  // Oclgrind would log it as the program's mistake.
+    entry_for_two.store("not a build");
+    EXPECT_EQ(answer_of_a_new_device(2), 2U);
+    EXPECT_NE(entry_for_two.load(), "not a build");
+}
+
+TEST_P(Drivers, EachListedDeviceOpensByItsNameAndAutoTakesCudaFirst) {
+    for (const device_entry& entry : list_devices(GetParam().kind).entries)
+        EXPECT_EQ(open_device(GetParam().kind, entry.name)->description(),
+                  std::string(name_of(GetParam().kind)) + ": " + entry.name);
+    if (GetParam().kind == backend_kind::cuda) {
+        EXPECT_EQ(open_accelerator(""), device_);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Small, Drivers,
+                         testing::Values(device_setting{"opencl", backend_kind::opencl, std::nullopt},
+                                         device_setting{"cuda", backend_kind::cuda, std::nullopt}),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace kfft::detail::gpu

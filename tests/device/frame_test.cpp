@@ -11,7 +11,7 @@ TEST_P(Frames, EveryStorageGivesTheSpectrumOfItsLuma) {
     unsigned seed = 0;
     for (const storage& kind : storages())
         // The even size twice, for rows that are aligned and rows that are not.
-        for (const shape size : {shape{9, 18}, shape{1, 3}, shape{4, 1}, shape{6, 10}, shape{6, 10}}) {
+        for (const shape size : {shape{9, 18}, shape{1, 3}, shape{4, 1}, shape{6, 20}, shape{6, 20}}) {
             const stored_frame stored(kind, size, ++seed);
             const bool remove_mean = seed / 2 % 2 == 0;
             const auto frames = backend_->make_spectrum(stored.setup(remove_mean));
@@ -42,7 +42,7 @@ TEST_P(Frames, EveryUnitIsCentred) {
 }
 
 TEST_P(Frames, AFlatFrameWithoutItsMeanIsTheFloor) {
-    for (const shape size : {shape{9, 19}, shape{6, 10}}) {
+    for (const shape size : {shape{9, 19}, shape{6, 20}}) {
         for (const storage& kind : storages()) {
             stored_frame stored(kind, size, 1);
             for (auto& plane : stored.planes)

@@ -2,6 +2,9 @@
 #include "fft/device/fused_layout.hpp"
 #include "video/device/fused_frames.hpp"
 
+#include <kfft/log.hpp>
+
+#include <atomic>
 #include <numeric>
 
 namespace kfft::detail::video {
@@ -44,23 +47,30 @@ protected:
             GTEST_SKIP() << "a CPU device keeps to the general kernels";
     }
 
+    /// The CPU's transform in double precision.
+    static std::vector<std::complex<double>> reference_for(const stored_frame& stored) {
+        const gpu::exact_values exact = stored.exact_samples(true);
+        std::vector<double> samples(exact.size());
+        std::ranges::transform(exact, samples.begin(), [](test::exact value) { return value.real(); });
+        std::vector<std::complex<double>> bins(stored.size.half_size());
+        open_provider(backend_kind::automatic, {})->make_real_double(stored.size)->forward(samples.data(), bins.data());
+        return bins;
+    }
+
     /// The greatest error of any bin, over the greatest bin.
-    double error_against_the_cpu(const stored_frame& stored, const gpu::tuning& tuned) const {
+    [[nodiscard]] double error_against_the_cpu(const stored_frame& stored, const gpu::tuning& tuned) const {
         const spectrum_setup setup = stored.setup(true);
-        EXPECT_NE(fused_frames::make(gpu::plan_context(device_, tuned), setup), nullptr);
-        const auto bins_on = [&](const backend& where) {
-            const auto frames = where.make_spectrum(setup);
-            frames->forward(stored.frame, 0);
-            return bins_of(*frames, stored.size);
-        };
-        const auto found = bins_on(*make_device_backend(device_, tuned));
-        const auto expected = bins_on(*open_cpu_backend(backend_kind::automatic, 1));
+        EXPECT_EQ(fused_frames::make(gpu::plan_context(device_, tuned), setup) != nullptr, tuned.fused_group_size > 0);
+        const auto frames = make_device_backend(device_, tuned)->make_spectrum(setup);
+        frames->forward(stored.frame, 0);
+        const auto found = bins_of(*frames, stored.size);
+        const auto expected = reference_for(stored);
         double error = 0;
         double peak = 0;
         for (std::size_t i = 0; i < found.size(); ++i) {
-            const double miss = std::abs(found[i] - expected[i]);
+            const double miss = std::abs(std::complex<double>(found[i]) - expected[i]);
             error = std::max(error, std::isnan(miss) ? HUGE_VAL : miss);
-            peak = std::max<double>(peak, std::abs(expected[i]));
+            peak = std::max(peak, std::abs(expected[i]));
         }
         return error / peak;
     }
@@ -69,7 +79,7 @@ protected:
 TEST_P(Fused, EveryRadixGivesTheSpectrumThatTheCpuGives) {
     for (const shape size :
          {shape{2, 2}, shape{22, 26}, shape{126, 14}, shape{4, 240}, shape{2, 5 * 7 * 16}, shape{486, 2}})
-        EXPECT_LT(error_against_the_cpu({storages().front(), size, 2}, tuned_), 2e-6) << size.cols << "x" << size.rows;
+        EXPECT_LT(error_against_the_cpu({storages().front(), size, 2}, tuned_), 1e-6) << size.cols << "x" << size.rows;
 }
 
 TEST_P(Fused, LinesTooLongForLocalMemoryAreExchangedInTwoParts) {
@@ -78,7 +88,7 @@ TEST_P(Fused, LinesTooLongForLocalMemoryAreExchangedInTwoParts) {
     ASSERT_EQ(
         gpu::choose_layout(96, 1, {cramped.fused_group_size, cramped.local_bytes}).value_or(gpu::fused_layout{}).parts,
         2U);
-    EXPECT_LT(error_against_the_cpu({storages().front(), {90, 96}, 2}, cramped), 2e-6);
+    EXPECT_LT(error_against_the_cpu({storages().front(), {90, 96}, 2}, cramped), 1e-6);
 }
 
 TEST_P(Fused, TheBareTransformMatchesTheDefinition) {
@@ -102,51 +112,54 @@ TEST_P(Fused, TheBareTransformMatchesTheDefinition) {
 
 using LargeFused = Fused;
 
-TEST_P(LargeFused, BinsBesideDcAreAsExactAsTheRest) {
+TEST_P(LargeFused, ALargeRealPlanPassesItsTrialThroughThem) {
+    static std::atomic<bool> fused;
+    fused = false;
+    set_log_callback([](log_level, const char* text, const char*, const char*, int) {
+        fused = fused || std::string_view(text).starts_with("sample_rows");
+    });
+    EXPECT_NE(provider_->make_real_float({256, 256}), nullptr);
+    set_log_callback(nullptr);
+    EXPECT_TRUE(fused);
+}
+
+TEST_P(LargeFused, BinsBesideDcAreAsExactAsWithTheGeneralKernels) {
     stored_frame stored(storages().front(), {720, 1280}, 2);
     for (auto* weights : {&stored.column_weights, &stored.row_weights})
         for (std::size_t i = 0; i < weights->size(); ++i)
             (*weights)[i] = static_cast<float>(std::pow(std::sin(std::numbers::pi * i / weights->size()), 2));
-    const auto pixel = [&](std::size_t i) -> unsigned char& { return stored.planes[0][1 + i]; };
     // The first pixel is far from the mean.
-    pixel(0) = 0;
-    const auto frames = backend_->make_spectrum(stored.setup(true));
-    frames->forward(stored.frame, 0);
-    const auto found = bins_of(*frames, stored.size);
-
-    std::vector<double> samples(stored.size.size());
-    const auto weight = [&](std::size_t i) {
-        return double{stored.column_weights[i % 1280]} * stored.row_weights[i / 1280];
-    };
-    double sum = 0;
-    double total_weight = 0;
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-        sum += weight(i) * pixel(i);
-        total_weight += weight(i);
-    }
-    for (std::size_t i = 0; i < samples.size(); ++i)
-        samples[i] = weight(i) * (pixel(i) - sum / total_weight) * stored.format.components[0].weight;
-    std::vector<std::complex<double>> expected(found.size());
-    open_provider(backend_kind::automatic, {})->make_real_double(stored.size)->forward(samples.data(), expected.data());
-    double error = 0;
-    double peak = 0;
-    for (std::size_t i = 0; i < found.size(); ++i) {
-        error = std::max(error, std::abs(std::complex<double>(found[i]) - expected[i]));
-        peak = std::max(peak, std::abs(expected[i]));
-    }
-    RecordProperty("error_over_peak", testing::PrintToString(error / peak));
-    EXPECT_LT(error / peak, 5e-6);
+    stored.planes[0][1] = 0;
+    gpu::tuning general = tuned_;
+    general.fused_group_size = 0;
+    const double error = error_against_the_cpu(stored, tuned_);
+    const double general_error = error_against_the_cpu(stored, general);
+    // What 32 pixels leave of the mean is some 25 times the peak of this noise, and is rounded to 6e-8 a few times.
+    EXPECT_LT(error, 5e-6);
+    EXPECT_LT(error, std::max(general_error, 2e-6));
 }
 
 TEST_P(LargeFused, TheSidesOfVideoUpTo8kGiveTheSpectrumThatTheCpuGives) {
     for (const shape size :
          {shape{1080, 16}, shape{2, 1920}, shape{2160, 6}, shape{2, 3840}, shape{4320, 4}, shape{2, 7680}})
-        EXPECT_LT(error_against_the_cpu({storages().front(), size, 2}, tuned_), 2e-6) << size.cols << "x" << size.rows;
+        EXPECT_LT(error_against_the_cpu({storages().front(), size, 2}, tuned_), 1e-6) << size.cols << "x" << size.rows;
 }
 
 const auto own_settings = testing::Values(gpu::device_setting{"opencl", backend_kind::opencl, std::nullopt},
                                           gpu::device_setting{"cuda", backend_kind::cuda, std::nullopt});
 
+using ForcedFused = Fused;
+
+/// For a computer whose only device is its CPU.
+TEST_P(ForcedFused, AnyOpenClCompilerTakesThem) {
+    EXPECT_LT(error_against_the_cpu({storages().front(), {18, 20}, 2}, tuned_), 1e-6);
+}
+
+INSTANTIATE_TEST_SUITE_P(Small, ForcedFused,
+                         testing::Values(gpu::device_setting{
+                             "opencl", backend_kind::opencl,
+                             gpu::tuning{.group_size = 16, .local_bytes = 4096, .fused_group_size = 16}}),
+                         testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Small, Fused, own_settings, testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Large, LargeFused, own_settings, testing::PrintToStringParamName());
 

@@ -27,9 +27,14 @@ if get_option('b_sanitize') == 'none'
   if with_opencl and find_program('oclgrind', required: false).found()
     # Oclgrind 21.10 crashes when it follows uninitialised values through vectors of 16.
     foreach name, options : {'opencl': ['--uninitialized'], 'opencl_cramped_gpu': ['--uninitialized'], 'opencl_cramped_cpu': []}
+      # Oclgrind counts as a GPU, so with its own settings it runs the fused kernels.
+      chosen = ['Brief/*'] + (name != 'opencl' ? ['Small/Operations.APage*', 'Small/Operations.Means*'] : [
+        'Small/Fused.*', 'Small/Frames.Every*', 'Small/Frames.APixel*', 'Small/Drivers.*',
+        'Small/Operations.APage*', 'Small/Operations.Means*', 'Small/Operations.Correlation*', 'Small/Operations.Restored*',
+      ])
       test('oclgrind-' + name, find_program('under_oclgrind.sh'),
-        args: [options, device_test, '--gtest_filter=Brief/*/' + name],
-        env: {'KFFT_TEST_NEEDS_DEVICE': '1'},
+        args: [options, device_test, '--gtest_filter=' + ('/' + name + ':').join(chosen) + '/' + name],
+        env: {'KFFT_TEST_NEEDS_DEVICE': '1', 'KFFT_CACHE_DIR': ''},
         suite: 'device',
         timeout: 600,
       )
@@ -63,8 +68,8 @@ if get_option('b_sanitize') == 'none'
     }
     foreach seed : ['0', '1']
       test('emulated-cuda-' + seed, device_test,
-        args: '--gtest_filter=Small/*/cuda*',
-        env: emulated_cuda_env + {'KFFT_EMULATOR_SEED': seed},
+        args: '--gtest_filter=Small/*/cuda*' + (seed == '0' ? ':Large/LargeFused.*/cuda' : ''),
+        env: emulated_cuda_env + {'KFFT_EMULATOR_SEED': seed, 'KFFT_EMULATOR_DEVICES': '2'},
         depends: emulated_cuda,
         protocol: 'gtest',
         suite: 'device',

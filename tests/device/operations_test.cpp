@@ -211,6 +211,19 @@ TEST_P(Operations, FramesAndResultsMayStayOnTheDevice) {
             }
 }
 
+TEST_P(Operations, ACopyLeavesTheGapsBetweenRowsAlone) {
+    const auto frames = backend_->make_spectrum({{.width = 2, .height = 2}});
+    const auto first = backend_->allocate(memory_kind::device, 100);
+    const auto second = backend_->allocate(memory_kind::device, 100);
+    std::string text = "ab-cd-ef";
+    std::string found(10, '.');
+    frames->copy(rows::on_host(text.data(), 3), first->as_rows(8).from(1, 5), 2, 3);
+    frames->copy(first->as_rows(8).from(1, 5), second->as_rows(16).from(0, 1), 2, 3);
+    frames->copy(second->as_rows(16).from(0, 1), rows::on_host(found.data(), 4), 2, 3);
+    finish(*frames);
+    EXPECT_EQ(found, "ab..cd..ef");
+}
+
 TEST_P(Operations, APageSurroundsItsPicture) {
     constexpr shape page_size{17, 45};
     for (const shape size : odd_and_even)
@@ -224,9 +237,10 @@ TEST_P(Operations, APageSurroundsItsPicture) {
 
             std::vector<std::uint32_t> expected(page_size.size());
             std::iota(expected.begin(), expected.end(), 1);
-            const auto block = backend_->allocate(memory_kind::device, 2 * page_size.rows * 256);
-            const page around{block->as_rows(256), page_size.cols, page_size.rows, 6, 2};
-            const rows target = around.pixels.from(page_size.rows);
+            const auto held = backend_->allocate(memory_kind::device, 4 * page_size.size());
+            const auto block = backend_->allocate(memory_kind::device, page_size.rows * 256);
+            const page around{held->as_rows(4 * page_size.cols), page_size.cols, page_size.rows, 6, 2};
+            const rows target = block->as_rows(256);
             frames->copy(rows_of(expected, page_size.rows), around.pixels, 4 * page_size.cols, page_size.rows);
             finish(*frames);
 

@@ -85,7 +85,7 @@ struct stored_frame {
         return sum;
     }
 
-    [[nodiscard]] gpu::exact_values exact_spectrum(bool remove_mean) const {
+    [[nodiscard]] gpu::exact_values exact_samples(bool remove_mean) const {
         const auto weight = [&](std::size_t i) {
             return 1.0L * column_weights[i % size.cols] * row_weights[i / size.cols];
         };
@@ -99,7 +99,11 @@ struct stored_frame {
         for (std::size_t i = 0; i < size.size(); ++i)
             samples.emplace_back(weight(i) *
                                  (luma(i % size.cols, i / size.cols) - (remove_mean ? sum / total_weight : 0)));
-        return test::dft_2d(samples, size.rows);
+        return samples;
+    }
+
+    [[nodiscard]] gpu::exact_values exact_spectrum(bool remove_mean) const {
+        return test::dft_2d(exact_samples(remove_mean), size.rows);
     }
 
     [[nodiscard]] gpu::exact_values centred_spectrum() const {
