@@ -1,0 +1,49 @@
+"""The Python package against Python's usual tools. KFFT_TORCH_PYTHON names a Python that has the rivals."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from results import Row, Setup
+
+RACES = Path(__file__).with_name("package_races.py")
+Times = dict[str, list[float]]
+
+
+def race(setup: Setup, name: str) -> Times:
+    """Each entrant's seconds in each round."""
+    engine = setup.build / "engine"
+    # The build folder's own sources, which may be another commit's.
+    source = json.loads((setup.build / "meson-info/meson-info.json").read_text())["directories"]["source"]
+    environment = {**os.environ, "PYTHONPATH": f"{source}/engine/python", "PYTHONDONTWRITEBYTECODE": "1",
+                   "LD_LIBRARY_PATH": str(engine), "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run([os.environ.get("KFFT_TORCH_PYTHON", sys.executable), RACES, name, str(setup.rounds),
+                           *(["--rivals"] if setup.with_rivals else [])],
+                          env=environment, capture_output=True, text=True)
+    if done.returncode != 0:
+        raise RuntimeError(done.stderr.strip().rpartition("\n")[2])
+    times: Times = json.loads(done.stdout)
+    return times
+
+
+def row(name: str, times: Times, ours: str, rivals: dict[str, str]) -> Row:
+    """`rivals` gives each entrant's label."""
+    ratios = {label: median(theirs / own for theirs, own in zip(times[rival], times[ours]))
+              for rival, label in rivals.items() if rival in times}
+    missing = [rival for rival in rivals if rival not in times]
+    return Row(name, median(times[ours]), ratios, f"without {' and '.join(missing)}" if missing else "")
+
+
+def whisper(setup: Setup) -> Iterator[Row]:
+    times = race(setup, "whisper")
+    yield row("a clip of ten seconds", times, "kfft", {"transformers": "transformers", "torch": "torch"})
+
+
+def spectrum(setup: Setup) -> Iterator[Row]:
+    times = race(setup, "spectrum")
+    yield row("ten minutes", times, "kfft", {"librosa": "librosa"})
+    yield row("ten minutes, n_threads=2", times, "two threads", {"librosa": "librosa", "kfft": "one thread"})
