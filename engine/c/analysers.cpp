@@ -5,7 +5,6 @@
 #include "c/row_queue.hpp"
 
 #include <memory>
-#include <vector>
 
 using namespace kfft;
 using namespace kfft::detail::c;
@@ -23,11 +22,12 @@ struct analyser_handle final : media_handle<audio_packer, kfft_audio_format> {
     }
 
     void collect() {
-        while (worker.next(packet))
-            frames.add(std::span(packet).first(worker.value_count()));
+        while (worker.next({packet.get(), worker.packet_size()}))
+            frames.add({packet.get(), worker.value_count()});
     }
 
-    std::vector<float> packet = std::vector<float>(worker.packet_size());
+    /// Not cleared, since some presets have packets for a whole clip and use little of them.
+    std::unique_ptr<float[]> packet = std::make_unique_for_overwrite<float[]>(worker.packet_size());
     row_queue frames{worker.layout().frame_size()};
 };
 

@@ -1,6 +1,7 @@
 """kfft.spectrum, kfft.Analyser and kfft.inverse on sound."""
 
 import dataclasses
+import wave
 
 import kfft
 import numpy as np
@@ -28,6 +29,19 @@ def test_a_full_scale_sine_reads_zero_decibels():
     s = kfft.spectrum(np.sin(2 * np.pi * 1000 * np.arange(RATE) / RATE), RATE)
     assert (s.values.shape, s.values.dtype) == ((32, 1, 1025), np.float32)
     assert s.frequencies[s.values[16, 0].argmax()] == 1000 and s.values[16].max() == pytest.approx(0, abs=1e-3)
+
+
+@pytest.mark.parametrize("preset, tolerance", [
+    ("whisper", 5e-4), ("whisper-128", 5e-4), ("kaldi", 2e-2), ("nemo", 2e-3), ("sherpa", 2e-2), ("hifigan", 5e-3),
+    ("mfcc", 5e-3), ("kaldi-mfcc", 5e-2)])
+def test_a_preset_equals_its_tool_on_speech(shared, preset, tolerance):
+    with wave.open(str(shared / "expected/jfk-16k.wav")) as file:
+        sound = np.frombuffer(file.readframes(file.getnframes()), "<i2")
+    rate = 22050 if preset == "hifigan" else RATE
+    expected = np.load(shared / "expected/jfk-16k.npz")[preset.replace("-", "_")]
+    stream = kfft.Analyser(rate, preset=preset)
+    for pieces in [kfft.spectrum(sound, rate, preset=preset)], [stream.push(sound), stream.finish()]:
+        np.testing.assert_allclose(np.concatenate([piece.values[:, 0] for piece in pieces]), expected, 0, tolerance)
 
 
 def test_whispers_clamp_spans_a_clip_longer_than_its_buffer():

@@ -62,6 +62,14 @@ def test_a_picture_shows_the_whole_clip_in_rgba(view):
     assert red > blue
 
 
+@pytest.mark.parametrize("view", ["bars", "line", "average"])
+def test_a_view_of_levels_shows_a_sound_that_has_ended(view):
+    silence = np.zeros(10 * 8000)
+    sound = np.concatenate([np.sin(np.arange(8000)), silence])
+    loud, quiet = (kfft.draw(clip, 8000, size=(300, 100), legend=False, view=view) for clip in (sound, silence))
+    assert (loud[20] != quiet[20]).any()
+
+
 def test_the_legend_shows_a_title_in_any_script():
     if not kfft.can_draw_legend():
         pytest.skip("kfft was built without Pango")

@@ -109,7 +109,7 @@ typedef struct kfft_audio_format {
 typedef struct kfft_layout kfft_layout;
 
 KFFT_API size_t kfft_layout_channels(const kfft_layout* layout);
-/** How many bins or bands each channel has, and their centres in Hz. */
+/** How many bins or bands each channel has, and their centres in Hz. Cepstra and energies have NaN. */
 KFFT_API size_t kfft_layout_bins(const kfft_layout* layout);
 KFFT_API const double* kfft_layout_frequencies(const kfft_layout* layout);
 /** The floats in a frame: channels × bins, twice over for complex values. */

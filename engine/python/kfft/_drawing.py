@@ -29,14 +29,17 @@ def draw(samples: ArrayLike, rate: float, *, size: tuple[int, int] = (1280, 720)
          **options: Value) -> NDArray[np.uint8]:
     """A picture of a whole clip, as RGBA shaped (height, width, 4). `size` is (width, height).
 
-    It takes samples as `spectrum` does. Here `view` is "overview" unless you set it, and `span` is the clip's length.
+    It takes samples as `spectrum` does. Four defaults differ from the list below, so that all of the clip shows: `view`
+    is "overview", `span` is the clip's length, and `peak_hold` and `fall_time` keep bars and lines at their highest.
     """
     clip = Samples(samples, rate)
     if clip.length == 0:
         raise Error("there are no samples to draw")
     wanted = _picture_format(size)
     span = min(max(clip.length / clip.rate, core.kfft_option_lowest(b"span")), core.kfft_option_highest(b"span"))
-    chosen = option_set({"view": "overview", "span": repr(span), **texts_of(options)})
+    whole_clip = {"view": "overview", "span": span, "peak_hold": core.kfft_option_highest(b"peak-hold"),
+                  "fall_time": core.kfft_option_highest(b"fall-time")}
+    chosen = option_set({**texts_of(whole_clip), **texts_of(options)})
     library = drawing()
     painter = Handle(library.kfft_painter_new, chosen, clip.format, wanted)
     painter.run(library.kfft_painter_push, clip, clip.length)

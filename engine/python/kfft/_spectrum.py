@@ -22,7 +22,8 @@ class Spectrum(Generic[Frequencies]):
     times
         The centre of each audio frame in seconds. An image has the one time 0.
     frequencies
-        The centre of each bin or band in Hz. An image has a pair, for its rows and its columns, in cycles per pixel.
+        The centre of each bin or band in Hz, or NaN for a cepstral coefficient. An image has a pair, for its rows and
+        its columns, in cycles per pixel.
     options
         The keywords that were given, as text.
     rate
