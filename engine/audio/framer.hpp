@@ -2,6 +2,7 @@
 
 #include "audio/source.hpp"
 #include "common/float_lanes.hpp"
+#include "fft/window_transform.hpp"
 
 #include <cstdint>
 
@@ -19,18 +20,6 @@ struct framing : frame_timing {
     std::size_t skip = 0;
     bool reflect;
     bool repeats_edge;
-};
-
-/// Consecutive windows of every channel, where they lie in a framer.
-struct window_batch {
-    const float* first = nullptr;
-    std::size_t count = 0;
-    std::size_t hop_size = 0;
-    std::size_t channel_stride = 0;
-
-    [[nodiscard]] const float* at(std::size_t index, std::size_t channel) const {
-        return first + channel * channel_stride + index * hop_size;
-    }
 };
 
 /// Cuts channels of samples into overlapping windows, which are read where the samples were written. One thread at a

@@ -24,6 +24,8 @@ public:
           other_power_(averaged_ > 1 ? bins_ : 0) {}
 
     void run(const window_batch& windows, source_form form, float* out) {
+        if (form == source_form::decibels && conditioner_.changes_nothing())
+            return transform_->many_to_decibels(windows, channels_, out);
         const std::size_t size = bands_.size() * (form == source_form::complex ? 2 : 1);
         for (std::size_t index = 0; index < windows.count; ++index)
             for (std::size_t channel = 0; channel < channels_; ++channel, out += size) {

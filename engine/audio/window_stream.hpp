@@ -50,7 +50,8 @@ public:
     window_conditioner(const input_part& input, const framing_part& windows);
 
     /// Reads window-size samples and gives fft-size, which are valid until the next call.
-    [[nodiscard]] const float* apply(const float* window) { return padded_.empty() ? window : rewrite(window); }
+    [[nodiscard]] const float* apply(const float* window) { return changes_nothing() ? window : rewrite(window); }
+    [[nodiscard]] bool changes_nothing() const { return padded_.empty(); }
 
 private:
     [[nodiscard]] const float* rewrite(const float* window);

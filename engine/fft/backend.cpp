@@ -1,5 +1,6 @@
 #include <kfft/backend.hpp>
 
+#include "fft/cpu/aligned_buffer.hpp"
 #include "fft/errors.hpp"
 #include "fft/fork.hpp"
 #include "fft/provider.hpp"
@@ -52,8 +53,14 @@ struct dynamic<T>::state {
         if (taken.empty())
             planned(size, [&] { taken.push_back({size, make()}); });
 
-        for (std::size_t done = 0; done < data.size(); done += size.size())
+        // A row of a page or more is read in an order that the CPU's own prefetcher cannot follow.
+        const std::size_t bytes = size.size() * sizeof(T);
+        const bool fetches_ahead = bytes >= 4096 && bytes <= 65536 && data.size_bytes() > std::size_t{1} << 20;
+        for (std::size_t done = 0; done < data.size(); done += size.size()) {
+            if (fetches_ahead && done + size.size() < data.size())
+                detail::cpu::prefetch(data.data() + done + size.size(), size.size());
             taken.front().transform->run(data.data() + done, way);
+        }
 
         const std::scoped_lock lock(mutex);
         idle.entries.splice(idle.entries.begin(), taken);

@@ -32,6 +32,12 @@ public:
         power_to_decibels({bins, bins_.size()}, bins);
     }
 
+    void many_to_decibels(const window_batch& windows, std::size_t channels, float* bins) override {
+        for (std::size_t index = 0; index < windows.count; ++index)
+            for (std::size_t channel = 0; channel < channels; ++channel, bins += bins_.size())
+                to_decibels(windows.at(index, channel), bins);
+    }
+
 private:
     void transform(const float* samples) {
         std::transform(weights_.begin(), weights_.end(), samples, weighted_.begin(), std::multiplies<>{});

@@ -1,20 +1,16 @@
-// Writes bins as complex numbers, power or decibels.
+// Writes bins as complex numbers or power.
 #pragma once
 
 #include "kernels/simd/complex_vector.hpp"
-#include "kernels/simd/logarithm.hpp"
 
 namespace kfft::simd::KFFT_TARGET {
 
-/// Calls body(form) with the form as a compile-time constant. Only float has forms other than complex.
+/// Calls body(form) with the form as a compile-time constant. Only float has power.
 template <class Real, class Body>
 KFFT_INLINE void with_form(bin_form form, Body body) {
-    if constexpr (sizeof(Real) == sizeof(float)) {
+    if constexpr (sizeof(Real) == sizeof(float))
         if (form == bin_form::power)
             return body(std::integral_constant<bin_form, bin_form::power>{});
-        if (form == bin_form::decibels)
-            return body(std::integral_constant<bin_form, bin_form::decibels>{});
-    }
     body(std::integral_constant<bin_form, bin_form::complex>{});
 }
 
@@ -22,10 +18,8 @@ template <bin_form Form, class Real>
 KFFT_INLINE auto in_form(cvec<Real> bins) {
     if constexpr (Form == bin_form::complex)
         return bins;
-    else if constexpr (Form == bin_form::power)
-        return power(bins);
     else
-        return decibels(power(bins));
+        return power(bins);
 }
 
 template <class Real>

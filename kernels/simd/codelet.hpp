@@ -46,24 +46,26 @@ constexpr size_t from_remainders(size_t by_a, size_t a, size_t by_b, size_t b) {
     return by_b;
 }
 
-/// Reads in(0) … in(N - 1), all before the first call of out(k, value), so the two may share memory.
+/// Reads in(0) … in(N - 1), all before the first call of out(k, value), so the two may share memory. The indices of
+/// the inputs are compile-time constants.
 template <class Real, size_t N, class In, class Out>
 KFFT_INLINE void codelet(In in, Out out);
 
 /// Gives a ± b·e^(-2πi·K/N) as outputs K and K + N / 2. With the cosine factored out it is six fused operations.
-template <size_t K, size_t N, class Real, class Out>
-KFFT_INLINE void butterfly(cvec<Real> a, cvec<Real> b, Out out) {
+template <size_t K, size_t N, class Real, size_t Lanes, class Out>
+KFFT_INLINE void butterfly(cvec<Real, Lanes> a, cvec<Real, Lanes> b, Out out) {
+    using complex = cvec<Real, Lanes>;
     if constexpr (K == 0) {
         out(K, a + b);
         out(K + N / 2, a - b);
     } else if constexpr (4 * K == N) {
-        out(K, cvec<Real>{a.re + b.im, a.im - b.re});
-        out(K + N / 2, cvec<Real>{a.re - b.im, a.im + b.re});
+        out(K, complex{a.re + b.im, a.im - b.re});
+        out(K + N / 2, complex{a.re - b.im, a.im + b.re});
     } else {
         constexpr root w = root_of_unity(K, N);
         constexpr auto cosine = static_cast<Real>(w.re);
         constexpr auto tangent = static_cast<Real>(w.im / w.re);
-        const cvec<Real> turned{b.re - b.im * tangent, b.im + b.re * tangent};
+        const complex turned{b.re - b.im * tangent, b.im + b.re * tangent};
         out(K, a + turned * cosine);
         out(K + N / 2, a - turned * cosine);
     }
@@ -72,14 +74,15 @@ KFFT_INLINE void butterfly(cvec<Real> a, cvec<Real> b, Out out) {
 /// Pairs inputs j and N - j, whose roots are conjugate, and so outputs k and N - k.
 template <class Real, size_t N, class In, class Out>
 KFFT_INLINE void odd_prime_codelet(In in, Out out) {
+    using complex = decltype(in(fixed_index<0>));
     constexpr size_t pairs = N / 2;
-    const cvec<Real> first = in(0);
-    cvec<Real> sums[pairs];
-    cvec<Real> differences[pairs];
-    cvec<Real> total = first;
+    const complex first = in(fixed_index<0>);
+    complex sums[pairs];
+    complex differences[pairs];
+    complex total = first;
     unroll<pairs>([&](auto j) KFFT_LAMBDA {
-        const cvec<Real> a = in(j + 1);
-        const cvec<Real> b = in(N - 1 - j);
+        const complex a = in(fixed_index<j() + 1>);
+        const complex b = in(fixed_index<N - 1 - j()>);
         sums[j] = a + b;
         differences[j] = a - b;
         total = total + sums[j];
@@ -89,8 +92,8 @@ KFFT_INLINE void odd_prime_codelet(In in, Out out) {
         constexpr size_t k = decltype(pair)::value + 1;
         // The first sine is factored out of the odd part, so that applying it fuses with the final sums.
         constexpr long double first_sine = root_of_unity(k, N).im;
-        cvec<Real> even = first;
-        cvec<Real> odd = differences[0];
+        complex even = first;
+        complex odd = differences[0];
         unroll<pairs>([&](auto j) KFFT_LAMBDA {
             constexpr root w = root_of_unity((decltype(j)::value + 1) * k, N);
             even = even + sums[j] * static_cast<Real>(w.re);
@@ -98,24 +101,27 @@ KFFT_INLINE void odd_prime_codelet(In in, Out out) {
                 odd = odd + differences[j] * static_cast<Real>(w.im / first_sine);
         });
         odd = odd * static_cast<Real>(first_sine);
-        out(k, cvec<Real>{even.re - odd.im, even.im + odd.re});
-        out(N - k, cvec<Real>{even.re + odd.im, even.im - odd.re});
+        out(k, complex{even.re - odd.im, even.im + odd.re});
+        out(N - k, complex{even.re + odd.im, even.im - odd.re});
     });
 }
 
 /// Good and Thomas: with coprime factors, reindexing takes the place of all twiddles.
 template <class Real, size_t A, size_t B, class In, class Out>
 KFFT_INLINE void coprime_codelet(In in, Out out) {
-    cvec<Real> parts[B][A];
+    using complex = decltype(in(fixed_index<0>));
+    complex parts[B][A];
     unroll<B>([&](auto b) KFFT_LAMBDA {
-        codelet<Real, A>([&](size_t a) KFFT_LAMBDA { return in((a * B + b * A) % (A * B)); },
-                         [&](size_t k, cvec<Real> value) KFFT_LAMBDA { parts[b][k] = value; });
+        codelet<Real, A>(
+            [&](auto a)
+                KFFT_LAMBDA { return in(fixed_index<(decltype(a)::value * B + decltype(b)::value * A) % (A * B)>); },
+            [&](size_t k, complex value) KFFT_LAMBDA { parts[b][k] = value; });
     });
     constexpr size_t one_by_a = from_remainders(1, A, 0, B);
     constexpr size_t one_by_b = from_remainders(0, A, 1, B);
     unroll<A>([&](auto a) KFFT_LAMBDA {
         codelet<Real, B>([&](size_t b) KFFT_LAMBDA { return parts[b][a]; },
-                         [&](size_t k, cvec<Real> value)
+                         [&](size_t k, complex value)
                              KFFT_LAMBDA { out((a * one_by_a + k * one_by_b) % (A * B), value); });
     });
 }
@@ -126,23 +132,26 @@ KFFT_INLINE void combine_parts(Part part, Out out) {
     if constexpr (Prime == 2) {
         butterfly<K, 2 * Rest>(part(0), part(1), out);
     } else {
-        cvec<Real> turned[Prime];
+        using complex = decltype(part(0));
+        complex turned[Prime];
         unroll<Prime>([&](auto p) KFFT_LAMBDA {
             constexpr root w = root_of_unity(decltype(p)::value * K, Prime * Rest);
             turned[p] = p * K == 0 ? part(p) : times(part(p), static_cast<Real>(w.re), static_cast<Real>(w.im));
         });
         codelet<Real, Prime>([&](size_t p) KFFT_LAMBDA { return turned[p]; },
-                             [&](size_t j, cvec<Real> value) KFFT_LAMBDA { out(K + j * Rest, value); });
+                             [&](size_t j, complex value) KFFT_LAMBDA { out(K + j * Rest, value); });
     }
 }
 
 /// Cooley and Tukey, by decimation in time.
 template <class Real, size_t Prime, size_t Rest, class In, class Out>
 KFFT_INLINE void prime_power_codelet(In in, Out out) {
-    cvec<Real> parts[Prime][Rest];
+    using complex = decltype(in(fixed_index<0>));
+    complex parts[Prime][Rest];
     unroll<Prime>([&](auto p) KFFT_LAMBDA {
-        codelet<Real, Rest>([&](size_t j) KFFT_LAMBDA { return in(j * Prime + p); },
-                            [&](size_t k, cvec<Real> value) KFFT_LAMBDA { parts[p][k] = value; });
+        codelet<Real, Rest>(
+            [&](auto j) KFFT_LAMBDA { return in(fixed_index<decltype(j)::value * Prime + decltype(p)::value>); },
+            [&](size_t k, complex value) KFFT_LAMBDA { parts[p][k] = value; });
     });
     unroll<Rest>([&](auto k) KFFT_LAMBDA {
         combine_parts<Real, Prime, Rest, decltype(k)::value>([&](size_t p) KFFT_LAMBDA { return parts[p][k]; }, out);
@@ -152,9 +161,9 @@ KFFT_INLINE void prime_power_codelet(In in, Out out) {
 template <class Real, size_t N, class In, class Out>
 KFFT_INLINE void codelet(In in, Out out) {
     if constexpr (N == 1)
-        out(0, in(0));
+        out(0, in(fixed_index<0>));
     else if constexpr (N == 2)
-        butterfly<0, 2>(in(0), in(1), out);
+        butterfly<0, 2>(in(fixed_index<0>), in(fixed_index<1>), out);
     else if constexpr (smallest_factor(N) == N)
         odd_prime_codelet<Real, N>(in, out);
     else if constexpr (first_prime_power(N) == N)

@@ -1,14 +1,14 @@
 // A vector of complex numbers with real and imaginary parts apart, and its ways in and out of memory.
 #pragma once
 
-#include "kernels/simd/vector.hpp"
+#include "kernels/simd/transpose.hpp"
 
 namespace kfft::simd::KFFT_TARGET {
 
-template <class Real>
+template <class Real, size_t Lanes = lanes<Real>>
 struct cvec {
-    vec<Real> re;
-    vec<Real> im;
+    vec<Real, Lanes> re;
+    vec<Real, Lanes> im;
 
     friend KFFT_INLINE cvec operator+(cvec a, cvec b) { return {a.re + b.re, a.im + b.im}; }
     friend KFFT_INLINE cvec operator-(cvec a, cvec b) { return {a.re - b.re, a.im - b.im}; }
@@ -17,18 +17,18 @@ struct cvec {
 };
 
 /// Multiplies every lane by re + i·im.
-template <class Real>
-KFFT_INLINE cvec<Real> times(cvec<Real> a, Real re, Real im) {
+template <class Real, size_t Lanes>
+KFFT_INLINE cvec<Real, Lanes> times(cvec<Real, Lanes> a, Real re, Real im) {
     return {a.re * re - a.im * im, a.im * re + a.re * im};
 }
 
-template <class Real>
-KFFT_INLINE cvec<Real> conjugate(cvec<Real> a) {
+template <class Real, size_t Lanes>
+KFFT_INLINE cvec<Real, Lanes> conjugate(cvec<Real, Lanes> a) {
     return {a.re, -a.im};
 }
 
-template <class Real>
-KFFT_INLINE vec<Real> power(cvec<Real> a) {
+template <class Real, size_t Lanes>
+KFFT_INLINE vec<Real, Lanes> power(cvec<Real, Lanes> a) {
     return a.re * a.re + a.im * a.im;
 }
 
@@ -92,14 +92,18 @@ KFFT_INLINE vec<Real> load_halves(const Real* low, const Real* high) {
     return reinterpret_cast<vec<Real>>(
         _mm256_loadu2_m128(reinterpret_cast<const float*>(high), reinterpret_cast<const float*>(low)));
 }
+#endif
 
 /// Loads a vector with its last element first.
 template <class Real>
 KFFT_INLINE vec<Real> load_reversed(const Real* from) {
+#if KFFT_VECTOR_BYTES == 32
     const vec<Real> swapped = load_halves(from + lanes<Real> / 2, from);
     return shuffle<[](size_t lane) { return lane ^ (lanes<Real> / 2 - 1); }>(swapped, swapped);
-}
+#else
+    return reversed<Real>(load(from));
 #endif
+}
 
 template <class Real>
 KFFT_INLINE cvec<Real> load_interleaved(const Real* from) {
@@ -135,14 +139,20 @@ KFFT_INLINE void store_interleaved_reversed(Real* to, cvec<Real> value) {
     store_row(to, interleaved(value));
 }
 
+constexpr size_t same_lane(size_t lane) {
+    return lane;
+}
+
 /// Stores lane i of each of `lanes` values as row Place(i).
 template <class Real, auto Place = same_lane, class Value>
 KFFT_INLINE void store_as_rows(Real* rows, Value value) {
-    vec<Real> parts[lanes<Real>];
-    unroll<lanes<Real>>([&](auto i) KFFT_LAMBDA { parts[i] = value(i).re; });
-    store_transposed<Real, Place>(rows, row_size<Real>, parts);
-    unroll<lanes<Real>>([&](auto i) KFFT_LAMBDA { parts[i] = value(i).im; });
-    store_transposed<Real, Place>(rows + lanes<Real>, row_size<Real>, parts);
+    unroll<2>([&](auto part) KFFT_LAMBDA {
+        vec<Real> parts[lanes<Real>];
+        unroll<lanes<Real>>([&](auto i) KFFT_LAMBDA { parts[i] = part == 0 ? value(i).re : value(i).im; });
+        transpose<Real, lanes<Real>>(parts, [&](size_t lane, vec<Real> row) KFFT_LAMBDA {
+            store(rows + Place(lane) * row_size<Real> + part * lanes<Real>, row);
+        });
+    });
 }
 
 }  // namespace kfft::simd::KFFT_TARGET

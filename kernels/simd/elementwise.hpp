@@ -27,6 +27,16 @@ void multiply(complex_array<const Real> in, complex_array<const Real> factors, c
 }
 
 template <class Real>
+void multiply_mirrored(complex_array<const Real> in, complex_array<const Real> own, complex_array<const Real> mirrored,
+                       Real* out, size_t count) {
+    for (size_t next = 0; next < count; next += lanes<Real>) {
+        const size_t i = pulled_back(next, lanes<Real>, count);
+        const cvec<Real> image = conjugate(reversed(load_split(in, count - i - (lanes<Real> - 1))));
+        store_interleaved(out + 2 * i, load_split(in, i) * load_split(own, i) + image * load_split(mirrored, i));
+    }
+}
+
+template <class Real>
 void interleave(complex_array<const Real> in, Real* out, size_t count) {
     for (size_t next = 0; next < count; next += lanes<Real>) {
         const size_t i = pulled_back(next, lanes<Real>, count);

@@ -18,10 +18,17 @@ void shift_and_scale(float* values, size_t count, float origin, float gain) {
 void quantise(const float* values, size_t count, float low, float gain, std::uint8_t* __restrict steps) {
     size_t i = 0;
 #if KFFT_VECTOR_BYTES != 0
-    using bytes = vector_of<std::uint8_t, lanes<float>>::type;
     for (; i + lanes<float> <= count; i += lanes<float>) {
         const vec<float> step = -at_least(-at_least((load(values + i) - low) * gain + 0.5F, 0), -255);
+#if KFFT_VECTOR_BYTES == 16 && defined(__aarch64__)
+        // GCC 12 narrows the plain form one lane at a time.
+        const uint16x4_t words = vmovn_u32(vcvtq_u32_f32(step));
+        const uint8x8_t twice = vmovn_u16(vcombine_u16(words, words));
+        store(steps + i, vget_lane_u32(vreinterpret_u32_u8(twice), 0));
+#else
+        using bytes = vec<std::uint8_t, lanes<float>>;
         store(steps + i, __builtin_convertvector(__builtin_convertvector(step, vec<std::int32_t>), bytes));
+#endif
     }
 #endif
     for (; i < count; ++i) {

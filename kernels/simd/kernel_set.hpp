@@ -51,7 +51,7 @@ struct radix_kernels {
     last_pass last_partial;
 };
 
-enum class bin_form { complex, power, decibels };
+enum class bin_form { complex, power };
 
 /// Neighbouring columns of an interleaved matrix, held as bundles.
 template <class Real>
@@ -103,14 +103,21 @@ struct kernel_set {
     /// Element by element, with split factors. At least one of `in` and `out` is interleaved.
     void (*multiply)(complex_array<const Real> in, complex_array<const Real> factors, complex_array<Real> out,
                      std::size_t count);
+    /// Interleaved element k becomes in[k] × own[k] + conj(in[count - k]) × mirrored[k].
+    /// `in` has a copy of its first element after the last. Needs count ≥ lanes.
+    void (*multiply_mirrored)(complex_array<const Real> in, complex_array<const Real> own,
+                              complex_array<const Real> mirrored, Real* out, std::size_t count);
     void (*interleave)(complex_array<const Real> in, Real* out, std::size_t count);
     /// Element k becomes element -k divided by the count, which turns a forward transform into the inverse.
     void (*reverse)(Real* interleaved, std::size_t count);
 };
 
+struct line_kernels;
+
 struct kernel_table {
     kernel_set<float> single;
     kernel_set<double> twice;
+    const line_kernels* lines;
 };
 
 }  // namespace kfft::simd

@@ -2,6 +2,10 @@
 
 #include "kernels/simd/vector.hpp"
 
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
+
 namespace kfft::simd::KFFT_TARGET {
 
 KFFT_INLINE vec<float> at_least(vec<float> value, float floor) {
@@ -10,6 +14,8 @@ KFFT_INLINE vec<float> at_least(vec<float> value, float floor) {
     return _mm512_maskz_max_ps(0xffff, value, _mm512_set1_ps(floor));
 #elif KFFT_VECTOR_BYTES == 32
     return _mm256_max_ps(value, _mm256_set1_ps(floor));
+#elif KFFT_VECTOR_BYTES == 16 && defined(__aarch64__)
+    return vmaxnmq_f32(value, vdupq_n_f32(floor));
 #else
     return value > floor ? value : floor - vec<float>{};
 #endif

@@ -15,6 +15,10 @@ endif
 # The codelets are vectors already, and tracking their variables for a debugger takes minutes.
 simd_flags = ['-ffp-contract=fast'] + cpp.get_supported_arguments(
   '-fno-tree-slp-vectorize', '-fno-var-tracking-assignments', '-Wno-psabi')
+# They are written in an order that needs few registers, and GCC spills many more when it moves their operations.
+if cpp.get_id() == 'gcc'
+  simd_flags += ['-fno-schedule-insns', '-fno-tree-ter']
+endif
 
 # Full instrumentation takes five minutes for each instruction set. All share one source, so the narrowest and a wide
 # one stand for the rest, and only their accesses to the heap are checked.
@@ -26,7 +30,7 @@ endif
 
 simd_libraries = []
 foreach name, target : simd_targets
-  simd_libraries += static_library('kfft-' + name, 'floats.cpp', 'table.cpp',
+  simd_libraries += static_library('kfft-' + name, 'floats.cpp', 'lines.cpp', 'table.cpp',
     cpp_args: simd_flags + target['flags'] + (name in checked_targets ? check_flags : []) + [
       '-DKFFT_TARGET=' + name,
       '-DKFFT_VECTOR_BYTES=@0@'.format(target['bytes']),

@@ -11,23 +11,25 @@ KFFT_INLINE void real_codelet(In in, Out out);
 
 template <class Real, size_t N, class In, class Out>
 KFFT_INLINE void real_odd_prime_codelet(In in, Out out) {
+    using real = decltype(in(0));
+    using complex = cvec<Real, sizeof(real) / sizeof(Real)>;
     constexpr size_t pairs = N / 2;
-    const vec<Real> first = in(0);
+    const real first = in(0);
     // The sum and the difference of inputs j and N - j, which meet only cosines and only sines.
-    cvec<Real> folded[pairs];
-    vec<Real> total = first;
+    complex folded[pairs];
+    real total = first;
     unroll<pairs>([&](auto j) KFFT_LAMBDA {
-        const vec<Real> a = in(j + 1);
-        const vec<Real> b = in(N - 1 - j);
+        const real a = in(j + 1);
+        const real b = in(N - 1 - j);
         folded[j] = {a + b, a - b};
         total += folded[j].re;
     });
-    out(0, cvec<Real>{total, vec<Real>{}});
+    out(0, complex{total, real{}});
     unroll<pairs>([&](auto k) KFFT_LAMBDA {
-        cvec<Real> sum{first, -vec<Real>{}};  // Adding to -0 costs nothing.
+        complex sum{first, -real{}};  // Adding to -0 costs nothing.
         unroll<pairs>([&](auto j) KFFT_LAMBDA {
             constexpr root w = root_of_unity((decltype(j)::value + 1) * (decltype(k)::value + 1), N);
-            sum = sum + cvec<Real>{folded[j].re * static_cast<Real>(w.re), folded[j].im * static_cast<Real>(w.im)};
+            sum = sum + complex{folded[j].re * static_cast<Real>(w.re), folded[j].im * static_cast<Real>(w.im)};
         });
         out(k + 1, sum);
     });
@@ -35,21 +37,23 @@ KFFT_INLINE void real_odd_prime_codelet(In in, Out out) {
 
 template <class Real, size_t Prime, size_t Rest, class In, class Out>
 KFFT_INLINE void real_composite_codelet(In in, Out out) {
+    using real = decltype(in(0));
+    using complex = cvec<Real, sizeof(real) / sizeof(Real)>;
     constexpr size_t n = Prime * Rest;
-    cvec<Real> parts[Prime][Rest / 2 + 1];
+    complex parts[Prime][Rest / 2 + 1];
     unroll<Prime>([&](auto p) KFFT_LAMBDA {
         real_codelet<Real, Rest>([&](size_t j) KFFT_LAMBDA { return in(j * Prime + p); },
-                                 [&](size_t k, cvec<Real> value) KFFT_LAMBDA { parts[p][k] = value; });
+                                 [&](size_t k, complex value) KFFT_LAMBDA { parts[p][k] = value; });
     });
     real_codelet<Real, Prime>([&](size_t p) KFFT_LAMBDA { return parts[p][0].re; },
-                              [&](size_t j, cvec<Real> value) KFFT_LAMBDA { out(j * Rest, value); });
+                              [&](size_t j, complex value) KFFT_LAMBDA { out(j * Rest, value); });
     // Prime is the smallest factor, so an even Rest means that it is 2.
     if constexpr (Rest % 2 == 0)
-        out(Rest / 2, cvec<Real>{parts[0][Rest / 2].re, -parts[1][Rest / 2].re});
+        out(Rest / 2, complex{parts[0][Rest / 2].re, -parts[1][Rest / 2].re});
     unroll<(Rest - 1) / 2>([&](auto column) KFFT_LAMBDA {
         constexpr size_t k = decltype(column)::value + 1;
         combine_parts<Real, Prime, Rest, k>([&](size_t p) KFFT_LAMBDA { return parts[p][k]; },
-                                            [&](size_t index, cvec<Real> value) KFFT_LAMBDA {
+                                            [&](size_t index, complex value) KFFT_LAMBDA {
                                                 if (2 * index <= n)
                                                     out(index, value);
                                                 else
@@ -61,10 +65,12 @@ KFFT_INLINE void real_composite_codelet(In in, Out out) {
 template <class Real, size_t N, class In, class Out>
 KFFT_INLINE void real_codelet(In in, Out out) {
     if constexpr (N == 2) {
-        const vec<Real> a = in(0);
-        const vec<Real> b = in(1);
-        out(0, cvec<Real>{a + b, vec<Real>{}});
-        out(1, cvec<Real>{a - b, vec<Real>{}});
+        using real = decltype(in(0));
+        using complex = cvec<Real, sizeof(real) / sizeof(Real)>;
+        const real a = in(0);
+        const real b = in(1);
+        out(0, complex{a + b, real{}});
+        out(1, complex{a - b, real{}});
     } else if constexpr (smallest_factor(N) == N) {
         real_odd_prime_codelet<Real, N>(in, out);
     } else {

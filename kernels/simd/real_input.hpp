@@ -19,7 +19,7 @@ KFFT_INLINE mirror_pair<Real> mirror_butterfly(cvec<Real> low, cvec<Real> high, 
     return {even + odd, {even.re - odd.re, odd.im - even.im}};
 }
 
-#if KFFT_VECTOR_BYTES != 32
+#if KFFT_VECTOR_BYTES != 32 && !(KFFT_VECTOR_BYTES == 16 && defined(__aarch64__))
 template <size_t Lanes>
 constexpr size_t mirrored_lane(size_t lane) {
     return lane == 0 ? Lanes : Lanes - lane;
@@ -60,7 +60,7 @@ KFFT_INLINE void unfold_vectors(complex_array<const Real> pairs, size_t half, co
     store_bins_reversed<Real>(bins, half - k + 1, pending);
 }
 #else
-/// AVX2's shuffles across a vector's halves are slow, so the mirror images are loaded and stored off alignment instead.
+/// AVX2 and NEON are slow at such a shuffle, so the mirror images are loaded and stored off alignment instead.
 template <class Real, bin_form Form>
 KFFT_INLINE void unfold_vectors(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real* bins) {
     constexpr size_t width = lanes<Real>;
@@ -96,23 +96,11 @@ void unfold_as(complex_array<const Real> pairs, size_t half, const Real* twiddle
     store_one_bin<Form>(bins, half, (pairs.re[0] - pairs.im[0]) * edge_gain, Real{0});
 }
 
-template <class Real, bin_form Form>
-KFFT_INLINE void unfold_in_passes(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real edge_gain,
-                                  Real* bins) {
-    // Sixteen registers cannot hold the logarithm's constants beside the butterfly, so it gets a pass of its own.
-    if constexpr (KFFT_REGISTERS < 32 && Form == bin_form::decibels) {
-        unfold_as<Real, bin_form::power>(pairs, half, twiddles, edge_gain, bins);
-        map_decibels(bins, half + 1, bins);
-    } else {
-        unfold_as<Real, Form>(pairs, half, twiddles, edge_gain, bins);
-    }
-}
-
 template <class Real>
 void unfold(complex_array<const Real> pairs, size_t half, const Real* twiddles, Real edge_gain, bin_form form,
             Real* bins) {
     with_form<Real>(form, [&](auto fixed) KFFT_LAMBDA {
-        unfold_in_passes<Real, decltype(fixed)::value>(pairs, half, twiddles, edge_gain, bins);
+        unfold_as<Real, decltype(fixed)::value>(pairs, half, twiddles, edge_gain, bins);
     });
 }
 

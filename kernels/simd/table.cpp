@@ -22,6 +22,7 @@ constexpr kernel_set<Real> make_kernel_set(std::index_sequence<Lane...>, std::in
             .unfold = unfold<Real>,
             .fold = fold<Real>,
             .multiply = multiply<Real>,
+            .multiply_mirrored = multiply_mirrored<Real>,
             .interleave = interleave<Real>,
             .reverse = reverse<Real>};
 }
@@ -31,7 +32,9 @@ constexpr std::make_index_sequence<lanes<Real>> all_lanes;
 constexpr std::make_index_sequence<max_radix + 1> radices;
 constexpr std::make_index_sequence<max_real_radix + 1> real_radices;
 
+extern const line_kernels lines;
 extern constinit const kernel_table table{.single = make_kernel_set<float>(all_lanes<float>, radices, real_radices),
-                                          .twice = make_kernel_set<double>(all_lanes<double>, radices, real_radices)};
+                                          .twice = make_kernel_set<double>(all_lanes<double>, radices, real_radices),
+                                          .lines = &lines};
 
 }  // namespace kfft::simd::KFFT_TARGET

@@ -28,11 +28,14 @@ struct vector_of<T, 1> {
 
 template <class T>
 inline constexpr size_t lanes = KFFT_VECTOR_BYTES == 0 ? 1 : KFFT_VECTOR_BYTES / sizeof(T);
-template <class T>
-using vec = typename vector_of<T, lanes<T>>::type;
+template <class T, size_t Lanes = lanes<T>>
+using vec = typename vector_of<T, Lanes>::type;
 /// The Reals in one row of a bundle.
 template <class Real>
 inline constexpr size_t row_size = 2 * lanes<Real>;
+
+template <size_t I>
+inline constexpr std::integral_constant<size_t, I> fixed_index;
 
 /// Calls body(i) for each i below Count, with i a compile-time constant.
 template <size_t Count, class Body>
@@ -42,6 +45,13 @@ KFFT_INLINE void unroll(Body body) {
     }
     (std::make_index_sequence<Count>{});
 }
+
+/// Lane i is Value(i).
+template <class Real, size_t Lanes, auto Value>
+inline constexpr vec<Real, Lanes> constant = []<size_t... I>(std::index_sequence<I...>) {
+    return vec<Real, Lanes>{static_cast<Real>(Value(I))...};
+}
+(std::make_index_sequence<Lanes>{});
 
 /// Where the vector meant for `position` starts, so that the last one ends at `count`.
 KFFT_INLINE constexpr size_t pulled_back(size_t position, size_t width, size_t count) {
@@ -133,44 +143,13 @@ KFFT_INLINE vec<Real> reversed(vec<Real> value) {
         return shuffle<reversed_lane<lanes<Real>, Run>>(value, value);
 }
 
-/// Shuffles that stay inside 128 bits, or move 128 bits whole, need no index register and are the cheapest.
-template <class Real>
-inline constexpr size_t cheap_group = 16 / sizeof(Real);
-
-/// Transposes the square of Group / Run runs that each group of the rows 0, Run, 2 × Run … holds.
-template <class Real, size_t Group, size_t Run>
-KFFT_INLINE void transpose_runs(vec<Real>* rows) {
-    constexpr size_t side = Group / Run;
-    unroll<__builtin_ctzl(side)>([&](auto) KFFT_LAMBDA {
-        vec<Real> next[side];
-        unroll<side / 2>([&](auto i) KFFT_LAMBDA {
-            const vec<Real> a = rows[2 * i * Run];
-            const vec<Real> b = rows[(2 * i + 1) * Run];
-            next[i] = shuffle<unzip_lane<lanes<Real>, Group, Run, 0>>(a, b);
-            next[i + side / 2] = shuffle<unzip_lane<lanes<Real>, Group, Run, 1>>(a, b);
-        });
-        unroll<side>([&](auto i) KFFT_LAMBDA { rows[i * Run] = next[i]; });
-    });
-}
-
-constexpr size_t same_lane(size_t lane) {
-    return lane;
-}
-
-/// Stores lane i of each of the `lanes` vectors as the vector at to + Place(i) × stride.
-template <class Real, auto Place>
-KFFT_INLINE void store_transposed(Real* to, size_t stride, vec<Real>* rows) {
-    if constexpr (lanes<Real> == 1) {
-        *to = *rows;
-    } else {
-        constexpr size_t group = cheap_group<Real>;
-        constexpr size_t groups = lanes<Real> / group;
-        unroll<groups>([&](auto g) KFFT_LAMBDA { transpose_runs<Real, group, 1>(rows + g * group); });
-        unroll<group>([&](auto i) KFFT_LAMBDA {
-            transpose_runs<Real, lanes<Real>, group>(rows + i);
-            unroll<groups>([&](auto g) KFFT_LAMBDA { store(to + Place(g * group + i) * stride, rows[g * group + i]); });
-        });
-    }
+/// Stops GCC from loading a vector anew for each use, which x86 lets it do as part of an operation.
+template <class V>
+KFFT_INLINE V in_register(V value) {
+#ifdef __AVX2__
+    asm("" : "+v"(value));
+#endif
+    return value;
 }
 
 /// Stops the compiler from keeping every multiple of a stride in a register, or on the stack, of its own.

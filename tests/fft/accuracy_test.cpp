@@ -158,7 +158,8 @@ TEST_P(Accuracy, EveryLengthUpTo512MatchesTheDefinition) {
 TEST_P(Accuracy, LongerLinesMatchTheDefinition) {
     check_lengths({683, 960, 1009, 1024, 2048, 4096, 4410, 8192, 11182, 11200, 65536, 65537, 96000});
     if (!on_device())
-        check_lengths({625, 729, 1331, 2197, 2401, 3003, 6561, 15625, 16384, 30030, 32768, 44100, 59049, 78125});
+        check_lengths({625,  640,  729,  768,  800,   1001,  1023,  1280,  1331,  1920,  2047,  2197, 2401,
+                       3003, 3840, 4800, 6561, 40960, 15625, 16384, 30030, 32768, 44100, 59049, 78125});
 }
 
 TEST_P(Accuracy, SmallPlanesMatchTheDefinition) {

@@ -13,10 +13,12 @@ namespace kfft::detail::cpu {
 template <class Real>
 class bluestein_fft final : public line_fft<Real> {
 public:
-    bluestein_fft(const instruction_set& set, std::size_t n, unsigned threads)
+    /// Gives only the first `outputs` bins.
+    bluestein_fft(const instruction_set& set, std::size_t n, std::size_t outputs, unsigned threads)
         // The chirp is even, so its two ends may share an element: 2n - 2 points are enough.
-        : kernels_(widest_kernels<Real>(set)), n_(n), padded_(choose_padded_length<Real>(set, 2 * n - 2)),
-          tables_(shared_table<chirp_tables>(&set, n, padded_)),
+        : kernels_(widest_kernels<Real>(set)), n_(n), outputs_(outputs),
+          padded_(choose_padded_length<Real>(set, n, std::min(n + outputs - 1, 2 * n - 2))),
+          tables_(shared_table<chirp_tables>(&set, n, outputs, padded_)),
           smooth_(make_line_fft<Real>(set, padded_, false, threads)), signal_(2 * padded_), spectrum_(padded_) {}
 
     void forward(const Real* in, const Real* /*weights*/, simd::complex_array<Real> out) override {
@@ -26,14 +28,15 @@ public:
         smooth_->forward(signal.re, nullptr, spectrum_.write());
         kernels_.multiply(spectrum_.read_swapped(), tables_->filter.read(), signal, padded_);
         smooth_->forward(signal.re, nullptr, spectrum_.write());
-        kernels_.multiply(spectrum_.read_swapped(), tables_->chirp.read(), out, n_);
+        kernels_.multiply(spectrum_.read_swapped(), tables_->chirp.read(), out, outputs_);
     }
 
     [[nodiscard]] std::size_t lanes() const override { return kernels_.lanes; }
 
 private:
     struct chirp_tables {
-        chirp_tables(const instruction_set* set, std::size_t n, std::size_t padded) : chirp(n), filter(padded) {
+        chirp_tables(const instruction_set* set, std::size_t n, std::size_t outputs, std::size_t padded)
+            : chirp(n), filter(padded) {
             // In double even for float, so that the filter adds no error of its own.
             const aligned_buffer<double> taps(2 * padded);
             std::fill_n(taps.data(), 2 * padded, 0.0);
@@ -43,7 +46,8 @@ private:
                 const std::complex<long double> value = roots[square];
                 chirp.set(k, value);
                 taps.set_interleaved(k, value * scale);
-                taps.set_interleaved(k == 0 ? 0 : padded - k, value * scale);
+                if (k != 0 && k < outputs)
+                    taps.set_interleaved(padded - k, value * scale);
             }
             make_line_fft<double>(*set, padded, true, 1)->forward(taps.data(), nullptr, {taps.data(), nullptr});
             for (std::size_t k = 0; k < padded; ++k)
@@ -58,6 +62,7 @@ private:
 
     const simd::kernel_set<Real>& kernels_;
     std::size_t n_;
+    std::size_t outputs_;
     std::size_t padded_;
     std::shared_ptr<const chirp_tables> tables_;
     std::unique_ptr<line_fft<Real>> smooth_;

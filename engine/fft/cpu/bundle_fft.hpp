@@ -14,7 +14,9 @@ namespace kfft::detail::cpu {
 template <class Real>
 class bundle_fft {
 public:
-    bundle_fft(const simd::kernel_set<Real>* kernels, std::size_t rows) : lanes_(kernels->lanes), rows_(rows) {
+    /// run_in_place() takes `count` bundles, one after the other.
+    bundle_fft(const simd::kernel_set<Real>* kernels, std::size_t rows, std::size_t count = 1)
+        : lanes_(kernels->lanes), rows_(rows), count_(count) {
         std::vector<std::size_t> radices = choose_radices(*kernels, rows);
         last_radix_ = radices.back();
         last_ = &kernels->radix[last_radix_];
@@ -35,8 +37,9 @@ public:
         }
 
         order_.resize(rows);
+        for (std::size_t row = 0; row < count * rows; row += last_radix_)
+            own_rows_.push_back(static_cast<std::uint32_t>(row));
         for (std::size_t g = 0; g < output_rows_.size(); ++g) {
-            own_rows_.push_back(static_cast<std::uint32_t>(g * last_radix_));
             for (std::size_t j = 0; j < last_radix_; ++j)
                 order_[output_rows_[g] + j * output_rows_.size()] = static_cast<std::uint32_t>(g * last_radix_ + j);
         }
@@ -46,12 +49,15 @@ public:
     void run(Real* bundle, simd::complex_array<Real> first_row, std::size_t row_length) const {
         const auto last = first_row.im == nullptr ? last_->last_interleaved
                                                   : (row_length < lanes_ ? last_->last_partial : last_->last_split);
-        descend(bundle, 0, rows_, last, {first_row, row_length, output_rows_.data(), output_rows_.size()});
+        descend(bundle, 0, rows_, 1, last, {first_row, row_length, output_rows_.data(), output_rows_.size()});
     }
 
     /// Leaves output k in row order()[k].
     void run_in_place(Real* bundle) const {
-        descend(bundle, 0, rows_, last_->last_split, {{bundle, bundle + lanes_}, 2 * lanes_, own_rows_.data(), 1});
+        const std::size_t at_once = passes_.empty() || is_cached(count_ * rows_) ? count_ : 1;
+        for (std::size_t done = 0; done < count_; done += at_once, bundle += 2 * lanes_ * rows_)
+            descend(bundle, 0, rows_, at_once, last_->last_split,
+                    {{bundle, bundle + lanes_}, 2 * lanes_, own_rows_.data(), 1});
     }
 
     [[nodiscard]] const std::vector<std::uint32_t>& order() const { return order_; }
@@ -75,16 +81,20 @@ private:
         return twiddles;
     }
 
-    /// Depth first until a block fits the first-level cache, then pass by pass.
-    void descend(Real* block, std::size_t level, std::size_t rows, last_pass last, simd::destination<Real> to) const {
+    [[nodiscard]] bool is_cached(std::size_t rows) const {
         constexpr std::size_t cached_bytes = std::size_t{16} << 10;
-        std::size_t blocks = 1;
+        return rows * 2 * lanes_ * sizeof(Real) <= cached_bytes;
+    }
+
+    /// Depth first until a block fits the first-level cache, then pass by pass.
+    void descend(Real* block, std::size_t level, std::size_t rows, std::size_t blocks, last_pass last,
+                 simd::destination<Real> to) const {
         for (; level < passes_.size(); ++level) {
             const pass& step = passes_[level];
             step.kernel(block, step.twiddles.data(), step.span, blocks);
-            if (rows * 2 * lanes_ * sizeof(Real) > cached_bytes && level + 1 < passes_.size()) {
+            if (!is_cached(rows) && level + 1 < passes_.size()) {
                 for (std::size_t part = 0; part < step.radix; ++part, to.rows += step.span / last_radix_)
-                    descend(block + part * step.span * 2 * lanes_, level + 1, step.span, last, to);
+                    descend(block + part * step.span * 2 * lanes_, level + 1, step.span, 1, last, to);
                 return;
             }
             blocks *= step.radix;
@@ -94,6 +104,7 @@ private:
 
     std::size_t lanes_;
     std::size_t rows_;
+    std::size_t count_;
     std::vector<pass> passes_;
     std::size_t last_radix_ = 1;
     const simd::radix_kernels<Real>* last_ = nullptr;

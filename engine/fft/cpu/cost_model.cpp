@@ -31,9 +31,32 @@ constexpr double mirror_cost = 14;
 constexpr double unfold_cost = 14;
 constexpr double partial_row_cost = 8;
 constexpr double call_cost = 30;
+constexpr double real_input_cost = 4;
+constexpr double term_cost = 3.5;
+/// For each sample, not each row.
+constexpr double permutation_cost = 4;
+
+/// Past this, sums by the definition cost more than a convolution does.
+constexpr size_t most_odd_rows = 199;
+/// Below this, the sums are about as fast and round less.
+constexpr size_t least_rader_length = 110;
 
 /// Past this a line, its twiddles and its scratch leave a core's own cache, and two trips through tiles are faster.
 constexpr size_t largest_untiled_bytes = size_t{512} << 10;
+
+size_t without_small_factors(size_t n) {
+    for (size_t factor = 2; factor <= simd::max_radix; ++factor)
+        while (n % factor == 0)
+            n /= factor;
+    return n;
+}
+
+bool is_prime(size_t n) {
+    for (size_t factor = 2; factor * factor <= n; ++factor)
+        if (n % factor == 0)
+            return false;
+    return n > 1;
+}
 
 template <class Real>
 double pass_cost(const simd::kernel_set<Real>& kernels, size_t radix, bool twiddled) {
@@ -122,22 +145,62 @@ public:
         return result;
     }
 
-    std::optional<line_split<Real>> best_real(size_t n) {
-        const line_split<Real> complex = best(n % 2 == 0 ? n / 2 : n, false);
-        const auto vectors = static_cast<double>(divide_up(n / 2, complex.kernels->lanes));
-        double least = complex.cost + vectors * unfold_cost * width_penalty(*complex.kernels);
-        std::optional<line_split<Real>> result;
-        for (size_t build = 0; build < searches_.size() && n * sizeof(Real) <= largest_untiled_bytes; ++build) {
-            const auto& kernels = kernels_of<Real>(set_->builds[build]);
-            for (size_t radix = 2; radix <= simd::max_real_radix; ++radix) {
-                if (n % radix != 0 || n / radix < kernels.lanes || kernels.spread_real[radix] == nullptr)
-                    continue;
-                const double cost = direct_real_cost(build, radix, n / radix) * width_penalty(kernels);
-                if (cost < least) {
-                    least = cost;
-                    result = {&kernels, radix, false, cost};
-                }
+    struct padding {
+        size_t length = 0;
+        double cost = unaffordable;
+    };
+
+    padding best_padding(size_t least) {
+        padding result;
+        for (const size_t odd : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 63, 75, 135}) {
+            const size_t length = odd * std::bit_ceil(divide_up(least, odd));
+            if (const double cost = best(length, false).cost; cost < result.cost)
+                result = {length, cost};
+        }
+        return result;
+    }
+
+    /// A convolution rounds more as its taps fill more of its length, so one with fewer than the 2n taps of a complex
+    /// line keeps as large a share of zeros.
+    size_t shortened(size_t n, size_t taps) { return std::max(taps, best_padding(2 * n - 2).length * taps / (2 * n)); }
+
+    real_choice best_real(size_t n) {
+        real_choice result;
+        double least = as_complex_cost(n);
+        const auto consider = [&](real_choice choice, double cost) {
+            if (choice.build != nullptr)
+                cost *= width_penalty(kernels_of<Real>(choice.build));
+            if (cost < least) {
+                least = cost;
+                result = choice;
             }
+        };
+        const size_t rough = without_small_factors(n);
+        if (n >= least_rader_length && is_prime(n))
+            consider({real_method::rader},
+                     convolution_cost(shortened(n, n - 2)) + permutation_cost * static_cast<double>(n));
+        const size_t builds = n * sizeof(Real) <= largest_untiled_bytes ? searches_.size() : 0;
+        for (size_t build = 0; build < builds && rough == 1; ++build) {
+            const simd::kernel_table* table = set_->builds[build];
+            const auto& kernels = kernels_of<Real>(table);
+            for (size_t radix = 2; radix <= simd::max_real_radix; ++radix)
+                if (n % radix == 0 && n / radix >= kernels.lanes && kernels.spread_real[radix] != nullptr)
+                    consider({real_method::direct, table, radix}, direct_real_cost(build, radix, n / radix));
+            if (std::is_same_v<Real, float> && n >= 2 * kernels.lanes * kernels.lanes)
+                for (size_t radix = 2; radix <= simd::max_column_radix; ++radix)
+                    if (n % (radix * kernels.lanes) == 0 && table->lines->matrix.first[radix] != nullptr)
+                        consider({real_method::matrix, table, radix},
+                                 matrix_cost(build, radix, n / radix / kernels.lanes));
+        }
+        // Pairs of samples, and the few passes of a short line, round less than these sums do.
+        if (rough == 1 && (n % 2 == 0 || n < least_rader_length))
+            return result;
+        for (size_t build = 0; build < builds; ++build) {
+            const simd::kernel_table* table = set_->builds[build];
+            for (size_t rows = rough; rows <= most_odd_rows; rows += 2 * rough)
+                if (n % rows == 0 && rows >= kernels_of<Real>(table).lanes &&
+                    odd_rows_kernels_of<Real>(table).sum != nullptr)
+                    consider({real_method::odd_rows, table, rows}, odd_rows_cost(build, rows, n / rows));
         }
         return result;
     }
@@ -164,6 +227,51 @@ private:
                searches_[build].columns_cost(columns, lanes) + mirror_cost * static_cast<double>(columns);
     }
 
+    double matrix_cost(size_t build, size_t radix, size_t span) {
+        const auto& kernels = kernels_of<Real>(set_->builds[build]);
+        const size_t kept = radix * span / 2;
+        const size_t bundles = radix / 2 + 1;
+        // The first pass reads lines of the cache by halves, and rows 4 KiB apart evict each other in between.
+        const bool conflicts =
+            kernels.lanes * sizeof(Real) < 64 && span * kernels.lanes * sizeof(Real) * radix >= 65536;
+        const double first =
+            pass_cost(kernels, radix / 2, true) + real_input_cost + (conflicts ? cache_conflict_cost : 0);
+        const double last = pass_cost(kernels, kernels.lanes, true) + 2;
+        return static_cast<double>(kept) * first +
+               static_cast<double>(bundles * span) * searches_[build].best(span).cost_per_row +
+               static_cast<double>(divide_up(kept, kernels.lanes) * kernels.lanes) * last +
+               transposition_cost(build, kept, kernels.lanes) + 2 * call_cost;
+    }
+
+    double odd_rows_cost(size_t build, size_t rows, size_t columns) {
+        const size_t lanes = kernels_of<Real>(set_->builds[build]).lanes;
+        const size_t pairs = rows / 2;
+        // Columns go four at a time, and those left over cost twice as much.
+        const double bundle = term_cost * static_cast<double>(pairs * (columns + columns % 4)) +
+                              2 * mirror_cost * static_cast<double>(columns) +
+                              searches_[build].columns_cost(columns, lanes) + call_cost;
+        return static_cast<double>(divide_up(pairs + 1, lanes)) * bundle +
+               3 * load_and_store_cost * static_cast<double>(rows * divide_up(columns, lanes));
+    }
+
+    /// Of two transforms of at least that length, and the passes around them.
+    double convolution_cost(size_t least) {
+        const padding padded = best_padding(least);
+        const auto& kernels = kernels_of<Real>(set_->builds.front());
+        return 2 * padded.cost + 8 * call_cost +
+               2 * unfold_cost * width_penalty(kernels) * static_cast<double>(divide_up(padded.length, kernels.lanes));
+    }
+
+    double as_complex_cost(size_t n) {
+        const size_t length = n % 2 == 0 ? n / 2 : n;
+        const double widening = n % 2 == 0 ? 0 : static_cast<double>(n);
+        if (!is_smooth(n))
+            return convolution_cost(n % 2 == 0 ? n - 2 : shortened(n, n + n / 2)) + widening;
+        const line_split<Real> complex = best(length, false);
+        const auto vectors = static_cast<double>(divide_up(n / 2, complex.kernels->lanes));
+        return complex.cost + vectors * unfold_cost * width_penalty(*complex.kernels) + widening;
+    }
+
     double tiled_cost(size_t build, size_t rows, size_t columns) {
         const size_t lanes = kernels_of<Real>(set_->builds[build]).lanes;
         return searches_[build].columns_cost(rows, columns) + transposition_cost(build, rows, columns) +
@@ -178,10 +286,7 @@ private:
 }  // namespace
 
 bool is_smooth(size_t n) {
-    for (size_t factor = 2; factor <= simd::max_radix; ++factor)
-        while (n % factor == 0)
-            n /= factor;
-    return n == 1;
+    return without_small_factors(n) == 1;
 }
 
 template <class Real>
@@ -201,32 +306,23 @@ line_split<Real> choose_split(const instruction_set& set, size_t n, bool interle
 }
 
 template <class Real>
-std::optional<line_split<Real>> choose_real_split(const instruction_set& set, size_t n) {
-    return is_smooth(n) ? split_search<Real>(set).best_real(n) : std::nullopt;
+real_choice choose_real_method(const instruction_set& set, size_t n) {
+    return split_search<Real>(set).best_real(n);
 }
 
 template <class Real>
-size_t choose_padded_length(const instruction_set& set, size_t least) {
+size_t choose_padded_length(const instruction_set& set, size_t n, size_t taps) {
     split_search<Real> search(set);
-    size_t best_length = 0;
-    double best_cost = unaffordable;
-    for (const size_t odd : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 63, 75, 135}) {
-        const size_t length = odd * std::bit_ceil(divide_up(least, odd));
-        if (const double cost = search.best(length, false).cost; cost < best_cost) {
-            best_cost = cost;
-            best_length = length;
-        }
-    }
-    return best_length;
+    return search.best_padding(taps >= 2 * n - 2 ? taps : search.shortened(n, taps)).length;
 }
 
 template std::vector<size_t> choose_radices(const simd::kernel_set<float>&, size_t);
 template std::vector<size_t> choose_radices(const simd::kernel_set<double>&, size_t);
 template line_split<float> choose_split(const instruction_set&, size_t, bool);
 template line_split<double> choose_split(const instruction_set&, size_t, bool);
-template std::optional<line_split<float>> choose_real_split(const instruction_set&, size_t);
-template std::optional<line_split<double>> choose_real_split(const instruction_set&, size_t);
-template size_t choose_padded_length<float>(const instruction_set&, size_t);
-template size_t choose_padded_length<double>(const instruction_set&, size_t);
+template real_choice choose_real_method<float>(const instruction_set&, size_t);
+template real_choice choose_real_method<double>(const instruction_set&, size_t);
+template size_t choose_padded_length<float>(const instruction_set&, size_t, size_t);
+template size_t choose_padded_length<double>(const instruction_set&, size_t, size_t);
 
 }  // namespace kfft::detail::cpu

@@ -3,7 +3,6 @@
 
 #include "fft/cpu/instruction_set.hpp"
 
-#include <optional>
 #include <vector>
 
 namespace kfft::detail::cpu {
@@ -29,12 +28,21 @@ struct line_split {
 template <class Real>
 [[nodiscard]] line_split<Real> choose_split(const instruction_set&, std::size_t n, bool interleaved);
 
-/// How to split n real samples directly, if that is possible and cheaper than a complex transform.
-template <class Real>
-[[nodiscard]] std::optional<line_split<Real>> choose_real_split(const instruction_set&, std::size_t n);
+enum class real_method { as_complex, direct, matrix, odd_rows, rader };
 
-/// The smooth length, no less than `least`, that is cheapest to transform.
+struct real_choice {
+    real_method method = real_method::as_complex;
+    /// For the methods that start with one pass over the samples, the build and the radix of that pass.
+    const simd::kernel_table* build = nullptr;
+    std::size_t radix = 0;
+};
+
+/// The cheapest way to transform n real samples forward.
 template <class Real>
-[[nodiscard]] std::size_t choose_padded_length(const instruction_set&, std::size_t least);
+[[nodiscard]] real_choice choose_real_method(const instruction_set&, std::size_t n);
+
+/// The smooth length that is cheapest for a convolution with that many taps, which transforms a line of length n.
+template <class Real>
+[[nodiscard]] std::size_t choose_padded_length(const instruction_set&, std::size_t n, std::size_t taps);
 
 }  // namespace kfft::detail::cpu

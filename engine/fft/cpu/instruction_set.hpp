@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/simd/float_kernels.hpp"
-#include "kernels/simd/kernel_set.hpp"
+#include "kernels/simd/line_kernels.hpp"
 
 #include <kfft/options.hpp>
 
@@ -29,6 +29,25 @@ template <class Real>
         return build->single;
     else
         return build->twice;
+}
+
+template <class Real>
+[[nodiscard]] const simd::odd_rows_kernels<Real>& odd_rows_kernels_of(const simd::kernel_table* build) {
+    if constexpr (std::is_same_v<Real, float>)
+        return build->lines->odd_single;
+    else
+        return build->lines->odd_twice;
+}
+
+/// The widest unrolled kernel of that length in one of the builds' lists, or null.
+template <class Kernel>
+[[nodiscard]] const Kernel* find_short_kernel(const instruction_set& set, const Kernel* simd::line_kernels::*list,
+                                              std::size_t n) {
+    for (const auto* build : set.builds)
+        for (const Kernel* kernel = build->lines->*list; kernel->length != 0; ++kernel)
+            if (kernel->length == n)
+                return kernel;
+    return nullptr;
 }
 
 /// The widest kernels with at most that many lanes, or else the scalar ones.

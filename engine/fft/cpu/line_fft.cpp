@@ -10,7 +10,7 @@ template <class Real>
 std::unique_ptr<line_fft<Real>> make_line_fft(const instruction_set& set, std::size_t n, bool interleaved,
                                               unsigned threads) {
     if (!is_smooth(n))
-        return std::make_unique<bluestein_fft<Real>>(set, n, threads);
+        return std::make_unique<bluestein_fft<Real>>(set, n, n, threads);
     const line_split<Real> split = choose_split<Real>(set, n, interleaved);
     if (split.tiled)
         return std::make_unique<six_step_fft<Real>>(*split.kernels, split.first, n / split.first, threads);

@@ -6,6 +6,7 @@ core_sources += files(
   'instruction_set.cpp',
   'line_fft.cpp',
   'parallel.cpp',
+  'real_fft.cpp',
   'real_line.cpp',
   'vector_math.cpp',
 )

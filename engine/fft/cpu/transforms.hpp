@@ -22,11 +22,20 @@ template <class Real>
 class complex_line final : public complex_transform<Real> {
 public:
     complex_line(const instruction_set& set, std::size_t n, unsigned threads)
-        : kernels_(widest_kernels<Real>(set)), n_(n), line_(make_line_fft<Real>(set, n, true, threads)) {}
+        : kernels_(widest_kernels<Real>(set)), n_(n) {
+        if constexpr (std::is_same_v<Real, float>)
+            if (const auto* kernel = find_short_kernel(set, &simd::line_kernels::short_complex, n))
+                unrolled_ = kernel->run;
+        if (unrolled_ == nullptr)
+            line_ = make_line_fft<Real>(set, n, true, threads);
+    }
 
     void run(std::complex<Real>* data, direction way) override {
         auto* parts = reinterpret_cast<Real*>(data);
-        line_->forward(parts, nullptr, {parts, nullptr});
+        if (unrolled_ != nullptr)
+            unrolled_(parts, parts);
+        else
+            line_->forward(parts, nullptr, {parts, nullptr});
         if (way == direction::inverse)
             kernels_.reverse(parts, n_);
     }
@@ -34,6 +43,8 @@ public:
 private:
     const simd::kernel_set<Real>& kernels_;
     std::size_t n_;
+    /// One of these two is null.
+    void (*unrolled_)(const Real*, Real*) = nullptr;
     std::unique_ptr<line_fft<Real>> line_;
 };
 
@@ -110,26 +121,45 @@ private:
     aligned_buffer<Real> inverse_scratch_;
 };
 
-/// The window is fused into the first pass, and power and logarithm into the last.
+/// The window is fused into the first pass, and power into the last.
 class fused_window_transform final : public window_transform {
 public:
     fused_window_transform(const instruction_set& set, const window_setup& setup, unsigned threads)
-        : line_(set, setup.weights.size(), threads), weights_(setup.weights.size()), edge_gain_(setup.edge_gain) {
+        : line_(make_real_fft<float>(set, setup.weights.size(), threads)), floats_(set.floats),
+          weights_(setup.weights.size()), edge_gain_(setup.edge_gain), bin_count_(setup.weights.size() / 2 + 1) {
         std::copy(setup.weights.begin(), setup.weights.end(), weights_.data());
     }
 
-    void to_complex(const float* samples, float* bins) override { run(samples, simd::bin_form::complex, bins); }
-    void to_power(const float* samples, float* bins) override { run(samples, simd::bin_form::power, bins); }
-    void to_decibels(const float* samples, float* bins) override { run(samples, simd::bin_form::decibels, bins); }
-
-private:
-    void run(const float* samples, simd::bin_form form, float* bins) {
-        line_.forward(samples, weights_.data(), edge_gain_, form, bins);
+    void to_complex(const float* samples, float* bins) override {
+        line_->forward(samples, weights_.data(), edge_gain_, simd::bin_form::complex, bins);
+    }
+    void to_power(const float* samples, float* bins) override {
+        line_->forward(samples, weights_.data(), edge_gain_, simd::bin_form::power, bins);
+    }
+    void to_decibels(const float* samples, float* bins) override {
+        to_power(samples, bins);
+        floats_.decibels(bins, bin_count_, bins);
     }
 
-    real_line<float> line_;
+    /// The logarithm runs over several windows at once, so it wastes no lanes and waits for no transform to end.
+    void many_to_decibels(const window_batch& windows, std::size_t channels, float* bins) override {
+        constexpr std::size_t cached_bins = 2048;
+        const std::size_t at_once = divide_up(cached_bins, channels * bin_count_);
+        for (std::size_t index = 0; index < windows.count;) {
+            float* const first = bins;
+            for (const std::size_t end = std::min(index + at_once, windows.count); index < end; ++index)
+                for (std::size_t channel = 0; channel < channels; ++channel, bins += bin_count_)
+                    to_power(windows.at(index, channel), bins);
+            floats_.decibels(first, static_cast<std::size_t>(bins - first), first);
+        }
+    }
+
+private:
+    std::unique_ptr<real_fft<float>> line_;
+    const simd::float_kernels& floats_;
     aligned_buffer<float> weights_;
     float edge_gain_;
+    std::size_t bin_count_;
 };
 
 }  // namespace kfft::detail::cpu

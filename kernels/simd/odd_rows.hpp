@@ -1,0 +1,100 @@
+// Real lines with an odd factor that has no codelet. line_kernels.hpp says what each kernel does.
+#pragma once
+
+#include "kernels/simd/real_rows.hpp"
+
+namespace kfft::simd::KFFT_TARGET {
+
+template <class Real>
+constexpr size_t in_whole_vectors(size_t count) {
+    return (count + lanes<Real> - 1) / lanes<Real> * lanes<Real>;
+}
+
+template <class Real>
+void fold_rows(const Real* samples, const Real* weights, size_t rows, size_t columns, Real* weighted, Real* folded) {
+    // The copy lets the last vector of each row read on into what follows it.
+    const size_t n = rows * columns;
+    store(weighted + n, vec<Real>{});
+    for (size_t next = 0; next < n; next += lanes<Real>) {
+        const size_t i = pulled_back(next, lanes<Real>, n);
+        store(weighted + i, weights != nullptr ? load(samples + i) * load(weights + i) : load(samples + i));
+    }
+    const size_t stride = in_whole_vectors<Real>(columns);
+    for (size_t column = 0; column < columns; column += lanes<Real>) {
+        store(folded + column, load(weighted + column));
+        for (size_t j = 1; 2 * j < rows; ++j) {
+            const vec<Real> a = load(weighted + j * columns + column);
+            const vec<Real> b = load(weighted + (rows - j) * columns + column);
+            store(folded + (2 * j - 1) * stride + column, a + b);
+            store(folded + 2 * j * stride + column, a - b);
+        }
+    }
+}
+
+/// Several columns at once share the loads of the roots, and keep more multiplications in flight.
+template <class Real, size_t Count>
+KFFT_INLINE void sum_columns(const Real* folded, size_t stride, size_t pairs, const Real* roots, const Real* twiddles,
+                             Real* bundle) {
+    // One long running sum would round several times as much as short ones that are then added.
+    constexpr size_t longest_run = 8;
+    cvec<Real> totals[Count];
+    unroll<Count>([&](auto c) KFFT_LAMBDA { totals[c] = {folded[c] - vec<Real>{}, vec<Real>{}}; });
+    const Real* terms = folded + stride;
+    while (pairs > 0) {
+        const size_t run = opaque(pairs < longest_run ? pairs : longest_run);
+        cvec<Real> sums[Count]{};
+        for (size_t j = 0; j < run; ++j, roots += row_size<Real>, terms += 2 * stride) {
+            const cvec<Real> factors{in_register(load(roots)), in_register(load(roots + lanes<Real>))};
+            unroll<Count>([&](auto c) KFFT_LAMBDA {
+                sums[c] = sums[c] + cvec<Real>{factors.re * terms[c], factors.im * terms[stride + c]};
+            });
+        }
+        unroll<Count>([&](auto c) KFFT_LAMBDA { totals[c] = totals[c] + sums[c]; });
+        pairs -= run;
+    }
+    unroll<Count>([&](auto c) KFFT_LAMBDA {
+        store_row(bundle + c * row_size<Real>, totals[c] * load_row(twiddles + c * row_size<Real>));
+    });
+}
+
+template <class Real>
+void sum_rows(const Real* folded, size_t rows, size_t columns, const Real* roots, const Real* twiddles, Real* bundle) {
+    size_t column = 0;
+    const auto take = [&](auto count) KFFT_LAMBDA {
+        for (; column + count <= columns; column += count)
+            sum_columns<Real, decltype(count)::value>(folded + column, in_whole_vectors<Real>(columns), rows / 2, roots,
+                                                      twiddles + column * row_size<Real>,
+                                                      bundle + column * row_size<Real>);
+    };
+    take(fixed_index<4>);
+    take(fixed_index<1>);
+}
+
+template <class Real>
+void mirror_rows(const Real* bundle, const std::uint32_t* order, size_t rows, size_t columns, size_t first,
+                 Real edge_gain, bin_form form, Real* bins) {
+    const auto output = [&](size_t r) KFFT_LAMBDA { return load_row(bundle + order[r] * row_size<Real>); };
+    with_form<Real>(form, [&](auto fixed) KFFT_LAMBDA {
+        constexpr bin_form as = decltype(fixed)::value;
+        constexpr size_t size = bin_size<as>;
+        for (size_t r = 0; r < columns / 2; ++r) {
+            store_row_bins<as, false>(bins + size * (rows * r + first), output(r));
+            store_row_bins<as, true>(bins + size * (rows * (r + 1) - first - (lanes<Real> - 1)),
+                                     output(columns - 1 - r));
+        }
+        if (columns % 2 != 0) {
+            Real* last = bins + size * (rows * (columns / 2) + first);
+            if (lanes<Real> <= rows / 2 + 1) {
+                store_row_bins<as, false>(last, output(columns / 2));
+            } else {
+                Real whole[size * lanes<Real>];
+                store_row_bins<as, false>(whole + 0, output(columns / 2));
+                __builtin_memcpy(last, whole, size * (rows / 2 + 1) * sizeof(Real));
+            }
+        }
+        if (first == 0)
+            mend_edges<as>(rows * columns, edge_gain, bins);
+    });
+}
+
+}  // namespace kfft::simd::KFFT_TARGET
