@@ -24,6 +24,8 @@ enum class work_kind {
 struct workload {
     work_kind kind = work_kind::real;
     bool in_double = false;
+    /// Complex work in which each row is a transform of its own.
+    bool by_rows = false;
     std::size_t rows = 1;
     std::size_t cols = 1;
     std::size_t hop = 0;

@@ -80,7 +80,7 @@ private:
 };
 
 const entry rival("cufft", [](const workload& work) {
-    const bool wanted = work.backend == backend_kind::cuda && work.kind != work_kind::decibels;
+    const bool wanted = work.backend == backend_kind::cuda && work.kind != work_kind::decibels && !work.by_rows;
     return wanted ? in_precision_of<cufft>(work) : nullptr;
 });
 

@@ -15,6 +15,7 @@ struct api;
         using complex = prefix##complex;                                                                               \
         static constexpr auto plan_complex = prefix##plan_dft_2d;                                                      \
         static constexpr auto plan_real = prefix##plan_dft_r2c_2d;                                                     \
+        static constexpr auto plan_many = prefix##plan_many_dft;                                                       \
         static constexpr auto execute = prefix##execute;                                                               \
         static constexpr auto destroy = prefix##destroy_plan;                                                          \
         static constexpr auto init_threads = prefix##init_threads;                                                     \
@@ -40,9 +41,13 @@ public:
         const auto rows = static_cast<int>(work.rows);
         const auto cols = static_cast<int>(work.cols);
         auto* bins = reinterpret_cast<typename library::complex*>(this->out());
-        plan_ = work.kind == work_kind::real
-                    ? library::plan_real(rows, cols, this->in(), bins, FFTW_MEASURE)
-                    : library::plan_complex(rows, cols, bins, bins, FFTW_FORWARD, FFTW_MEASURE);
+        if (work.kind == work_kind::real)
+            plan_ = library::plan_real(rows, cols, this->in(), bins, FFTW_MEASURE);
+        else if (work.by_rows)
+            plan_ = library::plan_many(1, &cols, rows, bins, nullptr, 1, cols, bins, nullptr, 1, cols, FFTW_FORWARD,
+                                       FFTW_MEASURE);
+        else
+            plan_ = library::plan_complex(rows, cols, bins, bins, FFTW_FORWARD, FFTW_MEASURE);
         if (!work.wisdom.empty())
             library::write_wisdom(wisdom.c_str());
     }

@@ -27,6 +27,21 @@ private:
 };
 
 template <class Real>
+class rows_kfft final : public array_contender<Real> {
+public:
+    explicit rows_kfft(const workload& work)
+        : array_contender<Real>(work), engine_(open_engine<Real>(work)),
+          data_(std::span(reinterpret_cast<std::complex<Real>*>(this->in()), work.rows * work.cols), work.rows,
+                work.cols) {}
+
+    void run() override { engine_.transform_1d(data_); }
+
+private:
+    decltype(open_engine<Real>({})) engine_;
+    tensor::view<std::complex<Real>> data_;
+};
+
+template <class Real>
 class real_kfft final : public array_contender<Real> {
 public:
     explicit real_kfft(const workload& work)
@@ -44,37 +59,49 @@ private:
 /// The public analyser, with its input checks and framing.
 class decibels_kfft final : public array_contender<float> {
 public:
-    explicit decibels_kfft(const workload& work)
-        : array_contender(work), length_(work.input_size()), analyser_({.fft_size = work.cols,
-                                                                        .hop_size = work.hop,
-                                                                        .padding = padding::none,
-                                                                        .normalization = normalization::none,
-                                                                        .backend = work.backend},
-                                                                       {}) {}
+    decibels_kfft(const workload& work, std::size_t frames_at_once)
+        : array_contender(work), length_(work.input_size()), frames_at_once_(frames_at_once),
+          analyser_({.fft_size = work.cols,
+                     .hop_size = work.hop,
+                     .padding = padding::none,
+                     .normalization = normalization::none,
+                     .backend = work.backend},
+                    {}),
+          output_size_(work.output_size()) {}
 
     void run() override {
         analyser_.reset();
         const void* const planes[] = {in()};
-        std::span<float> frame(out(), analyser_.frame_size());
+        const std::size_t size = analyser_.frame_size();
+        std::span<float> room(out(), output_size_);
         for (std::size_t done = 0; done < length_;) {
             done += analyser_.push({planes, done, length_ - done});
-            while (analyser_.next(frame))
-                frame = {frame.data() + frame.size(), frame.size()};
+            for (std::size_t count = 1; count != 0 && !room.empty(); room = room.subspan(count * size))
+                count = analyser_.next_frames(room.first(std::min(room.size(), frames_at_once_ * size)));
         }
     }
 
 private:
     std::size_t length_;
+    std::size_t frames_at_once_;
     audio_analyser analyser_;
+    std::size_t output_size_;
 };
 
 std::unique_ptr<contender> make(const workload& work) {
     if (work.kind == work_kind::decibels)
-        return std::make_unique<decibels_kfft>(work);
+        return std::make_unique<decibels_kfft>(work, work.rows);
+    if (work.by_rows)
+        return in_precision_of<rows_kfft>(work);
     return work.kind == work_kind::real ? in_precision_of<real_kfft>(work) : in_precision_of<complex_kfft>(work);
 }
 
 const entry ours("kfft", make);
+
+/// Shows what asking for many frames at once gains.
+const entry singly("kfft-singly", [](const workload& work) -> std::unique_ptr<contender> {
+    return work.kind == work_kind::decibels ? std::make_unique<decibels_kfft>(work, 1) : nullptr;
+});
 
 /// Shows what threads gain, within one run.
 const entry serial("kfft-serial", [](const workload& work) {

@@ -17,6 +17,7 @@ using namespace kfft::bench;
 constexpr const char* usage = R"(Usage: kfft-compare [OPTION]...
   --mode MODE      1d-float, 1d-double, 2d-float, 2d-double: complex, in place
                    1d-real-float, 1d-real-double, 2d-real-float, 2d-real-double: real, out of place
+                   rows-float, rows-double: 1000 complex lines in one call, in place
                    db: 256 Hann windows to decibels                       (default 1d-real-float)
   --n N[,N]...     the length of a line or window                         (2048)
   --rows R --cols C   the size of a plane                                 (1080, 1920)
@@ -84,8 +85,9 @@ std::vector<workload> workloads(arguments& given) {
                   .device = given["device"],
                   .wisdom = given["wisdom"]};
     const std::string& mode = given["mode"];
+    work.by_rows = mode == "rows-float" || mode == "rows-double";
     const std::string element = mode.starts_with("1d-") || mode.starts_with("2d-") ? mode.substr(3) : "";
-    if (mode != "db" && element != "float" && element != "double" && element != "real-float" &&
+    if (mode != "db" && !work.by_rows && element != "float" && element != "double" && element != "real-float" &&
         element != "real-double")
         throw std::runtime_error("there is no mode '" + mode + "'; see --help");
     work.kind =
@@ -100,6 +102,8 @@ std::vector<workload> workloads(arguments& given) {
     std::vector<workload> result;
     for (const std::string& length : split(given["n"])) {
         work.cols = number("n", length);
+        if (work.by_rows)
+            work.rows = 1000;
         if (work.kind == work_kind::decibels) {
             work.rows = 256;
             work.hop = given.contains("hop") ? number("hop", given["hop"]) : std::max<std::size_t>(1, work.cols / 4);

@@ -58,7 +58,7 @@ compare = executable('kfft-compare', bench_sources,
   include_directories: include_directories('..'),
 )
 # Only that it runs and that all agree on the answer; no time is judged.
-foreach mode : ['1d-double', '1d-real-float', '2d-real-float', 'db']
+foreach mode : ['1d-double', '1d-real-float', '2d-real-float', 'rows-float', 'db']
   test('compare-' + mode, compare,
     args: ['--mode', mode, '--n', '96', '--rows', '12', '--cols', '20', '--reps', '1', '--json'],
     suite: 'bench',

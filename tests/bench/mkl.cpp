@@ -142,7 +142,7 @@ private:
 };
 
 const entry rival("mkl", [](const workload& work) -> std::unique_ptr<contender> {
-    if (work.on_device() || library() == nullptr)
+    if (work.on_device() || work.by_rows || library() == nullptr)
         return nullptr;
     return work.kind == work_kind::decibels ? std::make_unique<decibels_mkl>(work) : in_precision_of<mkl>(work);
 });

@@ -17,7 +17,7 @@ inline void require_success(int status, const char* action) {
 }
 
 [[nodiscard]] inline bool is_opencl_transform(const workload& work) {
-    return work.backend == backend_kind::opencl && work.kind != work_kind::decibels;
+    return work.backend == backend_kind::opencl && work.kind != work_kind::decibels && !work.by_rows;
 }
 
 /// A rival on the device that kfft chooses. Like kfft it uploads, transforms and reads back in each run.

@@ -47,11 +47,12 @@ std::vector<size_t> transform(std::vector<exact>& plane, size_t rows, size_t wan
 truth::truth(const workload& work, const std::vector<double>& input) : decibels_(work.kind == work_kind::decibels) {
     const bool complex = work.kind == work_kind::complex;
     const size_t result_cols = complex ? work.cols : work.cols / 2 + 1;
-    // Of decibels, the last window is checked.
-    const size_t skipped_rows = decibels_ ? work.rows - 1 : 0;
+    // Where each row is a transform of its own, the last one is checked.
+    const size_t skipped_rows = decibels_ || work.by_rows ? work.rows - 1 : 0;
+    const double* first = input.data() + skipped_rows * (complex ? 2 * work.cols : work.hop);
     values_.resize((work.rows - skipped_rows) * work.cols);
     for (size_t i = 0; i < values_.size(); ++i) {
-        values_[i] = complex ? exact(input[2 * i], input[2 * i + 1]) : input[skipped_rows * work.hop + i];
+        values_[i] = complex ? exact(first[2 * i], first[2 * i + 1]) : first[i];
         if (decibels_)
             values_[i] *= std::pow(std::sin(std::numbers::pi_v<long double> * i / work.cols), 2);
     }
