@@ -36,16 +36,21 @@ void check_format(const video_format& format) {
     }
 }
 
-void check_memory(const settings& wanted, const video_format& format, double further_bytes,
-                  const std::string& further_cause) {
+double memory_of(const settings& wanted, const video_format& format) {
     // Per pixel of the frame: the rows' half plane, the whole transform's for phase, and power. A device also holds the
     // result and the stored pixels of each frame in flight, and its memory may be the host's.
     const bool on_device = row_of(wanted.backend.kind).is_device;
     const bool has_power = wanted.smoothing > 0 || (wanted.unit != unit::phase && wanted.unit != unit::complex);
     const double in_flight = on_device ? wanted.frames_in_flight * (4.0 + format.components[0].step) : 0;
     const double pixel_bytes = 4 + (wanted.unit == unit::phase ? 4 : 0) + (has_power ? 2 : 0) + in_flight;
+    return static_cast<double>(format.width * format.height) * pixel_bytes;
+}
+
+void check_memory(const settings& wanted, const video_format& format, double further_bytes,
+                  const std::string& further_cause) {
+    const bool on_device = row_of(wanted.backend.kind).is_device;
     const bool has_several = on_device && wanted.frames_in_flight > 1;
-    require_memory(static_cast<double>(format.width * format.height) * pixel_bytes + further_bytes,
+    require_memory(memory_of(wanted, format) + further_bytes,
                    further_cause + size_text("frame", format.width, format.height) +
                        (wanted.smoothing > 0 ? " with smoothing" : "") + (on_device ? " on a device backend" : "") +
                        (has_several ? " with " + named("frames-in-flight", wanted.frames_in_flight) : ""));

@@ -36,6 +36,8 @@ struct KFFT_EXPORT settings {
 
 /// Throws kfft::error for a format that describes no pixels.
 KFFT_EXPORT void check_format(const video_format&);
+/// The bytes that the analysis takes at most.
+[[nodiscard]] KFFT_EXPORT double memory_of(const settings&, const video_format&);
 /// Throws kfft::error if the analysis and something further, whose description goes in front of the frame size, need
 /// more memory than the limit.
 KFFT_EXPORT void check_memory(const settings&, const video_format&, double further_bytes = 0,

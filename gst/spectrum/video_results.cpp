@@ -80,7 +80,7 @@ public:
     void end() override {
         drain();
         const auto whole = std::exchange(gathered_, std::nullopt);
-        buffer_ptr buffer = whole ? out_.acquire() : nullptr;
+        buffer_ptr buffer = whole && painter_->shows_whole_stream() ? out_.acquire() : nullptr;
         if (!whole || !buffer)
             return;
         writer_.write(buffer.get(), [&](canvas picture) { out_.note_picture(painter_->paint_whole_stream(picture)); });
@@ -136,8 +136,9 @@ private:
     void reconfigure(const plan& next) override {
         picture_writer writer(next.output.get());
         painter_->reconfigure(next.options, format_of(next.input), spec_of(writer), next.context());
-        if (next.options.text("view") != current().options.text("view"))
-            gathered_.reset();
+        // The painter goes on gathering behind a live view, by the times that such a view is given.
+        if (gathered_ && !painter_->shows_whole_stream())
+            gathered_->last_position = GST_CLOCK_TIME_NONE;
         if (!gst_caps_is_equal(next.output.get(), current().output.get()))
             writer_ = std::move(writer);
     }
@@ -155,6 +156,8 @@ private:
     }
 
     void complete(result& output) override {
+        if (output.buffer)
+            out_.note_picture(painter_->map());
         if (std::exchange(output.is_staged, false))
             writer_.convert(static_cast<std::uint32_t*>(output.staging.get()), *output.picture->get());
     }

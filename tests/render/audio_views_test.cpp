@@ -71,6 +71,17 @@ TEST(AutoRange, QuietRecordingLooksLikeALoudOne) {
     }
 }
 
+TEST(AutoRange, IsNotSetByADcOffset) {
+    std::vector<float> sound = recording(-52, 6);
+    for (float& sample : sound)
+        sample += 0.05F;
+    for (const char* view : {"spectrogram", "overview", "line", "average"}) {
+        easel offset(grey(view).set("auto-range", true).set("fft-size", 1024).set("padding", "none"), 100, 100);
+        offset.push(sound);
+        EXPECT_NEAR(offset.finish().max_db().value(), -48, 4) << view;
+    }
+}
+
 TEST(AutoRange, LeavesAnEndThatIsSetAndGivesSilenceTheUsualRange) {
     for (const char* view : every_view) {
         for (const double end : {-130.0, -60.0, -20.0}) {

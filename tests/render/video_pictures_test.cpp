@@ -147,6 +147,110 @@ TEST(VideoViews, PaintEveryPixelAtAnySize) {
             }
 }
 
+video_setup with(video_setup setup, const char* name, const char* value) {
+    setup.options.set(name, value);
+    return setup;
+}
+
+/// Noise about mid-grey, with this many grey levels.
+grey_frame grain(std::size_t size, unsigned levels, unsigned seed = 1) {
+    std::minstd_rand random(seed);
+    grey_frame frame(size);
+    for (std::uint8_t& pixel : frame)
+        pixel = static_cast<std::uint8_t>(128 - levels / 2 + random() % levels);
+    return frame;
+}
+
+void add_frame(video_painter& painter, const video_setup& setup, const grey_frame& frame) {
+    painter.process({{{{frame.data(), setup.input.width}}}}, {}, 0.04);
+}
+
+image whole_picture(video_painter& painter, const video_setup& setup) {
+    image picture(setup.output);
+    painter.paint_whole_stream(picture.memory());
+    return picture;
+}
+
+TEST(VideoAverage, OfOneFrameIsThatFramesPicture) {
+    for (const auto& [width, height] :
+         {std::pair<std::size_t, std::size_t>{32, 24}, {33, 25}, {32, 25}, {33, 24}, {1, 1}})
+        for (const picture_format size : {picture_format{width, height}, {13, 50}}) {
+            const auto live = plain_video(width, height, size);
+            const auto mean = with(live, "view", "average");
+            const grey_frame frame = grain(width * height, 200);
+            video_painter painter = mean.painter();
+            add_frame(painter, mean, frame);
+            const image found = whole_picture(painter, mean);
+            const image expected = frame_picture(live, frame);
+            for (int y = 0; y < found.height; ++y)
+                for (int x = 0; x < found.width; ++x)
+                    ASSERT_NEAR(found.grey(x, y), expected.grey(x, y), 1)
+                        << width << "x" << height << " at " << x << ", " << y;
+        }
+}
+
+TEST(VideoAverage, IsTheMeanPowerThroughBreaksAndANewFrameSize) {
+    auto setup = with(with(plain_video(64, 64, {32, 32}), "view", "average"), "smoothing", "5");
+    video_painter painter = setup.painter();
+    add_frame(painter, setup, stripes(64, 64, 16));
+    painter.flush();
+    for (int frame = 0; frame < 4; ++frame)
+        add_frame(painter, setup, stripes(64, 64, 0, 16));
+    setup.input = {32, 32};
+    painter.reconfigure(setup.options, setup.input, setup.spec());
+    for (int frame = 0; frame < 5; ++frame)
+        add_frame(painter, setup, stripes(32, 32, 0, 8));
+    const image picture = whole_picture(painter, setup);
+    EXPECT_NEAR(picture.level(24, 16), -13.98 - 10, 0.3);
+    EXPECT_NEAR(picture.level(16, 24), -13.98 - 0.46, 0.3);
+    EXPECT_NEAR(painter.map().locate(24, 8).value().horizontal.value(), 0.25, 1e-6);
+    EXPECT_NEAR(painter.map().locate(24, 8).value().vertical.value(), -0.25, 1e-6);
+}
+
+TEST(VideoAutoRange, GlidesAfterTheSignalAndTheColoursStayTrue) {
+    const auto fixed = plain_video(64, 48, {64, 48});
+    for (const char* view : {"spectrogram", "line"}) {
+        auto setup = with(with(fixed, "auto-range", "true"), "view", view);
+        setup.options.unset("min-db").unset("max-db");
+        video_painter painter = setup.painter();
+        paint_frame(painter, setup, grain(64 * 48, 4));
+        const double faint = painter.map().max_db().value();
+        double top = faint;
+        for (unsigned index = 0; index < 30; ++index) {
+            // As an animated property does.
+            painter.reconfigure(setup.options, setup.input, setup.spec());
+            const grey_frame frame = grain(64 * 48, 250, index + 2);
+            const image picture = paint_frame(painter, setup, frame, 0.04);
+            const picture_map map = painter.map();
+            EXPECT_NEAR(map.max_db().value() - std::exchange(top, map.max_db().value()), 1, 1) << view;
+            auto same = with(fixed, "view", view);
+            same.options.set("min-db", map.min_db().value()).set("max-db", top);
+            ASSERT_TRUE(picture == frame_picture(same, frame)) << view << ", frame " << index;
+        }
+        EXPECT_NEAR(top - faint, 36, 6) << view;
+    }
+}
+
+TEST(VideoViews, OfTheWholeStreamKeepTheirHistoryBehindAnother) {
+    for (const char* view : {"overview", "average"})
+        for (const char* other : {"spectrogram", "line", "overview", "average"}) {
+            const auto setup = with(plain_video(32, 24, {40, 30}), "view", view);
+            video_painter steady = setup.painter();
+            video_painter changed = setup.painter();
+            for (unsigned index = 0; index < 9; ++index) {
+                const grey_frame frame = grain(32 * 24, 4 + 25 * index, index + 1);
+                add_frame(steady, setup, frame);
+                changed.reconfigure(with(setup, "view", index / 3 == 1 ? other : view).options, setup.input,
+                                    setup.spec());
+                if (changed.shows_whole_stream())
+                    add_frame(changed, setup, frame);
+                else
+                    paint_frame(changed, setup, frame, 0.04);
+            }
+            EXPECT_TRUE(whole_picture(changed, setup) == whole_picture(steady, setup)) << view << " and " << other;
+        }
+}
+
 TEST(VideoViews, RefuseWhatHasNoMeaning) {
     const auto refused = [](const video_setup& setup, const char* cause) {
         try {
@@ -158,6 +262,7 @@ TEST(VideoViews, RefuseWhatHasNoMeaning) {
     };
     refused({.options = {{"view", "bars"}}}, "view=bars has no meaning for video");
     refused({.options = {{"view", "overview"}, {"unit", "phase"}}}, "unit=phase has no meaning for view=overview");
+    refused({.options = {{"view", "average"}, {"unit", "phase"}}}, "unit=phase has no meaning for view=average");
     refused({.options = {{"reassign", "true"}}}, "reassign");
     refused({.options = {{"view", "line"}, {"unit", "phase"}}}, "unit=phase");
     refused({.options = {}, .output = {16384, 16384}}, "picture size");

@@ -21,8 +21,11 @@ public:
         process(frame, {picture.pixels, picture.stride * sizeof *picture.pixels}, elapsed);
     }
 
-    /// Whether the view gathers the frames for one picture, as `view=overview` does. Frames then need no target, and
-    /// `elapsed` places them in time.
+    /// What the points of the picture that was last painted stand for.
+    [[nodiscard]] picture_map map() const;
+
+    /// Whether the view gathers the frames for one picture, as `overview` and `average` do. Frames then need no target,
+    /// and `elapsed` places them in time. Such a view goes on gathering while another is on show.
     [[nodiscard]] bool shows_whole_stream() const;
     /// As flush(), and such a view forgets its frames. The next frame lies at this time on its axis.
     void restart(double seconds = 0);

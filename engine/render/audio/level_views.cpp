@@ -22,7 +22,7 @@ double fall_rate(const audio_scene& scene) {
 class live_levels final : public audio_view {
 public:
     explicit live_levels(const audio_scene& scene)
-        : page_(scene), panels_(page_.panel_count()),
+        : page_(scene), panels_(page_.panel_count()), dc_columns_(scene.cells_of_dc(page_.columns())),
           kept_(scene.spectra.size <= page_.columns().size ? scene.spectra : page_.columns()),
           to_kept_(scene.spectra, kept_, false), to_columns_(kept_, page_.columns(), false),
           kept_powers_(panels_ * kept_.size), levels_(panels_ * page_.columns().size),
@@ -54,6 +54,7 @@ public:
         if (!range_)
             return;
         to_columns_.apply(kept_powers_.data(), levels_.data(), panels_);
+        silence_lowest(levels_, panels_, dc_columns_);
         range_->add(levels_, spectrum.time);
     }
 
@@ -72,6 +73,7 @@ public:
 private:
     level_page page_;
     std::size_t panels_;
+    std::size_t dc_columns_;
     /// The grid of the meters.
     frequency_grid kept_;
     regridder to_kept_;
@@ -88,8 +90,9 @@ private:
 class average final : public audio_view {
 public:
     explicit average(const audio_scene& scene)
-        : page_(scene), panels_(page_.panel_count()), has_auto_range_(scene.picture.auto_range), grid_(scene.spectra),
-          energy_(panels_ * grid_.size), earlier_(panels_ * page_.columns().size) {}
+        : page_(scene), panels_(page_.panel_count()), dc_columns_(scene.cells_of_dc(page_.columns())),
+          has_auto_range_(scene.picture.auto_range), grid_(scene.spectra), energy_(panels_ * grid_.size),
+          earlier_(panels_ * page_.columns().size) {}
 
     static double memory_for(std::size_t cells) {
         return static_cast<double>(cells * (sizeof(double) + sizeof(float)));
@@ -124,8 +127,10 @@ public:
     picture_map paint(canvas picture, double, double) override {
         std::vector<float> levels = mean();
         if (has_auto_range_) {
+            std::vector<float> counted = levels;
+            silence_lowest(counted, panels_, dc_columns_);
             level_census census;
-            census.add(levels);
+            census.add(counted);
             page_.follow(census.suitable(fit_for_curves));
         }
         return page_.paint(picture, levels, {});
@@ -149,6 +154,7 @@ private:
 
     level_page page_;
     std::size_t panels_;
+    std::size_t dc_columns_;
     bool has_auto_range_;
     frequency_grid grid_;
     /// Power times seconds. A sum in f32 would drift over a long stream.

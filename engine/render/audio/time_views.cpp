@@ -65,7 +65,7 @@ protected:
         : plan_(plan),
           past_({plan.panels * plan.kept.size, capacity, slot_duration, overflow, scene.colours.shows_phase()}),
           chart_(std::move(shown)), picture_(scene.picture), colours_(scene.colours), fixed_range_(colours_.range()),
-          to_kept_(scene.spectra, plan.kept, colours_.shows_phase()),
+          dc_rows_(scene.cells_of_dc(plan.rows)), to_kept_(scene.spectra, plan.kept, colours_.shows_phase()),
           to_rows_(plan.kept, plan.rows, colours_.shows_phase()), cell_(plan.panels * plan.kept.size),
           column_(plan.panels * plan.rows.size) {}
 
@@ -90,6 +90,12 @@ protected:
         if (!past_.read(column, duration, to_the_end, cell_))
             std::fill(cell_.begin(), cell_.end(), 0.0F);
         return rows_of(cell_);
+    }
+
+    /// Leaves the rows' values that count for auto-range.
+    [[nodiscard]] std::span<const float> counted(std::span<float> values) const {
+        silence_lowest(values, plan_.panels, dc_rows_);
+        return values;
     }
 
     /// Paints the values at `x` in each panel, and spoils them.
@@ -121,6 +127,7 @@ private:
     picture_settings picture_;
     colour_scale colours_;
     value_range fixed_range_;
+    std::size_t dc_rows_;
     regridder to_kept_;
     regridder to_rows_;
     std::vector<float> cell_;
@@ -167,13 +174,13 @@ public:
         if (range_ && other != nullptr && other->range_)
             return range_->adopt(*other->range_);
         for (std::size_t index = 0; range_ && index < past_.size(); ++index)
-            range_->add(rows_of(past_.cell(index).values), past_.cell(index).time);
+            range_->add(counted(rows_of(past_.cell(index).values)), past_.cell(index).time);
     }
 
     void add(const timed_values& spectrum) override {
         const std::span<const float> kept = keep(spectrum);
         if (range_)
-            range_->add(rows_of(kept), spectrum.time);
+            range_->add(counted(rows_of(kept)), spectrum.time);
     }
 
     picture_map paint(canvas picture, double now, double origin) override {
@@ -242,7 +249,7 @@ public:
         if (has_auto_range()) {
             level_census census;
             for (std::size_t x = 0; x < plan_.columns; ++x)
-                census.add(column(x));
+                census.add(counted(column(x)));
             follow(census.suitable(fit_for_colours));
         }
         chart_.x = {quantity::seconds, origin, origin + length};

@@ -42,12 +42,15 @@ void level_census::add(const level_census& other) {
 }
 
 std::optional<value_range> level_census::suitable(const range_fit& fit) const {
-    const std::size_t first = class_of(detail::power_floor) + 1;
+    std::size_t first = class_of(detail::power_floor) + 1;
     std::size_t end = class_of(INFINITY);
     while (end > first && counts_[end - 1] == 0)
         --end;
     if (end == first)
         return std::nullopt;
+    // What can never show, such as the void over a codec's cut-off, says nothing of the noise floor.
+    if (fit.ignores_void)
+        first = std::max(first, class_of(static_cast<float>(std::pow(10.0, (level_of(end - 1) - fit.widest) / 10))));
     const std::uint64_t total = std::accumulate(&counts_[first], &counts_[end], std::uint64_t{0});
     const auto under = static_cast<std::uint64_t>(fit.quiet_share * static_cast<double>(total));
     std::size_t quiet = first;

@@ -18,14 +18,21 @@ struct range_fit {
     double margin_above;
     double narrowest;
     double widest;
+    /// Whether the share is one of only those levels that the widest range could show.
+    bool ignores_void = false;
 
     /// In steps of 5 dB.
     [[nodiscard]] value_range around(double quiet, double loudest) const;
 };
 
-/// Colours are best spent on what stands out of the noise. A curve needs room on both sides, but a live one may dip
-/// out of sight.
-inline constexpr range_fit fit_for_colours{0.25, 0, -2, 40, 90};
+/// Colours are best spent on what stands out of the noise, and notes stand out only in a narrow range.
+inline constexpr range_fit fit_for_colours{0.25, 0, -2, 40, 90, true};
+inline constexpr range_fit fit_for_notes{0.25, 0, -3, 40, 60, true};
+inline constexpr range_fit fit_for_chroma{0.3, 0, -4, 20, 30, true};
+inline constexpr range_fit fit_for_planes{0.02, 0, -2, 40, 100};
+/// For a plane of which only the profiles are known. They are means, and its bins scatter under them.
+inline constexpr range_fit fit_for_profiles{0.02, 10, -2, 40, 100};
+/// A curve needs room on both sides, but a live one may dip out of sight.
 inline constexpr range_fit fit_for_curves{0.02, 3, 2, 40, 140};
 inline constexpr range_fit fit_for_live_curves{0.1, 5, 2, 40, 90};
 

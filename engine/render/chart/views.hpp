@@ -58,7 +58,8 @@ inline constexpr view_row views[] = {
     {.kind = view_kind::average,
      .name = "average",
      .help = "The whole stream's mean spectrum, at its end",
-     .keeps_everything = true},
+     .keeps_everything = true,
+     .frame_bytes = 4},
 };
 
 [[nodiscard]] inline const view_row& row_of(view_kind view) {

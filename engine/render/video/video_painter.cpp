@@ -2,7 +2,7 @@
 
 #include "render/chart/allocation.hpp"
 #include "render/chart/text.hpp"
-#include "render/video/video_overview.hpp"
+#include "render/video/view_stack.hpp"
 #include "video/analysis.hpp"
 
 #include <cmath>
@@ -12,24 +12,25 @@ namespace {
 
 namespace video = detail::video;
 
-/// Checks the options, and calls use(setup, view).
+/// Checks the options, and calls use(setup, views).
 template <class Use>
-auto with_view(const option_set& options, const video_format& format, const picture_spec& picture,
-               const cuda_context& context, Use use) {
+auto with_views(const option_set& options, const video_format& format, const picture_spec& picture,
+                const cuda_context& context, const render::view_stack* earlier, Use use) {
     const render::picture_format& output = render::picture_facts::of(picture).format;
-    const render::video_view_setup wanted{video::settings::of(options),
-                                          fitted_to(output, render::picture_settings::of(options)), format, output};
+    render::video_view_setup wanted{video::settings::of(options),
+                                    fitted_to(output, render::picture_settings::of(options)), format, output};
+    // Smoothing would only give the first frame more than its share of a mean.
+    if (wanted.picture.view == render::view_kind::average)
+        wanted.analysis.smoothing = 0;
     detail::require_size(wanted.output.width, wanted.output.height, "picture");
     video::check_format(format);
     video::check_memory(wanted.analysis, format);
-    double view_bytes = row_of(wanted.picture.view).frame_bytes * static_cast<double>(format.width * format.height);
-    if (wanted.picture.view == render::view_kind::overview)
-        view_bytes += static_cast<double>(render::overview_cells_per_column * sizeof(float) * wanted.output.width *
-                                          wanted.output.height);
-    video::check_memory(wanted.analysis, format, view_bytes + picture_memory(wanted.output, wanted.picture.view),
-                        size_text(wanted.output) + " with ");
+    const double bytes = view_memory(wanted) + picture_memory(wanted.output, wanted.picture.view);
+    video::check_memory(wanted.analysis, format, bytes, size_text(wanted.output) + " with ");
+    const double spare_bytes = detail::limits::memory - video::memory_of(wanted.analysis, format) - bytes;
     return with_named_allocation(wanted.output, detail::size_text("frame", format.width, format.height), [&] {
-        return use(video::analysis::setup{wanted.analysis, format, context}, make_video_view(wanted));
+        return use(video::analysis::setup{wanted.analysis, format, context},
+                   std::make_unique<render::view_stack>(wanted, earlier, spare_bytes));
     });
 }
 
@@ -38,15 +39,15 @@ void warn_of_missing_font(const option_set& options, video::analysis& frames) {
         frames.warn_once(*warning);
 }
 
-render::whole_stream_view* as_whole(video::readout& view) {
-    return dynamic_cast<render::whole_stream_view*>(&view);
+render::view_stack& views_of(const video::analysis& frames) {
+    return dynamic_cast<render::view_stack&>(frames.result());
 }
 
 }  // namespace
 
 video_painter::video_painter(const option_set& options, const video_format& format, const picture_spec& picture,
                              const cuda_context& context)
-    : video_stream(with_view(options, format, picture, context, [](const auto& setup, auto view) {
+    : video_stream(with_views(options, format, picture, context, nullptr, [](const auto& setup, auto view) {
           return std::make_unique<video::analysis>(setup, std::move(view));
       })) {
     warn_of_missing_font(options, analysis());
@@ -54,35 +55,35 @@ video_painter::video_painter(const option_set& options, const video_format& form
 
 void video_painter::reconfigure(const option_set& options, const video_format& format, const picture_spec& picture,
                                 const cuda_context& context) {
-    with_view(options, format, picture, context, [this](const auto& setup, auto view) {
-        if (auto* whole = as_whole(*view); whole != nullptr && shows_whole_stream())
-            whole->adopt(*as_whole(analysis().result()));
-        analysis().reconfigure(setup, std::move(view));
-    });
+    with_views(options, format, picture, context, &views_of(analysis()),
+               [this](const auto& setup, auto views) { analysis().reconfigure(setup, std::move(views)); });
     warn_of_missing_font(options, analysis());
 }
 
+picture_map video_painter::map() const {
+    return views_of(analysis()).map();
+}
+
 bool video_painter::shows_whole_stream() const {
-    return as_whole(analysis().result()) != nullptr;
+    return views_of(analysis()).whole() != nullptr;
 }
 
 void video_painter::restart(double seconds) {
     if (!std::isfinite(seconds))
         throw detail::settings_error("the time of the first frame must be a finite number");
     flush();
-    if (auto* whole = as_whole(analysis().result()))
-        whole->restart(seconds);
+    views_of(analysis()).restart(seconds);
 }
 
 picture_map video_painter::paint_whole_stream(canvas picture) {
-    auto* whole = as_whole(analysis().result());
+    const auto* whole = views_of(analysis()).whole();
     if (whole == nullptr)
         throw detail::settings_error("this view gives a picture for each frame; call paint(), or set view=overview");
     if (picture.pixels == nullptr || picture.stride < whole->width())
         throw detail::settings_error("the canvas has no pixels, or a stride that is shorter than a row");
     while (pending() > 0)
         receive();
-    return whole->paint(picture);
+    return views_of(analysis()).paint(picture);
 }
 
 }  // namespace kfft

@@ -5,9 +5,13 @@
 #include "render/chart/frequency_grid.hpp"
 #include "render/chart/graph.hpp"
 #include "render/chart/views.hpp"
+#include "render/video/video_average.hpp"
 #include "render/video/video_mapping.hpp"
 #include "render/video/video_overview.hpp"
 #include "video/profiles.hpp"
+
+#include <optional>
+#include <span>
 
 namespace kfft::render {
 
@@ -55,21 +59,97 @@ colour_scale colours_of(const video_view_setup& wanted) {
     return video_colours(wanted.analysis, wanted.picture, wanted.input, wanted.output.order);
 }
 
-/// The centred 2D spectrum. The legend goes round it where the picture lies, so that none of it crosses the bus.
-class plane final : public video::readout {
-public:
-    explicit plane(const video_view_setup& wanted) : plane(wanted, colours_of(wanted)) {}
+chart plane_chart(const video_view_setup& wanted) {
+    chart shown = chart_of(wanted);
+    shown.x = {quantity::cycles_per_pixel, -0.5, 0.5};
+    // Rows count downward, and so does their frequency. The nudge puts the tick for 0 on the row of DC.
+    shown.y = {quantity::cycles_per_pixel, 0.5, -0.5 - 1e-7};
+    shown.colour_bar = colours_of(wanted);
+    return shown;
+}
 
+/// Its range can follow each frame's profiles, which are cheap to bring from a device.
+class ranging_view : public frame_view {
+public:
+    void advance(double elapsed) final { glide().advance(elapsed); }
+
+protected:
+    explicit ranging_view(const video_view_setup& wanted) : picture_(wanted.picture), colours_(colours_of(wanted)) {}
+
+    [[nodiscard]] bool has_auto_range() const { return picture_.auto_range && !colours_.shows_phase(); }
+    [[nodiscard]] const colour_scale& colours() const { return colours_; }
+
+    /// Returns whether the colours have changed.
+    bool follow(std::span<const std::span<const float>> curves, const range_fit& fit) {
+        level_census census;
+        for (const std::span<const float> curve : curves)
+            census.add(curve);
+        if (const auto suitable = census.suitable(fit))
+            glide().aim_at(*suitable);
+        const std::optional<value_range> found = glide().range();
+        if (!found || automatic_range(picture_, *found) == colours_.range())
+            return false;
+        colours_ = colours_.over(automatic_range(picture_, *found));
+        return true;
+    }
+
+private:
+    picture_settings picture_;
+    colour_scale colours_;
+};
+
+/// The centred 2D spectrum. The legend goes round it where the picture lies, so that none of it crosses the bus.
+class plane final : public ranging_view {
+public:
+    explicit plane(const video_view_setup& wanted)
+        : ranging_view(wanted), input_(wanted.input), shape_(shape_of(wanted.output)), chart_(plane_chart(wanted)),
+          legend_(chart_), profiles_(input_.width, input_.height) {}
+
+    [[nodiscard]] picture_map map() const override { return legend_.map(); }
     [[nodiscard]] video::result_shape shape() const override { return shape_; }
+    [[nodiscard]] bool makes_round_trips(bool) const override { return has_auto_range(); }
 
     void prepare(const video::workplace& place) override {
-        spectrum_->prepare(place);
         device_legend_ = {};
-        if (!place.has_device_targets || !legend_.places().has_margins)
-            return;
-        device_legend_ = {place.backend.allocate(video::memory_kind::device, shape_.rows * shape_.row_bytes), shape_};
+        if (place.has_device_targets && legend_.places().has_margins) {
+            device_legend_ = {place.backend.allocate(video::memory_kind::device, shape_.rows * shape_.row_bytes),
+                              shape_};
+            if (!device_legend_.memory)
+                throw detail::backend_failure(place.backend.description() + " has no memory for the legend");
+        }
+        prepare_colours(place);
+        if (has_auto_range())
+            profiles_.prepare(place);
+        place_.emplace(place);
+    }
+
+    void start(video::spectrum& frame, video::rows target, unsigned slot) override {
+        if (has_auto_range())
+            profiles_.start(frame, slot);
+        else
+            present(frame, target, slot);
+    }
+
+    void finish(video::spectrum& frame, video::rows target, unsigned slot) override {
+        if (has_auto_range()) {
+            if (follow(profiles_.finish(slot).curves, fit_for_profiles)) {
+                chart_.colour_bar = colours();
+                legend_ = legend(chart_);
+                prepare_colours(place_.value());
+            }
+            present(frame, target, slot);
+            frame.wait(frame.submit());
+        }
+        if (target.memory == video::memory_kind::host)
+            legend_.paint(canvas_of(target));
+    }
+
+private:
+    void prepare_colours(const video::workplace& place) {
+        spectrum_ = plane_readout(colours(), input_, legend_.panel_width(), legend_.panel_height());
+        spectrum_->prepare(place);
         if (!device_legend_.memory)
-            throw detail::backend_failure(place.backend.description() + " has no memory for the legend");
+            return;
         std::vector<std::uint32_t> pixels(shape_.rows * shape_.row_bytes / pixel_bytes);
         const auto painted = video::rows::on_host(pixels.data(), static_cast<std::ptrdiff_t>(shape_.row_bytes));
         legend_.paint(canvas_of(painted));
@@ -77,47 +157,32 @@ public:
         place.spectrum.wait(place.spectrum.submit());
     }
 
-    void start(video::spectrum& frame, video::rows target, unsigned slot) override {
-        const auto left = static_cast<std::size_t>(panel().x);
-        const auto top = static_cast<std::size_t>(panel().y);
+    void present(video::spectrum& frame, video::rows target, unsigned slot) {
+        const rect& panel = legend_.places().panels.front();
+        const auto left = static_cast<std::size_t>(panel.x);
+        const auto top = static_cast<std::size_t>(panel.y);
         if (target.memory == video::memory_kind::device && device_legend_.memory)
             frame.present_page({device_legend_.rows(), shape_.row_bytes / pixel_bytes, shape_.rows, left, top}, target);
         else
             spectrum_->start(frame, target.from(top, left * pixel_bytes), slot);
     }
 
-    void finish(video::spectrum&, video::rows target, unsigned) override {
-        if (target.memory == video::memory_kind::host)
-            legend_.paint(canvas_of(target));
-    }
-
-private:
-    plane(const video_view_setup& wanted, const colour_scale& colours)
-        : shape_(shape_of(wanted.output)), legend_(plane_chart(wanted, colours)),
-          spectrum_(plane_readout(colours, wanted.input, legend_.panel_width(), legend_.panel_height())) {}
-
-    [[nodiscard]] const rect& panel() const { return legend_.places().panels.front(); }
-
-    static chart plane_chart(const video_view_setup& wanted, const colour_scale& colours) {
-        chart shown = chart_of(wanted);
-        shown.x = {quantity::cycles_per_pixel, -0.5, 0.5};
-        // Rows count downward, and so does their frequency. The nudge puts the tick for 0 on the row of DC.
-        shown.y = {quantity::cycles_per_pixel, 0.5, -0.5 - 1e-7};
-        shown.colour_bar = colours;
-        return shown;
-    }
-
+    video_format input_;
     video::result_shape shape_;
+    chart chart_;
     legend legend_;
+    video::profiles profiles_;
+    std::optional<video::workplace> place_;
     std::unique_ptr<video::readout> spectrum_;
     held_picture device_legend_;
 };
 
 /// Power against horizontal, vertical and radial frequency. The host draws the curves, also for a picture on a device.
-class profile_lines final : public video::readout {
+class profile_lines final : public ranging_view {
 public:
     explicit profile_lines(const video_view_setup& wanted) : profile_lines(wanted, lines_chart(wanted)) {}
 
+    [[nodiscard]] picture_map map() const override { return legend_.map(); }
     [[nodiscard]] video::result_shape shape() const override { return shape_; }
     [[nodiscard]] bool makes_round_trips(bool has_device_targets) const override { return has_device_targets; }
 
@@ -143,7 +208,7 @@ private:
     };
 
     profile_lines(const video_view_setup& wanted, const chart& shown)
-        : shape_(shape_of(wanted.output)), colours_(colours_of(wanted)), legend_(shown),
+        : ranging_view(wanted), shape_(shape_of(wanted.output)), chart_(shown), legend_(shown),
           graph_(shown, legend_.places()), profiles_(wanted.input.width, wanted.input.height),
           heights_(legend_.panel_width()) {
         for (std::size_t index = 0; index < shown.key.size(); ++index)
@@ -153,11 +218,16 @@ private:
 
     void paint(unsigned slot, canvas picture) {
         const auto power = profiles_.finish(slot).curves;
+        if (has_auto_range() && follow(power, fit_for_curves)) {
+            chart_.y = {quantity::decibels, colours().range().low, colours().range().high};
+            legend_ = legend(chart_);
+            graph_ = graph(chart_, legend_.places());
+        }
         const surface panel = legend_.panel(picture, 0);
         graph_.paint_ground(panel, {}, {});
         for (std::size_t index = curves_.size(); index-- > 0;) {
             curves_[index].to_columns.apply(power[index].data(), heights_.data());
-            colours_.place(heights_, static_cast<float>(legend_.panel_height()));
+            colours().place(heights_, static_cast<float>(legend_.panel_height()));
             graph_.draw_curve(panel, heights_, curves_[index].pixel, 1.8F * static_cast<float>(legend_.places().line));
         }
         legend_.paint(picture);
@@ -178,7 +248,7 @@ private:
     }
 
     video::result_shape shape_;
-    colour_scale colours_;
+    chart chart_;
     legend legend_;
     graph graph_;
     video::profiles profiles_;
@@ -196,11 +266,11 @@ std::unique_ptr<video::readout> make_video_view(const video_view_setup& wanted) 
     case view_kind::spectrogram: return std::make_unique<plane>(wanted);
     case view_kind::line: return std::make_unique<profile_lines>(wanted);
     case view_kind::overview: return make_video_overview(wanted, chart_of(wanted), colours_of(wanted));
-    case view_kind::average:
+    case view_kind::average: return make_video_average(wanted, plane_chart(wanted));
     case view_kind::bars: break;
     }
     throw detail::settings_error(std::string("view=") + row_of(wanted.picture.view).name +
-                                 " has no meaning for video; set view to spectrogram, line or overview");
+                                 " has no meaning for video; set view to spectrogram, line, overview or average");
 }
 
 }  // namespace kfft::render

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/chart/auto_range.hpp"
 #include "render/chart/picture.hpp"
 #include "video/readout.hpp"
 #include "video/settings.hpp"
@@ -11,6 +12,18 @@ struct video_view_setup {
     picture_settings picture{};
     video_format input{};
     picture_format output{};
+};
+
+/// A view that paints the whole picture of each frame.
+class frame_view : public detail::video::readout {
+public:
+    /// Of the last picture.
+    [[nodiscard]] virtual picture_map map() const = 0;
+    /// Where auto-range has got to, which a view that replaces this one may take over.
+    [[nodiscard]] range_glide& glide() { return glide_; }
+
+private:
+    range_glide glide_;
 };
 
 /// A view that writes no target, but gathers the frames for one picture.
@@ -28,7 +41,7 @@ public:
     virtual picture_map paint(canvas picture) = 0;
 };
 
-/// A readout that paints the whole picture of each frame, or else a whole_stream_view. Throws kfft::error for settings
+/// A frame_view or a whole_stream_view. Throws kfft::error for settings
 /// that have no meaning for video.
 [[nodiscard]] std::unique_ptr<detail::video::readout> make_video_view(const video_view_setup&);
 

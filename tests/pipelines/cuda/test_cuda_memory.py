@@ -90,7 +90,7 @@ def test_frames_in_cuda_memory_give_the_cpus_numbers(launch, name):
 
 
 @pytest.mark.parametrize("seed", [0, 1, 3])
-@pytest.mark.parametrize("view", ["spectrogram", "line"])
+@pytest.mark.parametrize("view", ["spectrogram", "line", "spectrogram auto-range=true", "average"])
 def test_pictures_in_cuda_memory_are_the_cpus(launch, view, seed):
     properties = f"view={view} smoothing=0.1 title=ball frames-in-flight=3"
     found = launch(f"{on_card()} ! kfftspectrum {properties} ! {CUDA},{SIZE} ! {DOWNLOAD}", seed=seed)

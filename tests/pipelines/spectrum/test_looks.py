@@ -6,6 +6,7 @@ from pipelines import SINK, Gst, bytes_of, play, run
 
 SOUND = "audio/x-raw,rate=16000,channels=1"
 BUZZ = f"audiotestsrc wave=saw freq=97 samplesperbuffer=1600 num-buffers=10 ! {SOUND}"
+CLIP = "videotestsrc pattern=ball num-buffers=10 ! video/x-raw,format=GRAY8,width=64,height=64,framerate=10/1"
 
 
 def pixels_of(sample):
@@ -84,19 +85,29 @@ def test_a_paused_player_finds_a_tone_under_the_mouse():
     assert Gst.ElementFactory.make("kfftspectrum").emit("locate", 300, 200) is None
 
 
-@pytest.mark.parametrize("view, other", [("spectrogram", "bars"), ("spectrogram", "overview"), ("overview", "line"),
-                                         ("average", "spectrogram")])
-def test_changing_the_view_and_back_keeps_the_history(view, other):
+def test_the_mean_spectrum_of_a_clip_is_one_picture_with_a_map():
+    found = []
+    samples = run(f"{CLIP} ! kfftspectrum name=spectrum view=average auto-range=true legend=false "
+                  f"! video/x-raw,format=RGBx,width=64,height=64 ! {SINK}",
+                  when_paused=lambda pipeline: found.append(pipeline.get_by_name("spectrum").emit("locate", 48, 16)))
+    assert len(samples) == 1 and samples[0].get_buffer().duration == Gst.SECOND
+    assert (found[0].get_value("horizontal"), found[0].get_value("vertical")) == pytest.approx((0.25, -0.25))
+
+
+@pytest.mark.parametrize("source, view, other", [
+    (BUZZ, "spectrogram", "bars"), (BUZZ, "spectrogram", "overview"), (BUZZ, "overview", "line"),
+    (BUZZ, "average", "spectrogram"), (CLIP, "overview", "line"), (CLIP, "average", "spectrogram")])
+def test_changing_the_view_and_back_keeps_the_history(source, view, other):
     def last(changes):
         def prepare(pipeline):
             def on_buffer(_, info):
-                if name := changes.get(info.get_buffer().offset // 1600):
+                if name := changes.get(info.get_buffer().pts // (Gst.SECOND // 10)):
                     pipeline.get_by_name("spectrum").set_property("view", name)
                 return Gst.PadProbeReturn.OK
 
             pipeline.get_by_name("spectrum").get_static_pad("sink").add_probe(Gst.PadProbeType.BUFFER, on_buffer)
 
-        played = play(f"{BUZZ} ! kfftspectrum name=spectrum view={view} span=1 legend=false "
+        played = play(f"{source} ! kfftspectrum name=spectrum view={view} span=1 legend=false "
                       f"! video/x-raw,format=RGBx,width=96,height=48 ! {SINK}", prepare)
         assert not played.warnings
         return pixels_of(played.samples[-1])
