@@ -45,7 +45,9 @@ struct handle_of : handle {
     }
 
     void reset() override {
-        if constexpr (requires { worker.reset(); })
+        if constexpr (requires { worker.restart(); })
+            worker.restart();
+        else if constexpr (requires { worker.reset(); })
             worker.reset();
     }
     [[nodiscard]] std::string active_backend() const override { return worker.active_backend(); }

@@ -74,6 +74,12 @@ kfft_status kfft_video_painter_paint(kfft_video_painter* painter, const void* fr
                                      void* picture, size_t picture_stride) {
     return status_of([&] {
         auto& self = as<video_handle>(painter);
-        self.worker.paint(frame_of(self.format, frame, stride), self.canvas_of(picture, picture_stride), elapsed);
+        const video_frame pixels = frame_of(self.format, frame, stride);
+        if (!self.worker.shows_whole_stream())
+            return self.worker.paint(pixels, self.canvas_of(picture, picture_stride), elapsed);
+        const canvas target = picture != nullptr ? self.canvas_of(picture, picture_stride) : canvas{};
+        self.worker.process(pixels, {}, elapsed);
+        if (picture != nullptr)
+            self.worker.paint_whole_stream(target);
     });
 }

@@ -70,6 +70,13 @@ def test_a_view_of_levels_shows_a_sound_that_has_ended(view):
     assert (loud[20] != quiet[20]).any()
 
 
+@pytest.mark.parametrize("view", ["spectrogram", "line", "overview"])
+def test_each_view_of_an_image_is_painted_whole(view):
+    flat, noisy = (kfft.draw_2d(image, size=(90, 60), legend=False, view=view)
+                   for image in (np.zeros((64, 64)), noise(64, 64)))
+    assert (noisy[..., 3] == 255).all() and (flat != noisy).any()
+
+
 def test_the_legend_shows_a_title_in_any_script():
     if not kfft.can_draw_legend():
         pytest.skip("kfft was built without Pango")

@@ -263,6 +263,8 @@ typedef struct kfft_video_painter kfft_video_painter;
 
 KFFT_API kfft_status kfft_video_painter_new(const kfft_options* options, kfft_video_format format,
                                             kfft_picture_format picture, kfft_video_painter** painter);
+/** Takes a frame and paints every pixel. A view that gathers frames, such as `overview`, shows all that it has so far,
+ *  and takes NULL for `picture` where you want none yet. */
 KFFT_API kfft_status kfft_video_painter_paint(kfft_video_painter* painter, const void* frame, ptrdiff_t stride,
                                               double elapsed, void* picture, size_t picture_stride);
 
