@@ -38,7 +38,7 @@ std::vector<std::vector<unsigned>> shortest_factorings(std::size_t length) {
     for (std::size_t passes = 1; passes <= most_passes && found.empty(); ++passes)
         add_factorings(length, passes, start, found);
     for (std::vector<unsigned>& radices : found)
-        std::ranges::stable_partition(radices, [](unsigned radix) { return radix % 2 != 0; });
+        std::stable_partition(radices.begin(), radices.end(), [](unsigned radix) { return radix % 2 != 0; });
     return found;
 }
 

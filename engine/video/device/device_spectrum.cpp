@@ -163,8 +163,9 @@ public:
         time_.settle();
         if (inverse_)
             return;
-        const auto kernels = std::make_shared<gpu::kernel_set>(time_.owner(), context_->tuned, gpu::precision::f32,
-                                                               std::initializer_list{gpu::line_kernels()});
+        const auto kernels =
+            std::make_shared<gpu::kernel_set>(time_.owner(), context_->tuned, gpu::precision::f32,
+                                              std::initializer_list<gpu::kernel_source>{gpu::line_kernels()});
         inverse_.emplace(context_, kernels, time_.work(), size_, gpu::transform_kind::real);
         if (context_->tuned.tries_plans)
             gpu::check_known_answer(*inverse_);
