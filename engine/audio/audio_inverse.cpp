@@ -40,7 +40,10 @@ void require_weight_everywhere(const std::vector<double>& window, const framing&
 
 /// The analysis that is to be undone, without what leaves no trace in its frames or cannot be restored from them.
 source_parts analysis_of(const option_set& options, unsigned rate, unsigned channels) {
-    source_parts parts(option_set(options).unset("input-channel"), {rate, channels}, band_part::every_bin(rate), true);
+    source_parts parts(option_set(options).unset("input-channel"), {rate, channels}, std::nullopt,
+                       {.has_phases = true});
+    if (option<transform_kind>(options, "transform") == transform_kind::cqt)
+        throw settings_error("transform=cqt cannot be undone; set transform=stft");
     if (parts.input.pre_emphasis != 0)
         throw settings_error("pre-emphasis cannot be undone; set pre-emphasis=0");
     if (parts.framing.rule != frame_rule::standard)

@@ -12,10 +12,11 @@ namespace {
 
 spectra_parts spectra_of(const option_set& options, const audio_format& format) {
     const scale_part scale = scale_part::of(options, options.text("band-sum") == "magnitude");
-    const band_part asked = band_part::asked_by(options);
-    source_parts source(options, format, band_part::every_bin(format.rate), scale.has_phases());
-    if (!scale.has_phases())
-        source.bands = asked.resolved(format.rate);
+    source_parts source(options, format, band_part::asked_by(options), {.has_phases = scale.has_phases()});
+    if (source.kind != source_kind::stft && options.text("energy") != "none")
+        throw settings_error("energy is that of one window for all bands; set transform=stft or energy=none");
+    if (source.kind == source_kind::cqt && scale.takes_magnitudes)
+        throw settings_error("transform=cqt sums no bins; set band-sum=power, and unit=magnitude for magnitudes");
     if (scale.takes_magnitudes) {
         if (source.bands.count != 0 && source.normalization != normalization::none)
             throw settings_error("normalization=" + options.text("normalization") +
@@ -79,16 +80,23 @@ double memory_of(const numbers_plan& plan) {
 
 option_set filled_in(option_set options, const spectra_parts& spectra) {
     const source_parts& source = spectra.source;
-    options.set("window-size", static_cast<double>(source.framing.window_size))
+    options.set("window-size", static_cast<double>(framing_part::of(options).window_size))
         .set("hop-size", static_cast<double>(source.framing.hop_size))
         .set("detrend", source.input.removes_mean ? "mean" : "none")
         .set("freq-scale", choice_name("freq-scale", static_cast<int>(source.bands.scale.kind)))
-        .set("bands", static_cast<double>(source.bands.count))
+        .set("bands", source.bands.count != 0 ? static_cast<double>(spectra.layout.frequencies.size()) : 0)
+        .set("bands-per-octave", source.bands.per_octave)
         .set("min-freq", source.bands.min_freq)
         .set("max-freq", source.bands.max_freq)
         .set("smoothing", spectra.smoothing);
     if (spectra.scale.has_phases() && option<channel_mode>(options, "channel-mode") == channel_mode::average)
         options.set("channel-mode", "separate");
+    if (source.kind != source_kind::stft)
+        options.set("transform", source.kind == source_kind::cqt ? "cqt" : "multi");
+    else if (options.text("transform") != "auto")
+        options.set("transform", "stft");
+    if (spectra.scale.has_phases())
+        options.unset("weighting").unset("tilt").unset("calibration");
     return options;
 }
 

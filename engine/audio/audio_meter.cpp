@@ -1,6 +1,7 @@
 #include <kfft/audio_meter.hpp>
 
 #include "audio/band_map.hpp"
+#include "audio/energy_counter.hpp"
 #include "audio/spectra.hpp"
 #include "audio/spectrum_summary.hpp"
 #include "common/windows.hpp"
@@ -8,99 +9,187 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <utility>
 
 namespace kfft {
 namespace detail {
 namespace {
 
+constexpr source_use metering{.ends_together = true, .skips_nothing = true};
+
 /// In samples, at least 1, and not always whole.
 double interval_of(const option_set& options, unsigned rate) {
     return std::max(1.0, option<double>(options, "interval") * rate / 1e9);
 }
 
-source_parts source_for(const option_set& options, const audio_format& format) {
-    source_parts source(options, format, band_part::every_bin(format.rate), false);
-    source.framing.edges = padding::zeros;
-    source.framing.rule = frame_rule::standard;
-    source.framing.drops_last = false;
+/// A meter's frames are centred in its intervals, whatever a preset says of the framing.
+option_set with_own_framing(option_set options, unsigned rate) {
     if (option<std::size_t>(options, "hop-size") == 0)
-        source.framing.hop_size =
-            std::min(source.framing.hop_size, static_cast<std::size_t>(interval_of(options, format.rate)));
-    return source;
+        options.set("hop-size",
+                    std::min(double(framing_part::of(options).hop_size), std::floor(interval_of(options, rate))));
+    return options.set("padding", "zeros").set("framing", "default").set("drop-last-frame", false);
 }
 
-/// The summary needs every bin, so a meter averages those and forms its bands once for each reading.
 struct meter_parts {
-    meter_parts(const option_set& options, const audio_format& format)
-        : bins(options, source_for(options, format), {unit::power}), banded(bins.source),
-          scale(scale_part::of(options)), interval(interval_of(options, format.rate)) {
+    meter_parts(const option_set& asked, const audio_format& format)
+        : options(with_own_framing(asked, format.rate)),
+          bins(options, source_parts(options, format, std::nullopt, metering), {unit::power}),
+          banded(options, format, band_part::asked_by(options), metering), scale(scale_part::of(options)),
+          interval(interval_of(options, format.rate)) {
         if (scale.has_phases())
             throw settings_error("a meter averages power, so unit must be db, magnitude or power");
-        banded.bands = band_part::asked_by(options).resolved(format.rate);
+        if (banded.kind != source_kind::stft || banded.bands.scale.kind == freq_scale::chroma)
+            bands.emplace(options, banded, scale_part{unit::power});
+        frequencies = bands ? bands->layout.frequencies : centres_of(banded);
         // Beside a frame there are its sums in double, a channel's power, and the levels here and in a message.
-        require_memory(bins.memory(6), bins.source.size_text());
+        require_memory(bins.memory(6) + (bands ? bands->memory(6) : 0), banded.size_text());
     }
 
+    option_set options;
+    /// The summary needs every bin. Where it can, a meter averages only those, and forms its bands for each reading.
     spectra_parts bins;
+    std::optional<spectra_parts> bands;
     source_parts banded;
     scale_part scale;
     double interval;
+    std::vector<double> frequencies;
 };
+
+/// The mean of a source's frames.
+struct frame_mean {
+    explicit frame_mean(const spectra_parts& parts) : spectra(parts), frame(parts.frame_size()), sums(frame.size()) {}
+
+    bool add_next() {
+        if (spectra.next(frame) == 0)
+            return false;
+        std::transform(sums.begin(), sums.end(), frame.begin(), sums.begin(), std::plus{});
+        ++summed;
+        return true;
+    }
+
+    /// An interval that is shorter than the hop may hold no centre, and then shows the frame before.
+    void read(std::size_t first, std::span<float> out) const {
+        if (summed == 0) {
+            std::copy_n(&frame[first], out.size(), out.begin());
+            return;
+        }
+        const double share = 1 / static_cast<double>(summed);
+        for (std::size_t i = 0; i < out.size(); ++i)
+            out[i] = static_cast<float>(sums[first + i] * share);
+    }
+
+    void clear() {
+        std::fill(sums.begin(), sums.end(), 0.0);
+        summed = 0;
+    }
+
+    audio_spectra spectra;
+    std::vector<float> frame;
+    std::vector<double> sums;
+    std::uint64_t summed = 0;
+};
+
+/// The bins are weighted already.
+band_map bands_of_weighted_bins(source_parts parts) {
+    parts.weighting = {};
+    const window_function window = parts.window.weights(parts.framing.window_size);
+    return {parts, window.noise_bandwidth(parts.framing.fft_size)};
+}
 
 }  // namespace
 }  // namespace detail
 
 struct audio_meter::state {
-    explicit state(const detail::meter_parts& parts)
-        : banded(parts.banded), unit(parts.scale), interval(parts.interval), channels(parts.bins.layout.channels),
-          spectra(parts.bins),
-          bands(banded, banded.window.weights(banded.framing.window_size).noise_bandwidth(banded.framing.fft_size)),
-          summariser(banded), frame(parts.bins.frame_size()), sums(frame.size()), channel_power(bands.input_size()),
-          mean_power(parts.bins.layout.frequencies.size()), levels(channels * bands.size()) {}
+    explicit state(detail::meter_parts chosen)
+        : parts(std::move(chosen)), channels(parts.bins.layout.channels), bins(parts.bins),
+          energy(parts.banded.input, parts.banded.weighting.curve), summariser(parts.banded),
+          mean_power(parts.bins.layout.frequencies.size()), levels(channels * parts.frequencies.size()) {
+        if (parts.bands)
+            bands.emplace(*parts.bands);
+        else
+            map.emplace(detail::bands_of_weighted_bins(parts.banded));
+        channel_power.resize(map ? map->input_size() : mean_power.size());
+    }
 
-    void take_reading() {
-        const std::size_t bins = mean_power.size();
+    [[nodiscard]] std::uint64_t end_of(std::uint64_t reading) const {
+        return static_cast<std::uint64_t>(std::llround(static_cast<double>(reading + 1) * parts.interval));
+    }
+    [[nodiscard]] bool is_stopped() {
+        return bins.spectra.progress().stopped() || (bands && bands->spectra.progress().stopped());
+    }
+    [[nodiscard]] double decibels_of(double power) const {
+        return power > 0 ? std::max(10 * std::log10(power) + parts.banded.weighting.calibration, -200.0) : -200;
+    }
+
+    void count_energy(audio_block block) {
+        while (block.length != 0) {
+            const std::uint64_t until = end_of(readings + energies.size());
+            if (samples == until) {
+                energies.push_back(energy.take());
+                continue;
+            }
+            const std::size_t length = std::min<std::uint64_t>(block.length, until - samples);
+            energy.push({block.planes, block.offset, length});
+            block.offset += length;
+            block.length -= length;
+            samples += length;
+        }
+    }
+
+    void take_spectrum() {
+        const std::size_t size = mean_power.size();
         std::fill(mean_power.begin(), mean_power.end(), 0.0F);
-        // An interval that is shorter than the hop may hold no centre, and then shows the frame before.
-        if (summed == 0)
-            std::copy(frame.begin(), frame.end(), sums.begin());
-        const double per_frame = 1 / static_cast<double>(std::max<std::uint64_t>(summed, 1));
         const float per_channel = 1 / static_cast<float>(channels);
         for (std::size_t channel = 0; channel < channels; ++channel) {
-            for (std::size_t bin = 0; bin < bins; ++bin) {
-                channel_power[bin] = static_cast<float>(sums[channel * bins + bin] * per_frame);
+            bins.read(channel * size, std::span(channel_power).first(size));
+            for (std::size_t bin = 0; bin < size; ++bin)
                 mean_power[bin] += channel_power[bin] * per_channel;
-            }
-            bands.apply(channel_power.data(), &levels[channel * bands.size()]);
+            if (map)
+                map->apply(channel_power.data(), &levels[channel * map->size()]);
         }
-        std::fill(sums.begin(), sums.end(), 0.0);
-        summed = 0;
-
-        const detail::unit_scale scale(unit);
+        bins.clear();
+        if (bands) {
+            bands->read(0, levels);
+            bands->clear();
+        }
+        const detail::unit_scale scale(parts.scale);
         scale.from_power(levels);
         summary = summariser.summarise(mean_power);
         peak_level = summary.peak_power;
         scale.from_power({&peak_level, 1});
     }
 
-    detail::source_parts banded;
-    detail::scale_part unit;
-    double interval;
-    std::size_t channels;
-    detail::audio_spectra spectra;
-    detail::band_map bands;
-    detail::summariser summariser;
+    void take_energy() {
+        const auto length = static_cast<double>(end - start);
+        interval_power = energies.front() / length;
+        energies.pop_front();
+        total.energy += interval_power * length / parts.banded.rate();
+        total.seconds += length / parts.banded.rate();
+    }
 
-    std::vector<float> frame;
-    std::vector<double> sums;
+    detail::meter_parts parts;
+    std::size_t channels;
+    detail::frame_mean bins;
+    /// One of the two. With the same frames as the bins' and ready at the same samples, `bands` keeps step with them.
+    std::optional<detail::frame_mean> bands;
+    std::optional<detail::band_map> map;
+    detail::energy_counter energy;
+    detail::summariser summariser;
+    std::function<bool()> is_unwanted;
+
     detail::aligned_floats channel_power;
     std::vector<float> mean_power;
+    /// Of the intervals whose samples have come, and which wait for their last frames.
+    std::deque<double> energies;
     std::uint64_t samples = 0;
     std::uint64_t frames = 0;
-    std::uint64_t summed = 0;
     std::uint64_t readings = 0;
     bool is_finished = false;
+    struct {
+        double energy = 0;
+        double seconds = 0;
+    } total;
 
     // The latest reading.
     std::uint64_t start = 0;
@@ -108,6 +197,7 @@ struct audio_meter::state {
     std::vector<float> levels;
     detail::spectrum_summary summary;
     float peak_level = 0;
+    double interval_power = 0;
 };
 
 audio_meter::audio_meter(const option_set& options, const audio_format& format)
@@ -118,57 +208,104 @@ audio_meter& audio_meter::operator=(audio_meter&&) noexcept = default;
 audio_meter::~audio_meter() = default;
 
 bool audio_meter::adapt(const option_set& options, const audio_format& format) {
+    state& self = *state_;
     const detail::meter_parts parts(options, format);
-    if (!state_->spectra.can_adapt(parts.bins) || parts.banded != state_->banded || parts.scale != state_->unit ||
-        parts.interval != state_->interval)
+    if (!self.bins.spectra.can_adapt(parts.bins) || parts.banded != self.parts.banded ||
+        parts.scale != self.parts.scale || parts.interval != self.parts.interval)
         return false;
-    state_->spectra.adapt(parts.bins);
+    if (self.bands && parts.bands)
+        self.bands->spectra.adapt(*parts.bands);
+    self.bins.spectra.adapt(parts.bins);
     return true;
 }
 
 void audio_meter::stop_when(std::function<bool()> is_unwanted) {
-    state_->spectra.progress().stop_when(std::move(is_unwanted));
+    state_->is_unwanted = std::move(is_unwanted);
+    state_->bins.spectra.progress().stop_when(state_->is_unwanted);
+    if (state_->bands)
+        state_->bands->spectra.progress().stop_when(state_->is_unwanted);
+}
+
+void audio_meter::reconfigure(const option_set& options, const audio_format& format) {
+    audio_meter next(options, format);
+    next.stop_when(state_->is_unwanted);
+    const detail::source_parts& before = state_->parts.banded;
+    const detail::source_parts& after = next.state_->parts.banded;
+    if (before.weighting.curve == after.weighting.curve && before.input.gain == after.input.gain)
+        next.state_->total = state_->total;
+    *this = std::move(next);
 }
 
 std::size_t audio_meter::push(const audio_block& block) {
-    const std::size_t taken = state_->spectra.push(block);
-    state_->samples += taken;
-    return taken;
+    state& self = *state_;
+    if (self.is_stopped())
+        return block.length;
+    // Any source whose frames have been taken has room for this many, though perhaps in two steps.
+    constexpr std::size_t sure_room = 2048;
+    audio_block part = block;
+    part.length = self.bins.spectra.push(
+        {block.planes, block.offset, self.bands ? std::min(block.length, sure_room) : block.length});
+    for (audio_block rest = part; self.bands && rest.length != 0;) {
+        const std::size_t taken = self.bands->spectra.push(rest);
+        if (taken == 0)
+            throw detail::settings_error("readings are still waiting; call next() until it returns false");
+        rest.offset += taken;
+        rest.length -= taken;
+    }
+    self.count_energy(part);
+    return part.length;
 }
 
 void audio_meter::finish() {
-    state_->spectra.finish();
-    state_->is_finished = true;
+    state& self = *state_;
+    if (std::exchange(self.is_finished, true))
+        return;
+    self.bins.spectra.finish();
+    if (self.bands)
+        self.bands->spectra.finish();
+    self.energy.finish();
+    self.energies.push_back(self.energy.take());
 }
 
 bool audio_meter::next() {
     state& self = *state_;
-    const auto end = static_cast<std::uint64_t>(std::llround(static_cast<double>(self.readings + 1) * self.interval));
-    const auto has_all_frames = [&] { return self.spectra.parts().layout.timing.centre_of(self.frames) >= end; };
+    const std::uint64_t end = self.end_of(self.readings);
+    const auto has_all_frames = [&] { return self.parts.bins.layout.timing.centre_of(self.frames) >= end; };
     // The last interval also takes a frame that is centred on the stream's very end.
     const bool may_be_last = end >= self.samples;
-    while ((!has_all_frames() || (may_be_last && self.is_finished)) && self.spectra.next(self.frame) != 0) {
-        std::transform(self.sums.begin(), self.sums.end(), self.frame.begin(), self.sums.begin(), std::plus{});
+    while ((!has_all_frames() || (may_be_last && self.is_finished)) && self.bins.add_next()) {
+        if (self.bands)
+            self.bands->add_next();
         ++self.frames;
-        ++self.summed;
     }
     const bool is_complete = self.is_finished ? self.end < self.samples : !may_be_last && has_all_frames();
-    if (!is_complete || self.spectra.progress().stopped())
+    if (!is_complete || self.is_stopped())
         return false;
     self.start = std::exchange(self.end, std::min(end, self.samples));
     ++self.readings;
-    self.take_reading();
-    self.spectra.progress().pass(self.sums.size());
+    self.take_spectrum();
+    self.take_energy();
+    self.bins.spectra.progress().pass(self.bins.sums.size());
     return true;
 }
 
-void audio_meter::reset() {
+void audio_meter::resume() {
     state& self = *state_;
-    self.spectra.reset();
+    for (detail::frame_mean* each : {&self.bins, self.bands ? &*self.bands : nullptr})
+        if (each != nullptr) {
+            each->spectra.reset();
+            each->clear();
+        }
+    self.energy.reset();
+    self.energies.clear();
     self.summariser.reset();
-    std::fill(self.sums.begin(), self.sums.end(), 0.0);
-    self.end = self.samples = self.frames = self.summed = self.readings = 0;
+    self.end = self.samples = self.frames = self.readings = 0;
     self.is_finished = false;
+}
+
+void audio_meter::reset() {
+    resume();
+    state_->total = {};
 }
 
 std::uint64_t audio_meter::start() const {
@@ -181,6 +318,14 @@ std::uint64_t audio_meter::end() const {
 
 std::span<const float> audio_meter::levels() const {
     return state_->levels;
+}
+
+double audio_meter::level() const {
+    return state_->decibels_of(state_->interval_power);
+}
+
+double audio_meter::leq() const {
+    return state_->decibels_of(state_->total.energy / state_->total.seconds);
 }
 
 double audio_meter::peak_frequency() const {
@@ -212,15 +357,15 @@ std::size_t audio_meter::channels() const {
 }
 
 std::span<const double> audio_meter::frequencies() const {
-    return state_->bands.frequencies();
+    return state_->parts.frequencies;
 }
 
 std::string audio_meter::active_backend() const {
-    return state_->spectra.active_backend();
+    return state_->bins.spectra.active_backend();
 }
 
 std::optional<std::string> audio_meter::take_warning() {
-    return state_->spectra.take_warning();
+    return state_->bins.spectra.take_warning();
 }
 
 }  // namespace kfft

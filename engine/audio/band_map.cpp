@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace kfft::detail {
@@ -39,66 +40,67 @@ float4 lane_sums(float4 a, float4 b, float4 c, float4 d) {
     return pair_sums(pair_sums(a, b), pair_sums(c, d));
 }
 
-/// Where bands lie along their scale.
-struct band_spacing {
-    explicit band_spacing(const band_part& bands) : start(bands.scale.position_of(bands.min_freq)) {
-        const bool is_mel = bands.scale.kind == freq_scale::mel;
-        pitch = (bands.scale.position_of(bands.max_freq) - start) / static_cast<double>(bands.count + is_mel);
-        if (bands.scale.kind == freq_scale::note) {
-            start = std::round(start) - 0.5;
-            pitch = 1;
-        }
-        // Mel triangles reach to their neighbours' centres; other bands only touch.
-        reach = is_mel ? pitch : pitch / 2;
-    }
-
-    [[nodiscard]] double low_edge(std::size_t index) const { return start + static_cast<double>(index) * pitch; }
-
-    double start;
-    double pitch;
-    /// From a band's edge to its centre.
-    double reach;
-};
-
-std::vector<band> make_bands(const source_parts& parts, double noise_bandwidth) {
+/// The share of each bin that lies in a band.
+band shares_of(const source_parts& parts, std::size_t fft_size, std::size_t index) {
     const frequency_scale& scale = parts.bands.scale;
-    const bool is_mel = scale.kind == freq_scale::mel;
-    const std::size_t bins = parts.framing.fft_size / 2 + 1;
-    const double step = parts.rate() / static_cast<double>(parts.framing.fft_size);
-    const band_spacing spacing(parts.bands);
-    const double reach = spacing.reach;
+    const double step = parts.rate() / static_cast<double>(fft_size);
+    const band_spacing spacing = parts.bands.spacing();
+    const double from = spacing.low_edge(index);
+    const band_edges edges = edges_of(parts.bands, index);
+    return collect(edges.low, edges.high, step, fft_size / 2 + 1, [&](double hz) {
+        if (scale.kind != freq_scale::mel)
+            return (std::min(edges.high, hz + step / 2) - std::max(edges.low, hz - step / 2)) / step;
+        if (scale.style == mel_style::kaldi)
+            return triangle(scale.position_of(hz), from, from + spacing.reach, from + 2 * spacing.reach);
+        return triangle(hz, edges.low, edges.centre, edges.high);
+    });
+}
 
-    std::vector<band> bands;
-    for (std::size_t index = 0; index < parts.bands.count; ++index) {
-        const double from = spacing.low_edge(index);
-        const double low = scale.hz_at(from);
-        const double centre = scale.hz_at(from + reach);
-        const double high = scale.hz_at(from + 2 * reach);
-        band& made = bands.emplace_back(collect(low, high, step, bins, [&](double hz) {
-            if (!is_mel)
-                return (std::min(high, hz + step / 2) - std::max(low, hz - step / 2)) / step;
-            if (scale.style == mel_style::kaldi)
-                return triangle(scale.position_of(hz), from, from + reach, from + 2 * reach);
-            return triangle(hz, low, centre, high);
-        }));
+/// Half a bin stands in for DC, where a tilt has no value.
+double weight_of_bin(const source_parts& parts, std::size_t fft_size, std::size_t bin) {
+    const double gain = parts.weighting.power_gain(std::max(double(bin), 0.5) * parts.rate() / double(fft_size));
+    return parts.bands.root_guard ? std::sqrt(gain) : gain;
+}
 
-        const double width = std::accumulate(made.weights.begin(), made.weights.end(), 0.0);
-        double divisor = is_mel && parts.bands.norm == mel_norm::area ? (high - low) / 2 : 1;
-        if (parts.normalization != normalization::none)
-            divisor *= parts.normalization == normalization::density ? width : std::min(width, noise_bandwidth);
-        for (double& weight : made.weights)
-            weight /= divisor;
-    }
-    return bands;
+band make_band(const source_parts& parts, std::size_t fft_size, double noise_bandwidth, std::size_t index) {
+    band made = shares_of(parts, fft_size, index);
+    const double width = std::accumulate(made.weights.begin(), made.weights.end(), 0.0);
+    const band_edges edges = edges_of(parts.bands, index);
+    double divisor = parts.bands.norm == mel_norm::area ? (edges.high - edges.low) / 2 : 1;
+    if (parts.normalization != normalization::none)
+        divisor *= parts.normalization == normalization::density ? width : std::min(width, noise_bandwidth);
+    for (double& weight : made.weights)
+        weight /= divisor;
+    for (std::size_t i = 0; i < made.weights.size() && !parts.weighting.is_flat(); ++i)
+        made.weights[i] *= weight_of_bin(parts, fft_size, made.first_bin + i);
+    return made;
+}
+
+std::vector<std::size_t> every_index(std::size_t count) {
+    std::vector<std::size_t> indices(count);
+    std::iota(indices.begin(), indices.end(), 0);
+    return indices;
 }
 
 }  // namespace
+
+band_edges edges_of(const band_part& bands, std::size_t index) {
+    const band_spacing spacing = bands.spacing();
+    const double from = spacing.low_edge(index);
+    return {bands.scale.hz_at(from), bands.scale.hz_at(from + spacing.reach),
+            bands.scale.hz_at(from + 2 * spacing.reach)};
+}
+
+double width_of(const source_parts& parts, std::size_t fft_size, std::size_t index) {
+    const band shares = shares_of(parts, fft_size, index);
+    return std::accumulate(shares.weights.begin(), shares.weights.end(), 0.0);
+}
 
 std::vector<double> centres_of(const source_parts& parts) {
     const band_part& bands = parts.bands;
     std::vector<double> centres;
     if (bands.count != 0) {
-        const band_spacing spacing(bands);
+        const band_spacing spacing = bands.spacing();
         for (std::size_t index = 0; index < bands.count; ++index)
             centres.push_back(bands.scale.hz_at(spacing.low_edge(index) + spacing.reach));
         return centres;
@@ -115,12 +117,26 @@ std::vector<double> centres_of(const source_parts& parts) {
 }
 
 band_map::band_map(const source_parts& parts, double noise_bandwidth)
-    : bins_(parts.framing.fft_size / 2 + 1), frequencies_(centres_of(parts)), root_guard_(parts.bands.root_guard) {
-    if (parts.bands.count == 0)
-        first_bin_ = std::llround(frequencies_.front() * static_cast<double>(parts.framing.fft_size) / parts.rate());
-    const auto bands = make_bands(parts, noise_bandwidth);
-    for (std::size_t first = 0; first < bands.size(); first += 4)
-        add_group(std::span(bands).subspan(first, std::min<std::size_t>(4, bands.size() - first)));
+    : band_map(parts, parts.framing.fft_size, noise_bandwidth, every_index(parts.bands.count),
+               parts.framing.fft_size / 2 + 1) {
+    if (parts.bands.count != 0)
+        return;
+    const std::vector<double> centres = centres_of(parts);
+    size_ = centres.size();
+    first_bin_ = std::llround(centres.front() * static_cast<double>(parts.framing.fft_size) / parts.rate());
+    for (std::size_t i = 0; i < size_ && is_weighted_; ++i)
+        weights_.push_back(static_cast<float>(weight_of_bin(parts, parts.framing.fft_size, first_bin_ + i)));
+}
+
+band_map::band_map(const source_parts& parts, std::size_t fft_size, double noise_bandwidth,
+                   std::span<const std::size_t> chosen, std::size_t bins)
+    : bins_(bins), size_(chosen.size()), is_weighted_(!parts.weighting.is_flat()), root_guard_(parts.bands.root_guard) {
+    for (std::size_t first = 0; first < size_; first += 4) {
+        std::vector<band> four;
+        for (const std::size_t index : chosen.subspan(first, std::min<std::size_t>(4, size_ - first)))
+            four.push_back(make_band(parts, fft_size, noise_bandwidth, index));
+        add_group(four);
+    }
 }
 
 void band_map::add_group(std::span<const band> bands) {
@@ -143,10 +159,15 @@ void band_map::add_group(std::span<const band> bands) {
 void band_map::apply(float* power, float* out) const {
     if (root_guard_)
         take_roots({power, bins_}, static_cast<float>(*root_guard_));
-    if (groups_.empty())
-        std::copy_n(power + first_bin_, size(), out);
-    else
+    if (!groups_.empty())
         vectorised([this, power, out] { sum_groups(power, out); });
+    else if (is_weighted_)
+        std::transform(weights_.begin(), weights_.end(), power + first_bin_, out, std::multiplies{});
+    else
+        std::copy_n(power + first_bin_, size(), out);
+    if (is_weighted_)
+        std::transform(out, out + size(), out,
+                       [](float value) { return value < highest_power ? value : highest_power; });
 }
 
 void band_map::sum_groups(const float* power, float* out) const {

@@ -17,21 +17,37 @@ struct band {
 /// The centre of each band, or of each bin within the frequency limits, in Hz. Throws kfft::error if there is none.
 [[nodiscard]] std::vector<double> centres_of(const source_parts& parts);
 
-/// Turns the power of every bin into that of the bands, or of the bins within the frequency limits. Immutable.
+/// In Hz.
+struct band_edges {
+    double low;
+    double centre;
+    double high;
+};
+
+[[nodiscard]] band_edges edges_of(const band_part& bands, std::size_t index);
+/// How many bins of a transform of this size a band spans.
+[[nodiscard]] double width_of(const source_parts& parts, std::size_t fft_size, std::size_t index);
+
+/// Weights the power of every bin, and turns it into that of the bands, or of the bins within the frequency limits.
+/// Immutable.
 class band_map {
 public:
     /// `noise_bandwidth` is the window's, in bins. Throws kfft::error if no bin lies within the limits.
     band_map(const source_parts& parts, double noise_bandwidth);
+    /// Only the chosen bands, from the lowest `bins` bins of a transform of another size.
+    band_map(const source_parts& parts, std::size_t fft_size, double noise_bandwidth,
+             std::span<const std::size_t> chosen, std::size_t bins);
 
     /// Reads input_size() values and writes size(). The former may be changed.
     void apply(float* power, float* out) const;
 
     /// The count of bins, rounded up to a multiple of 4. The extra values only have to be finite.
     [[nodiscard]] std::size_t input_size() const { return (bins_ + 3) / 4 * 4; }
-    [[nodiscard]] std::size_t size() const { return frequencies_.size(); }
-    [[nodiscard]] std::span<const double> frequencies() const { return frequencies_; }
+    [[nodiscard]] std::size_t size() const { return size_; }
     /// Whether apply() would only copy every bin.
-    [[nodiscard]] bool is_identity() const { return groups_.empty() && size() == bins_ && !root_guard_; }
+    [[nodiscard]] bool is_identity() const {
+        return groups_.empty() && size() == bins_ && !is_weighted_ && !root_guard_;
+    }
 
 private:
     /// Four bands, padded to one length, whose sums leave in one vector. Most bands are only a few bins wide, so
@@ -45,9 +61,11 @@ private:
 
     std::size_t bins_;
     std::size_t first_bin_ = 0;
-    std::vector<double> frequencies_;
+    std::size_t size_;
+    bool is_weighted_;
     std::optional<double> root_guard_;
     std::vector<group> groups_;
+    /// Of the groups, or of each plain bin that is kept.
     aligned_floats weights_;
 };
 

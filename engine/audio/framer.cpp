@@ -1,9 +1,11 @@
 #include "audio/framer.hpp"
 
+#include "audio/linear_prediction.hpp"
 #include "fft/errors.hpp"
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 
 namespace kfft::detail {
 namespace {
@@ -16,9 +18,9 @@ constexpr std::size_t history = 2;
 framing::framing(const framing_part& part)
     : frame_timing{.hop_size = part.hop_size, .shortest = part.window_size}, window_size(part.window_size),
       offset((part.fft_size - window_size) / 2), reflect(part.edges == padding::reflect),
-      repeats_edge(part.repeats_edge) {
+      repeats_edge(part.repeats_edge), predicts(part.predicts) {
     // A window's centre is that of its transform, or its own where a tool puts no zeros in front of it.
-    std::size_t to_centre = part.fft_size / 2 - offset;
+    std::size_t to_centre = part.lead != 0 ? part.lead : part.fft_size / 2 - offset;
     switch (part.rule) {
     case frame_rule::standard:
         if (part.edges == padding::none)
@@ -65,6 +67,7 @@ void framer::reset() {
     next_ = layout_.skip;
     end_ = layout_.lead;
     finished_ = false;
+    continuations_.clear();
     for (std::size_t channel = 0; channel < channels_; ++channel)
         std::fill_n(at(channel, 0), layout_.lead, 0.0F);
 }
@@ -91,6 +94,8 @@ window_batch framer::take(std::size_t most) {
         return {};
     if (mirrors_start)
         reflect_start();
+    else if (layout_.predicts && next_ == 0)
+        predict_start();
     if (end_ < until)
         pad_end(until);
     window_batch windows{at(0, next_), 0, layout_.hop_size, capacity_};
@@ -112,6 +117,8 @@ void framer::drop_used() {
 
 /// The padding at `distance` samples from the first or the last one.
 float framer::sample_beyond(std::size_t channel, std::uint64_t distance, bool at_end) {
+    if (layout_.predicts)
+        return distance <= continuations_[channel].size() ? continuations_[channel][distance - 1] : 0.0F;
     std::uint64_t inward = distance;
     if (layout_.repeats_edge) {
         // As in Kaldi, a stream that is shorter than its padding is mirrored again and again.
@@ -129,7 +136,24 @@ void framer::reflect_start() {
             *at(channel, layout_.lead - distance) = sample_beyond(channel, distance, false);
 }
 
+void framer::predict_start() {
+    // No more than the first window waits for, so that how the samples are cut changes nothing.
+    const std::size_t count =
+        std::min<std::uint64_t>({length_, layout_.window_size - layout_.lead, prediction_history});
+    for (std::size_t channel = 0; channel < channels_; ++channel) {
+        float* first = at(channel, layout_.lead);
+        const std::vector<float> backwards(std::reverse_iterator(first + count), std::reverse_iterator(first));
+        const std::vector<float> before = continuation_of(backwards, layout_.lead);
+        std::copy(before.begin(), before.end(), std::reverse_iterator(first));
+    }
+}
+
 void framer::pad_end(std::uint64_t until) {
+    // Any window that reaches past the end starts at least this far before it.
+    const std::size_t known = std::min<std::uint64_t>(length_, layout_.lead);
+    for (std::size_t channel = continuations_.size(); layout_.predicts && channel < channels_; ++channel)
+        continuations_.push_back(
+            continuation_of({at(channel, end_ - known), known}, layout_.window_size - layout_.lead));
     if (until - base_ > capacity_)
         drop_used();
     const std::uint64_t last = layout_.lead + length_ - 1;

@@ -20,6 +20,7 @@ struct framing : frame_timing {
     std::size_t skip = 0;
     bool reflect;
     bool repeats_edge;
+    bool predicts;
 };
 
 /// Cuts channels of samples into overlapping windows, which are read where the samples were written. One thread at a
@@ -54,12 +55,15 @@ private:
     void drop_used();
     [[nodiscard]] float sample_beyond(std::size_t channel, std::uint64_t distance, bool at_end);
     void reflect_start();
+    void predict_start();
     void pad_end(std::uint64_t until);
 
     framing layout_;
     std::size_t channels_;
     std::size_t capacity_;
     aligned_floats samples_;
+    /// The predicted padding of each channel, once the end has come.
+    std::vector<std::vector<float>> continuations_;
     // Positions count from the start of the padding before the stream.
     std::uint64_t base_ = 0;
     std::uint64_t end_ = 0;

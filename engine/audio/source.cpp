@@ -1,6 +1,7 @@
 #include "audio/source.hpp"
 
 #include "audio/audio_gain.hpp"
+#include "audio/framer.hpp"
 #include "options/limits.hpp"
 
 #include <algorithm>
@@ -18,18 +19,80 @@ struct source_row {
 constexpr source_row sources[] = {
     {stft_layout, make_stft_source},
     {reassigned_layout, make_reassigned_source},
+    {multi_layout, make_multi_source},
+    {cqt_layout, make_cqt_source},
 };
+
+source_row row_for(const source_parts& parts) {
+    if (parts.bands.scale.kind == freq_scale::chroma)
+        return {chroma_layout, make_chroma_source};
+    return sources[static_cast<std::size_t>(parts.kind)];
+}
+
+void choose_transform(source_parts& parts, const option_set& options, const band_part& asked, const source_use& use) {
+    const auto transform = option<transform_kind>(options, "transform");
+    // Only the constant-Q transform has bands with a phase.
+    if (use.has_phases && transform != transform_kind::cqt)
+        return;
+    if (use.has_phases && asked.scale.kind == freq_scale::chroma)
+        throw settings_error("pitch classes have no phase; set freq-scale=note, or another unit");
+    parts.bands = asked.resolved(parts.rate());
+    const bool suits_multi =
+        asked.scale.kind == freq_scale::octave || (use.prefers_multi && parts.framing.is_centred());
+    if (asked.is_constant_q)
+        parts.kind = source_kind::cqt;
+    else if (parts.bands.count != 0 &&
+             (transform == transform_kind::automatic ? suits_multi : transform == transform_kind::multi))
+        parts.kind = source_kind::multi;
+}
+
+void arrange_windows(source_parts& parts, const option_set& options, const source_use& use) {
+    framing_part& sizes = parts.framing;
+    const std::string name = parts.kind == source_kind::cqt ? "transform=cqt" : "transform=multi";
+    if (!sizes.is_centred())
+        throw settings_error("the windows of " + name + " differ in length, and share a centre only with padding " +
+                             "and framing=default; set those, or transform=stft");
+    parts.max_window = option<double>(options, "max-window");
+    if (use.ends_together)
+        parts.common_end = sizes.window_size - framing(sizes).lead;
+    if (parts.kind != source_kind::cqt)
+        return;
+    if (parts.input.conditions_windows())
+        throw settings_error("detrend=mean and pre-emphasis act on one window for all bands, which " + name +
+                             " does not have; leave them out, or set tilt");
+    parts.covers_hops = use.skips_nothing && !use.has_phases;
+    // The bands have lengths of their own, so these sizes no longer decide anything.
+    if (!use.ends_together)
+        sizes.fft_size = sizes.window_size = framing_part{}.fft_size;
+}
 
 }  // namespace
 
-source_parts::source_parts(const option_set& options, const audio_format& format, const band_part& resolved_bands,
-                           bool with_phases)
-    : input(input_part::of(options, format, with_phases)), framing(framing_part::of(options)),
+source_parts::source_parts(const option_set& options, const audio_format& format, const std::optional<band_part>& asked,
+                           const source_use& use)
+    : input(input_part::of(options, format, use.has_phases)), framing(framing_part::of(options)),
       window(window_part::of_audio(options)), normalization(option<kfft::normalization>(options, "normalization")),
-      bands(resolved_bands) {}
+      bands(band_part::every_bin(format.rate)) {
+    if (!use.has_phases)
+        weighting = weighting_part::of(options);
+    if (use.skips_nothing && framing.hop_size > framing.window_size)
+        framing.hop_size = std::max<std::size_t>(1, framing.window_size / 2);
+    if (use.has_smooth_ends && framing.edges != padding::none) {
+        framing.edges = padding::zeros;
+        framing.repeats_edge = false;
+        framing.predicts = true;
+    }
+    if (asked)
+        choose_transform(*this, options, *asked, use);
+    if (kind != source_kind::stft)
+        arrange_windows(*this, options, use);
+}
 
 std::string source_parts::size_text() const {
-    return named("fft-size", framing.fft_size) + " with " + std::to_string(input.format.channels) + " channels";
+    const std::string windows =
+        kind == source_kind::cqt ? named("bands-per-octave", bands.per_octave) : named("fft-size", framing.fft_size);
+    return windows + (max_window != 0 ? " and " + named("max-window", max_window) : "") + " with " +
+           std::to_string(input.format.channels) + " channels";
 }
 
 double source_parts::full_scale_level() const {
@@ -39,16 +102,18 @@ double source_parts::full_scale_level() const {
     const double times_longer = static_cast<double>(framing.window_size) / static_cast<double>(length);
     model.sum *= times_longer;
     model.sum_of_squares *= times_longer;
-    const double peak = audio_gain(model, normalization, input).overall * model.sum / 2;
-    return peak > 0 ? 20 * std::log10(peak) : 0;
+    double peak = audio_gain(model, normalization, input).overall * model.sum / 2;
+    if (kind == source_kind::cqt && normalization == normalization::none)
+        peak = input.gain * std::sqrt(static_cast<double>(framing.window_size)) / 2;
+    return (peak > 0 ? 20 * std::log10(peak) : 0) + weighting.calibration;
 }
 
 source_layout layout_of(const source_parts& parts) {
-    return sources[static_cast<std::size_t>(parts.kind)].layout(parts);
+    return row_for(parts).layout(parts);
 }
 
 std::unique_ptr<audio_source> make_source(const source_parts& parts, checkpoint& progress) {
-    return sources[static_cast<std::size_t>(parts.kind)].make(parts, progress);
+    return row_for(parts).make(parts, progress);
 }
 
 }  // namespace kfft::detail

@@ -14,13 +14,27 @@
 
 namespace kfft::detail {
 
-enum class source_kind { stft, reassigned };
+enum class source_kind { stft, reassigned, multi, cqt };
+
+/// What a source's frames are wanted for. The defaults are those of numbers.
+struct source_use {
+    bool has_phases = false;
+    /// What transform=auto means where the scale leaves it open.
+    bool prefers_multi = false;
+    /// Whether windows of different lengths end together, so that the short ones need not wait for the long ones.
+    bool ends_together = false;
+    /// Whether every sample must count, even where a window is shorter than the hop.
+    bool skips_nothing = false;
+    /// Whether the padding must add no click at the ends.
+    bool has_smooth_ends = false;
+};
 
 /// All that decides a source's values. Equal parts give equal frames.
 struct KFFT_EXPORT source_parts {
-    /// `resolved_bands` is what the caller wants the spectrum in, which for a picture is not what the options say.
-    source_parts(const option_set& options, const audio_format& format, const band_part& resolved_bands,
-                 bool with_phases);
+    /// `asked` is what the caller wants the spectrum in, which for a picture is not what the options say. Without it,
+    /// the frames have every bin of the plain transform.
+    source_parts(const option_set& options, const audio_format& format, const std::optional<band_part>& asked,
+                 const source_use& use);
 
     source_kind kind = source_kind::stft;
     input_part input;
@@ -30,6 +44,15 @@ struct KFFT_EXPORT source_parts {
     band_part bands;
     /// What the cells of a reassigned spectrum fill.
     frequency_extent cells{};
+    weighting_part weighting{};
+
+    // These are for windows of several lengths, and otherwise 0.
+    /// Seconds.
+    double max_window = 0;
+    /// How many samples after a frame's centre its windows end; 0 centres them all.
+    std::size_t common_end = 0;
+    /// Whether a window that is short for the hop is read several times in each.
+    bool covers_hops = false;
 
     [[nodiscard]] unsigned rate() const { return input.format.rate; }
     /// Such as "fft-size (2048) with 2 channels".
@@ -71,6 +94,8 @@ struct source_layout {
     frame_timing timing{};
     /// The bytes that the source takes at most.
     double memory = 0;
+    /// In samples.
+    std::size_t longest_window = 0;
 
     /// The count of bins or bands in a frame, over all its channels.
     [[nodiscard]] std::size_t cell_count() const { return channels * frequencies.size(); }
@@ -108,5 +133,11 @@ public:
 [[nodiscard]] std::unique_ptr<audio_source> make_stft_source(const source_parts& parts, checkpoint& progress);
 [[nodiscard]] source_layout reassigned_layout(const source_parts& parts);
 [[nodiscard]] std::unique_ptr<audio_source> make_reassigned_source(const source_parts& parts, checkpoint& progress);
+[[nodiscard]] source_layout multi_layout(const source_parts& parts);
+[[nodiscard]] std::unique_ptr<audio_source> make_multi_source(const source_parts& parts, checkpoint& progress);
+[[nodiscard]] source_layout cqt_layout(const source_parts& parts);
+[[nodiscard]] std::unique_ptr<audio_source> make_cqt_source(const source_parts& parts, checkpoint& progress);
+[[nodiscard]] source_layout chroma_layout(const source_parts& parts);
+[[nodiscard]] std::unique_ptr<audio_source> make_chroma_source(const source_parts& parts, checkpoint& progress);
 
 }  // namespace kfft::detail

@@ -127,7 +127,8 @@ source_layout stft_layout(const source_parts& parts) {
                          .extent = parts.bands.extent(),
                          .is_stepped = parts.bands.count != 0,
                          .timing = windows,
-                         .memory = held * sizeof(float) + size * transform_bytes};
+                         .memory = held * sizeof(float) + size * transform_bytes,
+                         .longest_window = parts.framing.window_size};
     if (!layout.is_stepped) {
         const double bin_width = parts.rate() / size;
         const double first = std::round(layout.frequencies.front() / bin_width);

@@ -22,7 +22,9 @@ constexpr double htk_factor = 1127;
 
 double frequency_scale::position_of(double hz) const {
     switch (kind) {
+    case freq_scale::octave:
     case freq_scale::log: return std::log2(hz);
+    case freq_scale::chroma:
     case freq_scale::note: return 12 * (std::log2(hz) - std::log2(concert_pitch));
     case freq_scale::mel:
         if (style != mel_style::slaney)
@@ -35,7 +37,9 @@ double frequency_scale::position_of(double hz) const {
 
 double frequency_scale::hz_at(double position) const {
     switch (kind) {
+    case freq_scale::octave:
     case freq_scale::log: return std::exp2(position);
+    case freq_scale::chroma:
     case freq_scale::note: return concert_pitch * std::exp2(position / 12);
     case freq_scale::mel:
         if (style != mel_style::slaney)

@@ -6,8 +6,62 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <span>
+#include <utility>
 
 namespace kfft::detail {
+namespace {
+
+/// The frequencies from which and up to which a scale runs unless they are set.
+std::pair<double, double> natural_ends(freq_scale scale) {
+    switch (scale) {
+    case freq_scale::log: return {20, limits::frequency};
+    case freq_scale::octave: return {20, 20000};
+    case freq_scale::note: return {27.5, 4186.01};
+    case freq_scale::chroma: return {32.7, 3951};
+    case freq_scale::linear:
+    case freq_scale::mel: break;
+    }
+    return {0, limits::frequency};
+}
+
+/// IEC 61260's octave is a factor of 10^0.3, and an even count of bands has an edge at 1 kHz in place of a centre.
+double octave_centre(double number, unsigned per_octave) {
+    return 1000 * std::pow(10.0, 0.3 * (number + (per_octave % 2 == 0 ? 0.5 : 0)) / per_octave);
+}
+
+/// An end may be a nominal frequency, which lies up to 1% beside its band's centre.
+constexpr double nominal_slack = 1.01;
+
+double first_octave_band(const band_part& bands) {
+    double number = -12.0 * bands.per_octave;
+    while (octave_centre(number, bands.per_octave) < bands.min_freq / nominal_slack)
+        ++number;
+    return number;
+}
+
+std::size_t count_octave_bands(const band_part& bands, unsigned rate) {
+    const double first = first_octave_band(bands);
+    const double highest = std::min(bands.max_freq * nominal_slack, rate / 2.0);
+    std::size_t count = 0;
+    while (octave_centre(first + static_cast<double>(count), bands.per_octave) <= highest)
+        ++count;
+    return count;
+}
+
+std::size_t count_notes(const band_part& bands, unsigned rate) {
+    const auto note_at = [&](double hz) { return std::round(bands.scale.position_of(hz)); };
+    const double first = note_at(bands.min_freq);
+    const double per_octave = bands.is_constant_q ? bands.per_octave : 12;
+    auto count = static_cast<std::size_t>((note_at(bands.max_freq) - first) * per_octave / 12) + 1;
+    // A constant-Q band's main lobe must lie under half the rate.
+    while (bands.is_constant_q && count > 0 &&
+           bands.scale.hz_at(first + double(count - 1) * 12 / per_octave) * (1 + 2 / bands.quality()) > rate / 2.0)
+        --count;
+    return count;
+}
+
+}  // namespace
 
 input_part input_part::of(const option_set& options, const audio_format& format, bool with_phases) {
     if (format.rate < 1 || format.rate > 2 * limits::frequency)
@@ -61,11 +115,22 @@ framing_part framing_part::of(const option_set& options) {
 }
 
 band_part band_part::asked_by(const option_set& options) {
-    return {.scale = {option<freq_scale>(options, "freq-scale"), option<mel_style>(options, "mel-style")},
-            .count = option<std::size_t>(options, "bands"),
-            .min_freq = option<double>(options, "min-freq"),
-            .max_freq = option<double>(options, "max-freq"),
-            .norm = option<mel_norm>(options, "mel-norm")};
+    band_part part{.scale = {option<freq_scale>(options, "freq-scale"), option<mel_style>(options, "mel-style")},
+                   .count = option<std::size_t>(options, "bands"),
+                   .min_freq = option<double>(options, "min-freq"),
+                   .max_freq = option<double>(options, "max-freq"),
+                   .norm = option<mel_norm>(options, "mel-norm"),
+                   .per_octave = option<unsigned>(options, "bands-per-octave")};
+    const auto transform = option<transform_kind>(options, "transform");
+    freq_scale& scale = part.scale.kind;
+    part.is_constant_q =
+        transform == transform_kind::cqt || (transform == transform_kind::automatic && scale == freq_scale::chroma);
+    if (part.is_constant_q && scale == freq_scale::linear)
+        scale = freq_scale::note;
+    if (part.is_constant_q && scale != freq_scale::note && scale != freq_scale::chroma)
+        throw settings_error("transform=cqt has bands of its own, which are not those of freq-scale=" +
+                             options.text("freq-scale") + "; set freq-scale=note, or transform=multi");
+    return part;
 }
 
 band_part band_part::resolved(unsigned rate) const {
@@ -74,38 +139,87 @@ band_part band_part::resolved(unsigned rate) const {
         part.scale.style = mel_style::slaney;
         part.norm = mel_norm::none;
     }
-    const bool is_note = scale.kind == freq_scale::note;
+    if (scale.kind == freq_scale::octave)
+        part.per_octave = per_octave != 0 ? per_octave : 3;
+    else if (is_constant_q)
+        part.per_octave = per_octave != 0 && scale.kind == freq_scale::note ? per_octave : 12;
+    else
+        part.per_octave = 0;
     if (min_freq == 0)
-        part.min_freq = is_note ? 27.5 : scale.kind == freq_scale::log ? 20 : 0;
+        part.min_freq = natural_ends(scale.kind).first;
     if (max_freq == 0)
-        part.max_freq = is_note ? 4186.01 : limits::frequency;
+        part.max_freq = natural_ends(scale.kind).second;
     part.max_freq = std::min(part.max_freq, rate / 2.0);
 
     const bool has_bands = count != 0 || scale.kind != freq_scale::linear;
-    const bool needs_width = has_bands && !is_note;
+    const bool has_own_count = scale.kind == freq_scale::note || is_always_banded();
+    const bool needs_width = has_bands && !has_own_count;
     if (part.min_freq > part.max_freq || (needs_width && part.max_freq - part.min_freq < 1e-3))
         throw settings_error(named("min-freq", part.min_freq) + " is not below " + named("max-freq", part.max_freq) +
                              ", which is at most half the sample rate; lower min-freq");
 
-    if (is_note) {
-        const auto note_at = [&](double hz) { return std::round(scale.position_of(hz)); };
-        part.count = static_cast<std::size_t>(note_at(part.max_freq) - note_at(part.min_freq)) + 1;
-    } else if (has_bands && count == 0) {
+    if (has_own_count)
+        part.count = scale.kind == freq_scale::octave ? count_octave_bands(part, rate) : count_notes(part, rate);
+    else if (has_bands && count == 0)
         part.count = 128;
-    }
+    if (has_own_count && part.count == 0)
+        throw settings_error("no band lies between " + named("min-freq", part.min_freq) + " and " +
+                             named("max-freq", part.max_freq) + " and under half the sample rate; lower min-freq");
+    if (part.count > limits::bands)
+        throw settings_error(named("min-freq", part.min_freq) + " gives too many bands; raise it");
     return part;
+}
+
+double band_part::quality() const {
+    const double ratio = std::exp2(2.0 / per_octave);
+    return (ratio + 1) / (ratio - 1);
+}
+
+band_spacing band_part::spacing() const {
+    const double low = scale.position_of(min_freq);
+    if (scale.kind == freq_scale::octave) {
+        const double pitch = 0.3 * std::log2(10.0) / per_octave;
+        return {scale.position_of(octave_centre(first_octave_band(*this), per_octave)) - pitch / 2, pitch, pitch / 2};
+    }
+    if (scale.kind == freq_scale::note || scale.kind == freq_scale::chroma) {
+        const double pitch = is_constant_q ? 12.0 / per_octave : 1;
+        return {std::round(low) - pitch / 2, pitch, pitch / 2};
+    }
+    // Mel triangles reach to their neighbours' centres; other bands only touch.
+    const bool is_mel = scale.kind == freq_scale::mel;
+    const double pitch = (scale.position_of(max_freq) - low) / static_cast<double>(count + is_mel);
+    return {low, pitch, is_mel ? pitch : pitch / 2};
 }
 
 frequency_extent band_part::extent() const {
     const double low = scale.position_of(min_freq);
     const double high = scale.position_of(max_freq);
-    if (scale.kind == freq_scale::note)
-        return {scale, scale.hz_at(std::round(low) - 0.5), scale.hz_at(std::round(high) + 0.5)};
+    // The pitch classes stand in the octave from C4, which is nine semitones under A4.
+    if (scale.kind == freq_scale::chroma)
+        return {scale, scale.hz_at(-9.5), scale.hz_at(2.5)};
+    if (scale.kind == freq_scale::note || scale.kind == freq_scale::octave)
+        return {scale, scale.hz_at(spacing().low_edge(0)), scale.hz_at(spacing().low_edge(count))};
     if (scale.kind != freq_scale::mel)
         return {scale, min_freq, max_freq};
     // The triangles overlap, so each counts up to where it meets its neighbour.
     const double half_pitch = (high - low) / static_cast<double>(count + 1) / 2;
     return {scale, scale.hz_at(low + half_pitch), scale.hz_at(high - half_pitch)};
+}
+
+weighting_part weighting_part::of(const option_set& options) {
+    return {option<weighting_curve>(options, "weighting"), option<double>(options, "tilt"),
+            option<double>(options, "calibration")};
+}
+
+double weighting_part::power_gain(double hertz) const {
+    const auto curve_at = [&](double hz) {
+        double gain = std::pow(1 + std::pow(hz / 12194.217, 2), -2);
+        for (const double corner : std::span(weighting_corners).first(curve == weighting_curve::a ? 4 : 2))
+            gain /= 1 + std::pow(corner / hz, 2);
+        return gain;
+    };
+    const double shape = curve == weighting_curve::none ? 1 : curve_at(hertz) / curve_at(1000);
+    return std::min(shape * std::pow(10.0, (tilt * std::log2(hertz / 1000) + calibration) / 10), 1e30);
 }
 
 scale_part scale_part::of(const option_set& options, bool takes_magnitudes) {

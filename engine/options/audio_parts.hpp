@@ -6,9 +6,13 @@
 
 #include <kfft/media.hpp>
 
+#include <array>
 #include <optional>
 
 namespace kfft::detail {
+
+enum class transform_kind { automatic, stft, multi, cqt };
+enum class weighting_curve { none, a, c };
 
 /// What becomes of the samples before the window is applied.
 struct KFFT_EXPORT input_part {
@@ -28,6 +32,7 @@ struct KFFT_EXPORT input_part {
     /// How many channels are transformed, and how many a frame then has.
     [[nodiscard]] unsigned transformed() const { return channels == channel_mode::downmix ? 1 : format.channels; }
     [[nodiscard]] unsigned kept() const { return channels == channel_mode::separate ? format.channels : 1; }
+    [[nodiscard]] bool conditions_windows() const { return removes_mean || (pre_emphasis != 0 && !emphasises_stream); }
     friend bool operator==(const input_part&, const input_part&) = default;
 };
 
@@ -45,9 +50,25 @@ struct KFFT_EXPORT framing_part {
     bool repeats_edge = false;
     /// `librosa` only without padding, and `kaldi` and `hifigan` only with it.
     frame_rule rule = frame_rule::standard;
+    /// Whether the padding is the sound as it would have gone on, in place of zeros.
+    bool predicts = false;
+    /// How many of a padded window's samples lie before the frame's centre; 0 is as many as lie behind it.
+    std::size_t lead = 0;
 
     [[nodiscard]] static framing_part of(const option_set& options);
+    /// Whether window k is centred on sample k × hop_size.
+    [[nodiscard]] bool is_centred() const { return edges != padding::none && rule == frame_rule::standard; }
     friend bool operator==(const framing_part&, const framing_part&) = default;
+};
+
+/// In a frequency_scale's positions.
+struct band_spacing {
+    double start;
+    double pitch;
+    /// From a band's edge to its centre.
+    double reach;
+
+    [[nodiscard]] double low_edge(std::size_t index) const { return start + static_cast<double>(index) * pitch; }
 };
 
 /// Which bins are kept, or which bands they are summed into.
@@ -60,6 +81,11 @@ struct KFFT_EXPORT band_part {
     mel_norm norm = mel_norm::none;
     /// With this, a source gives sums of √(power + root_guard) in place of power. Only numbers ask for that.
     std::optional<double> root_guard{};
+    /// Whether they are the bands of the constant-Q transform. For chroma, all of this describes the notes before they
+    /// are folded.
+    bool is_constant_q = false;
+    /// Of octave and constant-Q bands.
+    unsigned per_octave = 0;
 
     /// What the options ask for, with 0 for each value that is automatic.
     [[nodiscard]] static band_part asked_by(const option_set& options);
@@ -68,7 +94,33 @@ struct KFFT_EXPORT band_part {
     [[nodiscard]] band_part resolved(unsigned rate) const;
     /// The frequencies that resolved bands fill, from edge to edge.
     [[nodiscard]] frequency_extent extent() const;
+    /// Where resolved bands lie along their scale.
+    [[nodiscard]] band_spacing spacing() const;
+    /// The cycles in a constant-Q band's window, as librosa counts them.
+    [[nodiscard]] double quality() const;
+    /// Whether the scale or the transform decides the bands, so that a picture cannot show bins instead.
+    [[nodiscard]] bool is_always_banded() const {
+        return is_constant_q || scale.kind == freq_scale::octave || scale.kind == freq_scale::chroma;
+    }
     friend bool operator==(const band_part&, const band_part&) = default;
+};
+
+/// The corners of IEC 61672's high-pass sections in Hz. The C curve has the first two.
+inline constexpr std::array weighting_corners{20.598997, 20.598997, 107.65265, 737.86223};
+/// Weighted power is held below this, so that sums of it stay finite.
+inline constexpr float highest_power = 1e35F;
+
+/// The factors on power, by frequency.
+struct weighting_part {
+    weighting_curve curve = weighting_curve::none;
+    /// Both in dB, the tilt for each octave.
+    double tilt = 0;
+    double calibration = 0;
+
+    [[nodiscard]] static weighting_part of(const option_set& options);
+    [[nodiscard]] bool is_flat() const { return *this == weighting_part{}; }
+    [[nodiscard]] double power_gain(double hertz) const;
+    friend bool operator==(const weighting_part&, const weighting_part&) = default;
 };
 
 /// The unit of the values.

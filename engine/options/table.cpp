@@ -98,24 +98,54 @@ std::vector<option_row> make_table() {
                 {"separate", "A spectrum per channel"},
                 {"downmix", "The spectrum of the mean of the samples"}}),
         "How channels are combined. Opposite phases cancel in a downmix, but not in an average.");
+    row("transform", "Transform", audio,
+        choice({{"auto", "What suits the scale and the view"},
+                {"stft", "One window size for all frequencies"},
+                {"multi", "Each band from a window long enough to resolve it"},
+                {"cqt", "Constant-Q on the note scale"}}),
+        "How the spectrum is computed. The automatic choice is multi for octave bands and for bars with no fft-size, "
+        "window-size or preset set, cqt for chroma, and otherwise stft.",
+        in_caps);
+    row("max-window", "Longest window", audio, number(1, 0.001, 60),
+        "The longest window of multi and cqt, in seconds. A shorter one lowers the latency and blurs the bass.",
+        in_caps);
     row("freq-scale", "Frequency scale", audio,
-        choice({{"linear", "Linear"}, {"log", "Logarithmic"}, {"mel", "Mel"}, {"note", "One band per semitone"}}),
+        choice({{"linear", "Linear"},
+                {"log", "Logarithmic"},
+                {"mel", "Mel"},
+                {"note", "One band per semitone"},
+                {"octave", "The bands of IEC 61260"},
+                {"chroma", "Twelve pitch classes from C"}}),
         "The spacing of the bands, and of a picture's frequency axis. Bars use log unless this is set.");
     row("bands", "Bands", audio, count(0, 0, limits::bands),
         "How many bands the bins are summed into. With 0, numbers have every bin on the linear scale and 128 bands "
         "on log and mel, and a picture has what fits.",
         refused_late);
+    row("bands-per-octave", "Bands per octave", audio, count(0, 0, 192),
+        "The bands in each octave of freq-scale=octave and of transform=cqt; 0 is 3 and 12.", in_caps);
     row("min-freq", "Lowest frequency", audio, number(0, 0, limits::frequency),
-        "The lowest frequency in Hz; 0 is 20 Hz for log, A0 for note, and otherwise 0 Hz.", animated);
+        "The lowest frequency in Hz; 0 is 20 Hz for log and octave, A0 for note, C1 for chroma, and otherwise 0 Hz.",
+        animated);
     row("max-freq", "Highest frequency", audio, number(0, 0, limits::frequency),
-        "The highest frequency in Hz, which is clamped to half the sample rate; 0 is C8 for note, and otherwise half "
-        "the rate.",
+        "The highest frequency in Hz, which is clamped to half the sample rate; 0 is 20 kHz for octave, C8 for note, "
+        "B7 for chroma, and otherwise half the rate.",
         animated);
     row("mel-style", "Mel style", audio,
         choice({{"slaney", "Slaney's scale"},
                 {"htk", "HTK's scale, triangles straight in hertz"},
                 {"kaldi", "HTK's scale, triangles straight in mels"}}),
         "Which mel scale is used, and the shape of its triangles.", in_caps);
+    row("input-gain", "Input gain", audio, number(1, 1 / limits::input_gain, limits::input_gain),
+        "A factor on the samples, whose full scale is 1.", in_caps | undone);
+    row("weighting", "Weighting", audio,
+        choice({{"none", "No weighting"}, {"a", "The A curve of IEC 61672"}, {"c", "The C curve of IEC 61672"}}),
+        "The curve by which levels are weighted. Phase and complex values ignore it, as they do tilt and calibration.",
+        in_caps);
+    row("tilt", "Tilt", audio, number(0, -12, 12),
+        "A slope in dB per octave about 1 kHz. With 3, pink noise is level in a spectrum of bins.", in_caps);
+    row("calibration", "Calibration", audio, number(0, 0, 200),
+        "The dB SPL that a full-scale sine stands for. It is added to the levels, which are then labelled dB SPL.",
+        in_caps);
 
     row("preset", "Preset", features, choice_of(presets()),
         "Supplies the values of a model's front end for the options that are not set.");
@@ -142,8 +172,6 @@ std::vector<option_row> make_table() {
         "The sample rate that the audio must have, and that an element asks upstream for; 0 is any.");
     row("input-channel", "Input channel", features, count(0, 0, limits::channels),
         "The one channel to analyse, counted from 1, whatever channel-mode says; 0 is all of them.", in_caps);
-    row("input-gain", "Input gain", features, number(1, 1 / limits::input_gain, limits::input_gain),
-        "A factor on the samples, whose full scale is 1.", in_caps | undone);
     row("pre-emphasis", "Pre-emphasis", features, number(0, 0, 1), "The factor a of the filter y[n] = x[n] − a·x[n−1].",
         in_caps | undone);
     row("pre-emphasis-span", "Span of pre-emphasis", features,
@@ -263,7 +291,8 @@ std::vector<option_row> make_table() {
     row("backend", "Backend", backend, choice_of(backends()), "Where the transforms run.");
     row("device", "Device", backend, text(), "A part of the name of the OpenCL or CUDA device to use.");
     row("n-threads", "Threads", backend, count(1, 0, limits::threads),
-        "CPU threads for video frames and very long transforms; 0 is all cores. The results do not depend on it.");
+        "CPU threads for video frames, whole clips and very long transforms; 0 is all cores. The results do not depend "
+        "on it.");
     return rows;
 }
 

@@ -13,13 +13,20 @@ namespace {
 class meter_messages final : public audio_stage {
 public:
     meter_messages(const stage_setup& setup, outlet& out)
-        : audio_stage(setup, out), meter_(setup.options, format_of(runs_.info())),
-          frequencies_(bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()))) {
+        : audio_stage(setup, out), meter_(setup.options, format_of(runs_.info())), frequencies_(frequency_bytes()) {
         meter_.stop_when(out.interruption());
     }
 
     bool adapt(const stage_setup& setup) override {
-        return has_same_input(setup) && meter_.adapt(setup.options, format_of(runs_.info()));
+        const GstAudioInfo info = audio_info_of(setup.input);
+        if (has_same_input(setup) && meter_.adapt(setup.options, format_of(info)))
+            return true;
+        // A new stage would lose the leq.
+        drain();
+        meter_.reconfigure(setup.options, format_of(info));
+        runs_.set_format(info);
+        frequencies_ = frequency_bytes();
+        return true;
     }
 
     void flush() override {
@@ -34,6 +41,10 @@ public:
     [[nodiscard]] std::optional<std::string> take_warning() override { return meter_.take_warning(); }
 
 private:
+    [[nodiscard]] bytes_ptr frequency_bytes() const {
+        return bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()));
+    }
+
     void take(audio_block block) override;
     void end_run() override;
     void post_readings();
@@ -49,7 +60,7 @@ void meter_messages::take(audio_block block) {
 void meter_messages::end_run() {
     meter_.finish();
     post_readings();
-    meter_.reset();
+    meter_.resume();
 }
 
 void meter_messages::post_readings() {
@@ -71,6 +82,8 @@ void meter_messages::post_readings() {
         set("bands", G_TYPE_INT, int(meter_.frequencies().size()));
         set("levels", G_TYPE_BYTES, levels.get());
         set("frequencies", G_TYPE_BYTES, frequencies_.get());
+        set("level", G_TYPE_DOUBLE, meter_.level());
+        set("leq", G_TYPE_DOUBLE, meter_.leq());
         set("peak-frequency", G_TYPE_DOUBLE, meter_.peak_frequency());
         set("peak-level", G_TYPE_DOUBLE, meter_.peak_level());
         set("centroid", G_TYPE_DOUBLE, meter_.centroid());

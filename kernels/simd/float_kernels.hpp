@@ -20,6 +20,11 @@ struct pixel_run {
     float weight;
 };
 
+/// The floats in the widest vector of any build.
+inline constexpr std::size_t widest_floats = 16;
+/// The taps on one side of a half-band filter that are not 0.
+inline constexpr std::size_t half_band_taps = 10;
+
 /// Loops over floats. Output may be the input itself.
 struct float_kernels {
     const frame_kernels* frames;
@@ -42,6 +47,12 @@ struct float_kernels {
     float (*mean_of)(const float* values, std::size_t count);
     void (*pre_emphasise)(const float* in, std::size_t count, float before, float origin, float factor, float* out);
     void (*mix_rows)(const float* factors, std::size_t count, const float* rows, std::size_t width, float* out);
+    /// Filters and keeps every second sample: output j is centred on in[2 j + 2 half_band_taps - 1], whose tap is 1/2.
+    /// It may spoil widest_floats values past the output. Each value has the same bits whatever the count is.
+    void (*halve_rate)(const float* in, std::size_t count, const float* odd_taps, float* out);
+    /// The sums of the samples times `count` real parts, and times the imaginary parts that follow those. The count is
+    /// a multiple of widest_floats.
+    void (*correlate)(const float* samples, const float* tone, std::size_t count, float* sums);
 };
 
 }  // namespace kfft::simd

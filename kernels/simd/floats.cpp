@@ -236,6 +236,52 @@ void mix_rows(const float* factors, size_t count, const float* rows, size_t widt
     }
 }
 
+void halve_rate(const float* __restrict in, size_t count, const float* odd_taps, float* __restrict out) {
+    constexpr size_t piece = 512;
+    constexpr size_t overlap = 2 * half_band_taps - 1;
+    float sides[piece + overlap + widest_floats];
+    float centres[piece + widest_floats];
+    for (; count != 0; in += 2 * piece, out += piece) {
+        const size_t length = count < piece ? count : piece;
+        count -= length;
+        for (size_t i = 0; i < length + overlap; ++i)
+            sides[i] = in[2 * i];
+        for (size_t i = 0; i < length; ++i)
+            centres[i] = in[2 * i + overlap];
+        store(sides + length + overlap, vec<float>{});
+        store(centres + length, vec<float>{});
+        for (size_t i = 0; i < length; i += lanes<float>) {
+            const float* middle = sides + i + half_band_taps;
+            vec<float> sums[2]{load(centres + i) * 0.5F, {}};
+            unroll<half_band_taps>([&](auto tap) KFFT_LAMBDA {
+                sums[tap % 2] += (load(middle - 1 - tap) + load(middle + tap)) * odd_taps[tap];
+            });
+            store(out + i, sums[0] + sums[1]);
+        }
+    }
+}
+
+void correlate(const float* samples, const float* tone, size_t count, float* sums) {
+    vec<float> real{};
+    vec<float> imaginary{};
+    for (size_t i = 0; i < count; i += lanes<float>) {
+        const vec<float> values = load(samples + i);
+        real += values * load(tone + i);
+        imaginary += values * load(tone + count + i);
+    }
+#if KFFT_VECTOR_BYTES == 0
+    sums[0] = real;
+    sums[1] = imaginary;
+#else
+    constexpr size_t width = lanes<float>;
+    for (size_t left = width; left > 1; left /= 2)
+        real = imaginary = shuffle<unzip_lane<width, width, 1, 0>>(real, imaginary) +
+                           shuffle<unzip_lane<width, width, 1, 1>>(real, imaginary);
+    sums[0] = real[0];
+    sums[1] = real[1];
+#endif
+}
+
 }  // namespace
 
 extern constinit const float_kernels floats{.frames = &frames,
@@ -251,6 +297,8 @@ extern constinit const float_kernels floats{.frames = &frames,
                                             .raise_to = raise_to,
                                             .mean_of = mean_of,
                                             .pre_emphasise = pre_emphasise,
-                                            .mix_rows = mix_rows};
+                                            .mix_rows = mix_rows,
+                                            .halve_rate = halve_rate,
+                                            .correlate = correlate};
 
 }  // namespace kfft::simd::KFFT_TARGET

@@ -3,6 +3,7 @@ audio_tests = executable('audio-tests',
   'clip_test.cpp',
   'features_test.cpp',
   'parts_test.cpp',
+  'transforms_test.cpp',
   dependencies: test_dep,
   override_options: test_options,
 )

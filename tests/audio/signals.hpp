@@ -20,6 +20,18 @@ inline floats noise(std::size_t size, unsigned seed = 1) {
     return samples;
 }
 
+/// Power falls by 3 dB an octave, exactly, with random phases. `highest` is a cliff in cycles per sample.
+inline floats pink_noise(std::size_t size, double highest = 0.5) {
+    std::mt19937 random(5);
+    auto plan = engine<std::complex<double>>().make_real_plan(size);
+    std::vector<std::complex<double>> bins(plan.bin_count());
+    for (std::size_t bin = 1; double(bin) < highest * double(size); ++bin)
+        bins[bin] = std::polar(0.02 * double(size) / std::sqrt(double(bin)), double(random() % 62832) / 10000);
+    std::vector<double> samples(size);
+    plan.inverse(bins, samples);
+    return {samples.begin(), samples.end()};
+}
+
 inline floats cosine(double hertz, std::size_t length, double amplitude = 1, unsigned rate = 48000) {
     floats samples(length);
     for (std::size_t i = 0; i < length; ++i)

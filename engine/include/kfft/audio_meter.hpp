@@ -25,14 +25,19 @@ public:
     /// Both as audio_packer's.
     [[nodiscard]] bool adapt(const option_set& options, const audio_format& format);
     void stop_when(std::function<bool()> is_unwanted);
+    /// Starts another run of the stream under any options. leq() goes on, unless the weighting or the gain changes. If
+    /// it throws, nothing has changed.
+    void reconfigure(const option_set& options, const audio_format& format);
 
     /// Takes as much of the block as there is room for and returns that length. Call next() until it returns false,
     /// then push the rest.
     [[nodiscard]] std::size_t push(const audio_block& block);
-    /// Makes the last part of an interval count as one. Call reset() before pushing again.
+    /// Makes the last part of an interval count as one. Call resume() or reset() before pushing again.
     void finish();
     /// Moves to the next reading, or returns false when more samples are needed.
     [[nodiscard]] bool next();
+    /// Starts another run of the same stream, whose samples count from 0. Only leq() goes on.
+    void resume();
     /// Forgets the stream, ready for another.
     void reset();
 
@@ -42,6 +47,10 @@ public:
     [[nodiscard]] std::uint64_t end() const;
     /// Channels × frequencies values, in `unit`.
     [[nodiscard]] std::span<const float> levels() const;
+    /// The level of all frequencies together in dB, with `weighting` and `calibration`, as the mean over the channels.
+    [[nodiscard]] double level() const;
+    /// The same for the whole stream up to the end of this reading.
+    [[nodiscard]] double leq() const;
     /// The strongest tone, found between the bins, in Hz and in `unit`.
     [[nodiscard]] double peak_frequency() const;
     [[nodiscard]] double peak_level() const;

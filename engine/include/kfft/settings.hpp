@@ -12,7 +12,7 @@ enum class channel_mode { average, separate, downmix };
 enum class detrend { automatic, none, mean };
 enum class normalization { amplitude, density, none };
 enum class unit { db, magnitude, power, phase, complex };
-enum class freq_scale { linear, log, mel, note };
+enum class freq_scale { linear, log, mel, note, octave, chroma };
 enum class mel_style { slaney, htk, kaldi };
 enum class mel_norm { none, area };
 enum class log_kind { db, log10, ln };

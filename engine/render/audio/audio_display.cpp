@@ -64,7 +64,7 @@ struct audio_display::state {
             row_of(detail::option<view_kind>(next.options, "view")).keeps_everything && end() > 0;
         if (keeps_earlier)
             next_rates = {std::min(rates.lowest, next.input.rate), std::max(rates.highest, next.input.rate)};
-        auto next_plan = std::make_unique<display_plan>(next.options, next.input, next.output.width, next_rates);
+        auto next_plan = std::make_unique<display_plan>(next.options, next.input, next.output, next_rates);
         detail::require_memory(memory_of(*next_plan, next.output),
                                size_text(next.output) + " with " +
                                    (next_plan->picture.reassign ? "reassign and " : "") +

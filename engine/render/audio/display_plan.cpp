@@ -33,16 +33,24 @@ picture_settings checked_picture(const option_set& options) {
     return picture;
 }
 
-/// Not yet resolved. A count of 0 stands for bins, which are drawn along the scale.
-band_part bands_shown(const option_set& options, const picture_settings& picture, std::size_t width) {
+band_part bands_shown(const option_set& options, const picture_settings& picture, const picture_format& output,
+                      unsigned panels) {
     const view_row& view = row_of(picture.view);
     band_part bands = band_part::asked_by(options);
-    if (!picture.freq_scale_chosen)
+    if (!picture.freq_scale_chosen && !bands.is_constant_q)
         bands.scale.kind = view.scale;
-    if (asks_for_phase(options))
+    if (asks_for_phase(options) && options.text("transform") != "cqt") {
+        // A phase belongs to a bin, which is drawn along the nearest scale that has no bands of its own.
+        if (bands.is_always_banded())
+            bands.scale.kind = bands.scale.kind == freq_scale::octave ? freq_scale::log : freq_scale::note;
+        bands.is_constant_q = false;
         bands.count = 0;
-    if (bands.count == 0 && view.bands_for != nullptr)
-        bands.count = view.bands_for(width);
+    } else if (bands.count == 0 && view.bands_for != nullptr) {
+        bands.count = view.bands_for(output.width);
+    } else if (bands.count == 0 && (bands.is_always_banded() ||
+                                    (options.text("transform") == "multi" && bands.scale.kind != freq_scale::linear))) {
+        bands.count = view.has_time_axis ? std::max<std::size_t>(1, output.height / panels) : output.width;
+    }
     return bands;
 }
 
@@ -59,15 +67,29 @@ detail::frequency_extent extent_shown(band_part bands, unsigned rate) {
 detail::spectra_parts spectra_for(const option_set& options, const audio_format& input, const picture_settings& picture,
                                   const band_part& shown, unsigned highest_rate) {
     const bool phase = asks_for_phase(options);
-    detail::source_parts source(options, input, band_part::every_bin(input.rate), phase);
-    if (shown.count != 0)
-        source.bands = shown.resolved(input.rate);
+    const view_row& view = row_of(picture.view);
+    const bool is_sized =
+        options.is_set("fft-size") || options.is_set("window-size") || options.text("preset") != "none";
+    detail::source_parts source(options, input, shown.count != 0 ? std::optional(shown) : std::nullopt,
+                                {.has_phases = phase,
+                                 .prefers_multi = view.bands_for != nullptr && !is_sized,
+                                 .ends_together = !view.has_time_axis && !view.keeps_everything,
+                                 .skips_nothing = true,
+                                 .has_smooth_ends = true});
+    if (picture.reassign && (source.kind != detail::source_kind::stft || shown.scale.kind == freq_scale::chroma))
+        throw detail::settings_error("reassign needs one window size and a frequency axis; set transform=stft and a "
+                                     "scale other than chroma, or reassign=false");
     if (picture.reassign) {
         source.kind = detail::source_kind::reassigned;
         source.cells = extent_shown(shown, shown.count != 0 ? input.rate : highest_rate);
     }
-    if (!phase)
-        return {options, source, {unit::power}};
+    if (!phase) {
+        detail::spectra_parts parts(options, source, {unit::power});
+        // Smoothing would only shift power out of a mean.
+        if (view.keeps_everything && !view.has_time_axis)
+            parts.smoothing = 0;
+        return parts;
+    }
     // Every bin has a phase, however weak it is, and those of leakage and rounding would bury the ones that matter.
     return {options, source, {.unit = unit::phase, .gate = {{std::pow(10.0, picture.min_db / 10), phase_bias}}}};
 }
@@ -84,13 +106,56 @@ std::string channels_text(const detail::input_part& input) {
     return count + (input.channels == channel_mode::average ? ", averaged" : ", downmixed");
 }
 
+std::string signed_text(double value) {
+    return std::string(value > 0 ? "+" : "").append(number_text(value, 1));
+}
+
+std::string transform_text(const detail::spectra_parts& spectra) {
+    const detail::source_parts& source = spectra.source;
+    if (source.kind == detail::source_kind::cqt)
+        return "constant-Q, " + window_text(source.window);
+    const std::size_t longest = spectra.layout.longest_window;
+    return window_text(source.window) + " " + std::to_string(source.framing.window_size) +
+           (longest > source.framing.window_size ? " to " + std::to_string(longest) : "");
+}
+
+std::string bands_text(const band_part& bands) {
+    if (bands.scale.kind == freq_scale::chroma)
+        return "pitch classes";
+    if (bands.per_octave != 0)
+        return bands.per_octave == 1
+                   ? "octave bands"
+                   : std::string("1/").append(std::to_string(bands.per_octave)).append("-octave bands");
+    return std::to_string(bands.count) + (bands.count == 1 ? " band" : " bands");
+}
+
+std::string level_unit_of(const detail::source_parts& source) {
+    if (source.normalization == normalization::none)
+        return "dB";
+    const bool is_density = source.normalization == normalization::density;
+    if (source.weighting.calibration != 0)
+        return is_density ? "dB SPL/Hz" : "dB SPL";
+    // With a gain, 0 dB is no longer full scale.
+    return is_density ? "dB/Hz" : source.input.gain == 1 ? "dBFS" : "dB";
+}
+
+bool keeps_apart(const option_set& options) {
+    const auto mode = option<channel_mode>(options, "channel-mode");
+    return mode == channel_mode::separate || (mode == channel_mode::average && asks_for_phase(options));
+}
+
 std::vector<std::string> caption_for(const detail::spectra_parts& spectra, rate_range rates) {
     const detail::source_parts& source = spectra.source;
     const std::string from = rates.lowest < rates.highest ? frequency_text(rates.lowest) + " to " : "";
-    std::vector facts{from + frequency_text(rates.highest), channels_text(source.input),
-                      window_text(source.window) + " " + std::to_string(source.framing.window_size)};
-    if (const std::size_t bands = source.bands.count; bands != 0)
-        facts.push_back(std::to_string(bands) + (bands == 1 ? " band" : " bands"));
+    std::vector facts{from + frequency_text(rates.highest), channels_text(source.input), transform_text(spectra)};
+    if (source.weighting.curve != detail::weighting_curve::none)
+        facts.emplace_back(source.weighting.curve == detail::weighting_curve::a ? "A-weighted" : "C-weighted");
+    if (source.weighting.tilt != 0)
+        facts.push_back("tilted " + signed_text(source.weighting.tilt) + " dB/octave");
+    if (source.input.gain != 1)
+        facts.push_back("gain " + signed_text(20 * std::log10(source.input.gain)) + " dB");
+    if (source.bands.count != 0)
+        facts.push_back(bands_text(source.bands));
     if (source.kind == detail::source_kind::reassigned)
         facts.emplace_back("reassigned");
     if (spectra.smoothing > 0)
@@ -100,18 +165,15 @@ std::vector<std::string> caption_for(const detail::spectra_parts& spectra, rate_
 
 }  // namespace
 
-display_plan::display_plan(const option_set& options, const audio_format& input, std::size_t width, rate_range rates)
-    : picture(checked_picture(options)),
-      spectra(spectra_for(options, input, picture, bands_shown(options, picture, width), rates.highest)),
-      caption(caption_for(spectra, rates)) {
-    frequency = axis_of(extent_shown(bands_shown(options, picture, width), rates.highest));
-    const auto mode = option<channel_mode>(options, "channel-mode");
-    keeps_channels_apart = mode == channel_mode::separate || (mode == channel_mode::average && shows_phase());
-
+display_plan::display_plan(const option_set& options, const audio_format& input, const picture_format& room,
+                           rate_range rates)
+    : picture(checked_picture(options)), keeps_channels_apart(keeps_apart(options)),
+      shown(bands_shown(options, picture, room, keeps_channels_apart ? std::max(input.channels, 1U) : 1)),
+      spectra(spectra_for(options, input, picture, shown, rates.highest)),
+      frequency(axis_of(extent_shown(shown, rates.highest))), caption(caption_for(spectra, rates)),
+      level_unit(level_unit_of(spectra.source)) {
     const double shift = 10 * std::round(spectra.source.full_scale_level() / 10);
     levels = {row_of(picture.view).levels.low + shift, row_of(picture.view).levels.high + shift};
-    const normalization kind = spectra.source.normalization;
-    level_unit = kind == normalization::amplitude ? "dBFS" : kind == normalization::density ? "dB/Hz" : "dB";
 }
 
 frequency_grid display_plan::grid() const {

@@ -14,17 +14,20 @@ struct rate_range {
 
 /// The analysis that a picture needs, and what its axes show.
 struct display_plan {
-    /// The frequency axis is made for the highest of the rates. Throws kfft::error.
-    display_plan(const option_set& options, const audio_format& input, std::size_t width, rate_range rates);
+    /// `room` is the size that the panels share. The frequency axis is made for the highest of the rates. Throws
+    /// kfft::error.
+    display_plan(const option_set& options, const audio_format& input, const picture_format& room, rate_range rates);
 
     picture_settings picture;
-    /// The picture's frequency axis.
-    axis frequency;
+    /// Whether each channel is to have a panel, however many the input has just now.
+    bool keeps_channels_apart;
+    /// The bands as they are asked for. A count of 0 stands for bins, which are drawn along the scale.
+    detail::band_part shown;
     /// They give power or phase: of bands if the picture has them, else of every bin, so that the axis can change
     /// without the analysis.
     detail::spectra_parts spectra;
-    /// Whether each channel is to have a panel, however many the input has just now.
-    bool keeps_channels_apart;
+    /// The picture's frequency axis.
+    axis frequency;
     /// The levels that the view shows unless the user sets them.
     value_range levels;
     /// Facts about the source and the analysis, for the legend.

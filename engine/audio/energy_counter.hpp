@@ -1,0 +1,51 @@
+#pragma once
+
+#include "audio/window_stream.hpp"
+
+#include <array>
+#include <vector>
+
+namespace kfft::detail {
+
+/// Sums the energy of the samples under a weighting curve. The curve is a filter in time, since the bins of a short
+/// window cannot follow it in the bass. One thread at a time.
+class energy_counter {
+public:
+    energy_counter(const input_part& input, weighting_curve curve);
+
+    /// Takes the whole block.
+    void push(audio_block block);
+    /// Counts the last samples, which are still in the filter.
+    void finish();
+    /// The energy since the last call, as the mean over the channels. A full-scale sine has 1 for each sample.
+    [[nodiscard]] double take();
+    void reset();
+
+private:
+    static constexpr std::size_t reach = 12;
+
+    struct channel {
+        /// The latest input of each high-pass section, and the latest output of the last.
+        std::array<double, 5> before{};
+        /// The latest outputs of those sections.
+        std::array<double, 2 * reach> recent{};
+        double energy = 0;
+    };
+
+    void design(weighting_curve curve, double rate);
+    void add_weighted(channel& state, const float* samples, std::size_t count);
+    /// Filters `count` values that follow the channel's recent ones in `line_`.
+    void add_corrected(channel& state, std::size_t count);
+
+    window_stream stream_;
+    double gain_;
+    /// Of the curve's high-pass sections; none for no weighting.
+    std::vector<double> poles_;
+    /// Half of a symmetric filter that makes up what those lack of the curve at this sample rate.
+    std::array<double, reach + 1> correction_{};
+    std::vector<channel> channels_;
+    std::vector<double> line_;
+    bool has_started_ = false;
+};
+
+}  // namespace kfft::detail

@@ -1,0 +1,208 @@
+// The right values of the multi-resolution and constant-Q transforms, of standard bands, and of the meter's levels.
+#include "signals.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace kfft::checks {
+namespace {
+
+/// The frame in the middle of a mono stream.
+floats middle_frame(const option_set& options, const floats& sound, unsigned rate = 48000) {
+    const floats all = analyse(options, sound, {rate});
+    const auto size = std::ptrdiff_t(audio_layout(options, {rate}).frame_size());
+    const auto first = all.begin() + std::ssize(all) / size / 2 * size;
+    return {first, first + size};
+}
+
+floats sum_of(std::initializer_list<double> tones, std::size_t length) {
+    floats sound(length);
+    for (const double hertz : tones) {
+        const floats tone = cosine(hertz, length, 0.25);
+        std::transform(sound.begin(), sound.end(), tone.begin(), sound.begin(), std::plus{});
+    }
+    return sound;
+}
+
+struct reading {
+    double level;
+    double leq;
+    floats levels;
+    friend bool operator==(const reading&, const reading&) = default;
+};
+
+std::vector<reading> readings_of(audio_meter& meter, const floats& sound, std::size_t piece = SIZE_MAX) {
+    std::vector<reading> all;
+    const auto collect = [&] {
+        while (meter.next())
+            all.push_back({meter.level(), meter.leq(), {meter.levels().begin(), meter.levels().end()}});
+    };
+    push_all(meter, sound, collect, 1, piece);
+    meter.finish();
+    collect();
+    return all;
+}
+
+std::vector<reading> measure(const option_set& options, const floats& sound, unsigned rate = 48000,
+                             std::size_t piece = SIZE_MAX) {
+    audio_meter meter(options, {rate});
+    return readings_of(meter, sound, piece);
+}
+
+TEST(OctaveBands, PinkNoiseIsFlatAndTheRateMovesNoCentre) {
+    const option_set options{{"freq-scale", "octave"}};
+    const audio_layout usual(options, {48000});
+    ASSERT_EQ(usual.frequencies().size(), 31U);
+    for (const unsigned rate : {44100, 48000}) {
+        EXPECT_TRUE(std::ranges::equal(audio_layout(options, {rate}).frequencies(), usual.frequencies()));
+        const floats levels = analyse(options, pink_noise(1 << 20), {rate});
+        std::vector<double> sums(31);
+        for (std::size_t i = 0; i < levels.size(); ++i)
+            sums[i % 31] += std::pow(10.0, levels[i] / 10);
+        EXPECT_LT(10 * std::log10(std::ranges::max(sums) / std::ranges::min(sums)), 1) << rate;
+    }
+}
+
+TEST(Weighting, ChangesATonesBandAndTheLevelAsTheStandardSays) {
+    struct point {
+        const char* curve;
+        double hertz;
+        std::size_t band;
+        double change;
+    };
+    for (const unsigned rate : {44100, 48000, 96000})
+        for (const point& at : {point{"a", 31.6, 2, -39.4}, point{"a", 100, 7, -19.1}, point{"a", 10000, 27, -2.5},
+                                point{"c", 31.6, 2, -3.0}, point{"c", 10000, 27, -4.4}}) {
+            const floats tone = cosine(at.hertz, 3 * rate, 0.1, rate);
+            option_set options{{"freq-scale", "octave"}, {"interval", 1e9}};
+            const float plain = middle_frame(options, tone, rate)[at.band];
+            options.set("weighting", at.curve);
+            EXPECT_NEAR(middle_frame(options, tone, rate)[at.band] - plain, at.change, 0.2) << rate << " " << at.hertz;
+            const reading middle = measure(options, tone, rate).at(1);
+            EXPECT_NEAR(middle.levels[at.band] - plain, at.change, 0.2) << rate << " " << at.hertz;
+            EXPECT_NEAR(middle.level + 20, at.change, 0.2) << rate << " " << at.hertz;
+        }
+}
+
+TEST(Meter, CalibratedLeqDoesNotDependOnTheTransform) {
+    for (const unsigned rate : {8000, 48000})
+        for (const int size : {64, 2048, 32768}) {
+            const floats tone = cosine(63.1, 2 * rate, 0.1, rate);
+            option_set options{{"fft-size", size}, {"calibration", 114}};
+            EXPECT_NEAR(measure(options, tone, rate).back().leq, 94.0, 0.05);
+            EXPECT_NEAR(measure(options.set("weighting", "a"), tone, rate).back().leq, 67.8, 0.1);
+            EXPECT_NEAR(measure(options.set("input-gain", 10), tone, rate).back().leq, 87.8, 0.1);
+        }
+}
+
+TEST(Meter, LeqGoesOnThroughRunsAndOptionsUntilAReset) {
+    audio_meter meter({}, {});
+    EXPECT_NEAR(readings_of(meter, cosine(1000, 48000)).back().leq, 0, 1e-3);
+    meter.resume();
+    const reading silent = readings_of(meter, floats(48000)).back();
+    EXPECT_EQ(silent.level, -200);
+    EXPECT_NEAR(silent.leq, -3.01, 0.01);
+    meter.reconfigure({{"fft-size", 100}}, {8000});
+    EXPECT_NEAR(readings_of(meter, floats(16000)).back().leq, -6.02, 0.01);
+    meter.reset();
+    EXPECT_EQ(readings_of(meter, floats(800)).back().leq, -200);
+}
+
+TEST(Meter, SingleClickCountsWhereverItLies) {
+    for (const char* transform : {"stft", "multi", "cqt"})
+        for (std::size_t place = 0; place < 9600; place += 331) {
+            floats sound(9600);
+            sound[place] = 1;
+            const option_set options{
+                {"transform", transform}, {"freq-scale", "note"}, {"fft-size", 256}, {"hop-size", 4000}};
+            float highest = -200;
+            for (const reading& each : measure(options, sound))
+                highest = std::max(highest, each.levels.back());
+            EXPECT_GT(highest, -65) << transform << " " << place;
+        }
+}
+
+TEST(Meter, WindowsEndTogetherSoTheTrebleIsPrompt) {
+    for (const char* transform : {"stft", "multi", "cqt"}) {
+        audio_meter meter({{"transform", transform}, {"freq-scale", "note"}}, {});
+        int count = 0;
+        push_all(meter, noise(4608 + 1024), [&] { count += meter.next() ? 1 : 0; });
+        EXPECT_EQ(count, 1) << transform;
+    }
+}
+
+TEST(ConstantQ, FullScaleToneReadsZeroAtEveryNote) {
+    const option_set options{{"transform", "cqt"}, {"hop-size", 9000}};
+    for (int note = 0; note < 88; ++note)
+        EXPECT_NEAR(middle_frame(options, cosine(27.5 * std::exp2(note / 12.0), 36000)).at(note), 0, 0.01) << note;
+}
+
+TEST(ConstantQ, BassTonesThreeSemitonesApartAreTwoPeaks) {
+    const floats levels = middle_frame({{"transform", "cqt"}}, sum_of({55, 65.4}, 96000));
+    for (const std::size_t note : {12, 15}) {
+        EXPECT_NEAR(levels[note], -12.04, 0.2);
+        EXPECT_GT(levels[note], std::max(levels[note - 1], levels[note + 1]) + 3);
+    }
+}
+
+TEST(Chroma, MajorChordLightsItsThreeClasses) {
+    for (const char* transform : {"auto", "stft", "multi"}) {
+        const option_set options{{"freq-scale", "chroma"}, {"transform", transform}, {"fft-size", 8192}};
+        const floats levels = middle_frame(options, sum_of({261.63, 659.26, 392.0}, 96000));
+        ASSERT_EQ(levels.size(), 12U);
+        for (std::size_t pitch = 0; pitch < 12; ++pitch)
+            EXPECT_EQ(levels[pitch] > -14, pitch == 0 || pitch == 4 || pitch == 7) << transform << " " << pitch;
+    }
+}
+
+TEST(SeveralWindows, CuttingChangesNoByte) {
+    std::mt19937 random(3);
+    for (int trial = 0; trial < 24; ++trial) {
+        const option_set options{{"transform", trial % 2 == 0 ? "cqt" : "multi"},
+                                 {"freq-scale", trial % 6 < 4 ? "note" : "chroma"},
+                                 {"hop-size", 50 + random() % (trial % 5 == 0 ? 9000 : 700)},
+                                 {"fft-size", 200 + random() % 900},
+                                 {"max-window", 0.2},
+                                 {"weighting", "a"},
+                                 {"padding", trial % 4 < 2 ? "zeros" : "reflect"}};
+        const floats sound = noise(2 * (1 + random() % 20000), trial);
+        const floats whole = analyse(options, sound, {16000, 2});
+        const audio_layout layout(options, {16000, 2});
+        EXPECT_EQ(whole.size(), layout.frame_count(sound.size() / 2) * layout.frame_size());
+        EXPECT_TRUE(analyse(options, sound, {16000, 2}, 1 + random() % 300, 1) == whole) << trial;
+        EXPECT_TRUE(measure(options, sound, 16000, 1 + random() % 300) == measure(options, sound, 16000)) << trial;
+    }
+}
+
+TEST(SeveralWindows, FrameIsReadyAtTheStatedLookaheadAndNoSooner) {
+    for (const option_set& options : {option_set{{"transform", "cqt"}}, option_set{{"freq-scale", "octave"}}}) {
+        audio_analyser analyser(options, {});
+        floats frame(analyser.frame_size());
+        push_all(analyser, noise(analyser.lookahead() - 1), [&] { EXPECT_FALSE(analyser.next(frame)); });
+        push_all(analyser, noise(1), [&] { EXPECT_TRUE(analyser.next(frame)); });
+        EXPECT_LT(analyser.lookahead(), 48000 * 0.55);
+    }
+}
+
+TEST(SeveralWindows, RefuseWhatHasNoMeaningByName) {
+    const std::pair<option_set, const char*> cases[] = {
+        {{{"freq-scale", "octave"}, {"padding", "none"}}, "padding"},
+        {{{"transform", "cqt"}, {"freq-scale", "mel"}}, "freq-scale=mel"},
+        {{{"transform", "cqt"}, {"detrend", "mean"}}, "detrend"},
+        {{{"transform", "cqt"}, {"min-freq", 23900}, {"max-freq", 24000}}, "min-freq"},
+        {{{"freq-scale", "octave"}, {"min-freq", 1100}, {"max-freq", 1200}}, "no band"},
+        {{{"transform", "cqt"}, {"bands-per-octave", 192}, {"max-window", 60}, {"min-freq", 0.01}, {"hop-size", 1}},
+         "memory"},
+    };
+    for (const auto& [options, cause] : cases)
+        try {
+            const audio_layout layout(options, {});
+            ADD_FAILURE() << cause << " was accepted";
+        } catch (const error& failure) {
+            EXPECT_NE(std::string(failure.what()).find(cause), std::string::npos) << failure.what();
+        }
+}
+
+}  // namespace
+}  // namespace kfft::checks
