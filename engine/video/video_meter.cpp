@@ -1,5 +1,6 @@
 #include <kfft/video_meter.hpp>
 
+#include "fft/backends.hpp"
 #include "fft/errors.hpp"
 #include "fft/vector_math.hpp"
 #include "video/analysis.hpp"
@@ -83,8 +84,8 @@ analysis::setup setup_for(const option_set& options, const video_format& format,
         throw detail::settings_error(
             "the video meter measures sharpness and motion with the mean removed; set detrend=auto");
     check_format(format);
-    // The bins of two frames, their cross-power and its inverse.
-    constexpr double pixel_bytes = 20;
+    // The bins of two frames, their cross-power and its inverse. The CPU keeps a quarter of each.
+    const double pixel_bytes = detail::row_of(chosen.backend.kind).is_device ? 21 : 5;
     check_memory(chosen, format, pixel_bytes * static_cast<double>(format.width * format.height), "a meter for ");
     return {chosen, format, context};
 }

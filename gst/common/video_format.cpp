@@ -86,13 +86,13 @@ GstVideoInfo video_info_of(const GstCaps* caps) {
     gst_structure_get(gst_caps_get_structure(caps, 0), "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height,
                       nullptr);
     detail::require_size(width, height, "frame");
+    if (g_strcmp0(gst_structure_get_string(gst_caps_get_structure(caps, 0), "interlace-mode"), "alternate") == 0)
+        throw detail::data_error(
+            "interlace-mode=alternate carries single fields, not frames; put deinterlace in front");
     GstVideoInfo info;
     if (!gst_video_info_from_caps(&info, caps))
         throw detail::data_error(std::string("these video caps are incomplete: ") +
                                  text_ptr(gst_caps_to_string(caps)).get());
-    if (info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
-        throw detail::data_error(
-            "interlace-mode=alternate carries single fields, not frames; put deinterlace in front");
     return info;
 }
 

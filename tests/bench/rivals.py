@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from video import has_opencv
+
 # Each with the way to get it.
 CPU_LIBRARIES = {"fftw": "libfftw3-dev", "av_tx": "libavutil-dev", "gstfft": "libgstreamer-plugins-base1.0-dev",
                  "mkl": "set MKLROOT"}
@@ -29,4 +31,5 @@ def missing_rivals(build: Path) -> list[str]:
     return [*(f"{name} ({way})" for name, way in CPU_LIBRARIES.items() if name not in raced),
             *(f"{name} ({way})" for name, way in DEVICE_LIBRARIES.items() if f"no rival called {name}" in trial.stderr),
             *(name for name in PROGRAMS if not shutil.which(name)),
+            *([] if has_opencv() else ["OpenCV (python3-opencv)"]),
             *([] if has_torch() else ["torch (set KFFT_TORCH_PYTHON)"])]

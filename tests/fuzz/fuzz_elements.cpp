@@ -1,4 +1,4 @@
-// libFuzzer targets, chosen by KFFT_FUZZ_TARGET: `parser`, `inverse`, `spectrum` or `meter`. .ci/fuzz runs them.
+// libFuzzer targets, chosen by KFFT_FUZZ_TARGET: `parser`, or an element's name after "kfft". .ci/fuzz runs them.
 #include "gst/inverse/inverse_caps.hpp"
 
 #include <kfft/error.hpp>
@@ -87,12 +87,15 @@ caps_ptr numbers_caps(choices& in) {
                                 "framerate=30/1,pixel-aspect-ratio=1/1"}));
 }
 
-caps_ptr media_caps(choices& in) {
+caps_ptr media_caps(choices& in, bool only_video) {
+    const char* video = "video/x-raw,format=I420,width=6,height=5,framerate=30/1,pixel-aspect-ratio=1/1,"
+                        "interlace-mode=progressive,colorimetry=bt601";
+    if (only_video)
+        return edited(in, video);
     return edited(in, in.among({"audio/x-raw,format=F32LE,layout=interleaved,rate=8000,channels=1",
                                 "audio/x-raw,format=S16LE,layout=interleaved,rate=16000,channels=2,"
                                 "channel-mask=(bitmask)3",
-                                "video/x-raw,format=I420,width=6,height=5,framerate=30/1,pixel-aspect-ratio=1/1,"
-                                "interlace-mode=progressive,colorimetry=bt601"}));
+                                video}));
 }
 
 void fuzz_parser(choices& in) {
@@ -172,19 +175,33 @@ void require_finite_sound(GstHarness* harness) {
     }
 }
 
+void require_finite_figures(GstBus* bus) {
+    using message_ptr = std::unique_ptr<GstMessage, mini_object_release>;
+    while (const message_ptr message{gst_bus_pop_filtered(bus, GST_MESSAGE_ELEMENT)})
+        for (const char* name : {"brightness", "sharpness", "shift-x", "shift-y", "shift-confidence"}) {
+            double figure = NAN;
+            gst_structure_get_double(gst_message_get_structure(message.get()), name, &figure);
+            require(std::isfinite(figure), "the video meter's figures are finite");
+        }
+}
+
 void fuzz_element(choices& in, const std::string& target) {
     const bool is_inverse = target == "inverse";
     GstHarness* harness = gst_harness_new(("kfft" + target).c_str());
     gst_harness_set_drop_buffers(harness, !is_inverse);
     gst_util_set_object_arg(G_OBJECT(harness->element), "backend", "software");
-    if (!is_inverse)
+    const object_ptr<GstBus> bus(target == "videometer" ? gst_bus_new() : nullptr);
+    if (bus)
+        gst_element_set_bus(harness->element, bus.get());
+    else if (!is_inverse)
         g_object_set(harness->element, "fft-size", 32, nullptr);
     if (target == "spectrum")
         gst_harness_set_sink_caps_str(
             harness, in.among({"application/x-kfft-spectrum", "other/tensors", "video/x-raw,width=1,height=1",
                                "video/x-raw,format=I420,width=33,height=17", "video/x-raw,width=16385,height=2"}));
     const auto send_caps = [&] {
-        gst_harness_push_event(harness, gst_event_new_caps((is_inverse ? numbers_caps(in) : media_caps(in)).get()));
+        gst_harness_push_event(
+            harness, gst_event_new_caps((is_inverse ? numbers_caps(in) : media_caps(in, bus != nullptr)).get()));
     };
     const auto send_segment = [&] {
         GstSegment segment;
@@ -213,9 +230,12 @@ void fuzz_element(choices& in, const std::string& target) {
             gst_harness_push(harness, any_buffer(in));
             if (is_inverse)
                 require_finite_sound(harness);
+            if (bus)
+                require_finite_figures(bus.get());
         }
     }
     gst_harness_push_event(harness, gst_event_new_eos());
+    gst_element_set_bus(harness->element, nullptr);
     gst_harness_teardown(harness);
 }
 

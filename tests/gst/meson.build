@@ -19,6 +19,7 @@ element_tests = {
   ],
   'meter': [
     'meter/meter_test.cpp',
+    'meter/video_meter_test.cpp',
   ],
   'spectrum': [
     'spectrum/in_flight_test.cpp',

@@ -77,6 +77,8 @@ def every_element():
         f"{SOUND} ! kfftspectrum ! {NUMBERS}": "played",
         f"{FRAMES} ! kfftspectrum backend=software": "played",
         f"{SOUND} ! kfftmeter": "played",
+        f"{FRAMES} ! kfftvideometer backend=software": "played",
+        f"{FRAMES} ! kfftvideometer unit=phase": "error: unit=phase",
         f"{SOUND} ! kfftspectrum unit=complex ! kfftinverse": "played",
         f"{SOUND} ! kfftspectrum {CROSSED}": "error: window-size",
         f"{FRAMES} ! kfftspectrum backend=software view=bars": "error: .*view=bars",
@@ -133,6 +135,7 @@ def real_pipelines(media):
         f"{player} uri={sound.as_uri()} flags=audio+vis vis-plugin=kfftspectrum audio-filter=kfftmeter",
         f'{player} uri={sound.as_uri()} flags=audio audio-filter="kfftspectrum unit=complex ! kfftinverse"',
         f"{player} uri={clip.as_uri()} flags=video video-filter=kfftspectrum",
+        f"{player} uri={clip.as_uri()} flags=video video-filter=kfftvideometer",
     ]
     return dict.fromkeys(playing, "played") | {
         f"{decoded} ! kfftspectrum {CROSSED} ! {SINK}": "error: window-size",

@@ -50,6 +50,7 @@ def picture(width, height):
     (f"{sound()} ! kfftspectrum frames-per-buffer=0 ! {NUMBERS}", "frames-per-buffer (0)"),
     (f"{sound()} ! kfftspectrum ! {picture(16384, 12000)},format=AYUV", "picture size of 16384x12000"),
     (f"{frames(16384, 16384)} ! kfftspectrum backend=opencl ! {picture(8, 8)}", "frame size of 16384x16384"),
+    (f"{frames(16384, 16384)} ! kfftvideometer", "frame size of 16384x16384"),
     (f"{sound(65)} ! kfftspectrum", "65 channels"),
     (f"{sound(65)} ! kfftmeter", "65 channels"),
     (f"{sound(64)} ! kfftspectrum fft-size=4194304 unit=complex ! {NUMBERS}", "fft-size (4194304) with 64 channels"),
@@ -74,6 +75,7 @@ def test_a_setting_past_a_limit_is_named_before_its_memory_is_asked_for(pipeline
     f"{sound(1, 1600, 2)} ! kfftspectrum legend=false ! {picture(4096, 2048)}",
     f"{sound(1, 1600, 2)} ! kfftspectrum legend=false ! {picture(4096, 2048)} ! videoconvert",
     f"{frames(4096, 2048)} ! kfftspectrum backend=software ! {NUMBERS}",
+    f"{frames(4096, 2048)} ! kfftvideometer backend=software",
 ])
 def test_too_little_memory_for_a_setting_within_the_limits_is_an_error_and_no_abort(pipeline):
     for megabytes in range(100, 1000, 20):

@@ -28,6 +28,8 @@ const std::vector<setup> setups{
     {"kfftspectrum backend=software view=line title=A-title-too-long-to-be-stored-in-place",
      video_caps("GRAY8", 20, 37), small},
     {"kfftmeter fft-size=64", audio_caps(8000), "audio/x-raw"},
+    {"kfftspectrum backend=software view=overview legend=false", video_caps("GRAY8", 20, 37), small + ",format=NV12"},
+    {"kfftvideometer backend=software", video_caps("GRAY8", 20, 37), "video/x-raw"},
 };
 
 TEST(Host, AnyFailedAllocationIsAnErrorOnTheBus) {

@@ -183,6 +183,7 @@ TEST(EveryProperty, ThatChangesNoValueFromTheStartChangesNoneInMidStream) {
                               {spectrum + "view=overview", sound, pictures},
                               {spectrum, frames, numbers},
                               {spectrum, frames, pictures},
+                              {spectrum + "view=overview", frames, pictures},
                               {"kfftmeter fft-size=64 smoothing=0.2 interval=30000000", sound, "audio/x-raw"},
                               {"kfftinverse", sound, "audio/x-raw", complex},
                               {"kfftinverse", frames, "video/x-raw", complex}}) {

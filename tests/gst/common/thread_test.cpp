@@ -24,6 +24,7 @@ const std::vector<std::string> on_the_cpu{
     sound + "audioresample ! kfftspectrum name=tested ! " + numbers,
     sound + "audioresample ! kfftspectrum name=tested ! " + pictures,
     sound + "kfftmeter name=tested",
+    frames + "kfftvideometer name=tested",
     frames + "kfftspectrum name=tested ! " + numbers,
     frames + "kfftspectrum name=tested ! video/x-raw",
     sound + "kfftspectrum unit=complex fft-size=256 ! kfftinverse name=tested",
@@ -181,7 +182,9 @@ bool is_refused(const std::string& description, const std::string& name, const s
     if (name == "backend")
         return value != "auto" && value != "software";
     if (name == "unit")
-        return description.ends_with("kfftmeter name=tested") && (value == "phase" || value == "complex");
+        return description.ends_with("meter name=tested") && (value == "phase" || value == "complex");
+    if (name == "detrend")
+        return description.ends_with("kfftvideometer name=tested") && value == "none";
     return is_video && (name == "preset" || name == "reassign" || value == "bars" || value == "overview");
 }
 

@@ -1,4 +1,4 @@
-"""kfftspectrum between GStreamer's own cudaupload and cudadownload, on the CUDA emulator."""
+"""The video elements between GStreamer's own cudaupload and cudadownload, on the CUDA emulator."""
 
 import os
 import subprocess
@@ -122,6 +122,39 @@ def test_the_line_view_reads_back_only_its_curves(launch):
 
     read = added_by_more_frames(launch, pipeline, DEVICE, HOST)
     assert 0 < sum(size * count for size, count in read.items()) <= 10 * 4 * (WIDTH + HEIGHT)
+
+
+def test_the_meter_passes_cuda_memory_on_and_gives_the_cpus_figures(launch):
+    def figures(source, properties, consumer):
+        played = play(f"{source} ! kfftvideometer {properties} ! {consumer} ! {SINK}")
+        return bytes_of(played.samples), [[each.get_value(name) for name in ("brightness", "sharpness", "shift-x")]
+                                          for each in played.readings]
+
+    pixels, found = figures(on_card(), "", f"{CUDA} ! {DOWNLOAD}")
+    original, expected = figures(video(), "backend=software", "identity")
+    assert pixels == original and len(found) == FRAMES
+    assert np.array(found) == pytest.approx(np.array(expected), abs=0.01)
+
+
+def test_the_meter_reads_back_only_its_numbers(launch):
+    def with_meter(frames):
+        return f"{on_card(frames=frames)} ! kfftvideometer ! {CUDA} ! {UNREAD}"
+
+    read = added_by_more_frames(launch, with_meter, DEVICE, HOST)
+    assert 0 < sum(size * count for size, count in read.items()) < 10 * WIDTH * HEIGHT
+    assert (added_by_more_frames(launch, with_meter, HOST, DEVICE)
+            == added_by_more_frames(launch, lambda frames: f"{on_card(frames=frames)} ! {UNREAD}", HOST, DEVICE))
+
+
+def test_the_meter_carries_on_when_its_card_is_lost(launch):
+    pipeline = f"{video()} ! kfftvideometer device=emul"
+    found = launch(f"-m {pipeline}", lost_after=launches_before_the_last_frames(launch, pipeline))
+    assert found.text.count("WARNING: from element") == 1 and found.text.count("shift-confidence") == FRAMES
+
+
+def test_an_overview_of_frames_in_flight_is_the_cpus(launch):
+    found = launch(f"{on_card()} ! kfftspectrum view=overview frames-in-flight=3 ! {CUDA},{SIZE} ! {DOWNLOAD}")
+    assert_same_pictures(found, launch(f"{video()} ! kfftspectrum view=overview backend=software ! video/x-raw,{SIZE}"))
 
 
 def test_pictures_stay_on_the_card_only_if_downstream_names_cuda_memory(launch):
