@@ -121,6 +121,15 @@ for tensor, words in (sound, "transposed"), (sound.T.to("meta"), ".cpu()"):
 """, torch_python)
 
 
+def test_a_python_with_libraries_of_its_own_draws_text(torch_python):
+    """Such as conda's, with its GLib."""
+    assert run("""
+import kfft
+one, other = (kfft.draw([0.0], 8000, title=title) for title in "AB")
+assert (one != other).any() == kfft.can_draw_legend()
+""", torch_python).stderr == ""
+
+
 def examples(with_torch):
     blocks = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
     return "\n".join(block for block in blocks if ("torch" in block) == with_torch)

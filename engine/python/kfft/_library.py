@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import sys
@@ -117,6 +118,10 @@ core = _load("libkfft", _CORE)
 @functools.cache
 def drawing() -> ctypes.CDLL:
     """Loaded on first use, since it brings in Pango and Cairo."""
+    # conda's Python prefers its own libraries, but libkfft-draw's run path hides them from its direct dependencies.
+    # That would mix two releases of GLib, so Pango comes first, by Python's own search.
+    with contextlib.suppress(OSError):
+        ctypes.CDLL("libpangocairo-1.0.so.0")
     return _load("libkfft-draw", _DRAWING)
 
 
