@@ -18,6 +18,8 @@ struct reading {
                                                                     {"start",
                                                                      static_cast<double>(meter.start()) / rate},
                                                                     {"end", static_cast<double>(meter.end()) / rate},
+                                                                    {"level", meter.level()},
+                                                                    {"leq", meter.leq()},
                                                                     {"peak-frequency", meter.peak_frequency()},
                                                                     {"peak-level", meter.peak_level()},
                                                                     {"centroid", meter.centroid()},

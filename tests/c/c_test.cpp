@@ -143,6 +143,10 @@ TEST(C, TheMeterKeepsEveryReadingUntilItIsRead) {
         EXPECT_DOUBLE_EQ(value, reading / 10.0);
         ASSERT_EQ(kfft_meter_figure(meter.get(), "peak-frequency", &value), KFFT_OK);
         EXPECT_NEAR(value, 3000, 1);
+        for (const char* name : {"level", "leq"}) {
+            ASSERT_EQ(kfft_meter_figure(meter.get(), name, &value), KFFT_OK);
+            EXPECT_NEAR(value, 0, 0.7) << name;
+        }
         EXPECT_NEAR(kfft_meter_levels(meter.get())[128], 0, 0.7);
     }
     EXPECT_EQ(kfft_meter_next(meter.get()), 0);

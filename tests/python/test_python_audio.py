@@ -77,12 +77,16 @@ def test_the_order_of_memory_changes_no_value(view):
                           kfft.spectrum(np.array(sound, "f4", order="C"), RATE, channel_mode="separate").values)
 
 
-def test_threads_change_no_byte():
-    sound = noise(1_000_000)
-    assert kfft.spectrum(sound, RATE, n_threads=2).values.tobytes() == kfft.spectrum(sound, RATE).values.tobytes()
+@pytest.mark.parametrize("transform, scale", [("stft", "linear"), ("stft", "chroma"), ("stft", "octave"),
+                                              ("multi", "octave"), ("cqt", "note")])
+def test_threads_change_no_byte(transform, scale):
+    one, two = (kfft.spectrum(noise(600_000), RATE, transform=transform, freq_scale=scale, n_threads=threads)
+                for threads in (1, 2))
+    assert one.values.tobytes() == two.values.tobytes()
 
 
-@pytest.mark.parametrize("options", [{"fft_size": 256}, {"preset": "whisper"}, {"unit": "complex"}, {"smoothing": 0.1}])
+@pytest.mark.parametrize("options", [{"fft_size": 256}, {"preset": "whisper"}, {"unit": "complex"}, {"smoothing": 0.1},
+                                     {"freq_scale": "octave", "weighting": "a"}, {"freq_scale": "chroma"}])
 def test_a_stream_in_any_blocks_gives_the_clips_frames(options):
     sound = noise(20000, 2)
     whole = kfft.spectrum(sound, RATE, **options)

@@ -158,8 +158,8 @@ KFFT_API kfft_status kfft_meter_finish(kfft_meter* meter);
 KFFT_API int kfft_meter_next(kfft_meter* meter);
 /** That reading's channels × bins values. Valid until the next call of kfft_meter_next() or kfft_reset(). */
 KFFT_API const float* kfft_meter_levels(const kfft_meter* meter);
-/** That reading's "start" or "end" in seconds, or its "peak-frequency", "peak-level", "centroid", "flatness", "rolloff"
- *  or "flux". */
+/** That reading's "start" or "end" in seconds, or its "level", "leq", "peak-frequency", "peak-level", "centroid",
+ *  "flatness", "rolloff" or "flux". */
 KFFT_API kfft_status kfft_meter_figure(const kfft_meter* meter, const char* name, double* value);
 
 /** Rebuilds sound from the frames of `unit=complex`. */
