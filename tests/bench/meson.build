@@ -51,6 +51,8 @@ if long_double_fftw.found()
   bench_arguments += '-DKFFT_HAVE_FFTWL'
 endif
 
+executable('kfft-feature-work', 'feature_work.cpp', dependencies: core_dep, include_directories: include_directories('..'))
+
 compare = executable('kfft-compare', bench_sources,
   cpp_args: bench_arguments,
   dependencies: bench_dependencies,

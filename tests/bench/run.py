@@ -48,6 +48,8 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "overview-memory": ("The memory that such an overview takes", pictures.overview_memory),
     "scrolling": ("CPU time for two minutes of scrolling spectrogram at 30/1", pictures.scrolling),
     "whisper": ("Whisper features from 16 kHz samples", features.whisper),
+    "models": ("Ten minutes of features in the library, against their originals", features.models),
+    "feature-work": ("Ten minutes of features in the library, over their bare FFTs", features.over_bare_ffts),
     "denormals": ("CPU time for a minute of very faint noise", scaling.denormals),
     "tenfold": ("CPU time for ten times the usual work", scaling.tenfold),
     "refusals": ("Time to refuse settings past the memory limit, start-up included", scaling.refusals),

@@ -1,23 +1,55 @@
 """The presets against the tools that they stand in for."""
 
+import re
 import wave
+from pathlib import Path
 
 import numpy as np
 import pytest
-from pipelines import SINK, Gst, analyse, array_of, bytes_of, push_audio, run
+from pipelines import NUMBERS, SINK, Gst, analyse, array_of, bytes_of, play, push_audio, run
 
-PRESETS = ["whisper", "whisper-128", "kaldi", "librosa", "torchaudio"]
+PRESETS = "whisper whisper-128 kaldi librosa torchaudio nemo ast sherpa hifigan mfcc kaldi-mfcc".split()
 NOISE = np.random.default_rng(1).integers(-9000, 9000, 16000, dtype=np.int16)
 
 
-@pytest.mark.parametrize("preset, absolute, of_peak", zip(PRESETS, [5e-4, 5e-4, 2e-2, 0, 0], [0, 0, 0, 1e-5, 1e-4]))
-def test_preset_equals_its_tool(shared, preset, absolute, of_peak):
+@pytest.fixture(scope="module")
+def speech(shared):
     with wave.open(str(shared / "expected/jfk-16k.wav")) as file:
-        speech = np.frombuffer(file.readframes(file.getnframes()), "<i2")
-    expected = np.load(shared / "expected/jfk-16k.npz")[preset.replace("-", "_")]
-    actual = analyse(speech, 16000, f"preset={preset}")[:, 0]
+        return np.frombuffer(file.readframes(file.getnframes()), "<i2")
+
+
+def rate_of(preset):
+    return 22050 if preset == "hifigan" else 16000
+
+
+@pytest.mark.parametrize("preset, absolute, of_peak", [
+    ("whisper", 5e-4, 0), ("whisper-128", 5e-4, 0), ("kaldi", 2e-2, 0), ("librosa", 0, 1e-5), ("torchaudio", 0, 1e-4),
+    ("nemo", 2e-3, 0), ("sherpa", 2e-2, 0), ("hifigan", 5e-3, 0), ("mfcc", 5e-3, 0), ("kaldi-mfcc", 5e-2, 0),
+    ("kaldi window=hamming", 2e-2, 0)])
+def test_preset_equals_its_tool(shared, speech, preset, absolute, of_peak):
+    expected = np.load(shared / "expected/jfk-16k.npz")[re.sub("-| window=", "_", preset)]
+    actual = analyse(speech, rate_of(preset), f"preset={preset}")[:, 0]
     assert actual.shape == expected.shape
     assert abs(actual - expected).max() <= absolute + of_peak * expected.max()
+
+
+@pytest.mark.parametrize("preset, key, dimensions, count, within",
+                         [("whisper", "whisper_tensor", "3000:80:1", 1, 5e-4), ("ast", "ast", "128:1024:1", 2, 2e-3)])
+def test_a_tensor_equals_its_extractors(shared, speech, preset, key, dimensions, count, within):
+    expected = np.load(shared / "expected/jfk-16k.npz")[key]
+    samples = push_audio(speech, 16000, f"preset={preset}", f"other/tensors,dimensions=(string){dimensions}")
+    assert len(samples) == count
+    assert abs(np.frombuffer(bytes_of(samples[:1]), "<f4") - expected.ravel()).max() <= within
+
+
+def test_the_recipe_for_vggish_equals_its_definition():
+    page = (Path(__file__).parents[3] / "docs/features.md").read_text(encoding="utf-8")
+    windows = np.lib.stride_tricks.sliding_window_view(NOISE / 32768, 400)[::160] * np.hanning(401)[:400]
+    corners = np.linspace(np.log1p(125 / 700), np.log1p(7500 / 700), 66)
+    mels = np.log1p(np.fft.rfftfreq(512, 1 / 16000) / 700)
+    triangles = np.array([np.interp(mels, corners[band:band + 3], [0, 1, 0]) for band in range(64)])
+    expected = np.log(abs(np.fft.rfft(windows, 512)) @ triangles.T + 0.01)
+    assert abs(analyse(NOISE, 16000, re.search(r"\| VGGish \| `([^`]+)`", page)[1])[:, 0] - expected).max() < 1e-4
 
 
 @pytest.mark.parametrize("preset, table", [("whisper", "mel_80"), ("whisper-128", "mel_128")])
@@ -59,7 +91,8 @@ def test_a_preset_is_only_values_of_properties_and_downmixes(preset):
               if spec.name not in skipped}
     spelled_out = {name: getattr(value, "value_nick", value) for name, value in values.items()}
     stereo = np.stack([NOISE, NOISE], axis=1)
-    assert np.array_equal(analyse(stereo, 16000, f"preset={preset}"), analyse(NOISE, 16000, spelled_out))
+    assert np.array_equal(analyse(stereo, rate_of(preset), f"preset={preset}"),
+                          analyse(NOISE, rate_of(preset), spelled_out))
 
 
 def test_a_preset_asks_upstream_for_its_rate():
@@ -89,3 +122,47 @@ def test_tensors_have_the_declared_shape_and_end_in_silence():
     tensor = np.frombuffer(bytes_of(samples), "<f4").reshape(3000, 1, 80)
     assert np.array_equal(tensor, analyse(np.pad(NOISE, (0, 464000)), 16000, "preset=whisper"))
     assert tensor[102:] == pytest.approx(tensor.max() - 2)
+
+
+@pytest.mark.parametrize("preset, causal", [("nemo", "band-norm=none"), ("mfcc", "peak-clamp=0")])
+def test_later_sound_changes_nothing_of_a_causal_form(preset, causal):
+    quiet = NOISE / 32768 * 1e-4
+    loud_later = np.concatenate([quiet, np.sin(np.arange(16000))])
+    for properties, is_causal in ("", False), (f"frames-per-buffer=1 {causal}", True):
+        short, long = (analyse(sound, 16000, f"preset={preset} {properties}")[:25] for sound in (quiet, loud_later))
+        assert np.array_equal(short, long) == is_causal
+
+
+def warnings_of(properties, rate=16000, samples=1600):
+    return play(f"audiotestsrc num-buffers=2 samplesperbuffer={samples} ! audio/x-raw,rate={rate} ! "
+                f"kfftspectrum {properties} ! {NUMBERS} ! {SINK}").warnings
+
+
+def test_a_max_freq_that_moves_a_presets_bands_gets_a_warning_with_both_values():
+    for preset, rate, asked in ("kaldi max-freq=9000", 16000, 9000), ("sherpa input-rate=0", 8000, 7600):
+        [warning] = warnings_of(f"preset={preset}", rate)
+        assert f"max-freq ({asked})" in warning and f"({rate // 2})" in warning
+    assert warnings_of("preset=kaldi max-freq=8000") == warnings_of("freq-scale=mel max-freq=9000") == []
+
+
+def test_a_clip_that_is_too_long_for_nemo_gets_a_warning_and_whisper_none():
+    [warning] = warnings_of("preset=nemo hop-size=1 bands=2", samples=66000)
+    assert "frames-per-buffer (131072)" in warning
+    assert warnings_of("preset=whisper hop-size=1", samples=4000) == []
+
+
+def test_caps_name_a_convention_only_where_it_has_an_effect():
+    def fields(properties):
+        return push_audio(NOISE, 16000, properties)[0].get_caps().to_string()
+
+    idle = "framing=kaldi lifter=3 blackman-coefficient=1 input-channel=1"
+    assert fields(f"preset=kaldi {idle}") == fields("preset=kaldi")
+    assert "symmetric-window=(boolean)true" in fields("preset=kaldi window=hamming")
+    assert "bins=(int)13" in fields("preset=kaldi-mfcc") and "cepstra=(int)13" in fields("preset=kaldi-mfcc")
+
+
+@pytest.mark.parametrize("properties", ["symmetric-window=true", "window=blackman blackman-coefficient=0.6",
+                                        "padding=symmetric"])
+def test_the_inverse_undoes_a_new_convention(properties):
+    samples = push_audio(NOISE, 16000, f"unit=complex fft-size=64 {properties}", "kfftinverse")
+    assert abs(np.frombuffer(bytes_of(samples), "<f4") - NOISE / 32768).max() < 1e-6
