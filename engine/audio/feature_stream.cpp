@@ -27,7 +27,10 @@ feature_stream::feature_stream(const numbers_plan& plan)
 }
 
 bool feature_stream::adapt(const numbers_plan& plan) {
-    if (!spectra_.can_adapt(plan.spectra) || plan.spectra.scale != spectra_.parts().scale || plan.cepstral != part_ ||
+    // The kind of guard shows only in values near the floor, which is no reason to break the stream.
+    scale_part scale = spectra_.parts().scale;
+    scale.adds_floor = plan.spectra.scale.adds_floor;
+    if (!spectra_.can_adapt(plan.spectra) || plan.spectra.scale != scale || plan.cepstral != part_ ||
         plan.packet.clamp_depth != clamp_depth_)
         return false;
     std::optional<std::string> warning = plan.warning;

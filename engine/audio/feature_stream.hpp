@@ -18,7 +18,7 @@ public:
     explicit feature_stream(const numbers_plan& plan);
 
     /// Goes on with the stream under another plan and returns true, if that leaves the values as they are or changes
-    /// only the backend or the amount of smoothing. Otherwise, and if it throws, nothing changes.
+    /// only the backend, log-guard or the amount of smoothing. Otherwise, and if it throws, nothing changes.
     [[nodiscard]] bool adapt(const numbers_plan& plan);
 
     /// As audio_spectra's.

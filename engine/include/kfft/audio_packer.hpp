@@ -23,7 +23,7 @@ public:
     ~audio_packer();
 
     /// Goes on with the stream under other options and returns true, if they leave the values as they are or change
-    /// only the backend or the amount of smoothing. Otherwise, and if it throws, nothing changes.
+    /// only the backend, `log-guard` or the amount of smoothing. Otherwise, and if it throws, nothing changes.
     [[nodiscard]] bool adapt(const option_set& options, const audio_format& format);
     /// Long work calls this every few hundredths of a second. Once it returns true, all is dropped until reset().
     void stop_when(std::function<bool()> is_unwanted);
