@@ -29,15 +29,9 @@ band collect(double low, double high, double step, std::size_t bins, Share share
 }
 
 double triangle(double x, double low, double centre, double high) {
-    return x <= centre ? (x - low) / (centre - low) : (high - x) / (high - centre);
-}
-
-/// Sums the lanes of each argument.
-float4 lane_sums(float4 a, float4 b, float4 c, float4 d) {
-    const auto pair_sums = [](float4 x, float4 y) {
-        return __builtin_shufflevector(x, y, 0, 2, 4, 6) + __builtin_shufflevector(x, y, 1, 3, 5, 7);
-    };
-    return pair_sums(pair_sums(a, b), pair_sums(c, d));
+    const double height = x <= centre ? (x - low) / (centre - low) : (high - x) / (high - centre);
+    // Rounding can move a corner past the bin that it lies on, which a logarithm would show in a band with no other.
+    return height > 1e-9 ? height : 0;
 }
 
 /// The share of each bin that lies in a band.
@@ -74,6 +68,15 @@ band make_band(const source_parts& parts, std::size_t fft_size, double noise_ban
     for (std::size_t i = 0; i < made.weights.size() && !parts.weighting.is_flat(); ++i)
         made.weights[i] *= weight_of_bin(parts, fft_size, made.first_bin + i);
     return made;
+}
+
+std::vector<band> make_bands(const source_parts& parts, std::size_t fft_size, double noise_bandwidth,
+                             std::span<const std::size_t> chosen) {
+    std::vector<band> bands;
+    bands.reserve(chosen.size());
+    for (const std::size_t index : chosen)
+        bands.push_back(make_band(parts, fft_size, noise_bandwidth, index));
+    return bands;
 }
 
 std::vector<std::size_t> every_index(std::size_t count) {
@@ -130,68 +133,24 @@ band_map::band_map(const source_parts& parts, double noise_bandwidth)
 
 band_map::band_map(const source_parts& parts, std::size_t fft_size, double noise_bandwidth,
                    std::span<const std::size_t> chosen, std::size_t bins)
-    : bins_(bins), size_(chosen.size()), is_weighted_(!parts.weighting.is_flat()), root_guard_(parts.bands.root_guard) {
-    for (std::size_t first = 0; first < size_; first += 4) {
-        std::vector<band> four;
-        for (const std::size_t index : chosen.subspan(first, std::min<std::size_t>(4, size_ - first)))
-            four.push_back(make_band(parts, fft_size, noise_bandwidth, index));
-        add_group(four);
-    }
-}
+    : bins_(bins), size_(chosen.size()), is_weighted_(!parts.weighting.is_flat()), root_guard_(parts.bands.root_guard),
+      sums_(make_bands(parts, fft_size, noise_bandwidth, chosen), bins) {}
 
-void band_map::add_group(std::span<const band> bands) {
-    group& added = groups_.emplace_back();
-    for (const band& each : bands)
-        added.length = std::max(added.length, (each.weights.size() + 3) / 4 * 4);
-    const std::size_t base = weights_.size();
-    weights_.resize(base + 4 * added.length);
-    for (std::size_t member = 0; member < bands.size(); ++member) {
-        const band& each = bands[member];
-        added.first_bins[member] = std::min(each.first_bin, input_size() - added.length);
-        std::size_t place = each.first_bin - added.first_bins[member];
-        for (const double weight : each.weights) {
-            weights_[base + place / 4 * 16 + member * 4 + place % 4] = static_cast<float>(weight);
-            ++place;
-        }
+void band_map::apply(float* power, float* out, std::size_t count) const {
+    for (std::size_t row = 0; row < count && root_guard_; ++row)
+        take_roots({power + row * input_size(), bins_}, static_cast<float>(*root_guard_));
+    if (!sums_.empty())
+        sums_.apply(power, count, out);
+    for (std::size_t row = 0; row < count && sums_.empty(); ++row) {
+        const float* kept = power + row * input_size() + first_bin_;
+        if (is_weighted_)
+            std::transform(weights_.begin(), weights_.end(), kept, out + row * size_, std::multiplies{});
+        else
+            std::copy_n(kept, size_, out + row * size_);
     }
-}
-
-void band_map::apply(float* power, float* out) const {
-    if (root_guard_)
-        take_roots({power, bins_}, static_cast<float>(*root_guard_));
-    if (!groups_.empty())
-        vectorised([this, power, out] { sum_groups(power, out); });
-    else if (is_weighted_)
-        std::transform(weights_.begin(), weights_.end(), power + first_bin_, out, std::multiplies{});
-    else
-        std::copy_n(power + first_bin_, size(), out);
     if (is_weighted_)
-        std::transform(out, out + size(), out,
+        std::transform(out, out + count * size_, out,
                        [](float value) { return value < highest_power ? value : highest_power; });
-}
-
-void band_map::sum_groups(const float* power, float* out) const {
-    const float* weights = weights_.data();
-    const auto totals_of = [&](const group& bands) {
-        std::array<float4, 4> sums;
-        for (std::size_t member = 0; member < 4; ++member)
-            sums[member] = load4(power + bands.first_bins[member]) * load4(weights + 4 * member);
-        for (std::size_t place = 4; place < bands.length; place += 4)
-            for (std::size_t member = 0; member < 4; ++member)
-                sums[member] += load4(power + bands.first_bins[member] + place) * load4(weights + 4 * (place + member));
-        weights += 4 * bands.length;
-        return lane_sums(sums[0], sums[1], sums[2], sums[3]);
-    };
-    const std::size_t rest = size() % 4;
-    for (const group& bands : std::span(groups_).first(size() / 4)) {
-        const float4 totals = totals_of(bands);
-        std::memcpy(out, &totals, sizeof totals);
-        out += 4;
-    }
-    if (rest != 0) {
-        const float4 totals = totals_of(groups_.back());
-        std::memcpy(out, &totals, rest * sizeof(float));
-    }
 }
 
 }  // namespace kfft::detail

@@ -1,18 +1,12 @@
 #pragma once
 
+#include "audio/band_sums.hpp"
 #include "audio/source.hpp"
 #include "common/float_lanes.hpp"
 
-#include <array>
 #include <span>
 
 namespace kfft::detail {
-
-/// One band's weights for a run of bins.
-struct band {
-    std::size_t first_bin = 0;
-    std::vector<double> weights{};
-};
 
 /// The centre of each band, or of each bin within the frequency limits, in Hz. Throws kfft::error if there is none.
 [[nodiscard]] std::vector<double> centres_of(const source_parts& parts);
@@ -38,34 +32,25 @@ public:
     band_map(const source_parts& parts, std::size_t fft_size, double noise_bandwidth,
              std::span<const std::size_t> chosen, std::size_t bins);
 
-    /// Reads input_size() values and writes size(). The former may be changed.
-    void apply(float* power, float* out) const;
+    /// For each of `count` rows, reads input_size() values and writes size(). The former may be changed.
+    void apply(float* power, float* out, std::size_t count = 1) const;
 
-    /// The count of bins, rounded up to a multiple of 4. The extra values only have to be finite.
-    [[nodiscard]] std::size_t input_size() const { return (bins_ + 3) / 4 * 4; }
+    /// The count of bins, rounded up. The extra values only have to be finite.
+    [[nodiscard]] std::size_t input_size() const { return sums_.row_size(); }
+    /// How many rows are worth collecting for one call of apply().
+    [[nodiscard]] std::size_t best_count() const { return sums_.shares_work() ? 4 : 1; }
     [[nodiscard]] std::size_t size() const { return size_; }
     /// Whether apply() would only copy every bin.
-    [[nodiscard]] bool is_identity() const {
-        return groups_.empty() && size() == bins_ && !is_weighted_ && !root_guard_;
-    }
+    [[nodiscard]] bool is_identity() const { return sums_.empty() && size() == bins_ && !is_weighted_ && !root_guard_; }
 
 private:
-    /// Four bands, padded to one length, whose sums leave in one vector. Most bands are only a few bins wide, so
-    /// summing each across lanes would cost more than its products.
-    struct group {
-        std::array<std::size_t, 4> first_bins{};
-        std::size_t length = 4;
-    };
-    void add_group(std::span<const band> bands);
-    void sum_groups(const float* power, float* out) const;
-
     std::size_t bins_;
     std::size_t first_bin_ = 0;
     std::size_t size_;
     bool is_weighted_;
     std::optional<double> root_guard_;
-    std::vector<group> groups_;
-    /// Of the groups, or of each plain bin that is kept.
+    band_sums sums_;
+    /// Of each plain bin that is kept.
     aligned_floats weights_;
 };
 

@@ -7,6 +7,7 @@ core_sources += files(
   'audio_packer.cpp',
   'band_map.cpp',
   'band_norm.cpp',
+  'band_sums.cpp',
   'cepstrum.cpp',
   'chroma_source.cpp',
   'cqt_source.cpp',

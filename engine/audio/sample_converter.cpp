@@ -2,6 +2,7 @@
 
 #include "common/float_lanes.hpp"
 #include "fft/errors.hpp"
+#include "fft/vector_math.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -56,6 +57,8 @@ bool read(const unsigned char* first, std::size_t step, std::size_t count, align
     const auto read_every = [=](auto fixed_step) {
         return vectorised([=] { return read_run<Floating, Bytes, Order>(first, fixed_step, count, align, out); });
     };
+    if (Floating && Bytes == 4 && Order == std::endian::native && step == 1)
+        return copy_samples(first, {out, count});
     if (step == 1)
         return read_every(std::integral_constant<std::size_t, 1>{});
     if (step == 2)

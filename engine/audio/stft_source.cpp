@@ -3,6 +3,7 @@
 
 #include "audio/audio_gain.hpp"
 #include "audio/band_map.hpp"
+#include "audio/read_ahead.hpp"
 #include "audio/window_stream.hpp"
 #include "fft/provider.hpp"
 #include "options/limits.hpp"
@@ -10,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 namespace kfft::detail {
 namespace {
@@ -20,12 +22,17 @@ public:
     stft_worker(const source_parts& parts, const band_map& bands, std::unique_ptr<window_transform> transform)
         : bands_(bands), conditioner_(parts.input, parts.framing), transform_(std::move(transform)),
           channels_(parts.input.kept()), averaged_(parts.input.transformed() / parts.input.kept()),
-          bins_(parts.framing.fft_size / 2 + 1), power_(bands.is_identity() ? 0 : bands.input_size()),
-          other_power_(averaged_ > 1 ? bins_ : 0) {}
+          bins_(parts.framing.fft_size / 2 + 1),
+          power_(bands.is_identity() ? 0 : bands.best_count() * bands.input_size()),
+          other_power_(averaged_ > 1 ? bins_ : 0), ahead_(parts.input.format, parts.framing.hop_size) {}
+
+    [[nodiscard]] read_ahead& ahead() { return ahead_; }
 
     void run(const window_batch& windows, source_form form, float* out) {
         if (form == source_form::decibels && conditioner_.changes_nothing())
             return transform_->many_to_decibels(windows, channels_, out);
+        if (!power_.empty() && form == source_form::power)
+            return write_bands(windows, out);
         const std::size_t size = bands_.size() * (form == source_form::complex ? 2 : 1);
         for (std::size_t index = 0; index < windows.count; ++index)
             for (std::size_t channel = 0; channel < channels_; ++channel, out += size) {
@@ -39,15 +46,25 @@ public:
     }
 
 private:
-    void write_power(const window_batch& windows, std::size_t index, std::size_t channel, float* out) {
-        float* bins = power_.empty() ? out : power_.data();
+    void write_bands(const window_batch& windows, float* out) {
+        std::size_t rows = 0;
+        for (std::size_t index = 0; index < windows.count; ++index)
+            for (std::size_t channel = 0; channel < channels_; ++channel) {
+                ahead_.fetch_hop();
+                write_power(windows, index, channel, &power_[rows++ * bands_.input_size()]);
+                if (rows == bands_.best_count() || (index + 1 == windows.count && channel + 1 == channels_)) {
+                    bands_.apply(power_.data(), out, rows);
+                    out += std::exchange(rows, 0) * bands_.size();
+                }
+            }
+    }
+
+    void write_power(const window_batch& windows, std::size_t index, std::size_t channel, float* bins) {
         transform_->to_power(conditioner_.apply(windows.at(index, channel)), bins);
         for (std::size_t other = 1; other < averaged_; ++other) {
             transform_->to_power(conditioner_.apply(windows.at(index, other)), other_power_.data());
             std::transform(bins, bins + bins_, other_power_.data(), bins, std::plus{});
         }
-        if (bins != out)
-            bands_.apply(bins, out);
     }
 
     const band_map& bands_;
@@ -59,6 +76,7 @@ private:
     std::size_t bins_;
     aligned_floats power_;
     aligned_floats other_power_;
+    read_ahead ahead_;
 };
 
 class stft_source final : public audio_source {
@@ -66,7 +84,13 @@ public:
     stft_source(const source_parts& parts, checkpoint& progress)
         : stft_source(parts, progress, parts.window.weights(parts.framing.window_size)) {}
 
-    std::size_t push(const audio_block& block) override { return stream_.push(block); }
+    std::size_t push(const audio_block& block) override {
+        const std::size_t taken = stream_.push(block);
+        if (worker_)
+            worker_->ahead().follow(block, taken);
+        return taken;
+    }
+
     void finish() override { stream_.finish(); }
 
     std::size_t next(source_form form, std::size_t most, float* frames) override {

@@ -5,6 +5,10 @@
 
 #include <span>
 
+namespace kfft::simd {
+struct tiled_bands;
+}
+
 namespace kfft::detail {
 
 /// Silence reads -200 dB, never -inf.
@@ -32,5 +36,13 @@ void pre_emphasise(std::span<const float> x, float* out, float before, float ori
 
 /// Σ factors[i] × row i of a matrix. Its rows are as long as `out`, which is a multiple of 16 and no input.
 void mix_rows(std::span<const float> factors, const float* rows, std::span<float> out);
+
+/// Copies floats from any alignment. Denormals become 0, and so do NaN, infinities and values beyond ±1e6; returns
+/// false if there was one of the latter.
+[[nodiscard]] bool copy_samples(const void* from, std::span<float> to);
+
+[[nodiscard]] bool can_sum_tiles();
+/// Writes the bands of `count` rows of bins. A row's sums do not depend on that count.
+void sum_tiles(const simd::tiled_bands& bands, const float* rows, std::size_t count, float* out);
 
 }  // namespace kfft::detail

@@ -25,6 +25,34 @@ inline constexpr std::size_t widest_floats = 16;
 /// The taps on one side of a half-band filter that are not 0.
 inline constexpr std::size_t half_band_taps = 10;
 
+/// Neighbouring bands whose bins all lie within two vectors of 16. At each step, each lane multiplies one of those bins
+/// by a weight. Band i is the sum of the lanes i, i + 16 / parts, and so on.
+struct band_tile {
+    static constexpr std::size_t lanes = 16;
+    static constexpr std::size_t bins = 2 * lanes;
+
+    struct alignas(64) step {
+        std::int32_t places[lanes];
+        float weights[lanes];
+    };
+
+    std::uint32_t first_bin;
+    std::uint32_t band_count;
+    /// 1, 2 or 4.
+    std::uint32_t parts;
+    std::uint32_t step_count;
+};
+
+/// Consecutive bands, with the steps of all their tiles in one run.
+struct tiled_bands {
+    const band_tile* tiles;
+    std::size_t tile_count;
+    const band_tile::step* steps;
+    /// The floats from one row of bins to the next, and from one row of sums to the next.
+    std::size_t row_size;
+    std::size_t band_count;
+};
+
 /// Loops over floats. Output may be the input itself.
 struct float_kernels {
     const frame_kernels* frames;
@@ -53,6 +81,9 @@ struct float_kernels {
     /// The sums of the samples times `count` real parts, and times the imaginary parts that follow those. The count is
     /// a multiple of widest_floats.
     void (*correlate)(const float* samples, const float* tone, std::size_t count, float* sums);
+    bool (*copy_samples)(const void* in, std::size_t count, float* out);
+    /// Null where vectors cannot pick their lanes out of 32 floats.
+    void (*sum_tiles)(const tiled_bands& bands, const float* rows, std::size_t count, float* out);
 };
 
 }  // namespace kfft::simd

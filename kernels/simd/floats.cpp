@@ -282,6 +282,68 @@ void correlate(const float* samples, const float* tone, size_t count, float* sum
 #endif
 }
 
+bool copy_samples(const void* in, size_t count, float* __restrict out) {
+    // Compared as integers: that catches NaN too, and costs nothing extra on denormals.
+    constexpr auto least = __builtin_bit_cast(std::uint32_t, 0x1p-126F);
+    constexpr auto most = __builtin_bit_cast(std::uint32_t, 1e6F);
+    std::uint32_t largest = 0;
+    for (size_t i = 0; i < count; ++i) {
+        std::uint32_t bits;
+        __builtin_memcpy(&bits, static_cast<const char*>(in) + 4 * i, 4);
+        const std::uint32_t size = bits & 0x7fffffff;
+        largest = size > largest ? size : largest;
+        out[i] = __builtin_bit_cast(float, size - least <= most - least ? bits : 0);
+    }
+    return largest <= most;
+}
+
+#if KFFT_VECTOR_BYTES == 64
+template <size_t Distance>
+constexpr size_t lane_across(size_t lane) {
+    return lane ^ Distance;
+}
+
+/// Rows share the loads of the places and weights, which would otherwise set the pace.
+template <size_t Rows>
+KFFT_INLINE void sum_tiles_of(const tiled_bands bands, const float* rows, float* out) {
+    const band_tile::step* step = bands.steps;
+    for (const band_tile* next = bands.tiles; next != bands.tiles + bands.tile_count; ++next) {
+        const band_tile tile = *next;
+        vec<float> low[Rows];
+        vec<float> high[Rows];
+        vec<float> sums[Rows]{};
+        unroll<Rows>([&](auto row) KFFT_LAMBDA {
+            low[row] = load(rows + row * bands.row_size + tile.first_bin);
+            high[row] = load(rows + row * bands.row_size + tile.first_bin + band_tile::lanes);
+        });
+        for (const band_tile::step* end = step + tile.step_count; step != end; ++step) {
+            const __m512i places = _mm512_load_si512(step->places);
+            const vec<float> weights = load(step->weights);
+            unroll<Rows>([&](auto row) KFFT_LAMBDA {
+                sums[row] = _mm512_fmadd_ps(_mm512_permutex2var_ps(low[row], places, high[row]), weights, sums[row]);
+            });
+        }
+        unroll<Rows>([&](auto row) KFFT_LAMBDA {
+            if (tile.parts >= 2)
+                sums[row] += shuffle<lane_across<8>>(sums[row], sums[row]);
+            if (tile.parts == 4)
+                sums[row] += shuffle<lane_across<4>>(sums[row], sums[row]);
+            store_first<float>(out + row * bands.band_count, sums[row], tile.band_count);
+        });
+        out += tile.band_count;
+    }
+}
+
+void sum_tiles(const tiled_bands& bands, const float* rows, size_t count, float* out) {
+    for (; count >= 4; count -= 4, rows += 4 * bands.row_size, out += 4 * bands.band_count)
+        sum_tiles_of<4>(bands, rows, out);
+    for (; count != 0; --count, rows += bands.row_size, out += bands.band_count)
+        sum_tiles_of<1>(bands, rows, out);
+}
+#else
+constexpr decltype(float_kernels::sum_tiles) sum_tiles = nullptr;
+#endif
+
 }  // namespace
 
 extern constinit const float_kernels floats{.frames = &frames,
@@ -299,6 +361,8 @@ extern constinit const float_kernels floats{.frames = &frames,
                                             .pre_emphasise = pre_emphasise,
                                             .mix_rows = mix_rows,
                                             .halve_rate = halve_rate,
-                                            .correlate = correlate};
+                                            .correlate = correlate,
+                                            .copy_samples = copy_samples,
+                                            .sum_tiles = sum_tiles};
 
 }  // namespace kfft::simd::KFFT_TARGET

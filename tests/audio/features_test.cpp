@@ -1,6 +1,7 @@
 // The conventions of models' front ends, against their definitions.
 #include "signals.hpp"
 
+#include "audio/band_sums.hpp"
 #include "audio/window_stream.hpp"
 
 #include <gtest/gtest.h>
@@ -114,6 +115,46 @@ TEST(Framing, EqualsEachToolsRuleHoweverTheStreamIsCut) {
         ASSERT_TRUE(found == expected) << "trial " << trial;
         ASSERT_EQ(stream.layout().count(length), static_cast<std::uint64_t>(count)) << "trial " << trial;
     }
+}
+
+TEST(BandSums, EqualPlainSumsForBandsOfAnyWidthInAnyCountOfRows) {
+    std::mt19937 random(5);
+    for (unsigned trial = 0; trial < 300; ++trial) {
+        const std::size_t bins = 2 + random() % 300;
+        const std::size_t widest = std::min<std::size_t>(bins, 1 + trial % 40);
+        std::vector<detail::band> bands(1 + random() % 70);
+        for (std::size_t index = 0; index < bands.size(); ++index) {
+            bands[index].weights.resize(random() % (widest + 1));
+            std::generate(bands[index].weights.begin(), bands[index].weights.end(), [&] { return 1 + random() % 9; });
+            bands[index].first_bin = (bins - bands[index].weights.size()) * (index + 1) / bands.size();
+        }
+        const detail::band_sums sums(bands, bins);
+        const std::size_t count = 1 + trial % 9;
+        // Small whole numbers add up exactly in any order.
+        floats rows(count * sums.row_size());
+        std::generate(rows.begin(), rows.end(), [&] { return random() % 100; });
+        floats expected;
+        for (std::size_t row = 0; row < count; ++row)
+            for (const detail::band& each : bands)
+                expected.push_back(
+                    static_cast<float>(std::inner_product(each.weights.begin(), each.weights.end(),
+                                                          rows.data() + row * sums.row_size() + each.first_bin, 0.0)));
+        floats found(expected.size());
+        sums.apply(rows.data(), count, found.data());
+        ASSERT_TRUE(found == expected) << "trial " << trial;
+    }
+}
+
+TEST(ModelFeatures, ABandWithNoBinStaysAtTheFloorBesideTheHighestBin) {
+    const floats levels = analyse({{"preset", "kaldi"},
+                                   {"input-rate", 0},
+                                   {"fft-size", 20},
+                                   {"window-size", 0},
+                                   {"bands", 47},
+                                   {"min-freq", 0},
+                                   {"unit", "power"}},
+                                  noise(20), {8000});
+    EXPECT_EQ(levels.at(46), 0);
 }
 
 TEST(ModelFeatures, BlocksThreadsAndWholeClipsChangeNoByte) {

@@ -48,4 +48,16 @@ void mix_rows(std::span<const float> factors, const float* rows, std::span<float
     widest().mix_rows(factors.data(), factors.size(), rows, out.size(), out.data());
 }
 
+bool copy_samples(const void* from, std::span<float> to) {
+    return widest().copy_samples(from, to.size(), to.data());
+}
+
+bool can_sum_tiles() {
+    return widest().sum_tiles != nullptr;
+}
+
+void sum_tiles(const simd::tiled_bands& bands, const float* rows, std::size_t count, float* out) {
+    widest().sum_tiles(bands, rows, count, out);
+}
+
 }  // namespace kfft::detail
