@@ -1,11 +1,23 @@
 #include "gst/common/fallible_memory.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <new>
 
 namespace kfft::gst {
 namespace {
+
+/// A video frame spans more small pages than the TLB holds. It is only advice, so failure is harmless.
+void ask_for_huge_pages([[maybe_unused]] guint8* data, [[maybe_unused]] gsize size) {
+#ifdef MADV_HUGEPAGE
+    constexpr gsize huge_page = gsize{2} << 20;
+    const gsize skipped = -reinterpret_cast<std::uintptr_t>(data) % huge_page;
+    if (size >= skipped + huge_page)
+        madvise(data + skipped, (size - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
 
 GstMemory* try_allocate(GstAllocator*, gsize size, GstAllocationParams* params) {
     const gsize mask = params->align | 63;
@@ -14,6 +26,7 @@ GstMemory* try_allocate(GstAllocator*, gsize size, GstAllocationParams* params) 
     if (block == nullptr)
         return nullptr;
     auto* data = static_cast<guint8*>(block) + (-reinterpret_cast<std::uintptr_t>(block) & mask);
+    ask_for_huge_pages(data, total);
     std::memset(data, 0, params->prefix);
     std::memset(data + params->prefix + size, 0, params->padding);
     return gst_memory_new_wrapped(params->flags, data, total, params->prefix, size, block, g_free);

@@ -1,4 +1,5 @@
 // The two kinds of video_stage: numbers and pictures.
+#include "fft/cpu/aligned_buffer.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/spectrum/picture_writer.hpp"
 #include "gst/spectrum/spectrum_stages.hpp"
@@ -169,7 +170,7 @@ private:
         const pinned_allocator pin = painter_->pinned_memory();
         output.staging = pin ? pin(bytes) : nullptr;
         if (!output.staging)
-            output.staging.reset(::operator new(bytes), [](void* memory) { ::operator delete(memory); });
+            output.staging = detail::cpu::allocate_aligned(bytes);
         output.staging_bytes = bytes;
         return output.staging.get();
     }

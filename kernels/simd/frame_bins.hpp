@@ -55,13 +55,44 @@ KFFT_INLINE void across_row(const spectrum_tile& from, size_t row, size_t end, B
         body(load_row(bins), column);
 }
 
+KFFT_INLINE vec<float> at_most(vec<float> value, float ceiling) {
+#if KFFT_VECTOR_BYTES == 64
+    return _mm512_maskz_min_ps(0xffff, value, _mm512_set1_ps(ceiling));
+#elif KFFT_VECTOR_BYTES == 32
+    return _mm256_min_ps(value, _mm256_set1_ps(ceiling));
+#else
+    return value < ceiling ? value : ceiling - vec<float>{};
+#endif
+}
+
 inline void tile_to_steps(const spectrum_tile& source, step_scale scale, std::uint8_t* steps, size_t stride) {
     const spectrum_tile from = source;
-    for (size_t row = 0; row < from.bins.rows; ++row, steps += stride)
+    constexpr float per_doubling = 3.01029995664F;
+    const float offset = 0.5F - scale.low * scale.gain;
+    const float floor_place = offset - 200 * scale.gain;
+    const float lowest = floor_place > 0 ? (floor_place < 255 ? floor_place : 255) : 0;
+    for (size_t row = 0; row < from.bins.rows; ++row, steps += stride) {
+        if (row + rows_ahead < from.bins.rows)
+            __builtin_prefetch(steps + rows_ahead * stride + from.first_column, 1);
         across_row(from, row, stride, [&](cvec<float> bins, size_t column) KFFT_LAMBDA {
-            const vec<float> place = (decibels(power(bins)) - scale.low) * scale.gain + 0.5F;
-            store_narrowed<std::uint8_t>(steps + column, converted<std::int32_t>(-at_least(-at_least(place, 0), -255)));
+            const vec<float> place = at_least(scaled_log2(power(bins), per_doubling) * scale.gain + offset, lowest);
+            store_narrowed<std::uint8_t>(steps + column, converted<std::int32_t>(at_most(place, 255)));
         });
+    }
+}
+
+inline void tile_to_folded_power(const spectrum_tile& source, float* folded, size_t stride) {
+    const spectrum_tile from = source;
+    const size_t height = from.bins.rows;
+    for (size_t row = 0; row <= height / 2; ++row, folded += stride) {
+        if (row + rows_ahead <= height / 2)
+            prefetch(folded + rows_ahead * stride + from.first_column, from.bins.columns);
+        const float* mirrored = from.bins.bundles + from.order[row == 0 ? 0 : height - row] * row_size<float>;
+        across_row(from, row, stride, [&](cvec<float> bins, size_t column) KFFT_LAMBDA {
+            store(folded + column, power(bins) + power(load_row(mirrored)));
+            mirrored += from.bins.bundle_stride;
+        });
+    }
 }
 
 inline void tile_to_decibels(const spectrum_tile& source, const centred_plane& target) {

@@ -82,6 +82,9 @@ struct frame_kernels {
     void (*tile_to_steps)(const spectrum_tile&, step_scale, std::uint8_t* steps, std::size_t stride);
     /// Writes each bin's level, at its own place and at that of its mirror image.
     void (*tile_to_decibels)(const spectrum_tile&, const centred_plane&);
+    /// Writes the sum of the powers in rows k and -k as row k, for k up to half the height. Rows have room for whole
+    /// vectors.
+    void (*tile_to_folded_power)(const spectrum_tile&, float* power, std::size_t stride);
     /// Writes the weighted unit cross-power with the earlier bins, and then replaces those.
     void (*tile_to_cross_power)(const spectrum_tile&, const correlated_bins&);
 

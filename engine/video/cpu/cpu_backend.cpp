@@ -33,12 +33,15 @@ public:
         rows_->run(frame, *columns_);
         has_bins_ = false;
         const float kept = smoothed_ && has_power_ ? keep : 0;
-        // What goes on to the next frame cannot wait. Power is then written too if anything may ask for it.
-        has_power_ = (smoothed_ || correlator_) && power_.data() != nullptr;
+        has_power_ = smoothed_;
+        // What goes on to the next frame cannot wait, and the means are then gathered in the same pass.
+        has_folded_power_ = correlator_ && averager_ && !smoothed_;
         if (smoothed_ || correlator_)
             columns_->run([&](const simd::spectrum_tile& tile) {
-                if (has_power_)
+                if (smoothed_)
                     columns_->write_power(tile, kept, power_.data());
+                if (has_folded_power_)
+                    averager_->take(tile);
                 if (correlator_)
                     correlator_->take(tile);
             });
@@ -87,10 +90,18 @@ public:
     }
 
     void prepare_means(const bin_groups& groups) override {
-        make_room(power_, 1);
         averager_ = std::make_unique<averager>(workers_, groups);
+        has_folded_power_ = false;
     }
-    void mean_power(float* means) override { averager_->write_means(power(), means); }
+
+    void mean_power(float* means) override {
+        if (has_power_)
+            averager_->take(power_.data());
+        else if (!std::exchange(has_folded_power_, true))
+            columns_->run([&](const simd::spectrum_tile& tile) { averager_->take(tile); });
+        averager_->write_means(means);
+    }
+
     void mean_luma(float* mean) override { *mean = rows_->mean_luma(); }
 
     void prepare_correlation(const correlation_weights& weights) override {
@@ -160,6 +171,8 @@ private:
     cpu::aligned_buffer<float> power_;
     bool has_bins_ = false;
     bool has_power_ = false;
+    /// Whether the averager has the frame.
+    bool has_folded_power_ = false;
     unit unit_ = unit::db;
     std::unique_ptr<colourer> colourer_;
     std::unique_ptr<averager> averager_;

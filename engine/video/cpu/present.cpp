@@ -3,6 +3,7 @@
 #include "common/float_lanes.hpp"
 
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <numeric>
 
@@ -158,8 +159,9 @@ void colourer::write_row(const uint8_t* steps, uint8_t* scratch, uint8_t* picked
 }
 
 averager::averager(const workers& team, const bin_groups& groups)
-    : workers_(team), places_(groups.rings.size()), divisors_(groups.divisors.begin(), groups.divisors.end()),
-      sums_(divisors_.size()), across_(team.plane().columns), ones_(team.plane().columns, 1.0F) {
+    : workers_(team), folded_((team.plane().height / 2 + 1) * team.padded_columns()), places_(groups.rings.size()),
+      divisors_(groups.divisors.begin(), groups.divisors.end()), sums_(divisors_.size()), across_(team.plane().columns),
+      ones_(team.plane().columns, 1.0F) {
     const size_t columns = team.plane().columns;
     const size_t ring_count = divisors_.size() - columns - (team.plane().height / 2 + 1);
     ring_sums_.resize(ring_count * ways);
@@ -182,25 +184,39 @@ void averager::add_to_rings(size_t distance, const float* row) {
     ring_sums_.back() += workers_.floats().weighted_sum(row + inner, ones_.data(), columns - inner, 0);
 }
 
-void averager::write_means(const float* power, float* means) {
+void averager::take(const simd::spectrum_tile& bins) const {
+    workers_.frames().tile_to_folded_power(bins, folded_.data(), workers_.padded_columns());
+}
+
+void averager::take(const float* power) const {
+    const half_plane plane = workers_.plane();
+    const denormal_guard guard;
+    for (size_t distance = 0; distance <= plane.height / 2; ++distance) {
+        const float* above = power + (plane.height - distance) % plane.height * plane.columns;
+        std::transform(above, above + plane.columns, power + distance * plane.columns,
+                       &folded_[distance * workers_.padded_columns()], std::plus<>{});
+    }
+}
+
+void averager::write_means(float* means) {
     const half_plane plane = workers_.plane();
     const size_t columns = plane.columns;
+    const size_t stride = workers_.padded_columns();
     const denormal_guard guard;
     std::ranges::fill(across_, 0.0F);
     std::ranges::fill(ring_sums_, 0.0F);
     float* across = across_.data();
     float* row = workers_.line(0, 0);
-    // The lower half mirrors the upper, so the rows above DC stand for two, but for an even height's first.
+    // Each sum stands for its mirror image too, but for those on an axis or at an even side's end, which are their own.
     for (size_t distance = 0; distance <= plane.height / 2; ++distance) {
         const float weight = distance == 0 || 2 * distance == plane.height ? 1 : 2;
-        const float* right = power + (plane.height - distance) % plane.height * columns;
-        const float* left = power + distance * columns;
+        const float* folded = &folded_[distance * stride];
         vectorised([=] {
             for (size_t x = 0; x < columns; ++x)
-                row[x] = weight * (right[x] + left[x]);
-            row[0] = weight * right[0];
+                row[x] = weight * folded[x];
+            row[0] /= 2;
             if (plane.width % 2 == 0)
-                row[columns - 1] = weight * left[columns - 1];
+                row[columns - 1] /= 2;
             for (size_t x = 0; x < columns; ++x)
                 across[x] += row[x];
         });

@@ -47,7 +47,10 @@ class averager {
 public:
     averager(const workers&, const bin_groups&);
 
-    void write_means(const float* power, float* means);
+    /// A frame comes as all its tiles, of which several may come at once, or as its half plane of power.
+    void take(const simd::spectrum_tile&) const;
+    void take(const float* power) const;
+    void write_means(float* means);
 
 private:
     /// Neighbouring bins mostly lie in one ring. So each ring has several sums, and no addition waits for the last.
@@ -56,6 +59,8 @@ private:
     void add_to_rings(std::size_t distance, const float* row);
 
     const workers& workers_;
+    /// The power at each distance across and down, as the sum of the bin above DC and the one below.
+    cpu::aligned_buffer<float> folded_;
     /// For each bin, its place in `ring_sums_`.
     std::vector<std::uint16_t> places_;
     /// For each distance down, how many bins lie before the last ring, which takes the corners.

@@ -34,7 +34,8 @@ void row_pass::run(const source_frame& frame, const column_pass& to) {
     const float mean = remove_mean_ || !ones_.empty() ? measure_means(frame) : 0;
     const float origin = remove_mean_ ? mean : format_.black / unit_;
     workers_.for_each(format_.height, [&](size_t y, unsigned worker) {
-        cpu::prefetch(to.row(y), 2 * workers_.plane().columns);
+        if (y + 1 < format_.height)
+            cpu::prefetch(to.row(y + 1), 2 * workers_.plane().columns);
         float* luma = workers_.line(worker, 0);
         if (has_bytes_) {
             workers_.frames().read_bytes(frame[0].row<const std::uint8_t>(y), format_.width, origin,
