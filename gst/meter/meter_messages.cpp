@@ -2,10 +2,9 @@
 
 #include "gst/common/audio_stage.hpp"
 #include "gst/common/fallible_memory.hpp"
+#include "gst/common/reading_message.hpp"
 
 #include <kfft/audio_meter.hpp>
-
-#include <algorithm>
 
 namespace kfft::gst {
 namespace {
@@ -67,30 +66,21 @@ void meter_messages::post_readings() {
     while (meter_.next()) {
         const GstClockTime duration = runs_.time_of(meter_.end()) - runs_.time_of(meter_.start());
         const GstClockTime start = out_.rising_time(runs_.time_of(meter_.start()), duration);
-        const GstClockTime inside = std::min(start, out_.segment().stop);
 
-        const bytes_ptr levels = bytes_of(meter_.levels());
-        GstStructure* fields = gst_structure_new_empty("kfftmeter");
-        const auto set = [fields](const char* name, GType type, auto value) {
-            gst_structure_set(fields, name, type, value, nullptr);
-        };
-        set("timestamp", G_TYPE_UINT64, start);
-        set("stream-time", G_TYPE_UINT64, gst_segment_to_stream_time(&out_.segment(), GST_FORMAT_TIME, inside));
-        set("running-time", G_TYPE_UINT64, gst_segment_to_running_time(&out_.segment(), GST_FORMAT_TIME, inside));
-        set("duration", G_TYPE_UINT64, duration);
-        set("channels", G_TYPE_INT, int(meter_.channels()));
-        set("bands", G_TYPE_INT, int(meter_.frequencies().size()));
-        set("levels", G_TYPE_BYTES, levels.get());
-        set("frequencies", G_TYPE_BYTES, frequencies_.get());
-        set("level", G_TYPE_DOUBLE, meter_.level());
-        set("leq", G_TYPE_DOUBLE, meter_.leq());
-        set("peak-frequency", G_TYPE_DOUBLE, meter_.peak_frequency());
-        set("peak-level", G_TYPE_DOUBLE, meter_.peak_level());
-        set("centroid", G_TYPE_DOUBLE, meter_.centroid());
-        set("flatness", G_TYPE_DOUBLE, meter_.flatness());
-        set("rolloff", G_TYPE_DOUBLE, meter_.rolloff());
-        set("flux", G_TYPE_DOUBLE, meter_.flux());
-        gst_element_post_message(out_.element(), gst_message_new_element(GST_OBJECT(out_.element()), fields));
+        reading_message message("kfftmeter", out_.segment(), start, duration);
+        message.set("channels", int(meter_.channels()));
+        message.set("bands", int(meter_.frequencies().size()));
+        message.set("levels", bytes_of(meter_.levels()));
+        message.set("frequencies", frequencies_);
+        message.set("level", meter_.level());
+        message.set("leq", meter_.leq());
+        message.set("peak-frequency", meter_.peak_frequency());
+        message.set("peak-level", meter_.peak_level());
+        message.set("centroid", meter_.centroid());
+        message.set("flatness", meter_.flatness());
+        message.set("rolloff", meter_.rolloff());
+        message.set("flux", meter_.flux());
+        message.post(out_.element());
     }
 }
 
