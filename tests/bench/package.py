@@ -49,3 +49,11 @@ def spectrum(setup: Setup) -> Iterator[Row]:
     times = race(setup, "spectrum")
     yield row("ten minutes", times, "kfft", {"librosa": "librosa"})
     yield row("ten minutes, n_threads=2", times, "two threads", {"librosa": "librosa", "kfft": "one thread"})
+
+
+def transforms(setup: Setup) -> Iterator[Row]:
+    yield row("84 constant-Q bins", race(setup, "constant-q"), "kfft", {"librosa": "librosa"})
+    times = race(setup, "resolutions")
+    for scale, name in (("octave", "multi, 31 third octaves"), ("log", "multi, 60 log bands")):
+        cost = median(multi / stft for multi, stft in zip(times[f"multi {scale}"], times[f"stft {scale}"]))
+        yield Row(name, median(times[f"multi {scale}"]), note=f"{cost:.1f} times the cost of stft")

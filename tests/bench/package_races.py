@@ -64,8 +64,27 @@ def spectrum(with_rivals: bool) -> tuple[list[Any], Entrants]:
     return [noise(600 * 48000, 0)], entrants
 
 
+def constant_q(with_rivals: bool) -> tuple[list[Any], Entrants]:
+    """librosa's default notes and scale."""
+    entrants: Entrants = {"kfft": lambda clip: kfft.spectrum(
+        clip, 44100, transform="cqt", min_freq=32.7, max_freq=3951, hop_size=512, normalization="none",
+        unit="magnitude").values[:, 0].T}
+    if with_rivals and find_spec("librosa"):
+        entrants["librosa"] = lambda clip: np.abs(import_module("librosa").cqt(clip, sr=44100, hop_length=512))
+    return [noise(600 * 44100, 0)], entrants
+
+
+def resolutions(_: bool) -> tuple[list[Any], Entrants]:
+    def ours(transform: str, **bands: Any) -> Callable[[Any], Any]:
+        return lambda clip: kfft.spectrum(clip, 44100, transform=transform, **bands).values
+
+    scales: dict[str, dict[str, Any]] = {"octave": {"freq_scale": "octave"}, "log": {"freq_scale": "log", "bands": 60}}
+    return [noise(600 * 44100, 0)], {f"{transform} {scale}": ours(transform, **bands)
+                                     for scale, bands in scales.items() for transform in ("multi", "stft")}
+
+
 def main() -> None:
-    races = {"whisper": whisper, "spectrum": spectrum}
+    races = {"whisper": whisper, "spectrum": spectrum, "constant-q": constant_q, "resolutions": resolutions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("race", choices=races)
     parser.add_argument("rounds", type=int)
@@ -73,10 +92,14 @@ def main() -> None:
     options = parser.parse_args()
     clips, entrants = races[options.race](options.rivals)
 
-    expected = entrants["kfft"](clips[0])
-    for name, work in entrants.items():
-        if not np.abs(work(clips[0]) - expected).mean() < 1e-4:
+    # librosa's own constant-Q is no more exact than this.
+    tolerance = 1e-2 if options.race == "constant-q" else 1e-4
+    results = {name: work(clips[0]) for name, work in entrants.items()}
+    expected = results.get("kfft")
+    for name, result in results.items():
+        if expected is not None and not np.abs(result - expected).mean() < tolerance:
             raise SystemExit(f"{name} gives other values than kfft")
+    del results, expected, result
     times: dict[str, list[float]] = {name: [] for name in entrants}
     for _ in range(options.rounds):
         for name, work in entrants.items():

@@ -12,22 +12,29 @@ from results import Row, duration
 from run import SECTIONS
 
 PAGE = Path(__file__).parents[2] / "docs/performance.md"
-PLOTTED = {"real": "length", "complex-float": "length", "planes": "size"}
+PLOTTED = {"real": "length", "planes": "size"}
 COLOURS = {"fftw": "#d9632b", "mkl": "#3b6fb6"}
 
 
-def table(rows: list[Row]) -> str:
-    rivals = list(dict.fromkeys(rival for row in rows for rival in row.ratios))
-    lines = [["Work", "kfft", *rivals, "Notes"], ["---", *["--:"] * (1 + len(rivals)), "---"]]
-    for row in rows:
-        ratios = [f"{row.ratios[rival]:.2f}×" if rival in row.ratios else "" for rival in rivals]
-        lines.append([row.name, duration(row.seconds), *ratios, row.note])
+def rounded(value: float) -> float:
+    """Runs differ by a tenth or more, so a third digit would be noise."""
+    return float(f"{value:.2g}")
+
+
+def table(sections: dict[str, list[Row]]) -> str:
+    lines = [["Section", "Work", "kfft", "Faster than", "Notes"], ["---", "---", "--:", "---", "---"]]
+    for section, rows in sections.items():
+        for row in rows:
+            ratios = ", ".join(f"{rival} {rounded(ratio):g}×" for rival, ratio in row.ratios.items())
+            note = re.sub(r"\d+\.\d\d+(?![\de])", lambda number: f"{rounded(float(number[0])):g}", row.note)
+            lines.append([f"`{section}`" if row is rows[0] else "", row.name,
+                          duration(rounded(row.seconds)) if row.seconds else "", ratios, note])
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
 def draw(measured: dict[str, list[Row]]) -> None:
-    figure, panels = plot.subplots(1, len(PLOTTED), figsize=(12, 4), sharey=True, layout="constrained",
-                                   gridspec_kw={"width_ratios": [3, 5, 1.5]})
+    figure, panels = plot.subplots(1, len(PLOTTED), figsize=(9, 4), sharey=True, layout="constrained",
+                                   gridspec_kw={"width_ratios": [3, 1.2]})
     for panel, (section, label) in zip(panels, PLOTTED.items()):
         rows = [row for row in measured[section] if "mean" not in row.name and "threads" not in row.name]
         for offset, (rival, colour) in zip((-0.2, 0.2), COLOURS.items()):
@@ -49,13 +56,14 @@ def main() -> None:
         for section, stored in json.loads(results.read_text(encoding="utf-8")).items():
             measured[section] = [Row(**row) for row in stored]
 
-    text = PAGE.read_text(encoding="utf-8")
-    for section, rows in measured.items():
-        # A section's table follows its marker, up to the next empty line.
-        text, found = re.subn(rf"<!-- {section} -->\n(\|.*\n)*", f"<!-- {section} -->\n{table(rows)}", text)
-        if not found:
-            print(f"{PAGE.name} has no <!-- {section} --> marker, so that table is left out")
-    PAGE.write_text(text, encoding="utf-8")
+    def renewed(found: re.Match[str]) -> str:
+        if missing := [name for name in found[1].split() if name not in measured]:
+            print(f"The table of {found[1]} stays as it is, since there are no results for {', '.join(missing)}")
+            return found[0]
+        return f"<!-- {found[1]} -->\n{table({name: measured[name] for name in found[1].split()})}"
+
+    # A table follows a marker that lists its sections, up to the next empty line.
+    PAGE.write_text(re.sub(r"<!-- ([\w -]+) -->\n(\|.*\n)*", renewed, PAGE.read_text(encoding="utf-8")), encoding="utf-8")
     if all(section in measured for section in PLOTTED):
         draw(measured)
 
