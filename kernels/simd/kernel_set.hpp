@@ -115,8 +115,8 @@ struct kernel_set {
 struct line_kernels;
 
 struct kernel_table {
-    kernel_set<float> single;
-    kernel_set<double> twice;
+    kernel_set<float> in_float;
+    kernel_set<double> in_double;
     const line_kernels* lines;
 };
 

@@ -63,7 +63,8 @@ def main() -> None:
         return f"<!-- {found[1]} -->\n{table({name: measured[name] for name in found[1].split()})}"
 
     # A table follows a marker that lists its sections, up to the next empty line.
-    PAGE.write_text(re.sub(r"<!-- ([\w -]+) -->\n(\|.*\n)*", renewed, PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    page = re.sub(r"<!-- ([\w -]+) -->\n(\|.*\n)*", renewed, PAGE.read_text(encoding="utf-8"))
+    PAGE.write_text(page, encoding="utf-8")
     if all(section in measured for section in PLOTTED):
         draw(measured)
 
