@@ -1,11 +1,9 @@
 #!/usr/bin/env python3
-"""Draws a file's sound as a spectrogram and one of its frames as a 2D spectrum, through gst-launch-1.0."""
+"""Draws a file's sound as a spectrogram and its first frames as a 2D spectrum, with `kfft draw`."""
 
 import argparse
 import math
-import os
 import random
-import re
 import struct
 import subprocess
 import sys
@@ -15,7 +13,7 @@ from pathlib import Path
 
 RATE = 32000
 SECONDS = 8
-OWN_FRAME = "videotestsrc pattern=spokes num-buffers=1 ! video/x-raw,width=1280,height=720"
+OWN_FRAME = "videotestsrc pattern=spokes num-buffers=1 ! video/x-raw,width=1280,height=720 ! pngenc"
 
 
 def write_sound(path: Path) -> None:
@@ -34,66 +32,44 @@ def write_sound(path: Path) -> None:
         file.writeframes(b"".join(struct.pack("<h", round(32767 * sample(n / RATE))) for n in range(RATE * SECONDS)))
 
 
-def run(command: list[str], folder: Path) -> str:
-    log = ""
-    with subprocess.Popen(command, cwd=folder, env={**os.environ, "LANGUAGE": "C"}, stdout=subprocess.PIPE,
-                          stderr=subprocess.STDOUT, text=True, errors="replace") as child:
-        for line in child.stdout or []:
-            log += line
-            # After so early an error, gst-launch 1.22 can miss its own end.
-            if "pipeline doesn't want to preroll" in line:
-                child.kill()
-    if child.returncode != 0:
-        raise RuntimeError("\n".join(re.findall(r"^(?:ERROR|WARNING): .*", log, re.MULTILINE)) or log.strip())
-    return log
+def write_frame(path: Path) -> None:
+    subprocess.run(["gst-launch-1.0", "-q", *OWN_FRAME.split(), "!", "filesink", f"location={path.name}"],
+                   cwd=path.parent, check=True)
 
 
-def stream_kinds(media: Path) -> set[str]:
-    report = run(["gst-discoverer-1.0", media.resolve().as_uri()], Path.cwd())
-    kinds = set(re.findall(r"^\s*(audio|video)(?:\(image\))?(?: #\d+)?:", report, re.MULTILINE))
-    if not kinds:
-        raise RuntimeError(f"{media} has no sound or picture that GStreamer can decode here:\n{report.strip()}")
-    return kinds
-
-
-def decoded(media: Path, kind: str) -> str:
-    return f"uridecodebin uri={media.resolve().as_uri()} ! {kind}/x-raw"
-
-
-def draw(source: str, properties: str, picture: Path) -> None:
-    """The file keeps the last picture."""
-    pipeline = f"{source} ! kfftspectrum {properties} ! pngenc ! multifilesink location={picture.name}"
-    log = run(["gst-launch-1.0", "-v", *pipeline.split()], picture.parent)
-    backends = re.findall(r"active-backend = (.+)", log)
-    if not backends or not picture.exists():
-        raise RuntimeError(f"there is no {picture.name}, because the stream is empty")
-    print(f"{picture}: made by {backends[-1]}", flush=True)
+def draw(command: str, media: Path, picture: Path, *flags: str) -> bool:
+    """False if the file has no stream of the kind that the flags ask for."""
+    done = subprocess.run([command, "draw", "--verbose", *flags, "--output", picture, "--", media],
+                          stderr=subprocess.PIPE, text=True)
+    if done.returncode != 0 and "the file has no " not in done.stderr:
+        raise RuntimeError(done.stderr.strip())
+    if done.returncode == 0:
+        print(done.stderr, end="", flush=True)
+    return done.returncode == 0
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, help="without one, a sound and a frame are made up")
     parser.add_argument("--output", type=Path, default=Path("demo"), help="the folder for the pictures")
+    parser.add_argument("--command", default="kfft", help="where the kfft command is")
     options = parser.parse_args()
     spectrogram, spectrum = options.output / "spectrogram.png", options.output / "spectrum-2d.png"
     try:
-        options.output.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as scratch:
-            sound = options.file or Path(scratch) / "sound.wav"
-            if options.file:
-                kinds = stream_kinds(options.file)
-                # A film's very first frames are often black.
-                frames = f"{decoded(options.file, 'video')} ! identity eos-after=12"
-            else:
+            sound, frames = (options.file or Path(scratch) / name for name in ("sound.wav", "spokes.png"))
+            if not options.file:
                 write_sound(sound)
-                kinds, frames = {"audio", "video"}, OWN_FRAME
+                write_frame(frames)
             for earlier in (spectrogram, spectrum):
+                if earlier.resolve() == sound.resolve():
+                    raise RuntimeError(f"{sound} would be replaced; copy it elsewhere first")
                 earlier.unlink(missing_ok=True)
-            if "audio" in kinds:
-                draw(decoded(sound, "audio"), "view=overview", spectrogram)
-            if "video" in kinds:
-                draw(frames, "backend=opencl", spectrum)
-    except (RuntimeError, OSError) as reason:
+            drawn = [draw(options.command, sound, spectrogram, "--media=audio"),
+                     draw(options.command, frames, spectrum, "--media=video", "--end=2", "--backend=opencl")]
+            if not any(drawn):
+                raise RuntimeError(f"{options.file} has neither sound nor pictures")
+    except (RuntimeError, OSError, subprocess.CalledProcessError) as reason:
         print(f"demo: {reason}", file=sys.stderr)
         return 1
     return 0

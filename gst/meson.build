@@ -74,6 +74,7 @@ plugin_build_folder = meson.current_build_dir()
 meson.add_devenv({'GST_PLUGIN_PATH': plugin_build_folder}, method: 'prepend')
 
 subdir('gl')
+subdir('tool')
 
 # A static plugin is linked into an application, which finds it as gstkfft or gstkfftgl.
 if get_option('default_library') != 'shared'

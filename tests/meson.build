@@ -51,6 +51,7 @@ gst_test_env = {
 subdir('gst')
 subdir('gl')
 subdir('examples')
+subdir('tool')
 subdir('fuzz')
 python_tests += [
   {'suite': 'pipelines', 'name': 'spectrum', 'folder': 'pipelines/spectrum'},

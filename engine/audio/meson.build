@@ -6,6 +6,7 @@ core_sources += files(
   'audio_meter.cpp',
   'audio_packer.cpp',
   'band_map.cpp',
+  'cliff_finder.cpp',
   'band_norm.cpp',
   'band_sums.cpp',
   'cepstrum.cpp',

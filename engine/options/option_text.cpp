@@ -3,6 +3,7 @@
 
 #include "fft/errors.hpp"
 #include "options/limits.hpp"
+#include "options/spelling.hpp"
 
 #include <algorithm>
 #include <array>
@@ -16,20 +17,6 @@ namespace {
 
 bool is_same_letter(char given, char known) {
     return given == known || (given == '_' && known == '-');
-}
-
-std::size_t edit_distance(std::string_view given, std::string_view known) {
-    std::vector<std::size_t> costs(known.size() + 1);
-    std::iota(costs.begin(), costs.end(), 0);
-    for (const char letter : given) {
-        std::size_t diagonal = costs[0]++;
-        for (std::size_t i = 1; i < costs.size(); ++i) {
-            const std::size_t replaced = diagonal + (is_same_letter(letter, known[i - 1]) ? 0 : 1);
-            diagonal = costs[i];
-            costs[i] = std::min({replaced, costs[i] + 1, costs[i - 1] + 1});
-        }
-    }
-    return costs.back();
 }
 
 /// Enough of the user's text to recognise it by.
@@ -73,6 +60,20 @@ long double read_number(const option_row& row, std::string_view text) {
 }
 
 }  // namespace
+
+std::size_t edit_distance(std::string_view given, std::string_view known) {
+    std::vector<std::size_t> costs(known.size() + 1);
+    std::iota(costs.begin(), costs.end(), 0);
+    for (const char letter : given) {
+        std::size_t diagonal = costs[0]++;
+        for (std::size_t i = 1; i < costs.size(); ++i) {
+            const std::size_t replaced = diagonal + (is_same_letter(letter, known[i - 1]) ? 0 : 1);
+            diagonal = costs[i];
+            costs[i] = std::min({replaced, costs[i] + 1, costs[i - 1] + 1});
+        }
+    }
+    return costs.back();
+}
 
 const option_row& option_named(std::string_view name) {
     const auto table = option_table();

@@ -10,10 +10,17 @@ OVERVIEW = "kfftspectrum view=overview ! video/x-raw,width=1920,height=1080 ! pn
 
 def overview(setup: Setup) -> Iterator[Row]:
     sound = noise_file(setup)
-    ours = launch(f"filesrc location={quoted(sound)} ! wavparse ! {OVERVIEW}"
-                  f" ! filesink location={quoted(setup.scratch / 'kfft.png')}")
-    sox = ["sox", str(sound), "-n", "spectrogram", "-x", "1920", "-y", "1025", "-o", str(setup.scratch / "sox.png")]
-    return race(setup, {"ten minutes": ours}, {"sox": sox})
+    drawn, theirs = setup.scratch / "kfft.png", setup.scratch / "sox.png"
+    ours = launch(f"filesrc location={quoted(sound)} ! wavparse ! {OVERVIEW} ! filesink location={quoted(drawn)}")
+    sox = ["sox", str(sound), "-n", "spectrogram", "-x", "1920", "-y", "1025", "-o", str(theirs)]
+    yield from race(setup, {"ten minutes, gst-launch-1.0": ours}, {"sox": sox})
+
+    command = setup.build / "gst/tool/kfft"
+    draw = [str(command), "draw", str(sound), "--size=1920x1080", "--jobs=1", "--force", "-o", str(drawn)]
+    for row in race(setup, {"ten minutes, kfft draw": draw}, {"sox": sox}):
+        sizes = [f"{path.stem}'s PNG {path.stat().st_size / 1000:.0f} kB" for path in (drawn, theirs) if path.exists()]
+        row.note = ", ".join([row.note, *sizes])
+        yield row
 
 
 def overview_memory(setup: Setup) -> Iterator[Row]:

@@ -2,9 +2,26 @@
 
 #include "render/chart/frequency_grid.hpp"
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include <cmath>
+#include <memory>
 
 namespace kfft::render {
+namespace {
+
+/// Touching an overview's tens of megabytes page by page takes a tenth of the time for ten minutes of sound.
+void advise_huge_pages([[maybe_unused]] void* first, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    if (std::align(huge_page, huge_page, first, bytes) != nullptr)
+        madvise(first, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace
 
 std::int64_t slot_of(double time, double duration) {
     // Frames often lie exactly on an edge, and rounding must not scatter them to either side.
@@ -14,6 +31,7 @@ std::int64_t slot_of(double time, double duration) {
 history::history(const settings& chosen) : settings_(chosen), slot_duration_(chosen.slot_duration) {
     cells_.reserve(chosen.capacity);
     values_.reserve(chosen.capacity * chosen.width);
+    advise_huge_pages(values_.data(), values_.capacity() * sizeof(float));
 }
 
 void history::restart(double begin) {

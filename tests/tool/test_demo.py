@@ -3,12 +3,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from command import KFFT
 
 DEMO = Path(__file__).parents[2] / "examples/demo.py"
 
 
 def demo(folder, *arguments):
-    done = subprocess.run([sys.executable, DEMO, "--output", folder, *arguments], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, DEMO, "--command", KFFT, "--output", folder, *arguments],
+                          capture_output=True, text=True)
     if done.returncode != 0 and "opencl" in done.stderr.lower():
         pytest.skip(done.stderr)
     return done, sorted(path.name for path in folder.glob("*.png"))

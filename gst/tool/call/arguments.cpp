@@ -1,0 +1,219 @@
+#include "gst/tool/call/arguments.hpp"
+
+#include "gst/tool/call/parser.hpp"
+#include "gst/tool/files/text.hpp"
+#include "options/limits.hpp"
+#include "options/spelling.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+namespace kfft::tool {
+namespace {
+
+std::string general_help() {
+    std::string help = "Draws and measures the spectra of audio and video.\n\n";
+    for (const verb_row& row : verbs()) {
+        std::string call = std::string("  kfft ") + row.name + " " + row.arguments;
+        call.resize(32, ' ');
+        help += call + row.help + "\n";
+    }
+    return help + "\nAn input is a file or a folder. `kfft draw --help`, and so on, lists the flags.\n";
+}
+
+std::string nearest(const std::string& given, const std::vector<std::string>& known) {
+    return *std::min_element(known.begin(), known.end(), [&](const std::string& a, const std::string& b) {
+        return detail::edit_distance(given, a) < detail::edit_distance(given, b);
+    });
+}
+
+const verb_row& verb_named(const std::string& name) {
+    std::vector<std::string> names;
+    for (const verb_row& row : verbs()) {
+        if (name == row.name)
+            return row;
+        names.emplace_back(row.name);
+    }
+    const std::string near = nearest(name, names);
+    throw usage_error("there is no command \"" + name + "\"; " +
+                      (detail::edit_distance(name, near) <= 2 ? "the nearest is " + near + ", and " : "") +
+                      "the choices are " + joined(names, ", "));
+}
+
+const flag_row* find_flag(std::span<const flag_row> flags, const std::string& name) {
+    const auto found =
+        std::find_if(flags.begin(), flags.end(), [&](const flag_row& flag) { return flag.name == name; });
+    return found == flags.end() ? nullptr : &*found;
+}
+
+[[noreturn]] void refuse_flag(const verb_row& row, std::span<const flag_row> flags, const std::string& word) {
+    const std::string given = word.substr(0, word.find('='));
+    const std::string start = std::string("kfft ") + row.name + " has no flag " + given;
+    for (const verb_row& other : verbs())
+        if (given.starts_with("--") && find_flag(flags_of(other), given.substr(2)) != nullptr)
+            throw usage_error(start + "; kfft " + other.name + " has");
+    std::vector<std::string> names{"--help"};
+    for (const flag_row& flag : flags)
+        names.push_back("--" + flag.name);
+    throw usage_error(start + "; the nearest is " + nearest(given, names));
+}
+
+/// Takes out the inputs that a parser would mistake for flags, and gives each flag the form that it expects.
+std::vector<std::string> take_inputs(std::vector<std::string>& words, std::span<const flag_row> flags) {
+    std::vector<std::string> inputs;
+    std::vector<std::string> rest;
+    for (auto at = words.begin(); at != words.end(); ++at) {
+        std::string word = *at;
+        if (word == "--") {
+            inputs.insert(inputs.end(), at + 1, words.end());
+            break;
+        }
+        const std::size_t name_end = std::min(word.find('='), word.size());
+        if (word.starts_with("--"))
+            std::replace(word.begin(), word.begin() + std::ptrdiff_t(name_end), '_', '-');
+        const flag_row* flag = word == "-o"             ? find_flag(flags, "output")
+                               : word.starts_with("--") ? find_flag(flags, word.substr(2, name_end - 2))
+                                                        : nullptr;
+        const bool has_next = name_end == word.size() && at + 1 != words.end();
+        if (flag == nullptr && (!word.starts_with('-') || (word.size() > 2 && access(at->c_str(), F_OK) == 0)))
+            inputs.push_back(*at);
+        else if (flag != nullptr && !flag->value.empty() && has_next)
+            rest.insert(rest.end(), {word, *++at});
+        else if (flag != nullptr && !flag->value.empty() && name_end + 1 == word.size())
+            rest.insert(rest.end(), {word.substr(0, name_end), ""});
+        else if (flag != nullptr && has_next && (at[1] == "true" || at[1] == "false"))
+            rest.push_back(word + "=" + *++at);
+        else
+            rest.push_back(word);
+    }
+    words = std::move(rest);
+    return inputs;
+}
+
+template <class Number>
+bool read_all(std::string_view text, Number& value) {
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return problem == std::errc{} && end == text.data() + text.size();
+}
+
+double read_time(const std::string& name, const std::string& text) {
+    constexpr double longest = 365 * 86400.0;
+    double seconds = 0;
+    for (std::size_t first = 0, parts = 1; first <= text.size(); ++parts) {
+        const std::size_t end = std::min(text.find(':', first), text.size());
+        double part = 0;
+        if (parts > 3 || !read_all(std::string_view(text).substr(first, end - first), part) ||
+            !(part >= 0 && seconds * 60 + part <= longest))
+            throw usage_error("--" + name + " (" + text + ") must be a time of up to a year, such as 20.5 or 1:30");
+        seconds = seconds * 60 + part;
+        first = end + 1;
+    }
+    return seconds;
+}
+
+picture_size read_size(std::string_view text) {
+    picture_size size;
+    const std::size_t cross = text.find('x');
+    if (cross == std::string::npos || !read_all(text.substr(0, cross), size.width) ||
+        !read_all(text.substr(cross + 1), size.height) || std::min(size.width, size.height) == 0 ||
+        std::max(size.width, size.height) > detail::limits::side)
+        throw usage_error("--size (" + std::string(text) + ") must be a width and a height from 1 to " +
+                          std::to_string(detail::limits::side) + ", such as 1920x1080");
+    return size;
+}
+
+void apply_own(request& asked, const flag_row& flag, const std::string& text) {
+    const std::string& name = flag.name;
+    const auto choices = flag.value.empty() ? std::vector<std::string>{"true", "false"} : flag.choices;
+    if (!choices.empty() && std::count(choices.begin(), choices.end(), text) == 0)
+        throw usage_error("--" + name + " (" + text + ") must be one of " + joined(choices, ", "));
+    if (text.empty())
+        throw usage_error("--" + name + " needs a value");
+
+    if (name == "output")
+        asked.output = text;
+    else if (name == "force")
+        asked.force = text == "true";
+    else if (name == "verbose")
+        asked.is_verbose = text == "true";
+    else if (name == "start")
+        asked.range.start = read_time(name, text);
+    else if (name == "end")
+        asked.range.end = read_time(name, text);
+    else if (name == "media")
+        asked.media = text == "audio" ? medium::audio : medium::video;
+    else if (name == "size")
+        asked.size = read_size(text);
+    else if (name == "format")
+        asked.format = text;
+    else if (name == "every")
+        asked.every = read_time(name, text);
+    else if (name == "frames")
+        asked.each_frame = text == "true";
+    else if (name == "background")
+        asked.background = text;
+    else if (name == "jobs" && !read_all(text, asked.jobs))
+        throw usage_error("--jobs (" + text + ") must be a whole number; 0 is all cores");
+}
+
+void check(const verb_row& row, const request& asked) {
+    const std::string call = std::string("; the call is kfft ") + row.name + " " + row.arguments;
+    const std::size_t most = row.action == verb::devices ? 0 : row.action == verb::live ? 1 : SIZE_MAX;
+    if (asked.inputs.size() > most)
+        throw usage_error("there are too many inputs" + call);
+    if (asked.inputs.empty() && most > 1)
+        throw usage_error("there is no input" + call);
+    if (asked.output.empty() && (row.action == verb::numbers || row.action == verb::video))
+        throw usage_error("there is no output" + call);
+    if (asked.range.end && *asked.range.end <= asked.range.start)
+        throw usage_error("--end must be later than --start; both count from the start of the file");
+    if (asked.every && (asked.each_frame || *asked.every < 1e-6))
+        throw usage_error("--every must be at least a microsecond, and cannot go with --frames");
+}
+
+}  // namespace
+
+std::variant<request, std::string> read_arguments(std::vector<std::string> words) {
+    if (words.empty())
+        throw usage_error("there is no command; try kfft draw FILE, or kfft --help");
+    const std::string first = words.front();
+    if (first == "--help" || first == "-h" || first == "help")
+        return general_help();
+    if (first == "--version")
+        return "kfft " KFFT_VERSION "\n";
+    if (first == "--man-page")
+        return man_page();
+    if (first == "--bash-completion")
+        return bash_completion();
+
+    const verb_row& row = verb_named(first);
+    const std::vector<flag_row> flags = flags_of(row);
+    words.erase(words.begin());
+    request asked;
+    asked.action = row.action;
+    asked.inputs = take_inputs(words, flags);
+    const parsed_words parsed = parse(row, flags, std::move(words));
+    if (!parsed.help.empty())
+        return parsed.help;
+    if (!parsed.others.empty())
+        refuse_flag(row, flags, parsed.others.front());
+    try {
+        for (const auto& [name, text] : parsed.values) {
+            if (const flag_row& flag = *find_flag(flags, name); flag.is_engine_option)
+                asked.options.set(name, text);
+            else
+                apply_own(asked, flag, text);
+        }
+    } catch (const error& problem) {
+        throw usage_error(problem.what());
+    }
+    if (row.action == verb::measure && asked.options.is_set("interval") && !asked.every && !asked.each_frame)
+        asked.every = asked.options.number("interval") / 1e9;
+    check(row, asked);
+    return asked;
+}
+
+}  // namespace kfft::tool

@@ -1,0 +1,68 @@
+#include "gst/tool/call/interface.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kfft::tool {
+namespace {
+
+flag_row flag_for(const option_info& option) {
+    flag_row row{option.name(), "", option.help(), option.group(), {}, true};
+    const option_type type = option.type();
+    if (type == option_type::choice)
+        for (const char* choice : option.choices())
+            row.choices.emplace_back(choice);
+    if (type != option_type::flag)
+        row.value = type == option_type::choice ? "NAME" : type == option_type::text ? "TEXT" : "N";
+    if (const std::string initial = option_set().text(row.name); !initial.empty())
+        row.help += " The engine's default is " + initial + ".";
+    return row;
+}
+
+}  // namespace
+
+std::span<const verb_row> verbs() {
+    static const std::vector<verb_row> rows{
+        {verb::draw, "draw", "INPUT... [-o OUT]", "Draws a PNG of each file.", {"png"}},
+        {verb::numbers, "numbers", "INPUT... -o OUT", "Writes each file's spectra as .npy or .csv.", {"npy", "csv"}},
+        {verb::measure, "measure", "INPUT...", "Prints a JSON line for each file, or CSV over time.", {}},
+        {verb::video,
+         "video",
+         "FILE -o OUT",
+         "Writes an .mp4 or .webm of a live view, with the sound.",
+         {"mp4", "webm"}},
+        {verb::live, "live", "[FILE]", "Opens a window on a file as it plays, or on the microphone.", {}},
+        {verb::devices, "devices", "", "Lists the backends and devices, each with its self-test and its speed.", {}},
+    };
+    return rows;
+}
+
+std::vector<flag_row> flags_of(const verb_row& row) {
+    using enum verb;
+    if (row.action == devices)
+        return {};
+    std::vector<flag_row> flags;
+    const auto add = [&](std::initializer_list<verb> takers, const char* name, const char* value, const char* help,
+                         std::vector<std::string> choices = {}) {
+        if (takers.size() == 0 || std::count(takers.begin(), takers.end(), row.action) != 0)
+            flags.push_back({name, value, help, "Files", std::move(choices)});
+    };
+    add({draw, numbers, measure, video}, "output", "OUT",
+        "The file to write. With a folder or several inputs, it names a folder, which is created.");
+    add({draw, numbers, measure, video}, "force", "", "Replaces outputs that exist. An input is never replaced.");
+    add({}, "start", "TIME", "Where to start, in seconds or as [H:]M:S.");
+    add({}, "end", "TIME", "Where to end, counted from the start of the file.");
+    add({}, "media", "NAME", "What to analyse. Where a file has both, the default is audio.", {"audio", "video"});
+    add({draw, video, live}, "size", "WxH", "The size of the picture in pixels. The default is 1280x720.");
+    add({draw, numbers, measure, video}, "jobs", "N", "How many files to work on at once. The default is all cores.");
+    add({numbers, video}, "format", "NAME", "The kind of the files that go into an output folder.", row.formats);
+    add({measure}, "every", "TIME", "Gives CSV, with a row for each stretch of this length.");
+    add({measure}, "frames", "", "Gives CSV, with a row for each video frame or each hop of audio.");
+    add({video, live}, "background", "IMAGE", "A picture to lay the view over. It is scaled and cropped to fill it.");
+    add({draw, numbers, measure}, "verbose", "", "Names the backend that did each file.");
+    for (const option_info& option : option_info::all())
+        flags.push_back(flag_for(option));
+    return flags;
+}
+
+}  // namespace kfft::tool

@@ -1,0 +1,69 @@
+// What the user has asked for, and the two ways in which that can fail.
+#pragma once
+
+#include <kfft/option_set.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace kfft::tool {
+
+/// The call itself is wrong, whatever the files hold. The exit status is 2.
+struct usage_error : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// One file cannot be done. Its text follows the file's name, and the exit status is 1.
+struct file_error : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+enum class verb { draw, numbers, measure, video, live, devices };
+enum class medium { audio, video };
+
+/// Seconds in the file.
+struct time_range {
+    double start = 0;
+    std::optional<double> end{};
+};
+
+struct picture_size {
+    std::size_t width = 1280;
+    std::size_t height = 720;
+};
+
+struct request {
+    verb action = verb::draw;
+    std::vector<std::string> inputs;
+    /// Empty if none was given.
+    std::string output;
+    option_set options;
+
+    time_range range;
+    picture_size size;
+    /// If none is asked for, a file's sound comes before its pictures.
+    std::optional<medium> media;
+    /// 0 is all cores.
+    unsigned jobs = 0;
+    bool force = false;
+    bool is_verbose = false;
+
+    /// The extension of the outputs, without its dot.
+    std::string format;
+    /// Seconds for each row of measurements.
+    std::optional<double> every;
+    bool each_frame = false;
+    std::string background;
+};
+
+/// Sets an option that the user has left alone.
+template <class Value>
+void suggest(option_set& options, const char* name, const Value& value) {
+    if (!options.is_set(name))
+        options.set(name, value);
+}
+
+}  // namespace kfft::tool

@@ -1,0 +1,188 @@
+#include "gst/tool/files/tasks.hpp"
+
+#include "gst/tool/call/interface.hpp"
+#include "gst/tool/files/text.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace kfft::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A folder also holds notes and playlists. Going by the name, not the content, lets a damaged file be reported.
+constexpr std::string_view sound_extensions =
+    " aac ac3 aif aifc aiff amr ape au caf dsf dts eac3 flac m4a m4b mka mp2 mp3"
+    " mpc oga ogg opus rf64 snd spx tta voc w64 wav wave weba wma wv ";
+constexpr std::string_view clip_extensions =
+    " 3gp asf avi flv m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv ts vob webm wmv y4m ";
+constexpr std::string_view still_extensions = " bmp gif jp2 jpeg jpg pbm pgm png pnm ppm tif tiff webp ";
+
+bool is_wanted(const fs::path& file, const request& asked) {
+    const std::string word = " " + extension_of(file) + " ";
+    const auto is_in = [&](std::string_view list) { return list.find(word) != std::string_view::npos; };
+    return is_in(clip_extensions) || (asked.media != medium::video && is_in(sound_extensions)) ||
+           (asked.media != medium::audio && asked.action != verb::video && is_in(still_extensions));
+}
+
+using file_identity = std::pair<dev_t, ino_t>;
+
+std::optional<file_identity> identity_of(const fs::path& path) {
+    struct stat found {};
+    if (stat(path.c_str(), &found) != 0)
+        return std::nullopt;
+    return file_identity{found.st_dev, found.st_ino};
+}
+
+bool is_folder(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
+/// The extension of the outputs. `named` is the output if that is one file.
+std::string format_of(const request& asked, const std::string& named) {
+    if (asked.action == verb::measure)
+        return asked.every || asked.each_frame ? "csv" : "json";
+    const std::vector<std::string>& formats = verbs()[std::size_t(asked.action)].formats;
+    if (named.empty())
+        return asked.format.empty() ? formats.front() : asked.format;
+    std::string extension = extension_of(named);
+    if (std::count(formats.begin(), formats.end(), extension) == 0)
+        throw usage_error("the output " + named + " must end in ." + joined(formats, " or .") +
+                          ", or in / for a folder");
+    if (!asked.format.empty() && asked.format != extension)
+        throw usage_error("--format " + asked.format + " does not fit the output " + named);
+    return extension;
+}
+
+class planner {
+public:
+    explicit planner(const request& asked) : asked_(asked) {}
+
+    /// `place` is the output, but for its extension.
+    void add_file(const fs::path& file, const fs::path& place) {
+        std::error_code problem;
+        const bool is_plain = fs::is_regular_file(file, problem);
+        const std::uintmax_t bytes = is_plain ? fs::file_size(file, problem) : 0;
+        const std::string obstacle = problem    ? problem.message()
+                                     : is_plain ? ""
+                                                : "it is neither a plain file nor a folder";
+        tasks_.push_back({file, place, problem ? 0 : bytes, obstacle});
+    }
+
+    void add_folder(const fs::path& folder, const fs::path& place) {
+        const std::size_t before = tasks_.size();
+        // What an earlier call drew is no input.
+        walked_ = {identity_of(asked_.output.empty() ? place : fs::path(asked_.output))};
+        walked_.erase(identity_of(folder));
+        walk(folder, place);
+        if (tasks_.size() == before)
+            tasks_.push_back(
+                {.input = folder, .obstacle = "the folder holds no file with the extension of such media"});
+    }
+
+    /// Replaces each extension, or adds to it where two would otherwise clash.
+    void name_outputs(const std::string& format) {
+        const auto usual = [&](const task& one) { return fs::path(one.output).replace_extension(format).string(); };
+        std::map<std::string, int> uses;
+        for (const task& one : tasks_)
+            ++uses[usual(one)];
+        const std::set<file_identity> inputs = input_identities();
+        for (task& one : tasks_) {
+            const auto existing = identity_of(usual(one));
+            const bool clashes = uses[usual(one)] > 1 || (existing && inputs.contains(*existing));
+            one.output = clashes ? one.output + "." + format : usual(one);
+        }
+    }
+
+    [[nodiscard]] std::vector<task> finish(bool has_many, bool writes_files) {
+        const std::set<file_identity> inputs = input_identities();
+        std::map<std::string, std::string> writers;
+        for (task& one : tasks_) {
+            one.is_one_of_many = has_many;
+            if (!writes_files)
+                one.output.clear();
+            if (!writes_files || !one.obstacle.empty())
+                continue;
+            if (const auto existing = identity_of(one.output); existing && inputs.contains(*existing))
+                one.obstacle = one.output + " is an input, and is never replaced; choose another output";
+            else if (const auto [first, is_new] = writers.emplace(one.output, one.input); !is_new)
+                one.obstacle =
+                    one.output + " is already the output of " + first->second + "; name their folders instead";
+        }
+        return std::move(tasks_);
+    }
+
+private:
+    void walk(const fs::path& folder, const fs::path& place) {
+        // Links can lead in a circle.
+        if (!walked_.insert(identity_of(folder)).second)
+            return;
+        std::error_code problem;
+        std::set<fs::path> names;
+        for (fs::directory_iterator at(folder, problem), end; !problem && at != end; at.increment(problem))
+            if (const fs::path name = at->path().filename(); !name.native().starts_with('.'))
+                names.insert(name);
+        if (problem)
+            tasks_.push_back({.input = folder, .obstacle = problem.message()});
+        for (const fs::path& name : names) {
+            if (is_folder(folder / name))
+                walk(folder / name, place / name);
+            else if (is_wanted(name, asked_))
+                add_file(folder / name, place / name);
+        }
+    }
+
+    [[nodiscard]] std::set<file_identity> input_identities() const {
+        std::set<file_identity> all;
+        if (const auto identity = identity_of(asked_.background))
+            all.insert(*identity);
+        for (const task& one : tasks_)
+            if (const auto identity = identity_of(one.input))
+                all.insert(*identity);
+        return all;
+    }
+
+    const request& asked_;
+    std::vector<task> tasks_;
+    std::set<std::optional<file_identity>> walked_;
+};
+
+fs::path name_of_folder(const fs::path& folder) {
+    std::error_code ignored;
+    const fs::path whole = fs::absolute(folder / "", ignored).lexically_normal();
+    return whole.parent_path().filename();
+}
+
+}  // namespace
+
+std::vector<task> plan_tasks(const request& asked) {
+    const auto folders = std::count_if(asked.inputs.begin(), asked.inputs.end(), is_folder);
+    const bool has_many = asked.inputs.size() > 1 || folders != 0;
+    const fs::path output = asked.output;
+    const bool names_one_file = !has_many && output.has_filename() && !is_folder(output);
+    const std::string format = format_of(asked, names_one_file ? asked.output : "");
+    if (has_many && identity_of(output) && !is_folder(output))
+        throw usage_error("with a folder or several inputs, -o names a folder, and " + asked.output + " is a file");
+
+    planner plan(asked);
+    for (const fs::path input : asked.inputs) {
+        if (!is_folder(input))
+            plan.add_file(input, names_one_file ? output : output / input.filename());
+        else if (output.empty())
+            plan.add_folder(input, name_of_folder(input) += "-spectra");
+        else
+            plan.add_folder(input, folders > 1 ? output / name_of_folder(input) : output);
+    }
+    if (!names_one_file)
+        plan.name_outputs(format);
+    return plan.finish(has_many, asked.action != verb::measure || !output.empty());
+}
+
+}  // namespace kfft::tool

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gst/tool/call/request.hpp"
+
+#include <cstdint>
+
+namespace kfft::tool {
+
+/// One input file and where its result goes.
+struct task {
+    std::string input;
+    /// Empty for standard output.
+    std::string output{};
+    std::uintmax_t bytes = 0;
+    /// Why it cannot be done, if that is already plain.
+    std::string obstacle{};
+    /// Whether the call names a folder or several inputs.
+    bool is_one_of_many = false;
+};
+
+/// Walks the folders, and names the outputs so that none is an input or another's output. Throws usage_error.
+[[nodiscard]] std::vector<task> plan_tasks(const request& asked);
+
+}  // namespace kfft::tool

@@ -1,0 +1,88 @@
+#include "gst/tool/files/text.hpp"
+
+#include <glib.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace kfft::tool {
+namespace {
+
+std::string escaped(std::string_view bytes, bool keeps_controls) {
+    std::string text;
+    while (!bytes.empty()) {
+        const gunichar letter = g_utf8_get_char_validated(bytes.data(), gssize(bytes.size()));
+        const bool is_kept = g_unichar_validate(letter) && (keeps_controls || !g_unichar_iscntrl(letter));
+        const std::size_t length = is_kept ? g_unichar_to_utf8(letter, nullptr) : 1;
+        char code[5];
+        g_snprintf(code, sizeof code, "\\x%02x", guchar(bytes.front()));
+        text += is_kept ? bytes.substr(0, length) : code;
+        bytes.remove_prefix(length);
+    }
+    return text;
+}
+
+template <class Number>
+void append_shortest(std::string& text, Number value) {
+    std::array<char, 32> digits{};
+    text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+}
+
+}  // namespace
+
+std::string as_utf8(std::string_view bytes) {
+    return escaped(bytes, true);
+}
+
+std::string printable(std::string_view bytes) {
+    return escaped(bytes, false);
+}
+
+std::string csv_path(const std::string& path) {
+    const bool is_safe = g_ascii_isalpha(path[0]) || path[0] == '/' || path[0] == '.' || guchar(path[0]) > 127;
+    std::string field = is_safe ? "\"" : "\"./";
+    for (const char letter : as_utf8(path))
+        field.append(letter == '"' ? 2 : 1, letter);
+    return field + '"';
+}
+
+void append_number(std::string& text, float value) {
+    append_shortest(text, value);
+}
+
+void append_number(std::string& text, double value) {
+    append_shortest(text, value);
+}
+
+std::string decimal(double value, int places) {
+    std::array<char, 400> digits{};
+    std::string text(digits.data(),
+                     std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed, places).ptr);
+    if (text.find('.') != std::string::npos)
+        text.erase(text.find_last_not_of('0') + 1);
+    if (text.ends_with('.'))
+        text.pop_back();
+    return text;
+}
+
+std::string joined(std::span<const std::string> parts, const char* separator) {
+    std::string text;
+    for (const std::string& part : parts)
+        text.append(&part == &parts.front() ? "" : separator).append(part);
+    return text;
+}
+
+std::string file_name_of(const std::string& path) {
+    return path.substr(path.rfind('/') + 1);
+}
+
+std::string extension_of(const std::string& path) {
+    const std::string name = file_name_of(path);
+    const std::size_t dot = name.rfind('.');
+    std::string extension = dot == std::string::npos ? "" : name.substr(dot + 1);
+    std::transform(extension.begin(), extension.end(), extension.begin(), g_ascii_tolower);
+    return extension;
+}
+
+}  // namespace kfft::tool

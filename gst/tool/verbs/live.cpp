@@ -1,0 +1,47 @@
+#include "gst/tool/verbs/live_view.hpp"
+#include "gst/tool/verbs/verbs.hpp"
+
+namespace kfft::tool {
+namespace {
+
+/// An automatic element that finds no device makes do with a stand-in, whose name starts with "fake-".
+bool has_no_device(GstElement* automatic) {
+    if (automatic == nullptr)
+        return false;
+    const gst::object_ptr<GObject> child(gst_child_proxy_get_child_by_index(GST_CHILD_PROXY(automatic), 0));
+    return !child || g_str_has_prefix(GST_OBJECT_NAME(child.get()), "fake-");
+}
+
+}  // namespace
+
+void show_live(job& work) {
+    const request& asked = work.asked;
+    if (work.file.input.empty() && (asked.range.start != 0 || asked.range.end || asked.media == medium::video))
+        throw usage_error("--start, --end and --media video need a file");
+    const std::string no_display = "there is no display to open a window on; kfft video writes a file instead";
+#ifdef __linux__
+    // GStreamer would take over the console.
+    if (g_getenv("DISPLAY") == nullptr && g_getenv("WAYLAND_DISPLAY") == nullptr)
+        throw file_error(no_display);
+#endif
+    live_view view(work, [](bool) {
+        return live_view::ends{"videoconvert ! videoscale ! autovideosink name=window",
+                               "audioconvert ! audioresample ! autoaudiosink name=speakers"};
+    });
+    pipeline& flow = view.flow();
+    gst_element_set_state(flow.get(), GST_STATE_READY);
+    if (has_no_device(flow.element("window")))
+        throw file_error(no_display);
+    if (has_no_device(flow.element("microphone")))
+        throw file_error("there is no microphone; name a file to play");
+    if (has_no_device(flow.element("speakers")))
+        work.warn("there is no sound card, so it plays silently");
+
+    view.play([](const bus_report& report) {
+        // That is how a sink tells that its window was closed.
+        if (!report.source.starts_with("window") || !report.is(GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND))
+            throw file_error("it cannot be shown; " + report.source + " says: " + report.text);
+    });
+}
+
+}  // namespace kfft::tool

@@ -1,0 +1,212 @@
+// The readers feed the pipeline, so that ranges and faulty files are treated as for the other verbs.
+#include "gst/tool/verbs/live_view.hpp"
+
+#include "fft/errors.hpp"
+#include "gst/common/video_format.hpp"
+#include "gst/tool/verbs/captions.hpp"
+
+#include <gst/app/gstappsrc.h>
+
+#include <algorithm>
+
+extern "C" {
+GST_PLUGIN_STATIC_DECLARE(kfft);
+}
+
+namespace kfft::tool {
+namespace {
+
+void register_plugin() {
+    static std::once_flag once;
+    std::call_once(once, gst_plugin_kfft_register);
+}
+
+/// The middle of an image's first frame, as BGRA of the given size.
+gst::buffer_ptr filling_picture(const std::string& path, const GstVideoInfo& to) {
+    const std::unique_ptr<decoder> image = decoder::open(path, medium::video);
+    if (!image)
+        throw file_error("it is no picture");
+    gst::buffer_ptr picture(gst_buffer_new_allocate(nullptr, to.size, nullptr));
+    image->read([&](GstSample* sample) {
+        GstVideoInfo from = gst::video_info_of(gst_sample_get_caps(sample));
+        // A converter changes neither of these.
+        from.fps_n = to.fps_n;
+        from.fps_d = to.fps_d;
+        from.interlace_mode = to.interlace_mode;
+        const int width = std::clamp(int(gint64{from.height} * to.width / to.height), 1, from.width);
+        const int height = std::clamp(int(gint64{from.width} * to.height / to.width), 1, from.height);
+        GstStructure* crop = gst_structure_new(
+            "crop", GST_VIDEO_CONVERTER_OPT_SRC_X, G_TYPE_INT, (from.width - width) / 2, GST_VIDEO_CONVERTER_OPT_SRC_Y,
+            G_TYPE_INT, (from.height - height) / 2, GST_VIDEO_CONVERTER_OPT_SRC_WIDTH, G_TYPE_INT, width,
+            GST_VIDEO_CONVERTER_OPT_SRC_HEIGHT, G_TYPE_INT, height, nullptr);
+        const std::unique_ptr<GstVideoConverter, gst::released_by<gst_video_converter_free>> converter(
+            gst_video_converter_new(&from, &to, crop));
+        if (!converter)
+            throw file_error("it cannot be scaled");
+        gst_video_converter_frame(converter.get(),
+                                  gst::mapped_frame(gst_sample_get_buffer(sample), from, GST_MAP_READ).get(),
+                                  gst::mapped_frame(picture.get(), to, GST_MAP_WRITE).get());
+        return false;
+    });
+    return picture;
+}
+
+}  // namespace
+
+live_view::live_view(job& work, const std::function<ends(bool has_sound)>& choose_ends)
+    : work_(work), options_(work.asked.options) {
+    if (const std::string view = options_.text("view"); view == "overview" || view == "average")
+        throw usage_error("view=" + view + " is one picture of the whole file; use kfft draw, or another view");
+    if (!work.file.input.empty()) {
+        std::unique_ptr<decoder> source = decoder::open(work);
+        if (source->facts().is_still)
+            throw file_error("it is a still picture; use kfft draw");
+        stream_facts facts = source->facts();
+        // The first buffers may not be typical.
+        facts.bit_rate.reset();
+        options_ = captioned_options(work, facts);
+        (source->kind() == medium::audio ? sound_ : frames_) = std::move(source);
+    }
+    try {
+        if (frames_)
+            sound_ = decoder::open(work.file.input, medium::audio);
+    } catch (const file_error& problem) {
+        work.warn(std::string("going on without sound, since ") + problem.what());
+    }
+    if (!work.asked.background.empty())
+        suggest(options_, "transparent", "true");
+
+    register_plugin();
+    flow_.emplace(description(choose_ends(sound_ != nullptr)));
+    set_options();
+}
+
+live_view::~live_view() {
+    // That wakes the feeders.
+    flow_->stop();
+    for (std::thread& feeder : feeders_)
+        feeder.join();
+}
+
+std::string live_view::description(const ends& chosen) const {
+    const picture_size size = work_.asked.size;
+    const std::string fed = " format=time block=true ";
+    // An encoder of pictures looks far ahead, and the sound must be able to wait for it.
+    const std::string to_sound = " ! queue max-size-time=0 max-size-bytes=0 max-size-buffers=0 ! " + chosen.sound + " ";
+    std::string text = chosen.shared + " ";
+    if (frames_)
+        text += (sound_ ? "appsrc name=sound" + fed + "! " + chosen.sound : "") + " appsrc name=frames" + fed;
+    else if (sound_)
+        text += "appsrc name=sound" + fed + "! tee name=both" + to_sound + "both. ! queue ";
+    else
+        text += "autoaudiosrc name=microphone ! audioconvert ! audioresample ! queue ";
+    text += "! kfftspectrum name=view ! video/x-raw,format=BGRA,pixel-aspect-ratio=1/1,width=" +
+            std::to_string(size.width) + ",height=" + std::to_string(size.height);
+    if (!work_.asked.background.empty())
+        text +=
+            " ! layers.sink_1  appsrc name=background format=time ! layers.sink_0"
+            "  compositor name=layers background=black sink_0::repeat-after-eos=true sink_0::zorder=0 sink_1::zorder=1";
+    return text + " ! " + chosen.pictures;
+}
+
+void live_view::set_options() {
+    GObject* view = G_OBJECT(flow_->element("view"));
+    for (const option_info& option : option_info::all()) {
+        const char* name = option.name();
+        if (!options_.is_set(name) || g_object_class_find_property(G_OBJECT_GET_CLASS(view), name) == nullptr)
+            continue;
+        if (option.type() == option_type::text)
+            g_object_set(view, name, options_.text(name).c_str(), nullptr);
+        else
+            gst_util_set_object_arg(view, name, options_.text(name).c_str());
+    }
+}
+
+void live_view::play(const std::function<void(const bus_report&)>& on_error) {
+    // If it cannot start, the bus tells why.
+    const bool has_started = gst_element_set_state(flow_->get(), GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE;
+    const auto feed = [&](void (live_view::*work)(), const char* source) {
+        if (!has_started)
+            return;
+        feeders_.emplace_back([this, work, source] {
+            if (flow_->guard([&] { (this->*work)(); }))
+                gst_app_src_end_of_stream(GST_APP_SRC(flow_->element(source)));
+        });
+    };
+    if (!work_.asked.background.empty())
+        feed(&live_view::feed_background, "background");
+    if (sound_)
+        feed(&live_view::feed_sound, "sound");
+    if (frames_)
+        feed(&live_view::feed_frames, "frames");
+
+    flow_->follow([&](GstMessage* message) {
+        const GstMessageType type = GST_MESSAGE_TYPE(message);
+        if (type == GST_MESSAGE_LATENCY)
+            gst_bin_recalculate_latency(GST_BIN(flow_->get()));
+        if (type == GST_MESSAGE_WARNING && GST_MESSAGE_SRC(message) == GST_OBJECT(flow_->element("view")))
+            work_.warn(bus_report(message).text);
+        if (type != GST_MESSAGE_ERROR)
+            return type != GST_MESSAGE_EOS;
+        const bus_report report(message);
+        if (report.source == "view" && report.is(GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS))
+            throw detail::settings_error(report.text);
+        on_error(report);
+        return false;
+    });
+    flow_->stop();
+}
+
+void live_view::push(const char* source, gst::buffer_ptr buffer, const GstCaps* caps) {
+    const sample_ptr sample(gst_sample_new(buffer.get(), const_cast<GstCaps*>(caps), nullptr, nullptr));
+    if (gst_app_src_push_sample(GST_APP_SRC(flow_->element(source)), sample.get()) != GST_FLOW_OK)
+        throw file_error("the pipeline has stopped");
+}
+
+void live_view::feed_background() {
+    GstVideoInfo info;
+    gst_video_info_set_format(&info, GST_VIDEO_FORMAT_BGRA, work_.asked.size.width, work_.asked.size.height);
+    info.fps_n = 1;
+    try {
+        gst::buffer_ptr picture = filling_picture(work_.asked.background, info);
+        picture->pts = 0;
+        picture->duration = GST_MSECOND;
+        push("background", std::move(picture), gst::caps_ptr(gst_video_info_to_caps(&info)).get());
+    } catch (const file_error& problem) {
+        throw file_error("the background " + work_.asked.background + ": " + problem.what());
+    }
+}
+
+void live_view::feed_sound() {
+    // Beside frames, the sound is only an accompaniment: it tells of no progress, and may end before the range.
+    job accompaniment(work_.asked, work_.file);
+    sound_reader reader(frames_ ? accompaniment : work_, *sound_, unsigned(options_.number("input-rate")));
+    const GstAudioInfo& info = reader.info();
+    const gst::caps_ptr caps(gst_audio_info_to_caps(&info));
+    gst_app_src_set_caps(GST_APP_SRC(flow_->element("sound")), caps.get());
+    if (frames_ && reader.start() >= sound_->facts().duration.value_or(INFINITY))
+        return;
+    std::uint64_t samples = 0;
+    const auto now = [&] { return gst_util_uint64_scale_int(samples, GST_SECOND, info.rate); };
+    reader.read([&](const audio_block& block) {
+        gst::buffer_ptr buffer(gst_buffer_new_memdup(block.planes.front(), block.length * info.bpf));
+        buffer->pts = now();
+        samples += block.length;
+        buffer->duration = now() - buffer->pts;
+        push("sound", std::move(buffer), caps.get());
+    });
+}
+
+void live_view::feed_frames() {
+    const double start = work_.asked.range.start;
+    read_frames(work_, *frames_, [&](const timed_frame& frame) {
+        gst::buffer_ptr buffer(gst_buffer_copy(gst_sample_get_buffer(frame.sample)));
+        buffer->pts = clock_time_of(std::max(frame.time - start, 0.0));
+        buffer->dts = GST_CLOCK_TIME_NONE;
+        if (frame.duration > 0)
+            buffer->duration = clock_time_of(frame.duration - std::max(start - frame.time, 0.0));
+        push("frames", std::move(buffer), gst_sample_get_caps(frame.sample));
+    });
+}
+
+}  // namespace kfft::tool

@@ -1,0 +1,144 @@
+#include "gst/common/video_format.hpp"
+#include "gst/tool/files/output_file.hpp"
+#include "gst/tool/media/readers.hpp"
+#include "gst/tool/verbs/columns.hpp"
+#include "gst/tool/verbs/verbs.hpp"
+
+#include <kfft/audio_packer.hpp>
+#include <kfft/video_stream.hpp>
+
+#include <utility>
+
+namespace kfft::tool {
+namespace {
+
+/// Each frame is a table with a column for each frequency.
+struct frame_shape {
+    /// The CSV column that tells a frame's rows apart, and its value for each.
+    std::string row_title;
+    std::vector<double> rows;
+    std::vector<double> frequencies;
+};
+
+/// Writes frames as they come, as .npy or as CSV.
+class frame_writer {
+public:
+    frame_writer(const job& work, frame_shape shape)
+        : file_(work.file.output, work.asked.force), shape_(std::move(shape)),
+          is_csv_(extension_of(work.file.output) == "csv"), is_complex_(work.asked.options.text("unit") == "complex") {
+        const std::string row_field = shape_.rows.size() > 1 ? "," + shape_.row_title : "";
+        file_.write(is_csv_ ? "time" + row_field + frequency_fields(shape_.frequencies) + "\n" : npy_header());
+    }
+
+    void add(double time, std::span<const float> frame) {
+        ++frames_;
+        if (!is_csv_)
+            return file_.write(frame);
+        const std::size_t row_size = frame.size() / shape_.rows.size();
+        for (std::size_t row = 0; row < shape_.rows.size(); ++row) {
+            std::string line = decimal(time) + (shape_.rows.size() > 1 ? "," + decimal(shape_.rows[row]) : "");
+            for (std::size_t index = 0; index < row_size; ++index) {
+                const float value = frame[row * row_size + index];
+                const bool is_imaginary = is_complex_ && index % 2 == 1;
+                line += !is_imaginary ? "," : std::signbit(value) ? "" : "+";
+                append_number(line, value);
+                line += is_imaginary ? "j" : "";
+            }
+            file_.write(line += '\n');
+        }
+    }
+
+    void commit() {
+        if (frames_ == 0)
+            throw file_error("its sound is too short for one window; lower window-size, or set padding=zeros");
+        if (!is_csv_) {
+            file_.rewind();
+            file_.write(npy_header());
+        }
+        file_.commit();
+    }
+
+private:
+    /// Version 1.0. Its length is fixed, so that the count of frames can be filled in at the end.
+    [[nodiscard]] std::string npy_header() const {
+        constexpr std::size_t length = 128;
+        std::string header("\x93NUMPY\1\0\x76\0", 10);
+        header += std::string("{'descr': '") + (is_complex_ ? "<c8" : "<f4") + "', 'fortran_order': False, 'shape': (" +
+                  std::to_string(frames_) + ", " + std::to_string(shape_.rows.size()) + ", " +
+                  std::to_string(shape_.frequencies.size()) + ")}";
+        header.resize(length - 1, ' ');
+        return header + '\n';
+    }
+
+    output_file file_;
+    frame_shape shape_;
+    bool is_csv_;
+    bool is_complex_;
+    std::uint64_t frames_ = 0;
+};
+
+void write_sound(job& work, decoder& source) {
+    sound_reader reader(work, source, unsigned(work.asked.options.number("input-rate")));
+    audio_packer packer(work.asked.options, reader.format());
+    const audio_layout& layout = packer.layout();
+    frame_shape shape{"channel", {}, {layout.frequencies().begin(), layout.frequencies().end()}};
+    while (shape.rows.size() < layout.channels())
+        shape.rows.push_back(double(shape.rows.size()));
+    frame_writer writer(work, std::move(shape));
+
+    // A packet can have room for hours. Left unfilled, it takes memory only as far as it is used.
+    const auto room = std::make_unique_for_overwrite<float[]>(packer.packet_size());
+    const std::span<float> packet(room.get(), packer.packet_size());
+    const auto write_packets = [&] {
+        while (packer.next(packet))
+            for (std::size_t frame = 0; frame < packer.frame_count(); ++frame)
+                writer.add(reader.start() + double(layout.centre_of(packer.first_frame() + frame)) / reader.info().rate,
+                           packet.subspan(frame * layout.frame_size(), layout.frame_size()));
+    };
+    reader.read([&](const audio_block& block) { push_all(packer, block, write_packets); });
+    packer.finish();
+    write_packets();
+    work.tell_of(packer);
+    writer.commit();
+}
+
+/// Cycles per pixel, for the first `count` bins of a side.
+std::vector<double> frequencies_along(int side, int count, bool is_centred) {
+    std::vector<double> frequencies(count);
+    for (int bin = 0; bin < count; ++bin)
+        frequencies[bin] = double(is_centred ? bin - side / 2 : bin <= side / 2 ? bin : bin - side) / side;
+    return frequencies;
+}
+
+void write_frames(job& work, decoder& source) {
+    const option_set& options = work.asked.options;
+    const GstVideoInfo first = gst::video_info_of(source.caps());
+    video_numbers numbers(options, gst::format_of(first));
+    const bool is_centred = options.text("unit") != "complex";
+    frame_writer writer(work,
+                        {"vertical", frequencies_along(first.height, first.height, is_centred),
+                         frequencies_along(first.width, is_centred ? first.width : first.width / 2 + 1, is_centred)});
+
+    std::vector<float> values(numbers.result_rows() * numbers.result_row_bytes() / sizeof(float));
+    read_frames(work, source, [&](const timed_frame& frame) {
+        if (frame.info.width != first.width || frame.info.height != first.height)
+            throw file_error("the size of its frames changes at " + decimal(frame.time, 3) +
+                             " s; --end takes the part before");
+        if (frame.has_new_format)
+            numbers.reconfigure(options, gst::format_of(frame.info));
+        const gst::mapped_frame mapped(gst_sample_get_buffer(frame.sample), frame.info, GST_MAP_READ);
+        numbers.process(mapped.luma(), {values.data()}, frame.elapsed);
+        writer.add(frame.time, values);
+    });
+    work.tell_of(numbers);
+    writer.commit();
+}
+
+}  // namespace
+
+void write_numbers(job& work) {
+    const std::unique_ptr<decoder> source = decoder::open(work);
+    (source->kind() == medium::audio ? write_sound : write_frames)(work, *source);
+}
+
+}  // namespace kfft::tool

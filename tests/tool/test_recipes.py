@@ -1,0 +1,91 @@
+"""Runs the recipes as the manual has them, and the examples of the command's own page."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from command import ENVIRONMENT, KFFT, ffmpeg, in_empty_folder, measured, noise, tone, write_wav  # noqa: F401
+from PIL import Image
+
+ROOT = Path(__file__).parents[2]
+
+
+def shell(script, environment=ENVIRONMENT):
+    done = subprocess.run(["bash", "-eo", "pipefail", "-c", script], capture_output=True, text=True, timeout=200,
+                          env={**environment, "PATH": f"{KFFT.parent}:{environment['PATH']}"})
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def recipe(title):
+    text = (ROOT / "docs/recipes.md").read_text(encoding="utf-8")
+    [section] = [part for part in text.split("\n## ") if title in part.splitlines()[0]]
+    return re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)
+
+
+@pytest.fixture(autouse=True)
+def media(in_empty_folder):  # noqa: F811
+    ffmpeg("-i", write_wav("song.wav", noise(23) / 9 + tone(23)), "song.flac")
+    ffmpeg("-i", write_wav("talk.wav", tone(3)), "talk.flac")
+    Image.new("RGB", (300, 300), (200, 0, 0)).save("cover.jpg")
+
+
+def test_a_time_range():
+    shell(*recipe("time range"))
+    assert Image.open("zoom.png").size == (1280, 720)
+
+
+def test_a_folder_check_for_transcodes():
+    if not shutil.which("jq"):
+        pytest.skip("jq is not installed")
+    write_wav("music/true.wav", noise(3, 44100) / 4, 44100)
+    ffmpeg("-i", "music/true.wav", "-ac", 2, "-b:a", "128k", "music/honest.mp3")
+    ffmpeg("-i", "music/honest.mp3", "music/false.flac")
+    shutil.copy("cover.jpg", "music")
+    assert re.fullmatch(r"1[5-7]\d\d\d Hz\tmusic/false.flac\n", shell(*recipe("transcodes")))
+
+
+def test_a_figure_for_print():
+    shell(*recipe("print"))
+    pixels = np.asarray(Image.open("figure.png").convert("RGB")).astype(int)
+    assert pixels.shape == (1200, 2100, 3) and pixels[0, 0].tolist() == [255] * 3 and pixels.min() < 30
+
+
+def test_an_mp4_with_an_overlay():
+    shell(*recipe("overlay"))
+    frame = np.frombuffer(ffmpeg("-ss", 1, "-i", "song.mp4", "-frames", 1, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"),
+                          np.uint8).reshape(720, 1280, 3)
+    assert frame[0, 0] == pytest.approx([200, 0, 0], abs=20) and frame[700, :, 2].max() > 200
+    assert measured("song.mp4")[0]["peak_frequency"] == pytest.approx(1000, abs=1)
+
+
+def test_third_octaves_in_a_script():
+    command, script = recipe("third octaves")
+    shell(command)
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[1] == \
+        "1 s: -6.0 dB(A), -6.0 dB at 1 kHz"
+
+
+def test_a_picture_in_a_picture():
+    ffmpeg("-f", "lavfi", "-i", "color=green:size=480x360:duration=0.2", "-c:v", "mjpeg", "clip.mp4")
+    [command] = recipe("picture in a picture")
+    shell(command.replace("autovideosink", "vp8enc deadline=1 ! webmmux ! filesink location=both.webm"),
+          os.environ)
+    frame = np.frombuffer(ffmpeg("-i", "both.webm", "-frames", 1, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"), np.uint8)
+    green = frame.reshape(360, 480, 3)[..., 1]
+    assert green[300, 400] > 100 and green[40, 40] < 50
+
+
+def test_the_examples_of_the_commands_page():
+    write_wav("music/a.wav", tone())
+    ffmpeg("-f", "lavfi", "-i", "testsrc=size=96x64:duration=0.2", "-c:v", "mjpeg", "clip.mp4")
+    page = (ROOT / "docs/command.md").read_text(encoding="utf-8")
+    lines = [line for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL) for line in block.splitlines()]
+    assert len(lines) > 8
+    # Other tests have these two, which are slow or need a display.
+    shell("\n".join(line for line in lines if not line.startswith(("kfft live", "kfft devices"))))

@@ -1,0 +1,231 @@
+"""What the verbs give."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from command import ENVIRONMENT, KFFT, ffmpeg, in_empty_folder, kfft, measured, noise, tone, write_wav  # noqa: F401
+from PIL import Image
+
+# With these, each frame's first value is one sample.
+SAMPLES = "--fft-size 2 --window-size 1 --hop-size 1 --window rectangular --unit complex --normalization none".split()
+
+
+def numbers(*words):
+    kfft("numbers", *words, "-o", "out.npy", "--force")
+    return np.load("out.npy")
+
+
+def picture(*words):
+    kfft("draw", *words, "-o", "out.png", "--force")
+    return np.asarray(Image.open("out.png").convert("RGBA")).astype(int)
+
+
+def table(text):
+    heading, *rows = csv.reader(io.StringIO(text))
+    return heading, np.array(rows, float)
+
+
+def moving_clip(name="clip.mkv", frames=30):
+    """At 10 frames a second, moving 2 pixels right in each."""
+    scene = np.random.default_rng(1).integers(0, 256, (64, 96), np.uint8)
+    np.stack([np.roll(scene, 2 * index, 1) for index in range(frames)]).tofile("clip.grey")
+    ffmpeg("-f", "rawvideo", "-pix_fmt", "gray", "-s", "96x64", "-r", "10", "-i", "clip.grey", "-c:v", "ffv1", name)
+    return name
+
+
+def test_npy_and_csv_hold_the_same_frames_channels_and_bins():
+    write_wav("a.wav", np.stack([tone(), tone(hertz=2000)], 1))
+    words = ["a.wav", "--fft-size", 64, "--hop-size", 400, "--channel-mode", "separate", "--start", 0.25]
+    values = numbers(*words)
+    assert values.shape == (31, 2, 33) and values.dtype == np.float32
+    assert values[9].argmax(1).tolist() == [4, 8] and values[9].max() == pytest.approx(-6.02, abs=0.01)
+    kfft("numbers", *words, "-o", "out.csv", env={"LC_ALL": "de_DE.UTF-8"})
+    heading, rows = table(Path("out.csv").read_text())
+    assert heading == ["time", "channel", *(str(250 * index) for index in range(33))]
+    assert rows[::2, 0] == pytest.approx(0.25 + 0.025 * np.arange(31))
+    assert np.array_equal(rows[:, 2:].astype(np.float32), values.reshape(-1, 33))
+
+
+@pytest.mark.parametrize("kind", ["wav", "aiff", "flac", "ogg", "opus", "mp3", "m4a", "mka"])
+def test_a_range_is_exact_to_the_sample(kind):
+    ffmpeg("-i", write_wav("in.wav", noise(5, 48000), 48000), f"a.{kind}")
+    whole, part = numbers(f"a.{kind}", *SAMPLES), numbers(f"a.{kind}", *SAMPLES, "--start", 3.21, "--end", "0:03.3")
+    assert len(part) in (4320, 4321) and np.abs(part).max() > 0.1
+    assert np.array_equal(part[1:4319], whole[154081:158399])
+
+
+@pytest.mark.parametrize("name", ["flac-variable-blocks.flac", "flac-variable-blocks-old.flac"])
+def test_wrong_timestamps_move_no_sample(shared, name):
+    ffmpeg("-i", shared / "media" / name, "a.wav")
+    for words in (["--hop-size", 9000], ["--start", 12.3, "--end", 13]):
+        assert np.array_equal(numbers(shared / "media" / name, *words), numbers("a.wav", *words))
+
+
+def test_a_hole_is_silence_and_a_change_of_format_is_converted():
+    write_wav("a.wav", tone(4))
+    ffmpeg("-i", "a.wav", "-af", "aselect='not(between(t,1,2))'", "-c:a", "pcm_s16le", "hole.mka")
+    done = kfft("measure", "hole.mka", "--every", 0.5)
+    assert (table(done.stdout)[1][[0, 3, 6], 1] > -20).tolist() == [True, False, True] and "missing" in done.stderr
+
+    write_wav("b.wav", np.stack([tone(2, 3000, 44100)] * 2, 1), 44100)
+    Path("chain.ogg").write_bytes(ffmpeg("-i", "a.wav", "-c:a", "libvorbis", "-f", "ogg", "-") +
+                                  ffmpeg("-i", "b.wav", "-c:a", "libvorbis", "-f", "ogg", "-"))
+    rows = table(kfft("measure", "chain.ogg", "--every", 1).stdout)[1]
+    assert rows[:6, 2] == pytest.approx([1000] * 4 + [3000] * 2, abs=2)
+
+
+def test_a_preset_gets_its_rate_with_no_delay():
+    def burst(rate):
+        return tone(1, 1500, rate) * np.exp(-((np.arange(rate) / rate - 0.5) / 0.01) ** 2)
+    converted, native = (numbers(write_wav(f"{rate}.wav", burst(rate), rate), "--preset", "whisper")
+                         for rate in (44100, 16000))
+    assert converted.shape == native.shape == (100, 1, 80)
+    assert np.abs(converted - native)[native > 0].max() < 0.003
+
+
+def test_memory_does_not_grow_with_the_file():
+    def peak(seconds):
+        write_wav("a.wav", np.zeros(16000 * seconds))
+        child = subprocess.Popen([KFFT, "numbers", "a.wav", "-o", "a.npy", "--force"], env=ENVIRONMENT)
+        held = 0
+        while child.poll() is None:
+            lines = Path(f"/proc/{child.pid}/status").read_text().splitlines()
+            held = max([held, *(int(line.split()[1]) for line in lines if line.startswith("RssAnon"))])
+        return held
+    assert peak(600) < 30_000 and os.path.getsize("a.npy") > 70e6
+
+
+def test_numbers_of_video_are_frames_by_height_by_width():
+    whole = numbers(moving_clip())
+    assert whole.shape == (30, 64, 96)
+    assert np.array_equal(numbers("clip.mkv", "--start", 2.2, "--end", 2.5), whole[22:25])
+    assert numbers("clip.mkv", "--unit", "complex").shape == (30, 64, 49)
+
+
+def test_measure_gives_the_figures_of_a_tone():
+    [line] = measured(write_wav("a.wav", tone(2, 1000)))
+    assert {name: line[name] for name in ("format", "rate", "channels", "depth", "bit_rate", "duration", "cutoff")} == \
+        {"format": "PCM", "rate": 16000, "channels": 1, "depth": 16, "bit_rate": 256000, "duration": 2, "cutoff": None}
+    assert [line["peak_frequency"], line["centroid"]] == pytest.approx([1000, 1000], abs=2)
+    assert [line["level"], max(line["bands"])] == pytest.approx([-6.02, -6.02], abs=0.2)
+    assert line["frequencies"][np.argmax(line["bands"])] == 1000
+    heading, rows = table(kfft("measure", "a.wav", "--frames", "--hop-size", 800, "--start", 1).stdout)
+    assert heading[:3] == ["time", "level", "peak_frequency"] and rows[:, 0] == pytest.approx(1 + np.arange(20) / 20)
+
+
+def test_measure_gives_the_video_meters_figures():
+    [line] = measured(moving_clip())
+    assert [line[name] for name in ("media", "width", "height", "frames", "duration")] == ["video", 96, 64, 30, 3]
+    assert [line["brightness"], line["shift_x"] / 29, line["shift_y"] / 29] == pytest.approx([0.5, 2, 0], abs=0.05)
+    heading, rows = table(kfft("measure", "clip.mkv", "--frames").stdout)
+    assert rows[1:, heading.index("shift_x")] == pytest.approx([2] * 29, abs=0.05)
+    heading, rows = table(kfft("measure", "clip.mkv", "--every", 1).stdout)
+    assert rows[:, [0, heading.index("shift_x")]] == pytest.approx(np.array([[0, 18], [1, 20], [2, 20]]), abs=0.5)
+
+
+@pytest.mark.parametrize("kind, rate, cutoff", [("mp3", 128, 16000), ("mp3", 320, 20000), ("m4a", 128, 17300),
+                                                ("ogg", 64, 15200), ("opus", 128, 20200)])
+@pytest.mark.parametrize("dither", ["0", "triangular"])
+def test_a_transcode_shows_its_encoders_cutoff(shared, kind, rate, cutoff, dither):
+    ffmpeg("-i", shared / "media/flac-cd-44k.flac", "-b:a", f"{rate}k", f"a.{kind}")
+    ffmpeg("-i", f"a.{kind}", "-af", f"aresample=osf=s16:dither_method={dither}", "back.flac")
+    assert measured("back.flac")[0]["cutoff"] == pytest.approx(cutoff, abs=500)
+
+
+def test_lossless_originals_have_no_cutoff(shared):
+    names = ["cd-44k", "35467hz", "96k-24bit", "variable-blocks", "variable-blocks-old"]
+    assert [line["cutoff"] for line in measured(*(shared / f"media/flac-{name}.flac" for name in names))] == [None] * 5
+
+
+def test_faint_splashes_above_a_cliff_are_not_the_cutoff(shared):
+    assert measured(shared / "media/humpback.ogg")[0]["cutoff"] == pytest.approx(10700, abs=200)
+
+
+def test_draw_puts_a_tone_and_a_click_where_they_belong_and_sharply():
+    samples = tone(30, 2000) / 50
+    samples[round(20.5 * 16000)] = 1
+    write_wav("a.wav", samples)
+    grey = picture("a.wav", "--start", 20, "--end", 22, "--no-legend", "--colormap", "gray", "--size", "800x400",
+                   "--min-db", -70)[..., 0]
+    assert np.flatnonzero(grey[50]).mean() == pytest.approx(199.5, abs=1) and np.count_nonzero(grey[50]) < 14
+    assert np.flatnonzero(grey[:, 600]).mean() == pytest.approx(299.5, abs=1) and np.count_nonzero(grey[:, 600]) < 14
+
+
+def test_draw_names_the_file_and_its_format_and_tells_the_true_time():
+    write_wav("a.wav", np.tile(noise(2), 3))
+    first = picture("a.wav", "--end", 2)
+    assert np.array_equal(first, picture("a.wav", "--end", 2, "--title", "a.wav", "--caption-prefix",
+                                         "PCM, 256 kbit/s, 16 bit"))
+    # The same samples later in the file differ only in the labels of the time axis.
+    changed = np.flatnonzero(np.abs(first - picture("a.wav", "--start", 4)).max((1, 2)) > 6)
+    assert changed.size and changed.min() > 640
+
+
+@pytest.mark.parametrize("words", [[], ["--transparent"], ["--theme", "light"], ["--view", "average"]])
+def test_a_png_is_the_elements_picture_to_within_3_of_255(words):
+    write_wav("a.wav", noise(2) * np.linspace(0, 1, 32000) ** 6)
+    same = {"title": "a", "caption-prefix": "b", "fft-size": "512", "hop-size": "64", "auto-range": "false"}
+    same |= {"view": "overview"} | dict(zip([word[2:] for word in words[:1]], words[1:] or ["true"]))
+    properties = " ".join(f"{name}={value}" for name, value in same.items())
+    subprocess.run(f"gst-launch-1.0 -q filesrc location=a.wav ! wavparse ! kfftspectrum {properties}"
+                   " ! video/x-raw,format=RGBA ! filesink location=a.rgba".split(), check=True, timeout=60)
+    drawn = picture("a.wav", *(f"--{name}={value}" for name, value in same.items()))
+    assert np.abs(drawn - np.fromfile("a.rgba", np.uint8).reshape(720, 1280, 4)).max() <= 3
+
+
+def test_draw_gives_the_mean_spectrum_of_a_clip():
+    across = np.tile(128 + 100 * np.cos(np.pi * np.arange(64) / 2), (64, 1)).astype(np.uint8)
+    np.stack([across, across.T]).tofile("clip.grey")
+    ffmpeg("-f", "rawvideo", "-pix_fmt", "gray", "-s", "64x64", "-i", "clip.grey", "-c:v", "ffv1", "clip.mkv")
+    grey = picture("clip.mkv", "--no-legend", "--colormap", "gray", "--size", "64x64", "--min-db", -60, "--max-db", 0)
+    assert grey[32, 48, 0] == pytest.approx(grey[48, 32, 0], abs=2) and grey[32, 48, 0] > 180 and grey[5, 5, 0] == 0
+
+
+@pytest.mark.parametrize("name, codecs", [("a.mp4", ["h264", "aac"]), ("a.webm", ["vp9", "opus"])])
+def test_a_video_suits_a_browser_and_is_in_step_with_its_sound(name, codecs):
+    samples = np.zeros((48000 * 4, 6))
+    samples[144000:] = noise(1, 48000)[:, None]
+    write_wav("a.wav", samples, 48000)
+    Image.new("RGB", (50, 70), (0, 0, 200)).save("blue.png")
+    kfft("video", "a.wav", "-o", name, "--start", 2, "--size", "160x96", "--view", "bars", "--no-legend",
+         "--fft-size", 256, "--background", "blue.png")
+
+    frames = np.frombuffer(ffmpeg("-i", name, "-r", 30, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"), np.uint8)
+    frames = frames.reshape(-1, 96, 160, 3)
+    assert len(frames) == pytest.approx(60, abs=1) and frames[5, 10, 10] == pytest.approx([0, 0, 200], abs=20)
+    assert np.argmax(frames[..., 0].mean((1, 2)) > 20) == pytest.approx(30, abs=1)
+    sound = np.frombuffer(ffmpeg("-i", name, "-ac", 1, "-ar", 48000, "-f", "f32le", "-"), "<f4")
+    assert np.argmax(np.abs(sound) > 0.05) / 48000 == pytest.approx(1, abs=1 / 30)
+
+    streams = json.loads(subprocess.check_output(["ffprobe", "-v", "error", "-show_streams", "-of", "json", name]))
+    video, audio = sorted(streams["streams"], key=lambda stream: stream["codec_type"], reverse=True)
+    assert [video["codec_name"], audio["codec_name"], video["pix_fmt"], audio["channels"]] == [*codecs, "yuv420p", 2]
+    data = Path(name).read_bytes()
+    assert name != "a.mp4" or data.find(b"moov") < data.find(b"mdat")
+
+
+def test_a_video_of_a_clip_has_its_frames_and_its_sound():
+    ffmpeg("-i", moving_clip(), "-i", write_wav("a.wav", tone(3)), "-c", "copy", "both.mkv")
+    kfft("video", "both.mkv", "--media", "video", "--start", 1, "--size", "320x240", "-o", "a.mp4")
+    assert measured("a.mp4", "--media", "video")[0]["frames"] == 20
+    assert measured("a.mp4")[0]["duration"] == pytest.approx(2, abs=0.06)
+
+
+def test_live_plays_a_file_in_a_window_or_says_that_there_is_no_display():
+    write_wav("a.wav", tone(0.5))
+    environment = {name: value for name, value in ENVIRONMENT.items() if not name.endswith("DISPLAY")}
+    done = subprocess.run([KFFT, "live", "a.wav"], env=environment, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 1 and "no display" in done.stderr
+    if not shutil.which("xvfb-run"):
+        pytest.skip("xvfb is not installed")
+    environment["GST_PLUGIN_FEATURE_RANK"] = "fakeaudiosink:MAX,ximagesink:MAX"
+    done = subprocess.run(["xvfb-run", "-a", KFFT, "live", "a.wav", "--size", "400x300"], env=environment,
+                          capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")
