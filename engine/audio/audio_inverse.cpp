@@ -42,8 +42,8 @@ void require_weight_everywhere(const std::vector<double>& window, const framing&
 source_parts analysis_of(const option_set& options, unsigned rate, unsigned channels) {
     source_parts parts(option_set(options).unset("input-channel"), {rate, channels}, std::nullopt,
                        {.has_phases = true});
-    if (option<transform_kind>(options, "transform") == transform_kind::cqt)
-        throw settings_error("transform=cqt cannot be undone; set transform=stft");
+    if (option<transform_kind>(options, "transform") > transform_kind::multi)
+        throw settings_error("transform=" + options.text("transform") + " cannot be undone; set transform=stft");
     if (parts.input.pre_emphasis != 0)
         throw settings_error("pre-emphasis cannot be undone; set pre-emphasis=0");
     if (parts.framing.rule != frame_rule::standard)

@@ -91,10 +91,8 @@ option_set filled_in(option_set options, const spectra_parts& spectra) {
         .set("smoothing", spectra.smoothing);
     if (spectra.scale.has_phases() && option<channel_mode>(options, "channel-mode") == channel_mode::average)
         options.set("channel-mode", "separate");
-    if (source.kind != source_kind::stft)
-        options.set("transform", source.kind == source_kind::cqt ? "cqt" : "multi");
-    else if (options.text("transform") != "auto")
-        options.set("transform", "stft");
+    if (source.kind != source_kind::stft || options.text("transform") != "auto")
+        options.set("transform", name_of(source.kind));
     if (spectra.scale.has_phases())
         options.unset("weighting").unset("tilt").unset("calibration");
     return options;

@@ -186,6 +186,7 @@ struct audio_meter::state {
     std::uint64_t frames = 0;
     std::uint64_t readings = 0;
     bool is_finished = false;
+    bool has_unread_samples = false;
     struct {
         double energy = 0;
         double seconds = 0;
@@ -240,6 +241,9 @@ std::size_t audio_meter::push(const audio_block& block) {
     state& self = *state_;
     if (self.is_stopped())
         return block.length;
+    // Two sources must take the same samples, so both have to be empty first.
+    if (self.bands && std::exchange(self.has_unread_samples, true))
+        return 0;
     // Any source whose frames have been taken has room for this many, though perhaps in two steps.
     constexpr std::size_t sure_room = 2048;
     audio_block part = block;
@@ -279,8 +283,10 @@ bool audio_meter::next() {
         ++self.frames;
     }
     const bool is_complete = self.is_finished ? self.end < self.samples : !may_be_last && has_all_frames();
-    if (!is_complete || self.is_stopped())
+    if (!is_complete || self.is_stopped()) {
+        self.has_unread_samples = false;
         return false;
+    }
     self.start = std::exchange(self.end, std::min(end, self.samples));
     ++self.readings;
     self.take_spectrum();
@@ -300,7 +306,7 @@ void audio_meter::resume() {
     self.energies.clear();
     self.summariser.reset();
     self.end = self.samples = self.frames = self.readings = 0;
-    self.is_finished = false;
+    self.is_finished = self.has_unread_samples = false;
 }
 
 void audio_meter::reset() {

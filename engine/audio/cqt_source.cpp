@@ -26,9 +26,16 @@ struct tone {
     placed_window window;
     /// Where, within that window, the tone has its centre.
     std::size_t centre;
-    /// Each frame reads the window at these offsets, and takes the mean power.
-    std::vector<std::ptrdiff_t> offsets{0};
+    /// Each frame reads the window this many times, evenly across `reach` samples, and takes the mean power.
+    std::size_t readings = 1;
+    double reach = 0;
 
+    /// In whole samples of its level, so that all readings have one phase.
+    [[nodiscard]] std::ptrdiff_t offset_of(std::size_t reading) const {
+        const double offset = ((static_cast<double>(reading) + 0.5) / static_cast<double>(readings) - 0.5) * reach;
+        return std::lround(std::ldexp(offset, -int(window.level))) * (1L << window.level);
+    }
+    [[nodiscard]] std::ptrdiff_t last_offset() const { return offset_of(readings - 1); }
     [[nodiscard]] placed_window at(std::ptrdiff_t offset) const {
         return {window.level, window.start + offset, window.length};
     }
@@ -49,15 +56,9 @@ tone centred_tone(const source_parts& parts, double hertz, double guard) {
 /// A frame then stands for the hop that starts at its nominal centre, so that the frames tile the stream to its end.
 /// The squares of Hann windows that lie a third of their length apart add up to a constant.
 void spread_over_hop(tone& band, std::size_t hop_size) {
-    const auto hop = static_cast<double>(hop_size);
+    band.reach = static_cast<double>(hop_size);
     band.window.start += std::ptrdiff_t(hop_size / 2);
-    const double count = std::ceil(std::min(3 * hop / band.length, hop));
-    band.offsets.resize(static_cast<std::size_t>(count));
-    for (std::size_t index = 0; index < band.offsets.size(); ++index) {
-        const double offset = ((static_cast<double>(index) + 0.5) / count - 0.5) * hop;
-        // In whole samples of its level, so that all have one phase.
-        band.offsets[index] = std::lround(std::ldexp(offset, -int(band.window.level))) * (1L << band.window.level);
-    }
+    band.readings = static_cast<std::size_t>(std::ceil(std::min(3 * band.reach / band.length, band.reach)));
 }
 
 std::vector<tone> plan_tones(const source_parts& parts) {
@@ -71,7 +72,7 @@ std::vector<tone> plan_tones(const source_parts& parts) {
     if (parts.common_end == 0)
         return tones;
     const auto end_of = [](const tone& band) {
-        return band.window.start + band.offsets.back() + std::ptrdiff_t(band.window.length);
+        return band.window.start + band.last_offset() + std::ptrdiff_t(band.window.length);
     };
     // The shortest window stays centred where it can.
     const std::ptrdiff_t end = end_of(tones.back());
@@ -83,7 +84,7 @@ std::vector<tone> plan_tones(const source_parts& parts) {
 std::vector<placed_window> windows_of(const std::vector<tone>& tones) {
     std::vector<placed_window> windows;
     for (const tone& band : tones)
-        windows.insert(windows.end(), {band.at(band.offsets.front()), band.at(band.offsets.back())});
+        windows.insert(windows.end(), {band.at(band.offset_of(0)), band.at(band.last_offset())});
     return windows;
 }
 
@@ -101,7 +102,9 @@ aligned_floats sample_tone(const source_parts& parts, const tone& band, const st
         double squares = 0;
         for (std::size_t tap = 0; tap < taps; ++tap) {
             const double position = 0.5 - std::abs(time_of(tap)) / band.length;
-            weights[tap] = position >= 0 ? shape.weight(position, parts.window.kaiser_beta) : 0;
+            weights[tap] = position >= 0 ? shape.weight(position, parts.window.kaiser_beta) +
+                                               parts.window.variant.added_at(position)
+                                         : 0;
             sum += weights[tap];
             squares += weights[tap] * weights[tap];
         }
@@ -129,10 +132,13 @@ public:
           frame_work_(parts.framing.hop_size) {
         for (const tone& band : tones_) {
             tables_.push_back(sample_tone(parts, band, rates_.phases(band.window)));
-            const auto readings = static_cast<double>(band.offsets.size() * averaged_);
+            std::vector<std::ptrdiff_t>& offsets = offsets_.emplace_back(band.readings);
+            for (std::size_t reading = 0; reading < band.readings; ++reading)
+                offsets[reading] = band.offset_of(reading);
+            const auto readings = static_cast<double>(band.readings * averaged_);
             gains_.push_back(static_cast<float>(parts.weighting.power_gain(band.hertz) / readings));
             // A tap costs a small part of what a transformed sample does.
-            frame_work_ += band.offsets.size() * band.window.taps() * parts.input.transformed() / 8;
+            frame_work_ += band.readings * band.window.taps() * parts.input.transformed() / 8;
         }
     }
 
@@ -179,7 +185,7 @@ private:
     [[nodiscard]] float power_of(std::size_t band, std::size_t frame, std::size_t channel) const {
         float power = 0;
         for (std::size_t each = channel; each < channel + averaged_; ++each)
-            for (const std::ptrdiff_t offset : tones_[band].offsets) {
+            for (const std::ptrdiff_t offset : offsets_[band]) {
                 std::array<float, 2> parts;
                 correlate(band, offset, frame, each, parts.data());
                 power += parts[0] * parts[0] + parts[1] * parts[1];
@@ -194,6 +200,7 @@ private:
     std::size_t averaged_;
     std::size_t frame_work_;
     std::vector<aligned_floats> tables_;
+    std::vector<std::vector<std::ptrdiff_t>> offsets_;
     std::vector<float> gains_;
     const simd::float_kernels* kernels_ = nullptr;
 };
@@ -214,7 +221,7 @@ source_layout cqt_layout(const source_parts& parts) {
     layout.longest_window = static_cast<std::size_t>(tones.front().length);
     for (const tone& band : tones) {
         const std::size_t phases = pyramid::phase_count(band.window.level, parts.framing.hop_size);
-        layout.memory += static_cast<double>(2 * sizeof(float) * (band.window.taps() * phases + band.offsets.size()));
+        layout.memory += static_cast<double>(2 * sizeof(float) * (band.window.taps() * phases + band.readings));
     }
     return layout;
 }

@@ -190,6 +190,10 @@ private:
 
 }  // namespace
 
+bool needs_longer_windows(const source_parts& parts) {
+    return plan_resolutions(parts).back().sizes.fft_size != parts.framing.fft_size;
+}
+
 source_layout multi_layout(const source_parts& parts) {
     const std::vector<resolution> resolutions = plan_resolutions(parts);
     const std::vector<placed_window> windows = windows_of(resolutions);

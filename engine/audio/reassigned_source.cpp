@@ -25,6 +25,10 @@ std::size_t cells_of(const source_parts& parts) {
     return parts.bands.count != 0 ? parts.bands.count : fine_cells;
 }
 
+double centre_of_cell(const source_parts& parts, std::size_t cell) {
+    return parts.cells.hz_at((static_cast<double>(cell) + 0.5) / static_cast<double>(cells_of(parts)));
+}
+
 std::size_t slot_length(const framing_part& windows) {
     return std::max({std::size_t{1}, windows.window_size / slots_per_window, windows.hop_size / slots_per_hop});
 }
@@ -56,7 +60,10 @@ public:
           bin_width_(parts.rate() / static_cast<double>(parts.framing.fft_size)),
           bins_per_radian_(static_cast<double>(parts.framing.fft_size) / (2 * std::numbers::pi)),
           slots_(static_cast<std::int64_t>(open_slots(parts.framing))), origins_(parts.framing.fft_size / 2 + 1),
-          ring_(slots_ * channels_ * cells_) {}
+          ring_(slots_ * channels_ * cells_), cell_gains_(cells_) {
+        for (std::size_t cell = 0; cell < cells_; ++cell)
+            cell_gains_[cell] = static_cast<float>(parts.weighting.power_gain(centre_of_cell(parts, cell)));
+    }
 
     std::size_t push(const audio_block& block) override {
         const std::size_t taken = stream_.push(block);
@@ -83,7 +90,9 @@ public:
                 return 0;
         }
         const std::span<float> closed(slot_values(next_slot_++), channels_ * cells_);
-        std::copy(closed.begin(), closed.end(), frames);
+        for (std::size_t first = 0; first < closed.size(); first += cells_)
+            for (std::size_t cell = 0; cell < cells_; ++cell)
+                frames[first + cell] = std::min(closed[first + cell] * cell_gains_[cell], highest_power);
         std::fill(closed.begin(), closed.end(), 0.0F);
         return 1;
     }
@@ -232,6 +241,7 @@ private:
     weighting sloped_;
     std::vector<origin> origins_;
     std::vector<float> ring_;
+    std::vector<float> cell_gains_;
     std::uint64_t frames_ = 0;
     std::uint64_t length_ = 0;
     std::int64_t next_slot_ = 0;
@@ -247,7 +257,7 @@ source_layout reassigned_layout(const source_parts& parts) {
     layout.is_stepped = true;
     layout.frequencies.resize(cells);
     for (std::size_t cell = 0; cell < cells; ++cell)
-        layout.frequencies[cell] = parts.cells.hz_at((static_cast<double>(cell) + 0.5) / static_cast<double>(cells));
+        layout.frequencies[cell] = centre_of_cell(parts, cell);
 
     const framing_part& windows = parts.framing;
     const std::size_t slot = slot_length(windows);

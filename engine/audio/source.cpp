@@ -11,21 +11,23 @@ namespace kfft::detail {
 namespace {
 
 struct source_row {
+    /// The choice of `transform` that gives it.
+    const char* transform;
     source_layout (*layout)(const source_parts&);
     std::unique_ptr<audio_source> (*make)(const source_parts&, checkpoint&);
 };
 
 /// In the order of source_kind.
 constexpr source_row sources[] = {
-    {stft_layout, make_stft_source},
-    {reassigned_layout, make_reassigned_source},
-    {multi_layout, make_multi_source},
-    {cqt_layout, make_cqt_source},
+    {"stft", stft_layout, make_stft_source},
+    {"stft", reassigned_layout, make_reassigned_source},
+    {"multi", multi_layout, make_multi_source},
+    {"cqt", cqt_layout, make_cqt_source},
 };
 
 source_row row_for(const source_parts& parts) {
     if (parts.bands.scale.kind == freq_scale::chroma)
-        return {chroma_layout, make_chroma_source};
+        return {"cqt", chroma_layout, make_chroma_source};
     return sources[static_cast<std::size_t>(parts.kind)];
 }
 
@@ -48,13 +50,18 @@ void choose_transform(source_parts& parts, const option_set& options, const band
 
 void arrange_windows(source_parts& parts, const option_set& options, const source_use& use) {
     framing_part& sizes = parts.framing;
-    const std::string name = parts.kind == source_kind::cqt ? "transform=cqt" : "transform=multi";
+    const std::string name = std::string("transform=") + name_of(parts.kind);
     if (!sizes.is_centred())
         throw settings_error("the windows of " + name + " differ in length, and share a centre only with padding " +
                              "and framing=default; set those, or transform=stft");
     parts.max_window = option<double>(options, "max-window");
     if (use.ends_together)
-        parts.common_end = sizes.window_size - framing(sizes).lead;
+        parts.common_end = std::max<std::size_t>(1, sizes.window_size - framing(sizes).lead);
+    if (parts.kind == source_kind::multi && !needs_longer_windows(parts)) {
+        parts.kind = source_kind::stft;
+        parts.max_window = 0;
+        parts.common_end = 0;
+    }
     if (parts.kind != source_kind::cqt)
         return;
     if (parts.input.conditions_windows())
@@ -106,6 +113,10 @@ double source_parts::full_scale_level() const {
     if (kind == source_kind::cqt && normalization == normalization::none)
         peak = input.gain * std::sqrt(static_cast<double>(framing.window_size)) / 2;
     return (peak > 0 ? 20 * std::log10(peak) : 0) + weighting.calibration;
+}
+
+const char* name_of(source_kind kind) {
+    return sources[static_cast<std::size_t>(kind)].transform;
 }
 
 source_layout layout_of(const source_parts& parts) {

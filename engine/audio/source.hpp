@@ -16,6 +16,9 @@ namespace kfft::detail {
 
 enum class source_kind { stft, reassigned, multi, cqt };
 
+/// As a choice of `transform`.
+[[nodiscard]] const char* name_of(source_kind kind);
+
 /// What a source's frames are wanted for. The defaults are those of numbers.
 struct source_use {
     bool has_phases = false;
@@ -133,6 +136,8 @@ public:
 [[nodiscard]] std::unique_ptr<audio_source> make_stft_source(const source_parts& parts, checkpoint& progress);
 [[nodiscard]] source_layout reassigned_layout(const source_parts& parts);
 [[nodiscard]] std::unique_ptr<audio_source> make_reassigned_source(const source_parts& parts, checkpoint& progress);
+/// If no band does, several resolutions are the plain transform.
+[[nodiscard]] bool needs_longer_windows(const source_parts& parts);
 [[nodiscard]] source_layout multi_layout(const source_parts& parts);
 [[nodiscard]] std::unique_ptr<audio_source> make_multi_source(const source_parts& parts, checkpoint& progress);
 [[nodiscard]] source_layout cqt_layout(const source_parts& parts);

@@ -92,6 +92,10 @@ const window_row& row_of(window_shape shape) {
     throw settings_error("there is no window number " + std::to_string(static_cast<int>(shape)));
 }
 
+double window_variant::added_at(double position) const {
+    return second_harmonic != 0 ? second_harmonic * cosine_sum({1, 0, -1}, position) : 0;
+}
+
 window_function::window_function(window_shape shape, std::size_t size, double kaiser_beta, window_variant variant)
     : weights(size, 1.0) {
     if (size > 1) {
@@ -101,8 +105,8 @@ window_function::window_function(window_shape shape, std::size_t size, double ka
         for (std::size_t i = 0; i < size; ++i) {
             const double position = static_cast<double>(i) / static_cast<double>(period);
             weights[i] = 2 * i <= period ? window.weight(position, kaiser_beta) / peak : weights[period - i];
-            if (variant.second_harmonic != 0 && 2 * i <= period)
-                weights[i] += variant.second_harmonic * cosine_sum({1, 0, -1}, position);
+            if (2 * i <= period)
+                weights[i] += variant.added_at(position);
         }
     }
     for (const double weight : weights) {

@@ -31,6 +31,8 @@ struct window_variant {
     bool is_symmetric = false;
     /// Adds this many times 1 - cos(2x), which moves the constant of Blackman's window.
     double second_harmonic = 0;
+
+    [[nodiscard]] double added_at(double position) const;
     friend bool operator==(const window_variant&, const window_variant&) = default;
 };
 

@@ -11,6 +11,7 @@
 
 namespace kfft::detail {
 
+/// Those after `stft` work in bands, and those after `multi` have no bins to undo.
 enum class transform_kind { automatic, stft, multi, cqt };
 enum class weighting_curve { none, a, c };
 

@@ -132,6 +132,25 @@ TEST(Meter, WindowsEndTogetherSoTheTrebleIsPrompt) {
     }
 }
 
+TEST(Meter, TakesNothingMoreUntilItsReadingsAreCollected) {
+    audio_meter meter({{"freq-scale", "octave"}}, {});
+    const floats sound = noise(1000);
+    const void* const planes[] = {sound.data()};
+    EXPECT_EQ(meter.push({planes, 0, sound.size()}), sound.size());
+    EXPECT_EQ(meter.push({planes, 0, sound.size()}), 0U);
+    EXPECT_FALSE(meter.next());
+    EXPECT_EQ(meter.push({planes, 0, sound.size()}), sound.size());
+}
+
+TEST(Meter, RefusesMillionsOfReadingsInAHop) {
+    const option_set options{{"transform", "cqt"},
+                             {"bands-per-octave", 192},
+                             {"fft-size", 4194304},
+                             {"hop-size", 4194304},
+                             {"max-window", 0.001}};
+    EXPECT_THROW(audio_meter(options, {8000}), error);
+}
+
 TEST(ConstantQ, FullScaleToneReadsZeroAtEveryNote) {
     const option_set options{{"transform", "cqt"}, {"hop-size", 9000}};
     for (int note = 0; note < 88; ++note)
@@ -144,6 +163,16 @@ TEST(ConstantQ, BassTonesThreeSemitonesApartAreTwoPeaks) {
         EXPECT_NEAR(levels[note], -12.04, 0.2);
         EXPECT_GT(levels[note], std::max(levels[note - 1], levels[note + 1]) + 3);
     }
+}
+
+TEST(ConstantQ, FollowsTheBlackmanCoefficient) {
+    // With a coefficient of 0.5, Blackman's window is Hann's. Their tones may run at different rates.
+    const floats sound = sum_of({440, 1000}, 48000);
+    const floats hann = middle_frame({{"transform", "cqt"}, {"unit", "magnitude"}}, sound);
+    const floats same = middle_frame(
+        {{"transform", "cqt"}, {"unit", "magnitude"}, {"window", "blackman"}, {"blackman-coefficient", 0.5}}, sound);
+    for (std::size_t band = 0; band < hann.size(); ++band)
+        EXPECT_NEAR(same[band], hann[band], 1e-3) << band;
 }
 
 TEST(Chroma, MajorChordLightsItsThreeClasses) {

@@ -14,10 +14,13 @@ import against
 import devices
 import features
 import frame_work
+import live_music
+import package
 import pictures
 import pipelines
 import scaling
 import transforms
+import video
 from results import Row, Setup, duration
 from rivals import missing_rivals
 
@@ -50,6 +53,14 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "whisper": ("Whisper features from 16 kHz samples", features.whisper),
     "models": ("Ten minutes of features in the library, against their originals", features.models),
     "feature-work": ("Ten minutes of features in the library, over their bare FFTs", features.over_bare_ffts),
+    "python-whisper": ("Whisper features of a 10 s clip in Python", package.whisper),
+    "python-spectrum": ("Ten minutes to dB in Python, at size 2048, hop 512", package.spectrum),
+    "python-transforms": ("Ten minutes through the other transforms in Python", package.transforms),
+    "live-cqt": ("CPU time for a live constant-Q display", live_music.constant_q),
+    "meter": ("CPU time for metering", live_music.meter),
+    "video": ("Jobs on a 1920×1080 frame, over its bare FFT", video.full_hd),
+    "video-2160": ("Jobs on a 3840×2160 frame", video.ultra_hd),
+    "motion": ("The shift between frames", video.motion),
     "denormals": ("CPU time for a minute of very faint noise", scaling.denormals),
     "tenfold": ("CPU time for ten times the usual work", scaling.tenfold),
     "refusals": ("Time to refuse settings past the memory limit, start-up included", scaling.refusals),

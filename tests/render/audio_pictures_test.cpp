@@ -238,6 +238,17 @@ TEST(Reassignment, ThinsAToneAndKeepsItsLevel) {
         EXPECT_NEAR(picture.level(x, 399 - 202), half_scale, shade) << x;
 }
 
+TEST(Reassignment, IsWeightedAndCalibrated) {
+    auto setup = plain(view_kind::overview, 300, 400);
+    setup.analysis.max_freq = 200;
+    setup.analysis.fft_size = 8192;
+    setup.picture.reassign = true;
+    const std::vector<float> samples = tone(100.2, 0.5);
+    const double unweighted = picture_of(setup, samples).peak_level(150);
+    setup.more = {{"weighting", "a"}, {"calibration", 10}};
+    EXPECT_NEAR(picture_of(setup, samples).peak_level(150), unweighted - 19.1 + 10, 2 * shade);
+}
+
 TEST(Reassignment, ThinsAClickAndLeavesItWhole) {
     auto setup = plain(view_kind::overview, 375, 300);
     setup.analysis.freq_scale = freq_scale::log;

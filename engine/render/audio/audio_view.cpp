@@ -9,8 +9,8 @@
 namespace kfft::render {
 
 void audio_scene::require_memory(double bytes) const {
-    detail::require_memory(memory_in_use + bytes, size_text(outline.format) +
-                                                      " with view=" + row_of(picture.view).name + " and this fft-size");
+    detail::require_memory(memory_in_use + bytes,
+                           size_text(outline.format) + " with view=" + name_of(picture.view) + " and this fft-size");
 }
 
 std::size_t audio_scene::cells_of_dc(const frequency_grid& shown) const {

@@ -47,8 +47,10 @@ band_part bands_shown(const option_set& options, const picture_settings& picture
         bands.count = 0;
     } else if (bands.count == 0 && view.bands_for != nullptr) {
         bands.count = view.bands_for(output.width);
-    } else if (bands.count == 0 && (bands.is_always_banded() ||
-                                    (options.text("transform") == "multi" && bands.scale.kind != freq_scale::linear))) {
+    } else if (bands.count == 0 &&
+               (bands.is_always_banded() ||
+                (detail::option<detail::transform_kind>(options, "transform") > detail::transform_kind::stft &&
+                 bands.scale.kind != freq_scale::linear))) {
         bands.count = view.has_time_axis ? std::max<std::size_t>(1, output.height / panels) : output.width;
     }
     return bands;

@@ -2,19 +2,20 @@
 // asks for its case in make_audio_view and make_video_view, which stand apart so that the GL plugin needs no Pango.
 #pragma once
 
+#include "fft/errors.hpp"
+#include "options/parts.hpp"
 #include "render/chart/palette.hpp"
 #include "render/chart/picture.hpp"
 
 #include <kfft/settings.hpp>
 
 #include <algorithm>
+#include <string>
 
 namespace kfft::render {
 
 struct view_row {
     view_kind kind;
-    const char* name;
-    const char* help;
     /// Whether time is an axis and values are colours, which phase and reassignment need.
     bool has_time_axis = false;
     /// Whether it keeps the whole stream, for one picture at its end.
@@ -39,31 +40,22 @@ inline std::size_t bars_for(std::size_t width) {
 }
 
 inline constexpr view_row views[] = {
-    {.kind = view_kind::spectrogram,
-     .name = "spectrogram",
-     .help = "Scrolling spectrogram, or a frame's 2D spectrum",
-     .has_time_axis = true},
-    {.kind = view_kind::overview,
-     .name = "overview",
-     .help = "The whole stream, at its end",
-     .has_time_axis = true,
-     .keeps_everything = true},
-    {.kind = view_kind::bars,
-     .name = "bars",
-     .help = "Bars",
-     .scale = freq_scale::log,
-     .levels = {-90, 0},
-     .bands_for = bars_for},
-    {.kind = view_kind::line, .name = "line", .help = "A line", .frame_levels = {-70, 30}, .frame_bytes = 4.5},
-    {.kind = view_kind::average,
-     .name = "average",
-     .help = "The whole stream's mean spectrum, at its end",
-     .keeps_everything = true,
-     .frame_bytes = 4},
+    {.kind = view_kind::spectrogram, .has_time_axis = true},
+    {.kind = view_kind::overview, .has_time_axis = true, .keeps_everything = true},
+    {.kind = view_kind::bars, .scale = freq_scale::log, .levels = {-90, 0}, .bands_for = bars_for},
+    {.kind = view_kind::line, .frame_levels = {-70, 30}, .frame_bytes = 4.5},
+    {.kind = view_kind::average, .keeps_everything = true, .frame_bytes = 4},
 };
 
+[[nodiscard]] inline std::string name_of(view_kind view) {
+    return detail::choice_name("view", static_cast<int>(view));
+}
+
 [[nodiscard]] inline const view_row& row_of(view_kind view) {
-    return *std::find_if(std::begin(views), std::end(views), [view](const view_row& row) { return row.kind == view; });
+    const auto* found = std::ranges::find(views, view, &view_row::kind);
+    if (found == std::end(views))
+        throw detail::settings_error("view=" + name_of(view) + " has no row in the table of views");
+    return *found;
 }
 
 }  // namespace kfft::render

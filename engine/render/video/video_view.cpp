@@ -269,7 +269,7 @@ std::unique_ptr<video::readout> make_video_view(const video_view_setup& wanted) 
     case view_kind::average: return make_video_average(wanted, plane_chart(wanted));
     case view_kind::bars: break;
     }
-    throw detail::settings_error(std::string("view=") + row_of(wanted.picture.view).name +
+    throw detail::settings_error(std::string("view=") + name_of(wanted.picture.view) +
                                  " has no meaning for video; set view to spectrogram, line, overview or average");
 }
 
