@@ -145,7 +145,20 @@ def scene(width: int, height: int) -> Signal:
     return np.asarray(np.fft.irfft2(np.fft.rfft2(luma) * lens)[::2, ::2] + random.normal(0, 0.006, (height, width)))
 
 
+def cover(width: int, height: int) -> Signal:
+    """A sun going down behind hills, as rows of RGB."""
+    y, x = np.mgrid[:height, :width] / height
+    picture = np.stack([np.interp(y, [0, 0.6], ends) for ends in ([0.1, 0.85], [0.08, 0.3], [0.3, 0.4])], axis=-1)
+    layers = [(0.17 - np.hypot(x - 1.2, y - 0.4), (1, 0.8, 0.5)),
+              (y - 0.5 - 0.06 * np.sin(4 * x + 2), (0.3, 0.13, 0.33)),
+              (y - 0.68 - 0.08 * np.sin(3 * x - 1), (0.12, 0.07, 0.2))]
+    for depth, colour in layers:
+        picture += np.clip(depth * height, 0, 1)[..., None] * (colour - picture)
+    return picture
+
+
 def write_all(folder: Path) -> None:
     for make in (song, sweeps, surround):
         write_wav(folder / f"{make.__name__}.wav", make())
     Image.fromarray(np.rint(255 * scene(640, 360)).astype(np.uint8)).save(folder / "scene.png")
+    Image.fromarray(np.rint(255 * cover(640, 360)).astype(np.uint8)).save(folder / "cover.png")

@@ -1,6 +1,7 @@
 // The look of a picture: colours, themes, transparency, the caption, and the keyboard.
 #include "pictures.hpp"
 
+#include "render/audio/display_plan.hpp"
 #include "render/chart/layout.hpp"
 #include "render/chart/text.hpp"
 
@@ -99,7 +100,8 @@ TEST(EveryLook, PaintsEveryPixelAtAnySize) {
                            {"transparent", flag()},
                            {"auto-range", flag()},
                            {"caption", flag()},
-                           {"freq-scale", flag() ? "note" : "log"},
+                           {"freq-scale", std::array{"note", "log", "octave", "chroma"}.at(random() % 4)},
+                           {"transform", "stft"},
                            {"min-freq", flag() ? 20 : 2000},
                            {"fft-size", 256},
                            {"channel-mode", flag() ? "separate" : "average"}},
@@ -178,14 +180,60 @@ TEST_F(Page, EachSemitoneLiesBesideItsKey) {
     }
 }
 
+std::string labels_of(const std::vector<tick>& ticks) {
+    std::string all;
+    for (const tick& mark : ticks)
+        all += mark.label.empty() ? "" : mark.label + " ";
+    return all;
+}
+
+display_plan plan_for(const option_set& options) {
+    return {options, {48000}, {}, {48000, 48000}};
+}
+
+TEST_F(Page, OctaveBandsHaveTheirNominalLabels) {
+    const auto labels = [](unsigned per_octave, std::size_t width, double highest = 0) {
+        const axis bands =
+            plan_for({{"freq-scale", "octave"}, {"bands-per-octave", per_octave}, {"max-freq", highest}}).frequency;
+        return labels_of(
+            layout(chart{.format = {width, width * 9 / 16}, .x = bands, .y = {quantity::decibels, -90, 0}}).x_ticks);
+    };
+    EXPECT_EQ(labels(3, 1280), "20 25 31.5 40 50 63 80 100 125 160 200 250 315 400 500 630 800 1k 1.25k 1.6k 2k 2.5k "
+                               "3.15k 4k 5k 6.3k 8k 10k 12.5k 16k 20k ");
+    const std::string octaves = "31.5 63 125 250 500 1k 2k 4k 8k 16k ";
+    EXPECT_EQ(labels(1, 1280), octaves);
+    EXPECT_EQ(labels(3, 640), octaves);
+    EXPECT_EQ(labels(24, 800), octaves);
+    EXPECT_EQ(labels(6, 1280, 60), "21.1 23.7 26.6 29.9 33.5 37.6 42.2 47.3 53 60 ");
+}
+
+TEST_F(Page, MultiHasOneBandForEachRowInsideTheLegend) {
+    const auto setup = with({{"view", "overview"}, {"transform", "multi"}, {"freq-scale", "log"}});
+    audio_display display(setup);
+    image picture(setup.output);
+    const picture_map map = display.paint(picture.memory());
+    std::size_t rows = 0;
+    for (int y = 0; y < picture.height; ++y)
+        rows += map.locate(300, y).has_value();
+    EXPECT_EQ(display.frequencies().size(), rows);
+}
+
+TEST_F(Page, ChromaNamesItsPitchClasses) {
+    const layout places(chart{.x = {quantity::seconds, 0, 10}, .y = plan_for({{"freq-scale", "chroma"}}).frequency});
+    EXPECT_EQ(labels_of(places.y_ticks), "C C♯ D D♯ E F F♯ G G♯ A A♯ B ");
+    EXPECT_FALSE(places.y_keys.empty());
+}
+
+TEST(LevelUnit, IsFullScaleOnlyWithoutAGain) {
+    EXPECT_EQ(plan_for({}).level_unit, "dBFS");
+    EXPECT_EQ(plan_for({{"input-gain", 316}}).level_unit, "dB");
+}
+
 TEST_F(Page, KeyboardNamesEveryNoteOrOnlyTheOctaves) {
     const auto names = [](double low, double high) {
         const layout places(
             chart{.x = {quantity::seconds, 0, 10}, .y = {quantity::hertz, low, high, freq_scale::note}});
-        std::string all;
-        for (const tick& mark : places.y_ticks)
-            all += mark.label + " ";
-        return all;
+        return labels_of(places.y_ticks);
     };
     EXPECT_EQ(names(26.7, 4309), "C1 C2 C3 C4 C5 C6 C7 C8 ");
     EXPECT_EQ(names(254, 340), "C4 C♯4 D4 D♯4 E4 ");

@@ -13,6 +13,19 @@ void audio_scene::require_memory(double bytes) const {
                            size_text(outline.format) + " with view=" + name_of(picture.view) + " and this fft-size");
 }
 
+chart audio_scene::full_chart() const {
+    chart shown = outline;
+    if (row_of(picture.view).has_time_axis) {
+        shown.x = {quantity::seconds, -picture.span, 0};
+        shown.y = frequency;
+        shown.colour_bar = colours;
+    } else {
+        shown.x = frequency;
+        shown.y = {quantity::decibels, colours.range().low, colours.range().high};
+    }
+    return shown;
+}
+
 std::size_t audio_scene::cells_of_dc(const frequency_grid& shown) const {
     if (spectra.stepped || spectra.extent.low > 0)
         return 0;

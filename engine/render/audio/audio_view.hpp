@@ -11,7 +11,7 @@ namespace kfft::render {
 /// All that a view is built from.
 struct audio_scene {
     picture_settings picture;
-    /// Complete but for the axes and the colour bar, which are the view's to place.
+    /// Complete but for the axes and the colour bar.
     chart outline;
     colour_scale colours;
     axis frequency;
@@ -21,6 +21,8 @@ struct audio_scene {
     /// The bytes that the analysis and the pictures take.
     double memory_in_use = 0;
 
+    /// The outline with the view's axes and colour bar. A time axis is that of the scrolling view.
+    [[nodiscard]] chart full_chart() const;
     /// How many of these cells, from the lowest on, show a DC offset. Recorders often have one, and it must not set the
     /// automatic range.
     [[nodiscard]] std::size_t cells_of_dc(const frequency_grid& shown) const;

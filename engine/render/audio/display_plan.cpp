@@ -141,6 +141,16 @@ std::string level_unit_of(const detail::source_parts& source) {
     return is_density ? "dB/Hz" : source.input.gain == 1 ? "dBFS" : "dB";
 }
 
+/// Music fills every constant-Q band to within 60 dB or so, and every pitch class to within 30. Over a wider range the
+/// notes drown.
+value_range usual_levels(const view_row& view, const band_part& bands) {
+    if (bands.scale.kind == freq_scale::chroma)
+        return view.has_time_axis ? value_range{-45, -10} : value_range{-60, 0};
+    if (bands.is_constant_q)
+        return view.has_time_axis ? value_range{-70, -10} : value_range{-80, 0};
+    return view.levels;
+}
+
 bool keeps_apart(const option_set& options) {
     const auto mode = option<channel_mode>(options, "channel-mode");
     return mode == channel_mode::separate || (mode == channel_mode::average && asks_for_phase(options));
@@ -174,8 +184,11 @@ display_plan::display_plan(const option_set& options, const audio_format& input,
       spectra(spectra_for(options, input, picture, shown, rates.highest)),
       frequency(axis_of(extent_shown(shown, rates.highest))), caption(caption_for(spectra, rates)),
       level_unit(level_unit_of(spectra.source)) {
+    if (frequency.scale == freq_scale::octave)
+        frequency.bands_per_octave = spectra.source.bands.per_octave;
     const double shift = 10 * std::round(spectra.source.full_scale_level() / 10);
-    levels = {row_of(picture.view).levels.low + shift, row_of(picture.view).levels.high + shift};
+    const value_range usual = usual_levels(row_of(picture.view), spectra.source.bands);
+    levels = {usual.low + shift, usual.high + shift};
 }
 
 frequency_grid display_plan::grid() const {

@@ -5,13 +5,6 @@
 namespace kfft::render {
 namespace {
 
-chart chart_of_levels(const audio_scene& scene) {
-    chart shown = scene.outline;
-    shown.x = scene.frequency;
-    shown.y = {quantity::decibels, scene.colours.range().low, scene.colours.range().high};
-    return shown;
-}
-
 /// Leaves out the end of a colour map that would vanish on the background. Colours that the user chose all show.
 std::uint32_t colour_at(const audio_scene& scene, double share) {
     const picture_settings& picture = scene.picture;
@@ -36,7 +29,7 @@ std::vector<std::size_t> gaps_between(std::size_t count, std::size_t width) {
 }  // namespace
 
 level_page::level_page(const audio_scene& scene)
-    : picture_(scene.picture), colours_(scene.colours), fixed_range_(colours_.range()), chart_(chart_of_levels(scene)),
+    : picture_(scene.picture), colours_(scene.colours), fixed_range_(colours_.range()), chart_(scene.full_chart()),
       legend_(chart_),
       graph_(chart_, legend_.places()), columns_{scene.frequency, static_cast<std::size_t>(legend_.panel_width())},
       shades_(legend_.panel_height()), line_pixel_(colour_at(scene, 0.78)), peak_pixel_(chart_.ink().peak) {

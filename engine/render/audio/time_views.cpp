@@ -11,12 +11,10 @@
 namespace kfft::render {
 namespace {
 
-chart chart_over_time(const audio_scene& scene, double from, double to) {
-    chart shown = scene.outline;
-    shown.x = {quantity::seconds, from, to};
-    shown.y = scene.frequency;
-    shown.colour_bar = scene.colours;
-    return shown;
+const range_fit& fit_for(const axis& frequency) {
+    return frequency.scale == freq_scale::chroma ? fit_for_chroma
+           : frequency.shows_notes()             ? fit_for_notes
+                                                 : fit_for_colours;
 }
 
 /// The sizes of a view over time.
@@ -148,7 +146,7 @@ public:
         // A shorter memory would follow every note.
         constexpr double shortest_memory = 5;
         if (has_auto_range())
-            range_.emplace(fit_for_colours, std::max(scene.picture.span, shortest_memory));
+            range_.emplace(fit_for(chart_.y), std::max(scene.picture.span, shortest_memory));
     }
 
     /// Reassignment can run a few cells ahead of the picture's right edge.
@@ -224,8 +222,8 @@ private:
 class overview final : public time_view {
 public:
     overview(const audio_scene& scene, const time_plan& plan)
-        : time_view(scene, chart_over_time(scene, 0, 1), plan, capacity_for(plan), scene.step,
-                    history::when_full::double_slots) {}
+        : time_view(scene, scene.full_chart(), plan, capacity_for(plan), scene.step, history::when_full::double_slots) {
+    }
 
     /// Two to four cells a column put a click within a quarter of a column; huge pictures make do with fewer.
     static std::size_t capacity_for(const time_plan& plan) {
@@ -250,7 +248,7 @@ public:
             level_census census;
             for (std::size_t x = 0; x < plan_.columns; ++x)
                 census.add(counted(column(x)));
-            follow(census.suitable(fit_for_colours));
+            follow(census.suitable(fit_for(chart_.y)));
         }
         chart_.x = {quantity::seconds, origin, origin + length};
         const legend around(chart_);
@@ -270,14 +268,14 @@ std::unique_ptr<audio_view> make_spectrogram(const audio_scene& scene) {
     if (!(scene.picture.span >= 1e-6 && scene.picture.span <= 1e9))
         throw detail::settings_error("span (" + detail::number_text(scene.picture.span) +
                                      ") is outside the range from 1e-06 to 1e+09");
-    const chart shown = chart_over_time(scene, -scene.picture.span, 0);
+    const chart shown = scene.full_chart();
     const time_plan plan(scene, layout(shown));
     scene.require_memory(spectrogram::memory_for(plan));
     return std::make_unique<spectrogram>(scene, shown, plan);
 }
 
 std::unique_ptr<audio_view> make_overview(const audio_scene& scene) {
-    const time_plan plan(scene, layout(chart_over_time(scene, 0, 1)));
+    const time_plan plan(scene, layout(scene.full_chart()));
     scene.require_memory(overview::memory_for(plan));
     return std::make_unique<overview>(scene, plan);
 }

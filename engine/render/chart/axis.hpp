@@ -16,8 +16,10 @@ struct axis {
     double high = 1;
     freq_scale scale = freq_scale::linear;
     mel_style style = mel_style::slaney;
+    /// Of the octave scale, whose labels are those of its bands.
+    unsigned bands_per_octave = 0;
 
-    [[nodiscard]] bool shows_notes() const { return scale == freq_scale::note; }
+    [[nodiscard]] bool shows_notes() const { return scale == freq_scale::note || scale == freq_scale::chroma; }
     /// 0 at `low` and 1 at `high`.
     [[nodiscard]] double position_of(double value) const;
     [[nodiscard]] double value_at(double position) const;

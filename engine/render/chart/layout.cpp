@@ -107,6 +107,8 @@ void layout::choose_titles(const chart& shown) {
     }
     if (shown.x.measures == quantity::cycles_per_pixel)
         x_title = "cycles per pixel";
+    if (shown.x.scale == freq_scale::octave)
+        x_title = "band centre in Hz";
     // A label's "dB" will do for plain levels, but not for calibrated or weighted ones.
     const std::string& unit = shown.level_unit;
     if (is_wide && shown.y.measures == quantity::decibels && unit != "dB" && unit != "dBFS" && unit != "dB/Hz")
@@ -121,8 +123,9 @@ void layout::take_side_axis(const chart& shown, int panel_height, rect& room) {
         // Far from the labels, and where a scrolling picture's new notes come in.
         keys_right = room.width >= 40 * em ? keys_left : 0;
     }
+    const bool names_each_row = !y_keys.empty() || shown.y.scale == freq_scale::octave;
     if (panel_height >= 2 * em)
-        y_ticks = ticks_of(shown.y, panel_height, y_keys.empty() ? row_spacing(panel_height, em) : 1.1 * em);
+        y_ticks = ticks_of(shown.y, panel_height, names_each_row ? 1.1 * em : row_spacing(panel_height, em));
     if (!y_keys.empty())
         keep_octave_names(shown.y, y_ticks);
     if (!y_title.empty())
@@ -167,18 +170,35 @@ void layout::take_panel_names(const chart& shown, int panel_height, rect& room) 
     room.width -= width + (colour_bar.width > 0 ? em / 4 : em / 2);
 }
 
+bool layout::label_every_band(const axis& along, int width) {
+    const double pitch = width * 0.3 / along.bands_per_octave / std::log10(along.high / along.low);
+    if (!(pitch >= em))
+        return false;
+    x_ticks = ticks_of(along, width, pitch - 0.01);
+    leave_unit_to_title(along, x_ticks);
+    for (int size = em; size >= std::max(9, 3 * em / 4); --size)
+        if (widest(x_ticks, size) + size / 3.0 + 1 <= pitch) {
+            x_label_size = size;
+            return true;
+        }
+    return false;
+}
+
 void layout::choose_x_ticks(const axis& along, int width) {
+    x_label_size = em;
+    if (along.scale == freq_scale::octave && label_every_band(along, width))
+        return;
     if (keys_below > 0)
         x_keys = keyboard_of(along, width);
     // How wide the labels are depends on the step, and the step on how wide they are.
-    const int air = width >= 40 * em && x_keys.empty() ? 2 * em : 3 * em / 4;
+    const int air = width >= 40 * em && x_keys.empty() && along.scale != freq_scale::octave ? 2 * em : 3 * em / 4;
     for (int spacing = 2 * em + air;;) {
         x_ticks = ticks_of(along, width, spacing);
         if (!x_keys.empty())
             keep_octave_names(along, x_ticks);
-        if (!x_title.empty())
+        if (!x_title.empty() || along.scale == freq_scale::octave)
             leave_unit_to_title(along, x_ticks);
-        const int needed = widest(x_ticks) + air;
+        const int needed = widest(x_ticks, em) + air;
         if (needed <= spacing)
             return;
         spacing = std::min(needed, spacing + em);
@@ -188,13 +208,13 @@ void layout::choose_x_ticks(const axis& along, int width) {
 int layout::label_room(const chart& shown, const axis& along, const std::vector<tick>& ticks, bool has_title) const {
     if (shown.has_moving_levels && along.measures == quantity::decibels)
         return draw_text(has_title ? "−188" : "−188 dB", {em}).width;
-    return widest(ticks);
+    return widest(ticks, em);
 }
 
-int layout::widest(const std::vector<tick>& ticks) const {
+int layout::widest(const std::vector<tick>& ticks, int size) const {
     int width = 0;
     for (const tick& mark : ticks)
-        width = std::max(width, draw_text(mark.label, {em}).width);
+        width = std::max(width, draw_text(mark.label, {size}).width);
     return width;
 }
 

@@ -44,6 +44,8 @@ struct layout {
     int keys_left = 0;
     int keys_right = 0;
     std::vector<tick> x_ticks;
+    /// The size of their labels, which is under `em` where that lets every band have one.
+    int x_label_size = 0;
     std::vector<tick> y_ticks;
     std::vector<tick> bar_ticks;
 
@@ -60,7 +62,9 @@ private:
     void take_colour_bar(const chart&, rect& room);
     void take_panel_names(const chart&, int panel_height, rect& room);
     void choose_x_ticks(const axis&, int width);
-    [[nodiscard]] int widest(const std::vector<tick>&) const;
+    /// Returns whether each band of an octave scale has found room for its label.
+    bool label_every_band(const axis&, int width);
+    [[nodiscard]] int widest(const std::vector<tick>&, int size) const;
     /// The same, but for moving levels enough for any of them.
     [[nodiscard]] int label_room(const chart&, const axis&, const std::vector<tick>&, bool has_title) const;
 };

@@ -115,13 +115,13 @@ private:
         for (const tick& mark : places_.x_ticks) {
             const int x = box.x + shown_.x.pixel_of(mark.value, box.width);
             fill({x - places_.line / 2, box.bottom(), places_.line, length_of(mark)}, ink_.tick);
-            const mask text = draw_text(mark.label, {em_});
+            const mask text = draw_text(mark.label, {places_.x_label_size});
             const int left =
                 std::max(0, std::min(x - text.width / 2, static_cast<int>(shown_.format.width) - text.width - 1));
             if (text.width == 0 || left < taken_until)
                 continue;
             write(text, left, middle, ink_.label);
-            taken_until = left + text.width + em_ / 3;
+            taken_until = left + text.width + places_.x_label_size / 3;
         }
         const mask title = draw_text(places_.x_title, {em_});
         write(title, box.x + (box.width - title.width) / 2, middle + places_.title_line, title_ink());

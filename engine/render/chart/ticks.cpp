@@ -149,19 +149,65 @@ std::vector<tick> note_candidates(const axis& along, double spacing) {
     constexpr std::array names{"C", "C♯", "D", "D♯", "E", "F", "F♯", "G", "G♯", "A", "A♯", "B"};
     const double semitones_per_label = spacing * 12 * std::log2(along.high / along.low);
     const auto octave_of = [](double hertz) { return static_cast<int>(std::floor(std::log2(hertz / 440) + 4.75)); };
+    const auto name_of = [&](int note, int octave) {
+        return names.at(note) + (along.scale == freq_scale::chroma ? "" : number_text(octave, 0));
+    };
     std::vector<tick> candidates;
     const auto add = [&](std::initializer_list<int> notes, double semitones_apart) {
         for (const int note : notes)
             for (int octave = octave_of(along.low); octave <= octave_of(along.high); ++octave)
-                candidates.push_back(
-                    {440 * std::exp2(octave - 4 + (note - 9) / 12.0),
-                     semitones_per_label <= semitones_apart ? names.at(note) + number_text(octave, 0) : ""});
+                candidates.push_back({440 * std::exp2(octave - 4 + (note - 9) / 12.0),
+                                      semitones_per_label <= semitones_apart ? name_of(note, octave) : ""});
     };
     add({0}, HUGE_VAL);
     add({4, 7, 9, 2, 5, 11}, 5);
     if (semitones_per_label <= small_tick_density)
         add({1, 3, 6, 8, 10}, 1);
     return candidates;
+}
+
+/// What IEC 61260 calls a band with this exact centre: a preferred number for a whole or a third octave, and else the
+/// centre to three digits, or to two from a leading 5 on where that still tells the bands apart.
+double nominal_centre(double hertz, unsigned per_octave) {
+    constexpr std::array preferred{1.0, 1.25, 1.6, 2.0, 2.5, 3.15, 4.0, 5.0, 6.3, 8.0, 10.0};
+    const double decade = std::pow(10.0, std::floor(std::log10(hertz)));
+    const double tenths = 10 * std::log10(hertz / decade);
+    if (std::abs(tenths - std::round(tenths)) < 1e-6)
+        return preferred.at(std::lround(tenths)) * decade;
+    const double digit = decade / (hertz / decade >= 5 && per_octave >= 4 && per_octave <= 24 ? 10 : 100);
+    return std::round(hertz / digit) * digit;
+}
+
+/// Every band if all have room, or else the centres of third octaves or octaves, at even steps from 1 kHz.
+std::vector<tick> band_candidates(const axis& along, double spacing) {
+    const auto octaves_at = [](double hertz) { return std::log10(hertz / 1000) / 0.3; };
+    const double low = octaves_at(along.low);
+    const double high = octaves_at(along.high);
+    const double own_step = 1.0 / std::max(along.bands_per_octave, 1U);
+    const double own_offset = along.bands_per_octave % 2 == 0 ? 0.5 : 0;
+    std::vector<tick> candidates;
+    const auto add = [&](double step, double offset, bool labelled) {
+        for (auto i = std::lround(std::ceil(low / step - offset)); (static_cast<double>(i) + offset) * step < high;
+             ++i) {
+            const double centre = 1000 * std::pow(10.0, 0.3 * (static_cast<double>(i) + offset) * step);
+            candidates.push_back(
+                {centre, labelled ? frequency_text(nominal_centre(centre, along.bands_per_octave)) : ""});
+        }
+    };
+    const double least_step = spacing * (high - low) * (1 + 1e-9);
+    if (own_step >= least_step)
+        add(own_step, own_offset, true);
+    else
+        add(own_step < 1.0 / 3 && least_step <= 1.0 / 3 ? 1.0 / 3 : std::ceil(least_step), 0, true);
+    if (own_step * small_tick_density >= least_step)
+        add(own_step, own_offset, false);
+    return candidates;
+}
+
+/// Such as "31.5" or "1.25k", as on an equaliser.
+std::string short_band_text(double centre, unsigned per_octave) {
+    const double hertz = nominal_centre(centre, per_octave);
+    return hertz >= 1000 ? number_text(hertz / 1000, 6) + "k" : number_text(hertz, 6);
 }
 
 /// The unit that an axis's title names, and how many of the axis's own it is worth. A size of 0 leaves the labels as
@@ -176,7 +222,7 @@ titled_unit titled_unit_of(const axis& along) {
     switch (along.measures) {
     case quantity::hertz:
         if (along.shows_notes())
-            return {"Note", 0};
+            return {along.scale == freq_scale::chroma ? "Pitch class" : "Note", 0};
         return along.scale == freq_scale::linear && reach >= 2000 ? titled_unit{"Frequency (kHz)", 1000}
                                                                   : titled_unit{"Frequency (Hz)", 1};
     case quantity::seconds:
@@ -197,7 +243,8 @@ void leave_unit_to_title(const axis& along, std::vector<tick>& ticks) {
     const double unit = titled_unit_of(along).size;
     for (tick& mark : ticks)
         if (unit > 0 && !mark.label.empty())
-            mark.label = number_text(mark.value / unit, most_decimals);
+            mark.label = along.scale == freq_scale::octave ? short_band_text(mark.value, along.bands_per_octave)
+                                                           : number_text(mark.value / unit, most_decimals);
 }
 
 std::string title_of(const axis& along, const std::string& level_unit) {
@@ -206,8 +253,10 @@ std::string title_of(const axis& along, const std::string& level_unit) {
 
 std::vector<tick> ticks_of(const axis& along, int length, double spacing) {
     const double share = spacing / std::max(length, 1);
-    if (along.scale == freq_scale::note)
+    if (along.shows_notes())
         return ticks_that_fit(along, note_candidates(along, share), share);
+    if (along.scale == freq_scale::octave)
+        return ticks_that_fit(along, band_candidates(along, share), share);
     const bool bent = along.scale == freq_scale::log || (along.scale == freq_scale::mel && along.high > 1500);
     if (bent && along.high > 4 * along.low)
         return ticks_that_fit(along, decade_candidates(along), share);

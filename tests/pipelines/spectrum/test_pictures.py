@@ -57,7 +57,7 @@ def test_upscaled_video_shows_its_cut_off_as_a_line():
 
 def test_gallery_can_be_made_again(tmp_path):
     pytest.importorskip("PIL")
-    if not all(map(Gst.ElementFactory.find, ["pngenc", "wavparse", "multifilesink"])):
+    if not all(map(Gst.ElementFactory.find, ["pngenc", "wavparse", "multifilesink", "compositor"])):
         pytest.skip("the good plugins are not installed")
     build = Path(os.environ["GST_PLUGIN_PATH"]).parent
     subprocess.run([sys.executable, DOCS / "make_gallery.py", "--build", build, "--output", tmp_path], check=True)
