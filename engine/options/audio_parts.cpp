@@ -172,7 +172,7 @@ band_part band_part::resolved(unsigned rate) const {
 
 double band_part::quality() const {
     const double ratio = std::exp2(2.0 / per_octave);
-    return (ratio + 1) / (ratio - 1);
+    return stretch * (ratio + 1) / (ratio - 1);
 }
 
 band_spacing band_part::spacing() const {

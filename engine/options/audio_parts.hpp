@@ -87,6 +87,8 @@ struct KFFT_EXPORT band_part {
     bool is_constant_q = false;
     /// Of octave and constant-Q bands.
     unsigned per_octave = 0;
+    /// How many times longer the windows of constant-Q bands are than their spacing needs.
+    unsigned stretch = 1;
 
     /// What the options ask for, with 0 for each value that is automatic.
     [[nodiscard]] static band_part asked_by(const option_set& options);

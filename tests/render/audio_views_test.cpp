@@ -176,6 +176,14 @@ TEST(Average, KeepsBothPartsThroughANewRateAndSize) {
     EXPECT_NEAR(mean.curve_level(112), -9.03, 0.3);
 }
 
+TEST(Chroma, NoteLightsOnlyItsOwnClass) {
+    easel chroma({{"view", "overview"}, {"freq-scale", "chroma"}, {"colormap", "gray"}, {"legend", false}}, 9, 12);
+    chroma.push(tone(440, 2, rate, 0.1));
+    chroma.finish();
+    for (int row = 0; row < 12; ++row)
+        EXPECT_NEAR(chroma.level_of(4, row), row == 2 ? -20 : -45, 0.5) << "class " << 11 - row;
+}
+
 TEST(Map, FindsTheTimeFrequencyAndPanelOfABeep) {
     std::vector<float> sound(2 * 4 * rate);
     const std::vector<float> beep = tone(2000, 0.02, rate);

@@ -78,6 +78,9 @@ detail::spectra_parts spectra_for(const option_set& options, const audio_format&
                                  .ends_together = !view.has_time_axis && !view.keeps_everything,
                                  .skips_nothing = true,
                                  .has_smooth_ends = true});
+    // Windows twice as long put the neighbouring semitones on their first null. Else each note lights three classes.
+    if (source.kind == detail::source_kind::cqt && shown.scale.kind == freq_scale::chroma)
+        source.bands.stretch = 2;
     if (picture.reassign && (source.kind != detail::source_kind::stft || shown.scale.kind == freq_scale::chroma))
         throw detail::settings_error("reassign needs one window size and a frequency axis; set transform=stft and a "
                                      "scale other than chroma, or reassign=false");
