@@ -68,7 +68,8 @@ double try_video(const option_set& options) {
     video_numbers numbers(options, {.width = width, .height = height});
     std::vector<float> levels(pixels.size());
     const double runs = runs_per_second([&] { numbers.process({{{{pixels.data(), width}}}}, {levels.data()}); });
-    require_tone(levels, height / 2 * width + width / 2 + width / 4, 20 * std::log10(127.0 / 255));
+    // A 2D spectrum has both sides, and each holds half of the amplitude.
+    require_tone(levels, height / 2 * width + width / 2 + width / 4, 20 * std::log10(127.0 / 255 / 2));
     return runs;
 }
 
