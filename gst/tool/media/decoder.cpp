@@ -267,7 +267,9 @@ void decoder::require_whole(double seconds) const {
     const bool lacks_samples = container_ == "audio/x-flac" && seconds < facts_.duration.value_or(0) - 1e-3;
     if (lacks_samples || is_cut_short(path_)) {
         const std::string end = decimal(std::floor(seconds * 100) / 100);
-        throw file_error("the file is truncated after " + end + " s; --end " + end + " takes what is there");
+        // A decoder also drops damaged blocks without a word.
+        throw file_error(std::string("the file is truncated") + (lacks_samples ? " or damaged" : "") +
+                         ", and has only " + end + " s; --end " + end + " takes what is there");
     }
 }
 
