@@ -115,8 +115,8 @@ struct kernel_set {
 struct line_kernels;
 
 struct kernel_table {
-    kernel_set<float> in_float;
-    kernel_set<double> in_double;
+    kernel_set<float> f32;
+    kernel_set<double> f64;
     const line_kernels* lines;
 };
 

@@ -67,8 +67,8 @@ struct line_kernels {
     const short_complex_kernel* short_complex;
     const short_real_kernel* short_real;
     real_matrix_kernels matrix;
-    odd_rows_kernels<float> odd_in_float;
-    odd_rows_kernels<double> odd_in_double;
+    odd_rows_kernels<float> odd_f32;
+    odd_rows_kernels<double> odd_f64;
 };
 
 }  // namespace kfft::simd

@@ -60,7 +60,7 @@ constexpr odd_rows_kernels<Real> odd_rows() {
 extern constinit const line_kernels lines{.short_complex = complex_lines,
                                           .short_real = real_lines,
                                           .matrix = matrix,
-                                          .odd_in_float = odd_rows<float>(),
-                                          .odd_in_double = odd_rows<double>()};
+                                          .odd_f32 = odd_rows<float>(),
+                                          .odd_f64 = odd_rows<double>()};
 
 }  // namespace kfft::simd::KFFT_TARGET

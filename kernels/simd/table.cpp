@@ -33,9 +33,8 @@ constexpr std::make_index_sequence<max_radix + 1> radices;
 constexpr std::make_index_sequence<max_real_radix + 1> real_radices;
 
 extern const line_kernels lines;
-extern constinit const kernel_table table{.in_float = make_kernel_set<float>(all_lanes<float>, radices, real_radices),
-                                          .in_double =
-                                              make_kernel_set<double>(all_lanes<double>, radices, real_radices),
+extern constinit const kernel_table table{.f32 = make_kernel_set<float>(all_lanes<float>, radices, real_radices),
+                                          .f64 = make_kernel_set<double>(all_lanes<double>, radices, real_radices),
                                           .lines = &lines};
 
 }  // namespace kfft::simd::KFFT_TARGET

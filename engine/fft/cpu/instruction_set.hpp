@@ -26,17 +26,17 @@ struct instruction_set {
 template <class Real>
 [[nodiscard]] const simd::kernel_set<Real>& kernels_of(const simd::kernel_table* build) {
     if constexpr (std::is_same_v<Real, float>)
-        return build->in_float;
+        return build->f32;
     else
-        return build->in_double;
+        return build->f64;
 }
 
 template <class Real>
 [[nodiscard]] const simd::odd_rows_kernels<Real>& odd_rows_kernels_of(const simd::kernel_table* build) {
     if constexpr (std::is_same_v<Real, float>)
-        return build->lines->odd_in_float;
+        return build->lines->odd_f32;
     else
-        return build->lines->odd_in_double;
+        return build->lines->odd_f64;
 }
 
 /// The widest unrolled kernel of that length in one of the builds' lists, or null.

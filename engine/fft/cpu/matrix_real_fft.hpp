@@ -15,7 +15,7 @@ class matrix_real_fft final : public real_fft<float> {
 public:
     matrix_real_fft(const simd::kernel_table& build, std::size_t radix, std::size_t span)
         : first_(build.lines->matrix.first[radix]), finish_(build.lines->matrix.finish), span_(span),
-          tables_(shared_table<tables>(&build.in_float, radix, span)),
+          tables_(shared_table<tables>(&build.f32, radix, span)),
           bundles_(tables_->stride * (radix / 2 + 1)), columns_{.bundles = bundles_.data(),
                                                                 .rows = radix * span,
                                                                 .places = tables_->places.data(),

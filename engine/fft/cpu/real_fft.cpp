@@ -33,7 +33,7 @@ std::unique_ptr<real_fft<Real>> make_real_fft(const instruction_set& set, std::s
     const auto [method, build, radix] = choose_real_method<Real>(set, n);
     if constexpr (std::is_same_v<Real, float>)
         if (method == real_method::matrix)
-            return std::make_unique<matrix_real_fft>(*build, radix, n / radix / build->in_float.lanes);
+            return std::make_unique<matrix_real_fft>(*build, radix, n / radix / build->f32.lanes);
     if (method == real_method::direct)
         return std::make_unique<direct_real_fft<Real>>(kernels_of<Real>(build), radix, n / radix);
     if (method == real_method::odd_rows)
