@@ -98,5 +98,18 @@ TEST(Ends, ShowNoStripeAboveACliffButDoShowAClick) {
         }
 }
 
+TEST(Ends, ShowNoStripeForAnOffset) {
+    auto setup = plain(view_kind::overview, 16, 100);
+    setup.analysis.freq_scale = freq_scale::log;
+    setup.more = {{"transform", "multi"}};
+    std::vector<float> samples = noise(192000);
+    for (float& sample : samples)
+        sample = 0.3F + 1e-4F * sample;
+    const image picture = picture_of(setup, samples);
+    for (const int x : {0, 15})
+        for (int y = 0; y < 90; ++y)
+            EXPECT_LT(picture.level(x, y), -90) << "column " << x << ", row " << y;
+}
+
 }  // namespace
 }  // namespace kfft::render::checks
