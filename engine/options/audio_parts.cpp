@@ -70,7 +70,8 @@ input_part input_part::of(const option_set& options, const audio_format& format,
         refuse_range("the channel count", format.channels, 1, limits::channels);
     if (const auto rate = option<unsigned>(options, "input-rate"); rate != 0 && rate != format.rate)
         throw settings_error("the audio has " + std::to_string(format.rate) + " samples a second, but " +
-                             named("input-rate", rate) + " asks otherwise; resample it or set input-rate=0");
+                             named("input-rate", rate) +
+                             " asks otherwise; resample it, or set input-rate=0 if no model depends on the rate");
     auto channels = option<channel_mode>(options, "channel-mode");
     if (format.channels == 1 || (with_phases && channels == channel_mode::average))
         channels = channel_mode::separate;

@@ -245,7 +245,7 @@ TEST(Reassignment, IsWeightedAndCalibrated) {
     setup.picture.reassign = true;
     const std::vector<float> samples = tone(100.2, 0.5);
     const double unweighted = picture_of(setup, samples).peak_level(150);
-    setup.more = {{"weighting", "a"}, {"calibration", 10}};
+    setup.more = {{"weighting", "a"}, {"calibration", 10}, {"max-db", 0}};
     EXPECT_NEAR(picture_of(setup, samples).peak_level(150), unweighted - 19.1 + 10, 2 * shade);
 }
 

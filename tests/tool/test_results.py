@@ -226,6 +226,8 @@ def test_live_plays_a_file_in_a_window_or_says_that_there_is_no_display():
     if not shutil.which("xvfb-run"):
         pytest.skip("xvfb is not installed")
     environment["GST_PLUGIN_FEATURE_RANK"] = "fakeaudiosink:MAX,ximagesink:MAX"
-    done = subprocess.run(["xvfb-run", "-a", KFFT, "live", "a.wav", "--size", "400x300"], env=environment,
+    # A server that resets when its last client leaves would refuse the sink's next connection.
+    server = ["xvfb-run", "-a", "-s", "-screen 0 640x480x24 -noreset"]
+    done = subprocess.run([*server, KFFT, "live", "a.wav", "--size", "400x300"], env=environment,
                           capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, "")

@@ -4,6 +4,7 @@
 #include "gst/tool/files/text.hpp"
 #include "options/limits.hpp"
 #include "options/spelling.hpp"
+#include "options/table.hpp"
 
 #include <unistd.h>
 
@@ -159,6 +160,13 @@ void apply_own(request& asked, const flag_row& flag, const std::string& text) {
         throw usage_error("--jobs (" + text + ") must be a whole number; 0 is all cores");
 }
 
+/// Pictures would ignore such an option, and give something that nobody asked for.
+bool is_only_for_sound(const std::string& name, const std::string& text) {
+    const detail::option_group group = detail::option_named(name).group;
+    return group == detail::option_group::audio || group == detail::option_group::features ||
+           (name == "view" && text == "bars");
+}
+
 void check(const verb_row& row, const request& asked) {
     const std::string call = std::string("; the call is kfft ") + row.name + " " + row.arguments;
     const std::size_t most = row.action == verb::devices ? 0 : row.action == verb::live ? 1 : SIZE_MAX;
@@ -202,10 +210,13 @@ std::variant<request, std::string> read_arguments(std::vector<std::string> words
         refuse_flag(row, flags, parsed.others.front());
     try {
         for (const auto& [name, text] : parsed.values) {
-            if (const flag_row& flag = *find_flag(flags, name); flag.is_engine_option)
+            const flag_row& flag = *find_flag(flags, name);
+            if (flag.is_engine_option)
                 asked.options.set(name, text);
             else
                 apply_own(asked, flag, text);
+            if (!asked.media && flag.is_engine_option && is_only_for_sound(name, text))
+                asked.media = medium::audio;
         }
     } catch (const error& problem) {
         throw usage_error(problem.what());

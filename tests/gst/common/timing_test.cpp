@@ -27,7 +27,7 @@ TEST(LongStream, NumbersAndPicturesDoNotDriftInADay) {
     };
     for (const pace& each :
          {pace{numbers, 441001, 44100}, pace{"video/x-raw,width=4,height=4,framerate=30/1001", 1001, 30}}) {
-        harness element("kfftspectrum fft-size=16 hop-size=441001 legend=false", audio_caps(44100), each.container);
+        harness element("kfftspectrum fft-size=2048 hop-size=441001 legend=false", audio_caps(44100), each.container);
         push_28_hours(element);
         const auto outputs = element.pull();
         ASSERT_GE(outputs.back().time, 27 * 3600 * GST_SECOND);
@@ -39,7 +39,7 @@ TEST(LongStream, NumbersAndPicturesDoNotDriftInADay) {
 }
 
 TEST(LongStream, ReadingsDoNotDriftInADay) {
-    harness element("kfftmeter fft-size=16 hop-size=441001 interval=10000010000", audio_caps(44100), "audio/x-raw");
+    harness element("kfftmeter fft-size=2048 hop-size=441001 interval=10000010000", audio_caps(44100), "audio/x-raw");
     push_28_hours(element);
     const auto readings = element.messages(GST_MESSAGE_ELEMENT);
     ASSERT_GT(readings.size(), 10000U);
