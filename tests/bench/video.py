@@ -99,8 +99,9 @@ def race_opencv(backend: str, rounds: int) -> None:
         return turn_of(lambda index: cv2.phaseCorrelate(*pairs[index], window), 2)
 
     times = [(turn_of(lambda index: pad.chain(buffers[index % 2]), 9), theirs()) for _ in range(rounds)]
-    *_, last = iter(lambda: pipeline.get_bus().pop_filtered(Gst.MessageType.ELEMENT), None)
-    found = [last.get_structure().get_value(name) for name in ("shift-x", "shift-y")]
+    found = []
+    while message := pipeline.get_bus().pop_filtered(Gst.MessageType.ELEMENT):
+        found = [message.get_structure().get_value(name) for name in ("shift-x", "shift-y")]
     pipeline.set_state(Gst.State.NULL)
     if not np.allclose([found, cv2.phaseCorrelate(*floats, window)[0]], (-5, -3), atol=0.1):
         sys.exit("kfft or OpenCV found a wrong shift")
