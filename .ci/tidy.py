@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-GCC_ONLY = {"-fno-var-tracking-assignments"}
+GCC_ONLY = {"-fno-var-tracking-assignments", "-fno-schedule-insns", "-fno-tree-ter"}
 Flags = tuple[str, ...]
 
 

@@ -213,7 +213,8 @@ void stream_driver::expect_time(GstClockTime time) {
 
 gboolean stream_driver::sink_event(GstEvent* incoming) {
     event_ptr event(incoming);
-    if (GST_EVENT_IS_SERIALIZED(incoming) && GST_EVENT_TYPE(incoming) != GST_EVENT_FLUSH_STOP)
+    const GstEventType type = GST_EVENT_TYPE(incoming);
+    if ((gst_event_type_get_flags(type) & GST_EVENT_TYPE_SERIALIZED) != 0 && type != GST_EVENT_FLUSH_STOP)
         call_for_event(&stage::catch_up);
     switch (GST_EVENT_TYPE(incoming)) {
     case GST_EVENT_SEGMENT: return start_segment(std::move(event));
@@ -262,7 +263,7 @@ gboolean stream_driver::query(GstPadDirection direction, GstQuery* query) {
         gst_query_add_scheduling_mode(query, GST_PAD_MODE_PUSH);
         return TRUE;
     }
-    if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED(query))
+    if (direction == GST_PAD_SINK && (gst_query_type_get_flags(GST_QUERY_TYPE(query)) & GST_QUERY_TYPE_SERIALIZED) != 0)
         call_for_event(&stage::catch_up);
     const gboolean answered = base_class().query(base_, direction, query);
     if (answered && direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_LATENCY)

@@ -224,7 +224,7 @@ private:
                 makes_pictures() ? keeps("preset") && keeps("view") && keeps("transparent") : changed == settings_;
             if (!same_caps)
                 gst_pad_mark_reconfigure(base_->srcpad);
-            settings_ = std::move(changed);
+            settings_ = changed;
             stale_ = true;
         }
         return !stale_ || (gst_base_transform_reconfigure(base_) && match_pads());

@@ -73,7 +73,7 @@ public:
 
 private:
     static_assert(Height <= 2 * Width);
-    static constexpr size_t side = Height < Width ? Height : Width;
+    static constexpr size_t side = Height < Width ? Height : Width;  // NOLINT(bugprone-branch-clone)
     static constexpr size_t near = side == 1 ? 1 : 16 / sizeof(Real);
     using wide = vec<Real, Height * Width / side>;
 

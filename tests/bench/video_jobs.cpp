@@ -86,9 +86,9 @@ private:
 /// The first frames of a turn bring its memory back into the caches, and are not timed.
 template <class Frame>
 double time_turn(Frame do_frame) {
-    std::vector<double> times;
+    std::vector<double> times(frames_per_turn);
     for (int frame = 0; frame < frames_per_turn; ++frame)
-        times.push_back(bench::seconds_of([&] { do_frame(frame); }));
+        times[frame] = bench::seconds_of([&] { do_frame(frame); });
     return bench::quantile({times.begin() + 3, times.end()}, 0.5);
 }
 

@@ -143,7 +143,7 @@ INSTANTIATE_TEST_SUITE_P(Small, Queue,
 class AdoptedQueue : public Queue {
 protected:
     void SetUp() override {
-        OnDevice::SetUp();
+        OnDevice::SetUp();  // NOLINT(bugprone-parent-virtual-call): Queue's would use the device that is replaced here
         if (!device_)
             return;
         ASSERT_EQ(cu().cuDevicePrimaryCtxRetain(&context_, 0), 0);

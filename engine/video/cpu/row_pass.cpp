@@ -66,11 +66,12 @@ void row_pass::read_luma(const source_frame& frame, size_t y, float* luma) const
 
 float row_pass::measure_means(const source_frame& frame) {
     // Measured from one pixel's value, so that a flat frame's mean is exactly that value.
+    const size_t middle_row = format_.height / 2;
+    const size_t middle = format_.width / 2;
     if (!has_bytes_)
-        read_luma(frame, format_.height / 2, workers_.line(0, 0));
-    const float origin =
-        has_bytes_ ? static_cast<float>(frame[0].row<const std::uint8_t>(format_.height / 2)[format_.width / 2])
-                   : workers_.line(0, 0)[format_.width / 2];
+        read_luma(frame, middle_row, workers_.line(0, 0));
+    const float origin = has_bytes_ ? static_cast<float>(frame[0].row<const std::uint8_t>(middle_row)[middle])
+                                    : workers_.line(0, 0)[middle];
     workers_.for_each(format_.height, [&](size_t y, unsigned worker) {
         if (has_bytes_) {
             const simd::row_sums sums = workers_.frames().sum_bytes(frame[0].row<const std::uint8_t>(y),

@@ -102,13 +102,14 @@ bool read_all(std::string_view text, Number& value) {
 
 double read_time(const std::string& name, const std::string& text) {
     constexpr double longest = 365 * 86400.0;
+    const std::string complaint = "--" + name + " (" + text + ") must be a time of up to a year, such as 20.5 or 1:30";
     double seconds = 0;
     for (std::size_t first = 0, parts = 1; first <= text.size(); ++parts) {
         const std::size_t end = std::min(text.find(':', first), text.size());
         double part = 0;
         if (parts > 3 || !read_all(std::string_view(text).substr(first, end - first), part) ||
             !(part >= 0 && seconds * 60 + part <= longest))
-            throw usage_error("--" + name + " (" + text + ") must be a time of up to a year, such as 20.5 or 1:30");
+            throw usage_error(complaint);
         seconds = seconds * 60 + part;
         first = end + 1;
     }

@@ -34,8 +34,11 @@ pipeline::pipeline(const std::string& description) {
 }
 
 GstElement* pipeline::element(const char* name) const {
-    const gst::object_ptr<GstElement> found(gst_bin_get_by_name(GST_BIN(bin_.get()), name));
-    return found.get();
+    GstElement* found = gst_bin_get_by_name(GST_BIN(bin_.get()), name);
+    // The bin keeps it alive.
+    if (found != nullptr)
+        gst_object_unref(found);
+    return found;
 }
 
 void pipeline::follow(const std::function<bool(GstMessage*)>& handle) {

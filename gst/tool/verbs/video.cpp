@@ -38,7 +38,7 @@ constexpr encoder webm_sound_encoders[] = {
 
 std::string first_installed(std::span<const encoder> encoders, const std::string& codec) {
     for (const encoder& one : encoders) {
-        const std::string description = one.description;
+        std::string description = one.description;
         const std::string element = description.substr(0, description.find(' '));
         if (gst::object_ptr<GstElementFactory>(gst_element_factory_find(element.c_str())))
             return description;
