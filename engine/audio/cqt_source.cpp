@@ -129,7 +129,7 @@ public:
     cqt_source(const source_parts& parts, checkpoint& progress)
         : progress_(progress), tones_(plan_tones(parts)), rates_(parts, windows_of(tones_)),
           channels_(parts.input.kept()), averaged_(parts.input.transformed() / channels_),
-          frame_work_(parts.framing.hop_size) {
+          hop_size_(parts.framing.hop_size), frame_work_(hop_size_) {
         for (const tone& band : tones_) {
             tables_.push_back(sample_tone(parts, band, rates_.phases(band.window)));
             std::vector<std::ptrdiff_t>& offsets = offsets_.emplace_back(band.readings);
@@ -148,15 +148,22 @@ public:
     std::size_t next(source_form form, std::size_t most, float* frames) override {
         const std::size_t count = rates_.take(std::min(most, 1 + checkpoint::work_between_checks / frame_work_));
         // Band by band, since the tones of all would not stay in the cache from frame to frame.
-        for (std::size_t band = 0; band < tones_.size(); ++band)
-            for (std::size_t frame = 0; frame < count; ++frame)
-                for (std::size_t channel = 0; channel < channels_; ++channel) {
-                    const std::size_t place = (frame * channels_ + channel) * tones_.size() + band;
-                    if (form == source_form::complex)
-                        correlate(band, 0, frame, channel, frames + 2 * place);
-                    else
-                        frames[place] = power_of(band, frame, channel);
+        sums_.resize(2 * count);
+        powers_.resize(count);
+        const std::size_t frame_size = channels_ * tones_.size();
+        for (std::size_t band = 0; band < tones_.size() && count != 0; ++band)
+            for (std::size_t channel = 0; channel < channels_; ++channel) {
+                const std::size_t first = channel * tones_.size() + band;
+                if (form == source_form::complex) {
+                    correlate(band, 0, channel);
+                    for (std::size_t frame = 0; frame < count; ++frame)
+                        std::copy_n(&sums_[2 * frame], 2, frames + 2 * (first + frame * frame_size));
+                    continue;
                 }
+                sum_powers(band, channel);
+                for (std::size_t frame = 0; frame < count; ++frame)
+                    frames[first + frame * frame_size] = std::min(powers_[frame] * gains_[band], highest_power);
+            }
         progress_.pass(count * frame_work_);
         return count;
     }
@@ -175,22 +182,30 @@ public:
     std::optional<std::string> take_warning() override { return rates_.stream().take_warning(); }
 
 private:
-    void correlate(std::size_t band, std::ptrdiff_t offset, std::size_t frame, std::size_t channel,
-                   float* parts) const {
-        const std::size_t taps = tones_[band].window.taps();
-        const pyramid::view seen = rates_.read(tones_[band].at(offset), frame, channel);
-        kernels_->correlate(seen.samples, &tables_[band][2 * taps * seen.phase], taps, parts);
+    /// Fills sums_. They are read only afterwards, so that no frame waits for the one before it.
+    void correlate(std::size_t band, std::ptrdiff_t offset, std::size_t channel) {
+        const placed_window window = tones_[band].at(offset);
+        const std::size_t taps = window.taps();
+        const std::size_t step = hop_size_ >> window.level;
+        const bool keeps_phase = step << window.level == hop_size_;
+        pyramid::view seen{};
+        for (std::size_t frame = 0; frame < powers_.size(); ++frame) {
+            if (keeps_phase && frame != 0)
+                seen.samples += step;
+            else
+                seen = rates_.read(window, frame, channel);
+            kernels_->correlate(seen.samples, &tables_[band][2 * taps * seen.phase], taps, &sums_[2 * frame]);
+        }
     }
 
-    [[nodiscard]] float power_of(std::size_t band, std::size_t frame, std::size_t channel) const {
-        float power = 0;
+    void sum_powers(std::size_t band, std::size_t channel) {
+        std::fill(powers_.begin(), powers_.end(), 0.0F);
         for (std::size_t each = channel; each < channel + averaged_; ++each)
             for (const std::ptrdiff_t offset : offsets_[band]) {
-                std::array<float, 2> parts;
-                correlate(band, offset, frame, each, parts.data());
-                power += parts[0] * parts[0] + parts[1] * parts[1];
+                correlate(band, offset, each);
+                for (std::size_t frame = 0; frame < powers_.size(); ++frame)
+                    powers_[frame] += sums_[2 * frame] * sums_[2 * frame] + sums_[2 * frame + 1] * sums_[2 * frame + 1];
             }
-        return std::min(power * gains_[band], highest_power);
     }
 
     checkpoint& progress_;
@@ -198,10 +213,14 @@ private:
     pyramid rates_;
     std::size_t channels_;
     std::size_t averaged_;
+    std::size_t hop_size_;
     std::size_t frame_work_;
     std::vector<aligned_floats> tables_;
     std::vector<std::vector<std::ptrdiff_t>> offsets_;
     std::vector<float> gains_;
+    /// Of one band in each frame of a batch.
+    std::vector<float> sums_;
+    std::vector<float> powers_;
     const simd::float_kernels* kernels_ = nullptr;
 };
 

@@ -20,7 +20,7 @@ constexpr std::size_t reach = 2 * simd::half_band_taps - 1;
 /// The share of a level's band in which the filters are flat and aliases lie more than 110 dB down.
 constexpr double clean_share = 0.6;
 /// Frames are taken together while their spans start within this many samples.
-constexpr std::size_t batch_samples = 8192;
+constexpr std::size_t batch_samples = 32768;
 
 /// The odd taps of a half-band filter, from the centre outward: a sinc under a Kaiser window.
 std::array<float, simd::half_band_taps> design_half_band() {
