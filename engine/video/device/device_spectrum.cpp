@@ -150,7 +150,7 @@ public:
     }
 
     void cross_power() override {
-        correlator& ready = prepared(correlator_);
+        device_correlator& ready = prepared(correlator_);
         ready.cross_power(half().bins(), half().earlier_bins());
     }
     void find_peak(correlation_peak* peak) override { prepared(correlator_).find_peak(peak); }
@@ -294,7 +294,7 @@ private:
     std::optional<half_spectrum> half_;
     std::optional<power_means> means_;
     std::optional<gpu::transform_plan> inverse_;
-    std::optional<correlator> correlator_;
+    std::optional<device_correlator> correlator_;
     unit unit_ = unit::db;
     spectrum_job colour_job_{};
     std::vector<std::uint32_t> colour_table_;

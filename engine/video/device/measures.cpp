@@ -101,8 +101,8 @@ void power_means::enqueue(half_spectrum::level_source levels, float* means) {
     sums_.fetch(means);
 }
 
-correlator::correlator(const gpu::plan_context& context, timeline& time, gpu::transform_plan& inverse,
-                       const correlation_weights& weights)
+device_correlator::device_correlator(const gpu::plan_context& context, timeline& time, gpu::transform_plan& inverse,
+                                     const correlation_weights& weights)
     : time_(time), inverse_(inverse),
       kernels_(build_kernels(context, {"cross_power", "find_highest", "sum_correlation"})),
       job_(job_for(inverse.size())), sum_groups_(divide_up(job_.height, correlation_rows)),
@@ -115,12 +115,12 @@ correlator::correlator(const gpu::plan_context& context, timeline& time, gpu::tr
     weights_ = to_device(time.owner(), both);
 }
 
-void correlator::cross_power(const gpu::buffer& bins, const gpu::buffer& earlier_bins) {
+void device_correlator::cross_power(const gpu::buffer& bins, const gpu::buffer& earlier_bins) {
     time_.work()->launch(kernels_["cross_power"], {job_.height, kernels_.tuned.group_size}, job_,
                          {&bins, &earlier_bins, weights_.get(), cross_.get()});
 }
 
-void correlator::find_peak(correlation_peak* peak) {
+void device_correlator::find_peak(correlation_peak* peak) {
     const std::size_t group = kernels_.tuned.group_size;
     inverse_.enqueue_inverse(*cross_);
     measure_job job = job_;
@@ -134,7 +134,7 @@ void correlator::find_peak(correlation_peak* peak) {
     highest_.fetch(peak);
 }
 
-void correlator::sum_at(float x, float y, correlation_sums* sums) {
+void device_correlator::sum_at(float x, float y, correlation_sums* sums) {
     const std::size_t group = kernels_.tuned.group_size;
     measure_job job = job_;
     job.x = x;

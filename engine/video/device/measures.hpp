@@ -24,11 +24,11 @@ private:
 };
 
 /// The cross-power of two frames, and what phase correlation asks of it. One thread at a time.
-class correlator {
+class device_correlator {
 public:
     /// `inverse` is a real plan of the frames' size on the timeline's queue, and must outlive this.
-    correlator(const gpu::plan_context& context, timeline& time, gpu::transform_plan& inverse,
-               const correlation_weights& weights);
+    device_correlator(const gpu::plan_context& context, timeline& time, gpu::transform_plan& inverse,
+                      const correlation_weights& weights);
 
     void cross_power(const gpu::buffer& bins, const gpu::buffer& earlier_bins);
     void find_peak(correlation_peak* peak);
