@@ -35,7 +35,15 @@ enum option_trait : unsigned {
 };
 
 /// Text, or else a number. A flag is 0 or 1 and a choice its place in the list. It holds 64-bit counts exactly.
-using option_value = std::variant<long double, std::string>;
+struct option_value : std::variant<long double, std::string> {
+    using variant::variant;
+    option_value() = default;
+    /// By assignment, since libstdc++ 12's copy constructor has undefined behaviour if copying the text throws.
+    option_value(const option_value& other) : option_value() { *this = other; }
+    option_value(option_value&&) = default;
+    option_value& operator=(const option_value&) = default;
+    option_value& operator=(option_value&&) = default;
+};
 
 struct option_row {
     const char* name;
