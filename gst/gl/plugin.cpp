@@ -85,8 +85,10 @@ private:
     gboolean propose_allocation(GstQuery* own_query, GstQuery* query) {
         GstCaps* caps = nullptr;
         gst_query_parse_allocation(query, &caps, nullptr);
+        // The parent makes a pool for the context unchecked, and a stop during negotiation leaves none.
         if (caps == nullptr || gl::holds_textures(caps))
-            return parent().propose_allocation(base_, own_query, query);
+            return gst_gl_base_filter_find_gl_context(GST_GL_BASE_FILTER(base_)) &&
+                   parent().propose_allocation(base_, own_query, query);
         gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
         return TRUE;
     }
