@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gst/gl/device.hpp"
+#include "support/sole_owner.hpp"
 
 #include <gst/gl/gstglfuncs.h>
 #include <gtest/gtest.h>
@@ -52,13 +53,20 @@ protected:
             prepare(GST_BIN(pipeline.get()));
 
         gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
-        const std::unique_ptr<GstMessage, gst::mini_object_release> end(gst_bus_timed_pop_filtered(
+        std::unique_ptr<GstMessage, gst::mini_object_release> end(gst_bus_timed_pop_filtered(
             GST_ELEMENT_BUS(pipeline.get()), 120 * GST_SECOND, GstMessageType(GST_MESSAGE_EOS | GST_MESSAGE_ERROR)));
         gst_element_set_state(pipeline.get(), GST_STATE_NULL);
-        if (!end || GST_MESSAGE_TYPE(end.get()) == GST_MESSAGE_EOS)
-            return end ? "" : "stalled";
+        const bool has_failed = end && GST_MESSAGE_TYPE(end.get()) == GST_MESSAGE_ERROR;
+        std::string outcome = has_failed ? text_of(end.get()) : end ? "" : "stalled";
+        end.reset();
+        // Otherwise this test's display could end during the next test, and take that one's with it.
+        EXPECT_TRUE(become_sole_owner(pipeline.get()));
+        return outcome;
+    }
+
+    static std::string text_of(GstMessage* error) {
         GError* failure = nullptr;
-        gst_message_parse_error(end.get(), &failure, nullptr);
+        gst_message_parse_error(error, &failure, nullptr);
         return std::unique_ptr<GError, gst::released_by<g_error_free>>(failure)->message;
     }
 

@@ -372,3 +372,10 @@ def test_the_ocean_moves_under_a_still_sky(tmp_path):
 def test_the_ocean_names_a_bad_argument(argument, cause):
     result = ocean(argument)
     assert result.returncode == 1 and cause in result.stderr
+
+
+@pytest.mark.parametrize("properties", ["colors=#102030,#ff8800", "theme=light colormap=gray", "transparent=true"])
+def test_colours_themes_and_transparency_are_the_cpus(properties):
+    source = frames(64, 64, pattern="snow")
+    plain, shaded = (pixels_of(run(f"{source} ! {way(properties)} ! {SINK}")[0]) for way in (on_cpu, on_gl))
+    assert np.mean(plain != shaded) < 0.01

@@ -3,8 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Kept and shared, as docs/gl.md tells apps to do: on EGL, the end of one display can take the others with it. */
+static GstContext* gl_display = NULL;
+
 static void seek_and_stop(const char* description) {
     GstElement* pipeline = gst_parse_launch(description, NULL);
+    if (gl_display != NULL)
+        gst_element_set_context(pipeline, gl_display);
     gst_element_set_state(pipeline, GST_STATE_PAUSED);
     GstMessage* message = gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline), 100 * GST_SECOND,
                                                      GST_MESSAGE_ASYNC_DONE | GST_MESSAGE_ERROR);
@@ -21,6 +26,8 @@ static void seek_and_stop(const char* description) {
             gst_element_get_state(pipeline, NULL, NULL, 100 * GST_SECOND) == GST_STATE_CHANGE_SUCCESS;
         g_print(sought && resumed ? "played\n" : "lost after a seek\n");
     }
+    if (gl_display == NULL)
+        gl_display = gst_element_get_context(pipeline, "gst.gl.GLDisplay");
     gst_element_set_state(pipeline, GST_STATE_NULL);
     gst_object_unref(pipeline);
 }

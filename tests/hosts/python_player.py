@@ -9,6 +9,8 @@ import sys
 from typing import Any
 
 Gst: Any = None
+# Kept and shared, as docs/gl.md tells apps to do: on EGL, the end of one display can take the others with it.
+gl_display: Any = None
 
 
 class Failure(Exception):
@@ -40,7 +42,10 @@ def seek(pipeline: Any, position: int) -> None:
 
 def play(description: str, to_the_end: bool) -> None:
     """Seeks while paused, and then either plays the end or seeks again while playing and stops in the middle."""
+    global gl_display
     pipeline = Gst.parse_launch(description)
+    if gl_display:
+        pipeline.set_context(gl_display)
     try:
         pipeline.set_state(Gst.State.PAUSED)
         wait_for(pipeline, Gst.MessageType.ASYNC_DONE)
@@ -53,6 +58,7 @@ def play(description: str, to_the_end: bool) -> None:
         else:
             seek(pipeline, Gst.SECOND // 10)
     finally:
+        gl_display = pipeline.get_context("gst.gl.GLDisplay")
         pipeline.set_state(Gst.State.NULL)
 
 

@@ -1,5 +1,6 @@
 // Whole pipelines among threads: properties that change, and many starts and stops.
 #include "harness.hpp"
+#include "support/sole_owner.hpp"
 
 #include <gtest/gtest.h>
 
@@ -61,14 +62,10 @@ public:
             return GST_PAD_PROBE_OK;
         });
     }
-    /// Frees the elements on this thread. A pool thread may hold the bin a little longer, and TSan cannot see that
-    /// GLib's reference count orders the two.
+    /// Frees the elements on this thread, since TSan cannot see that GLib's reference count orders two threads.
     ~pipeline() {
         stop();
-        const gint64 deadline = g_get_monotonic_time() + 120 * G_TIME_SPAN_SECOND;
-        while (GST_OBJECT_REFCOUNT_VALUE(bin_.get()) > 1 && g_get_monotonic_time() < deadline)
-            g_usleep(100);
-        EXPECT_EQ(GST_OBJECT_REFCOUNT_VALUE(bin_.get()), 1) << "something keeps the pipeline alive";
+        EXPECT_TRUE(become_sole_owner(bin_.get())) << "something keeps the pipeline alive";
     }
 
     [[nodiscard]] gst::object_ptr<GstElement> find(const char* name) const {

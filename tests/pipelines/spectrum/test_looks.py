@@ -50,20 +50,6 @@ def test_a_png_keeps_its_alpha():
     assert png[25] == 6, "the colour type of RGBA"
 
 
-@pytest.mark.parametrize("properties", ["colors=#102030,#ff8800", "theme=light colormap=gray", "transparent=true"])
-def test_the_gl_element_has_the_same_colours(properties):
-    need("kfftglspectrum", "gldownload")
-    source = "videotestsrc num-buffers=1 pattern=snow ! video/x-raw,format=GRAY8,width=64,height=64"
-    caps = "video/x-raw,format=RGBA"
-    plain = pixels_of(run(f"{source} ! kfftspectrum legend=false {properties} ! {caps} ! {SINK}")[0])
-    try:
-        run(f"{source} ! glupload ! kfftglspectrum ! {SINK}")
-    except AssertionError as failure:
-        pytest.skip(f"there is no GL: {failure}")
-    shaded = pixels_of(run(f"{source} ! glupload ! kfftglspectrum {properties} ! gldownload ! {caps} ! {SINK}")[0])
-    assert np.mean(plain != shaded) < 0.01
-
-
 def test_a_paused_player_finds_a_tone_under_the_mouse():
     found = []
 
