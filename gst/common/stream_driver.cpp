@@ -55,6 +55,9 @@ bool stream_driver::configure(const stage_setup& setup, stage_maker maker) {
         std::exception_ptr refusal;
         const GstFlowReturn flow = run([&] {
             stage_->catch_up();
+            // What downstream no longer takes would still be pending.
+            if (!out_.is_open())
+                stage_->flush();
             try {
                 adapted = maker == maker_ && stage_->adapt(setup);
             } catch (const detail::settings_error&) {

@@ -89,6 +89,8 @@ void video_stage::process(GstBuffer* input) {
     // Frames are worked on in their own context, wherever the stream began.
     if (const cuda_place place = plan_.cuda.holds(input) ? cuda_place() : cuda_place::of(input)) {
         catch_up();
+        if (!out_.is_open())
+            return;
         plan next = plan_;
         next.cuda = place;
         take_plan(std::move(next));

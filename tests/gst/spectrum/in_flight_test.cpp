@@ -152,6 +152,25 @@ TEST_F(InFlight, AFlushDropsThemAndLetsGoOfTheirInput) {
     EXPECT_TRUE(element.finish() == fresh.finish());
 }
 
+TEST_F(InFlight, AChangeWhileDownstreamFlushesIsKeptAndNoError) {
+    for (const std::string& container : {numbers, std::string("video/x-raw")}) {
+        harness element(three_in_flight, grey, container);
+        push_frames(element, 0, 2);
+        element.set("window", "blackman");
+        gst_pad_set_active(element.get()->sinkpad, FALSE);
+        EXPECT_NE(element.push(frame(2, pixels_of(2))), GST_FLOW_ERROR);
+        EXPECT_TRUE(element.messages(GstMessageType(GST_MESSAGE_ERROR | GST_MESSAGE_WARNING)).empty()) << container;
+        gst_pad_set_active(element.get()->sinkpad, TRUE);
+        element.flush();
+        element.send_segment(0);
+        push_frames(element, 5, 9);
+
+        harness fresh(on_device + "window=blackman", grey, container);
+        push_frames(fresh, 5, 9);
+        EXPECT_TRUE(element.finish() == fresh.finish()) << container;
+    }
+}
+
 TEST_F(InFlight, UpstreamIsOfferedAnAllocatorAndAskedForMoreBuffers) {
     for (const bool uses_device : {true, false}) {
         harness element(three_in_flight + (uses_device ? "" : "backend=software"), grey);
