@@ -1,6 +1,7 @@
 // Choosing a device, and keeping its builds.
 #include "device/device_fixture.hpp"
 #include "fft/device/build_cache.hpp"
+#include "fft/device/shared_library.hpp"
 
 #include <gtest/gtest.h>
 
@@ -24,6 +25,14 @@ TEST(DeviceNames, EveryCardCanBeChosen) {
     EXPECT_EQ(chosen("#2"), 2);
     EXPECT_EQ(chosen("4070 #3"), 3);
     EXPECT_EQ(cards.find("#4"), nullptr);
+}
+
+TEST(SharedLibrary, CanIgnoreWhatTheHostHasLoaded) {
+    const char* const in_libstdcxx = "__cxa_throw";
+    EXPECT_NE(shared_library("libm.so.6", "")[in_libstdcxx].address, nullptr);
+    const shared_library alone("libm.so.6", "", shared_library::lookup::library_only);
+    EXPECT_NE(alone["cos"].address, nullptr);
+    EXPECT_THROW(static_cast<void>(alone[in_libstdcxx]), backend_error);
 }
 
 /// A cache folder that does not exist yet.

@@ -47,7 +47,7 @@ enum cuda_constant : int {
 struct cuda_api {
     static constexpr const char* file = "libcuda.so.1";
     static constexpr const char* advice = "CUDA needs an NVIDIA GPU and its driver; choose another backend";
-    shared_library library{{file}, advice};
+    shared_library library{file, advice};
 
     KFFT_LOAD(cuInit, "", unsigned);
     KFFT_LOAD(cuDriverGetVersion, "", int*);
@@ -72,6 +72,7 @@ struct cuda_api {
     KFFT_LOAD(cuMemFreeHost, "", void*);
     KFFT_LOAD(cuMemcpyHtoDAsync, "_v2", cuda_address, const void*, std::size_t, cuda_handle);
     KFFT_LOAD(cuMemcpyDtoHAsync, "_v2", void*, cuda_address, std::size_t, cuda_handle);
+    KFFT_LOAD(cuMemcpyDtoDAsync, "_v2", cuda_address, cuda_address, std::size_t, cuda_handle);
     KFFT_LOAD(cuMemcpy2DAsync, "_v2", const cuda_copy*, cuda_handle);
     KFFT_LOAD(cuStreamCreate, "", cuda_handle*, unsigned);
     KFFT_LOAD(cuStreamDestroy, "_v2", cuda_handle);

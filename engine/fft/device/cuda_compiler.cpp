@@ -33,7 +33,8 @@ const nvrtc_api& loaded(const std::string& name) {
     // Never destroyed, since a host's threads may still be building at exit.
     static auto* const libraries = new std::map<std::string, nvrtc_api>;
     const std::scoped_lock lock(mutex);
-    const nvrtc_api api{{{name.c_str()}, "NVRTC cannot be loaded; choose another backend"}};
+    const nvrtc_api api{
+        {name.c_str(), "NVRTC cannot be loaded; choose another backend", shared_library::lookup::library_only}};
     return libraries->try_emplace(name, api).first->second;
 }
 

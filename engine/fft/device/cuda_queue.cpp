@@ -126,8 +126,10 @@ private:
         const cuda_copy copy{side_of(rows.from, rows.stride_of(rows.from)), side_of(rows.to, rows.stride_of(rows.to)),
                              rows.row_bytes, rows.rows};
         const std::size_t bytes = rows.rows * rows.row_bytes;
-        if (rows.has_gaps() || copy.from.kind == copy.to.kind)
+        if (rows.has_gaps() || (copy.from.kind == cuda_copy::host && copy.to.kind == cuda_copy::host))
             call(action, cu().cuMemcpy2DAsync, &copy, where.get());
+        else if (copy.from.kind == copy.to.kind)
+            call(action, cu().cuMemcpyDtoDAsync, copy.to.device_memory, copy.from.device_memory, bytes, where.get());
         else if (copy.from.kind == cuda_copy::host)
             call(action, cu().cuMemcpyHtoDAsync, copy.to.device_memory, copy.from.host_memory, bytes, where.get());
         else

@@ -12,11 +12,14 @@ namespace kfft::detail::gpu {
 /// A driver's library, loaded on demand so that kfft runs without it. Never unloaded, as drivers leave threads behind.
 class shared_library {
 public:
-    /// Loads the first of `names` that is there, or throws backend_error with `advice`.
-    shared_library(std::initializer_list<const char*> names, const std::string& advice) {
-        for (const char* name : names)
-            if (handle_ == nullptr)
-                handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    /// Tools such as Oclgrind step in as with linking, where the process's symbols come first. For a library of which
+    /// the host may have loaded another version, that would give the wrong one.
+    enum class lookup { process_first, library_only };
+
+    /// Throws backend_error with `advice` if it is not there.
+    shared_library(const char* name, const std::string& advice, lookup order = lookup::process_first)
+        : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)),
+          first_scope_(order == lookup::process_first ? RTLD_DEFAULT : handle_) {
         if (handle_ == nullptr)
             throw backend_failure(advice + " (" + dlerror() + ")");
     }
@@ -33,16 +36,16 @@ public:
         }
     };
 
-    /// As with linking, the process's own symbols come first: that is how tools such as Oclgrind step in.
     [[nodiscard]] symbol operator[](const char* name) const {
-        for (void* scope : {static_cast<void*>(RTLD_DEFAULT), handle_})
+        for (void* scope : {first_scope_, handle_})
             if (void* address = dlsym(scope, name))
                 return {address};
         throw backend_failure(std::string("the driver has no ") + name + "; update it or choose another backend");
     }
 
 private:
-    void* handle_ = nullptr;
+    void* handle_;
+    void* first_scope_;
 };
 
 }  // namespace kfft::detail::gpu
