@@ -6,6 +6,7 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace kfft::detail {
@@ -14,6 +15,32 @@ namespace {
 constexpr std::size_t longest_piece = 1024;
 
 }  // namespace
+
+template <class Real>
+void energy_counter::sum_of_squares::add(std::span<const Real> values) {
+    constexpr std::size_t ways = std::tuple_size_v<decltype(parts_)>;
+    const auto add_singly = [this](std::span<const Real> few) {
+        for (const double value : few) {
+            parts_[next_] += value * value;
+            next_ = (next_ + 1) % ways;
+        }
+    };
+    const std::size_t start = std::min(values.size(), (ways - next_) % ways);
+    const std::size_t end = values.size() - (values.size() - start) % ways;
+    add_singly(values.first(start));
+    parts_ = vectorised([=, sums = parts_]() mutable {
+        for (std::size_t first = start; first < end; first += ways)
+#pragma GCC unroll 16
+            for (std::size_t way = 0; way < ways; ++way)
+                sums[way] += double{values[first + way]} * values[first + way];
+        return sums;
+    });
+    add_singly(values.subspan(end));
+}
+
+double energy_counter::sum_of_squares::total() const {
+    return std::accumulate(parts_.begin(), parts_.end(), 0.0);
+}
 
 energy_counter::energy_counter(const input_part& input, weighting_curve curve)
     : stream_(input, {.fft_size = 1, .window_size = 1, .hop_size = 1, .edges = padding::none}),
@@ -48,14 +75,10 @@ void energy_counter::push(audio_block block) {
         block.length -= taken;
         for (window_batch piece; (piece = stream_.take(longest_piece)).count != 0; has_started_ = true)
             for (std::size_t index = 0; index < channels_.size(); ++index) {
-                channel& state = channels_[index];
-                if (!poles_.empty()) {
-                    add_weighted(state, piece.at(0, index), piece.count);
-                    continue;
-                }
-                // In the order of the samples, so that how they are cut changes no bit.
-                for (const float sample : std::span(piece.at(0, index), piece.count))
-                    state.energy += double{sample} * sample;
+                if (poles_.empty())
+                    channels_[index].energy.add<float>({piece.at(0, index), piece.count});
+                else
+                    add_weighted(channels_[index], piece.at(0, index), piece.count);
             }
     }
 }
@@ -75,12 +98,17 @@ void energy_counter::add_weighted(channel& state, const float* samples, std::siz
 
 void energy_counter::add_corrected(channel& state, std::size_t count) {
     std::copy(state.recent.begin(), state.recent.end(), line_.begin());
-    for (std::size_t centre = reach; centre < reach + count; ++centre) {
-        double value = correction_[0] * line_[centre];
-        for (std::size_t tap = 1; tap <= reach; ++tap)
-            value += correction_[tap] * (line_[centre - tap] + line_[centre + tap]);
-        state.energy += value * value;
-    }
+    std::array<double, longest_piece> corrected;
+    vectorised([&corrected, count, line = line_.data(), taps = correction_] {
+        for (std::size_t i = 0; i < count; ++i) {
+            double value = taps[0] * line[reach + i];
+#pragma GCC unroll 12
+            for (std::size_t tap = 1; tap <= reach; ++tap)
+                value += taps[tap] * (line[reach + i - tap] + line[reach + i + tap]);
+            corrected[i] = value;
+        }
+    });
+    state.energy.add<double>({corrected.data(), count});
     std::copy_n(&line_[count], state.recent.size(), state.recent.begin());
 }
 
@@ -96,7 +124,7 @@ void energy_counter::finish() {
 double energy_counter::take() {
     double total = 0;
     for (channel& state : channels_)
-        total += std::exchange(state.energy, 0);
+        total += std::exchange(state.energy, {}).total();
     return total * gain_;
 }
 

@@ -3,6 +3,7 @@
 #include "audio/window_stream.hpp"
 
 #include <array>
+#include <span>
 #include <vector>
 
 namespace kfft::detail {
@@ -24,12 +25,24 @@ public:
 private:
     static constexpr std::size_t reach = 12;
 
+    /// Several sums take the values in turn, so that no addition waits for the last and cutting changes no bit.
+    class sum_of_squares {
+    public:
+        template <class Real>
+        void add(std::span<const Real> values);
+        [[nodiscard]] double total() const;
+
+    private:
+        std::array<double, 16> parts_{};
+        std::size_t next_ = 0;
+    };
+
     struct channel {
         /// The latest input of each high-pass section, and the latest output of the last.
         std::array<double, 5> before{};
         /// The latest outputs of those sections.
         std::array<double, 2 * reach> recent{};
-        double energy = 0;
+        sum_of_squares energy;
     };
 
     void design(weighting_curve curve, double rate);

@@ -98,12 +98,11 @@ window_batch framer::take(std::size_t most) {
         predict_start();
     if (end_ < until)
         pad_end(until);
-    window_batch windows{at(0, next_), 0, layout_.hop_size, capacity_};
     // Padding the end may move the samples, so a window that needs it starts another batch.
-    do {
-        next_ += layout_.hop_size;
-        ++windows.count;
-    } while (windows.count < most && has_window() && end_ >= next_ + layout_.window_size);
+    const std::uint64_t spare = std::min(length_ + layout_.skip - layout_.shortest - next_, end_ - until);
+    const std::size_t count = most <= 1 ? 1 : std::min<std::uint64_t>(most, 1 + spare / layout_.hop_size);
+    const window_batch windows{at(0, next_), count, layout_.hop_size, capacity_};
+    next_ += count * layout_.hop_size;
     return windows;
 }
 
