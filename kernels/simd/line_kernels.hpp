@@ -56,6 +56,9 @@ struct odd_rows_kernels {
     /// column; their lanes are in spread_order.
     void (*sum)(const Real* folded, std::size_t rows, std::size_t columns, const Real* roots, const Real* twiddles,
                 Real* bundle);
+    /// Transforms a bundle of an odd number of rows, at least 5, by definition too, and uses it up. For each k from 1
+    /// to rows / 2 + 1, `roots` has the interleaved roots of j × k for each j from 1 to rows / 2.
+    void (*transform)(Real* bundle, std::size_t rows, const Real* roots, Real* out);
     /// Writes the bins of that bundle once it is transformed. Its lanes are the outputs from `first` on.
     void (*mirror)(const Real* bundle, const std::uint32_t* order, std::size_t rows, std::size_t columns,
                    std::size_t first, Real edge_gain, bin_form, Real* bins);

@@ -52,7 +52,10 @@ constexpr odd_rows_kernels<Real> odd_rows() {
     if constexpr (lanes<Real> == 1)
         return {};
     else
-        return {.fold = fold_rows<Real>, .sum = sum_rows<Real>, .mirror = mirror_rows<Real>};
+        return {.fold = fold_rows<Real>,
+                .sum = sum_rows<Real>,
+                .transform = transform_by_sums<Real>,
+                .mirror = mirror_rows<Real>};
 }
 
 }  // namespace

@@ -71,6 +71,43 @@ void sum_rows(const Real* folded, size_t rows, size_t columns, const Real* roots
 }
 
 template <class Real>
+void transform_by_sums(Real* bundle, size_t rows, const Real* roots, Real* out) {
+    const size_t pairs = rows / 2;
+    const auto row = [](Real* first, size_t index) KFFT_LAMBDA { return first + index * row_size<Real>; };
+    cvec<Real> total = load_row(bundle);
+    for (size_t j = 1; j <= pairs; ++j) {
+        const cvec<Real> a = load_row(row(bundle, j));
+        const cvec<Real> b = load_row(row(bundle, rows - j));
+        store_row(row(bundle, j), a + b);
+        store_row(row(bundle, rows - j), a - b);
+        total = total + (a + b);
+    }
+    store_row(out, total);
+    // Two outputs at once share the loads. Where the last has no partner, its own mirror image is one.
+    for (size_t k = 1; k <= pairs; k += 2, roots += 4 * pairs) {
+        cvec<Real> cosines[2]{load_row(bundle), load_row(bundle)};
+        cvec<Real> sines[2]{};
+        for (size_t j = 0; j < pairs; ++j) {
+            const auto held = [&](size_t index) KFFT_LAMBDA {
+                const cvec<Real> value = load_row(row(bundle, index));
+                return cvec<Real>{in_register(value.re), in_register(value.im)};
+            };
+            const cvec<Real> sum = held(j + 1);
+            const cvec<Real> difference = held(rows - 1 - j);
+            unroll<2>([&](auto next) KFFT_LAMBDA {
+                cosines[next] = cosines[next] + sum * roots[2 * (next * pairs + j)];
+                sines[next] = sines[next] + difference * roots[2 * (next * pairs + j) + 1];
+            });
+        }
+        unroll<2>([&](auto next) KFFT_LAMBDA {
+            const cvec<Real> turned{-sines[next].im, sines[next].re};
+            store_row(row(out, k + next), cosines[next] + turned);
+            store_row(row(out, rows - k - next), cosines[next] - turned);
+        });
+    }
+}
+
+template <class Real>
 void mirror_rows(const Real* bundle, const std::uint32_t* order, size_t rows, size_t columns, size_t first,
                  Real edge_gain, bin_form form, Real* bins) {
     const auto output = [&](size_t r) KFFT_LAMBDA { return load_row(bundle + order[r] * row_size<Real>); };

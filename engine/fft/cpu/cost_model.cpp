@@ -38,6 +38,8 @@ constexpr double permutation_cost = 4;
 
 /// Past this, sums by the definition cost more than a convolution does.
 constexpr size_t most_odd_rows = 199;
+/// Past this, one running sum over the columns rounds more than a convolution does.
+constexpr size_t most_summed_columns = 61;
 /// Below this, the sums are about as fast and round less.
 constexpr size_t least_rader_length = 110;
 
@@ -56,6 +58,10 @@ bool is_prime(size_t n) {
         if (n % factor == 0)
             return false;
     return n > 1;
+}
+
+bool can_follow_odd_rows(size_t columns) {
+    return is_smooth(columns) || (columns % 2 != 0 && columns <= most_summed_columns);
 }
 
 template <class Real>
@@ -197,8 +203,8 @@ public:
             return result;
         for (size_t build = 0; build < builds; ++build) {
             const simd::kernel_table* table = set_->builds[build];
-            for (size_t rows = rough; rows <= most_odd_rows; rows += 2 * rough)
-                if (n % rows == 0 && rows >= kernels_of<Real>(table).lanes &&
+            for (size_t rows = 1; rows <= most_odd_rows; rows += 2)
+                if (n % rows == 0 && rows >= kernels_of<Real>(table).lanes && can_follow_odd_rows(n / rows) &&
                     odd_rows_kernels_of<Real>(table).sum != nullptr)
                     consider({real_method::odd_rows, table, rows}, odd_rows_cost(build, rows, n / rows));
         }
@@ -246,10 +252,11 @@ private:
     double odd_rows_cost(size_t build, size_t rows, size_t columns) {
         const size_t lanes = kernels_of<Real>(set_->builds[build]).lanes;
         const size_t pairs = rows / 2;
+        const double second_step = is_smooth(columns) ? searches_[build].columns_cost(columns, lanes)
+                                                      : term_cost * static_cast<double>(columns * (columns / 2 + 2));
         // Columns go four at a time, and those left over cost twice as much.
         const double bundle = term_cost * static_cast<double>(pairs * (columns + columns % 4)) +
-                              2 * mirror_cost * static_cast<double>(columns) +
-                              searches_[build].columns_cost(columns, lanes) + call_cost;
+                              2 * mirror_cost * static_cast<double>(columns) + second_step + call_cost;
         return static_cast<double>(divide_up(pairs + 1, lanes)) * bundle +
                3 * load_and_store_cost * static_cast<double>(rows * divide_up(columns, lanes));
     }
