@@ -29,8 +29,8 @@ TEST(DeviceNames, EveryCardCanBeChosen) {
 
 TEST(SharedLibrary, CanIgnoreWhatTheHostHasLoaded) {
     const char* const in_libstdcxx = "__cxa_throw";
-    EXPECT_NE(shared_library("libm.so.6", "")[in_libstdcxx].address, nullptr);
-    const shared_library alone("libm.so.6", "", shared_library::lookup::library_only);
+    EXPECT_NE(shared_library({"libm.so.6"}, "")[in_libstdcxx].address, nullptr);
+    const shared_library alone({"libm.so.6"}, "", shared_library::lookup::library_only);
     EXPECT_NE(alone["cos"].address, nullptr);
     EXPECT_THROW(static_cast<void>(alone[in_libstdcxx]), backend_error);
 }

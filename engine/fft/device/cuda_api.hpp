@@ -47,7 +47,7 @@ enum cuda_constant : int {
 struct cuda_api {
     static constexpr const char* file = "libcuda.so.1";
     static constexpr const char* advice = "CUDA needs an NVIDIA GPU and its driver; choose another backend";
-    shared_library library{file, advice};
+    shared_library library{{file}, advice};
 
     KFFT_LOAD(cuInit, "", unsigned);
     KFFT_LOAD(cuDriverGetVersion, "", int*);

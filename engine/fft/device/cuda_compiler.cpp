@@ -34,7 +34,7 @@ const nvrtc_api& loaded(const std::string& name) {
     static auto* const libraries = new std::map<std::string, nvrtc_api>;
     const std::scoped_lock lock(mutex);
     const nvrtc_api api{
-        {name.c_str(), "NVRTC cannot be loaded; choose another backend", shared_library::lookup::library_only}};
+        {{name.c_str()}, "NVRTC cannot be loaded; choose another backend", shared_library::lookup::library_only}};
     return libraries->try_emplace(name, api).first->second;
 }
 

@@ -12,7 +12,7 @@ struct opencl_api {
     static constexpr const char* file = "libOpenCL.so.1";
     static constexpr const char* advice =
         "OpenCL is not installed; install ocl-icd-libopencl1 and a driver, or choose another backend";
-    shared_library loader{file, advice};
+    shared_library loader{{file}, advice};
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name.
 #define KFFT_LOAD(name) decltype(&::name) name = loader[#name]

@@ -16,10 +16,13 @@ public:
     /// the host may have loaded another version, that would give the wrong one.
     enum class lookup { process_first, library_only };
 
-    /// Throws backend_error with `advice` if it is not there.
-    shared_library(const char* name, const std::string& advice, lookup order = lookup::process_first)
-        : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)),
-          first_scope_(order == lookup::process_first ? RTLD_DEFAULT : handle_) {
+    /// Loads the first of `names` that is there, or throws backend_error with `advice`.
+    shared_library(std::initializer_list<const char*> names, const std::string& advice,
+                   lookup order = lookup::process_first)
+        : order_(order) {
+        for (const char* name : names)
+            if (handle_ == nullptr)
+                handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL);
         if (handle_ == nullptr)
             throw backend_failure(advice + " (" + dlerror() + ")");
     }
@@ -37,15 +40,15 @@ public:
     };
 
     [[nodiscard]] symbol operator[](const char* name) const {
-        for (void* scope : {first_scope_, handle_})
+        for (void* scope : {order_ == lookup::process_first ? RTLD_DEFAULT : handle_, handle_})
             if (void* address = dlsym(scope, name))
                 return {address};
         throw backend_failure(std::string("the driver has no ") + name + "; update it or choose another backend");
     }
 
 private:
-    void* handle_;
-    void* first_scope_;
+    lookup order_;
+    void* handle_ = nullptr;
 };
 
 }  // namespace kfft::detail::gpu
