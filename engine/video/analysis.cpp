@@ -186,6 +186,8 @@ void analysis::finish(job& started) {
     engine_.spectrum->wait(std::exchange(started.done, 0));
     readout_->advance(started.elapsed);
     readout_->finish(*engine_.spectrum, started.target, started.slot);
+    if (const rows& target = started.target; target.taker != nullptr && !readout_->serves_takers())
+        (*target.taker)(target.row<void>(0), static_cast<std::size_t>(target.stride), 0, readout_->shape().rows);
 }
 
 void analysis::receive() {

@@ -1,7 +1,7 @@
 // Where pictures and numbers lie: in the host's memory or on a device.
 #pragma once
 
-#include <kfft/media.hpp>
+#include <kfft/video_stream.hpp>
 
 #include <array>
 #include <cstddef>
@@ -20,6 +20,8 @@ struct rows {
     std::ptrdiff_t stride = 0;
     /// For devices whose memory has no address: OpenCL's cl_mem, or the name of a GL texture.
     std::uintptr_t object = 0;
+    /// As in video_target. Only a whole result has one.
+    const stripe_taker* taker = nullptr;
 
     [[nodiscard]] static rows on_host(const void* top, std::ptrdiff_t stride) {
         return {memory_kind::host, reinterpret_cast<std::uintptr_t>(top), stride};

@@ -1,6 +1,7 @@
 core_sources += files(
   'analysis.cpp',
   'backend_choice.cpp',
+  'cpu/colourer.cpp',
   'cpu/correlator.cpp',
   'cpu/cpu_backend.cpp',
   'cpu/present.cpp',
@@ -10,6 +11,7 @@ core_sources += files(
   'readout.cpp',
   'settings.cpp',
   'spectrum.cpp',
+  'stripes.cpp',
   'video_analyser.cpp',
   'video_inverse.cpp',
   'video_meter.cpp',

@@ -32,6 +32,8 @@ public:
     [[nodiscard]] virtual result_shape shape() const = 0;
     /// Whether finish() gives the spectrum further work and waits for it, which leaves room for only one frame.
     [[nodiscard]] virtual bool makes_round_trips(bool /*has_device_targets*/) const { return false; }
+    /// Whether it gives the rows to a target's taker by itself. Otherwise that gets them all after finish().
+    [[nodiscard]] virtual bool serves_takers() const { return false; }
     /// Whether it calls mean_luma().
     [[nodiscard]] virtual bool measures_luma() const { return false; }
 

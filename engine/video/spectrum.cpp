@@ -25,6 +25,9 @@ void spectrum::present_numbers(rows) {
 void spectrum::present_page(const page&, rows) {
     refuse("compose a page");
 }
+void spectrum::present_stripes(const page&, const std::function<void(const stripe&)>&) {
+    refuse("give a picture in stripes");
+}
 void spectrum::prepare_means(const bin_groups&) {
     refuse("average power");
 }

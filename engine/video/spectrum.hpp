@@ -1,10 +1,11 @@
 // The small operations that every video backend offers. The recipes in this folder are written once, over them.
 #pragma once
 
-#include "video/memory.hpp"
+#include "video/stripes.hpp"
 
 #include <kfft/settings.hpp>
 
+#include <functional>
 #include <span>
 
 namespace kfft::detail::video {
@@ -47,8 +48,9 @@ struct colouring {
     std::span<const std::uint32_t> palette;
 };
 
-/// A picture on the device, with a place for the colours that starts at (left, top).
+/// A picture with a place for the colours that starts at (left, top).
 struct page {
+    /// On the device. A backend on the host has no use for them.
     rows pixels;
     std::size_t width = 0;
     std::size_t height = 0;
@@ -125,6 +127,9 @@ public:
     virtual void present_colours(rows target) = 0;
     /// Writes the whole page to a target on the device, with the colours in their place.
     virtual void present_page(const page& around, rows target);
+    /// On the host only. Puts the colours in their place in each stripe of the page, and calls complete(), which may be
+    /// on several threads at once. Stripes are as a stripe_taker needs them.
+    virtual void present_stripes(const page& around, const std::function<void(const stripe&)>& complete);
 
     virtual void prepare_means(const bin_groups& groups);
     /// Writes each group's sum of power over its divisor.

@@ -36,8 +36,9 @@ source_frame source_of(const video_frame& frame, const video_format& format, mem
 rows target_of(video_target target, result_shape shape, bool may_be_on_device) {
     if (shape.rows == 0)
         return {};
-    const rows found =
-        rows_at(target.first, target.stride != 0 ? target.stride : shape.row_bytes, target.place, may_be_on_device);
+    rows found = rows_at(target.first, target.stride != 0 ? target.stride : shape.row_bytes, target.place,
+                         may_be_on_device && target.taker == nullptr);
+    found.taker = target.taker;
     if (found.first == 0 || found.first % 4 != 0 || found.stride % 4 != 0 ||
         found.stride < static_cast<std::ptrdiff_t>(shape.row_bytes))
         throw settings_error("the target needs memory that is aligned to 4 bytes, with a stride of at least " +

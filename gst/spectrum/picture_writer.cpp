@@ -45,9 +45,18 @@ render::canvas picture_writer::canvas_in(const GstVideoFrame& frame) const {
     return {static_cast<std::uint32_t*>(frame.data[0]), std::size_t(stride / 4)};
 }
 
+stripe_taker picture_writer::converter_to(const GstVideoFrame& frame) const {
+    if (!subsampler_)
+        return {};
+    return [this, &frame](const void* pixels, std::size_t stride, std::size_t first_row, std::size_t row_count) {
+        subsampler_->convert(static_cast<const std::uint32_t*>(pixels), stride / sizeof(std::uint32_t), int(first_row),
+                             int(row_count), frame);
+    };
+}
+
 void picture_writer::convert(std::uint32_t* pixels, GstVideoFrame& frame) {
     if (subsampler_)
-        return subsampler_->convert(pixels, frame);
+        return subsampler_->convert(pixels, format_.width, 0, info_.height, frame);
     GstVideoFrame painted{};
     gst_video_info_set_format(
         &painted.info, format_.order == render::pixel_order::rgba ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_BGRA,

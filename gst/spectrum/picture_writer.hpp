@@ -4,6 +4,8 @@
 #include "gst/spectrum/subsampler.hpp"
 #include "render/chart/picture.hpp"
 
+#include <kfft/video_stream.hpp>
+
 #include <vector>
 
 namespace kfft::gst {
@@ -45,6 +47,8 @@ public:
     [[nodiscard]] render::canvas canvas_in(const GstVideoFrame& frame) const;
     /// Takes a picture in format(), with no gaps between its rows.
     void convert(std::uint32_t* pixels, GstVideoFrame& frame);
+    /// Does the same a stripe at a time. It is empty for a format that needs convert(), and borrows the frame.
+    [[nodiscard]] stripe_taker converter_to(const GstVideoFrame& frame) const;
 
 private:
     GstVideoInfo info_;

@@ -35,17 +35,18 @@ std::optional<subsampler> subsampler::to(const GstVideoInfo& info) {
     return made;
 }
 
-void subsampler::convert(const std::uint32_t* pixels, GstVideoFrame& frame) const {
-    const auto to_420 = detail::cpu::find_instruction_set(backend_kind::automatic).floats.frames->to_420;
+void subsampler::convert(const std::uint32_t* pixels, std::size_t stride, int first_row, int row_count,
+                         const GstVideoFrame& frame) const {
+    static const auto to_420 = detail::cpu::find_instruction_set(backend_kind::automatic).floats.frames->to_420;
     const auto row = [&](int component, int y) {
         return GST_VIDEO_FRAME_COMP_DATA(&frame, component) +
                std::ptrdiff_t{y} * GST_VIDEO_FRAME_COMP_STRIDE(&frame, component);
     };
     const auto width = std::size_t(frame.info.width);
     const bool has_own_planes = GST_VIDEO_FRAME_N_PLANES(&frame) == 3;
-    for (int y = 0; y < frame.info.height; y += 2) {
+    for (int y = first_row; y < first_row + row_count; y += 2) {
         const int below = std::min(y + 1, frame.info.height - 1);
-        to_420({{pixels + y * width, pixels + below * width},
+        to_420({{pixels + (y - first_row) * stride, pixels + (below - first_row) * stride},
                 width,
                 {row(0, y), row(0, below)},
                 {row(1, y / 2), has_own_planes ? row(2, y / 2) : nullptr}},

@@ -16,8 +16,9 @@ public:
     /// Nothing for another format.
     [[nodiscard]] static std::optional<subsampler> to(const GstVideoInfo& info);
 
-    /// Takes a picture with no gaps between its rows.
-    void convert(const std::uint32_t* pixels, GstVideoFrame& frame) const;
+    /// Takes rows of the picture, from an even one on. Several threads may convert different rows at once.
+    void convert(const std::uint32_t* pixels, std::size_t stride, int first_row, int row_count,
+                 const GstVideoFrame& frame) const;
 
 private:
     std::array<simd::component_factors, 3> factors_{};

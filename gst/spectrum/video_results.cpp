@@ -152,8 +152,9 @@ private:
             return {frame.data[0], std::size_t(frame.info.stride[0]), memory_place::cuda};
         if (const canvas direct = writer_.canvas_in(frame); direct.pixels != nullptr)
             return {direct.pixels, direct.stride * sizeof *direct.pixels};
-        output.is_staged = true;
-        return {staging_of(output)};
+        output.converter = writer_.converter_to(frame);
+        output.is_staged = !output.converter;
+        return {.first = staging_of(output), .taker = output.converter ? &output.converter : nullptr};
     }
 
     void complete(result& output) override {

@@ -49,6 +49,8 @@ protected:
         /// For a picture that is converted. It stays from frame to frame.
         std::shared_ptr<void> staging;
         std::size_t staging_bytes = 0;
+        stripe_taker converter;
+        /// Whether the picture is left in the staging memory, to be converted whole.
         bool is_staged = false;
     };
 

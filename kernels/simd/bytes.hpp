@@ -7,6 +7,12 @@ namespace kfft::simd::KFFT_TARGET {
 
 using ints = vec<std::int32_t>;
 
+/// The CPU's own prefetcher stops at each page. The address need not be valid.
+KFFT_INLINE void fetch_beyond(const void* place, size_t distance) {
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(place) + distance;
+    __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+}
+
 template <class To, class From>
 KFFT_INLINE vec<To> converted(From value) {
 #if KFFT_VECTOR_BYTES == 0

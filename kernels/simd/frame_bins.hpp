@@ -16,6 +16,8 @@ inline row_sums sum_bytes(const std::uint8_t* bytes, const float* weights, size_
     for (; i + chains * lanes<float> <= count; i += chains * lanes<float>)
         unroll<chains>([&](auto chain) KFFT_LAMBDA {
             const size_t at = i + chain * lanes<float>;
+            if (chain == 0)
+                fetch_beyond(bytes + at, 4096);
             const vec<float> value = load_bytes(bytes + at) - origin;
             weighted[chain] += value * load(weights + at);
             plain[chain] += value;
@@ -39,6 +41,11 @@ inline row_sums sum_bytes(const std::uint8_t* bytes, const float* weights, size_
 
 inline void read_bytes(const std::uint8_t* bytes, size_t count, float origin, float gain, float* values) {
     size_t i = 0;
+    for (; i + 64 <= count; i += 64) {
+        fetch_beyond(bytes + i, 4096);
+        for (size_t at = i; at < i + 64; at += lanes<float>)
+            store(values + at, (load_bytes(bytes + at) - origin) * gain);
+    }
     for (; i + lanes<float> <= count; i += lanes<float>)
         store(values + i, (load_bytes(bytes + i) - origin) * gain);
     for (; i < count; ++i)
@@ -55,6 +62,12 @@ KFFT_INLINE void across_row(const spectrum_tile& from, size_t row, size_t end, B
         body(load_row(bins), column);
 }
 
+KFFT_INLINE void fetch_next_tile(const spectrum_tile& from, size_t row) {
+    const float* first = from.next + row * from.next_stride;
+    for (size_t column = 0; column < from.next_columns; column += 8)
+        __builtin_prefetch(first + 2 * column, 0, 2);
+}
+
 KFFT_INLINE vec<float> at_most(vec<float> value, float ceiling) {
 #if KFFT_VECTOR_BYTES == 64
     return _mm512_maskz_min_ps(0xffff, value, _mm512_set1_ps(ceiling));
@@ -65,19 +78,55 @@ KFFT_INLINE vec<float> at_most(vec<float> value, float ceiling) {
 #endif
 }
 
+/// Each value becomes scale × log2(value) + offset, with the logarithm good to 3e-5, which suffices for a colour. The
+/// vectors go step by step together, as the chain of each is too long for the CPU to look past.
+template <size_t Count>
+KFFT_INLINE void take_rough_log2(vec<float> (&values)[Count], float scale, float offset) {
+    // A float's bits, as a number, are its logarithm but for log2(m) - (m - 1). This is a minimax fit of that.
+    constexpr float fit[] = {0.0448713722F, -0.416547899F, 1.6311054F, -3.55073521F, 4.09167373F, -1.80035487F};
+    vec<float> mantissas[Count];
+    vec<float> sums[Count];
+    unroll<Count>([&](auto i) KFFT_LAMBDA {
+        const auto bits = __builtin_bit_cast(ints, values[i]);
+        mantissas[i] = __builtin_bit_cast(vec<float>, (bits & 0x007fffff) | 0x3f800000);
+        values[i] = converted<float>(bits);
+        sums[i] = fit[0] * scale - vec<float>{};
+    });
+    unroll<5 * Count>([&](auto step) KFFT_LAMBDA {
+        constexpr size_t term = decltype(step)::value / Count + 1;
+        const float factor = term < 5 ? fit[term] * scale : (fit[term] - 127) * scale + offset;
+        sums[step % Count] = sums[step % Count] * mantissas[step % Count] + factor;
+    });
+    unroll<Count>([&](auto i) KFFT_LAMBDA { values[i] = values[i] * (scale * 0x1p-23F) + sums[i]; });
+}
+
 inline void tile_to_steps(const spectrum_tile& source, step_scale scale, std::uint8_t* steps, size_t stride) {
     const spectrum_tile from = source;
     constexpr float per_doubling = 3.01029995664F;
     const float offset = 0.5F - scale.low * scale.gain;
     const float floor_place = offset - 200 * scale.gain;
     const float lowest = floor_place > 0 ? (floor_place < 255 ? floor_place : 255) : 0;
-    for (size_t row = 0; row < from.bins.rows; ++row, steps += stride) {
-        if (row + rows_ahead < from.bins.rows)
-            __builtin_prefetch(steps + rows_ahead * stride + from.first_column, 1);
-        across_row(from, row, stride, [&](cvec<float> bins, size_t column) KFFT_LAMBDA {
-            const vec<float> place = at_least(scaled_log2(power(bins), per_doubling) * scale.gain + offset, lowest);
-            store_narrowed<std::uint8_t>(steps + column, converted<std::int32_t>(at_most(place, 255)));
+    constexpr size_t at_once = 4;
+    for (size_t top = 0; top < from.bins.rows; top += at_once) {
+        const float* bins[at_once];
+        std::uint8_t* targets[at_once];
+        unroll<at_once>([&](auto i) KFFT_LAMBDA {
+            const size_t row = top + i < from.bins.rows ? top + i : top;
+            bins[i] = from.bins.bundles + from.order[row] * row_size<float>;
+            targets[i] = steps + row * stride + from.first_column;
+            fetch_beyond(targets[i], rows_ahead * stride);
+            fetch_next_tile(from, row);
         });
+        for (size_t column = 0, at = 0; column < from.bins.columns;
+             column += lanes<float>, at += from.bins.bundle_stride) {
+            vec<float> levels[at_once];
+            unroll<at_once>([&](auto i) KFFT_LAMBDA { levels[i] = power(load_row(bins[i] + at)); });
+            take_rough_log2(levels, per_doubling * scale.gain, offset);
+            unroll<at_once>([&](auto i) KFFT_LAMBDA {
+                const vec<float> place = at_most(at_least(levels[i], lowest), 255);
+                store_narrowed<std::uint8_t>(targets[i] + column, converted<std::int32_t>(place));
+            });
+        }
     }
 }
 
@@ -87,6 +136,8 @@ inline void tile_to_folded_power(const spectrum_tile& source, float* folded, siz
     for (size_t row = 0; row <= height / 2; ++row, folded += stride) {
         if (row + rows_ahead <= height / 2)
             prefetch(folded + rows_ahead * stride + from.first_column, from.bins.columns);
+        fetch_next_tile(from, row);
+        fetch_next_tile(from, height - 1 - row);
         const float* mirrored = from.bins.bundles + from.order[row == 0 ? 0 : height - row] * row_size<float>;
         across_row(from, row, stride, [&](cvec<float> bins, size_t column) KFFT_LAMBDA {
             store(folded + column, power(bins) + power(load_row(mirrored)));

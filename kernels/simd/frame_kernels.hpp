@@ -20,6 +20,10 @@ struct spectrum_tile {
     tile<float> bins;
     const std::uint32_t* order;
     std::size_t first_column;
+    /// The interleaved rows that the next tile is made of, for a kernel to fetch while it computes.
+    const float* next;
+    std::size_t next_stride;
+    std::size_t next_columns;
 };
 
 /// A level's place in a palette is (level - low) × gain, rounded and clamped to a byte.
@@ -58,6 +62,12 @@ struct byte_picks {
     std::uint32_t count;
 };
 
+/// 256 pixels, and the same as their low and their high halves.
+struct split_palette {
+    std::uint32_t pixels[256];
+    std::uint16_t halves[2][256];
+};
+
 /// Two rows of 32-bit pixels, and where they go as 4:2:0. The lower rows may be the upper ones.
 struct row_pair {
     const std::uint32_t* pixels[2];
@@ -90,8 +100,9 @@ struct frame_kernels {
 
     /// Writes the picks one after the other. Both arrays need 16 bytes to spare.
     void (*pick_bytes)(const std::uint8_t* from, const byte_picks* picks, std::size_t count, std::uint8_t* to);
-    /// The palette has 256 pixels.
-    void (*look_up)(const std::uint8_t* steps, std::size_t count, const std::uint32_t* palette, std::uint32_t* pixels);
+    void (*look_up)(const std::uint8_t* steps, std::size_t count, const split_palette&, std::uint32_t* pixels);
+    /// On x86, other threads see the copy only after a fence.
+    void (*copy_past_cache)(const std::uint32_t* from, std::size_t count, std::uint32_t* to);
     /// Takes the factors of luma and of both chroma components. Chroma is that of the mean of four pixels.
     void (*to_420)(const row_pair&, const component_factors* factors);
 };

@@ -26,32 +26,54 @@ inline void pick_bytes(const std::uint8_t* from, const byte_picks* picks, size_t
     }
 }
 
-inline void look_up(const std::uint8_t* steps, size_t count, const std::uint32_t* palette, std::uint32_t* pixels) {
+inline void look_up(const std::uint8_t* steps, size_t count, const split_palette& colours, std::uint32_t* pixels) {
     size_t i = 0;
 #if KFFT_VECTOR_BYTES == 64
-    // The palette fits in sixteen registers. Each pair answers five bits of a step, and the other three choose.
-    __m512i parts[16];
-    unroll<16>([&](auto part) KFFT_LAMBDA { parts[part] = _mm512_loadu_si512(palette + 16 * part); });
-    for (; i + 16 <= count; i += 16) {
-        const __m512i step = _mm512_maskz_cvtepu8_epi32(0xffff, load<std::uint8_t, __m128i>(steps + i));
-        __m512i found[8];
-        unroll<8>([&](auto pair) KFFT_LAMBDA {
-            found[pair] = _mm512_permutex2var_epi32(parts[2 * pair], step, parts[2 * pair + 1]);
-        });
-        unroll<3>([&](auto bit) KFFT_LAMBDA {
-            const __mmask16 is_set = _mm512_test_epi32_mask(step, _mm512_set1_epi32(32 << bit));
-            unroll<(4 >> bit)>([&](auto pair) KFFT_LAMBDA {
-                found[pair] = _mm512_mask_blend_epi32(is_set, found[2 * pair], found[2 * pair + 1]);
-            });
-        });
-        _mm512_storeu_si512(pixels + i, found[0]);
+    // The halves fit in sixteen registers. Each pair answers six bits of a step, and the other two choose.
+    using words = vec<std::uint16_t>;
+    __m512i parts[2][8];
+    unroll<16>([&](auto part) KFFT_LAMBDA {
+        parts[part / 8][part % 8] = _mm512_loadu_si512(colours.halves[part / 8] + part % 8 * 32);
+    });
+    for (; i < count && count >= 32; i += 32) {
+        const size_t first = pulled_back(i, 32, count);
+        const __m512i step = _mm512_maskz_cvtepu8_epi16(~0U, load<std::uint8_t, __m256i>(steps + first));
+        const __mmask32 is_odd = _mm512_test_epi16_mask(step, _mm512_set1_epi16(64));
+        const __mmask32 is_upper = _mm512_test_epi16_mask(step, _mm512_set1_epi16(128));
+        const auto half_from = [&](const __m512i* part) KFFT_LAMBDA {
+            const auto from = [&](size_t pair) KFFT_LAMBDA {
+                return _mm512_permutex2var_epi16(part[2 * pair], step, part[2 * pair + 1]);
+            };
+            return words(_mm512_mask_blend_epi16(is_upper, _mm512_mask_blend_epi16(is_odd, from(0), from(1)),
+                                                 _mm512_mask_blend_epi16(is_odd, from(2), from(3))));
+        };
+        const words low = half_from(parts[0]);
+        const words high = half_from(parts[1]);
+        store(pixels + first, shuffle<zip_lane<32, 32, 0>>(low, high));
+        store(pixels + first + 16, shuffle<zip_lane<32, 32, 1>>(low, high));
     }
 #endif
+    const std::uint32_t* palette = colours.pixels;
     constexpr size_t at_once = 8;
     for (; i + at_once <= count; i += at_once)
         unroll<at_once>([&](auto next) KFFT_LAMBDA { pixels[i + next] = palette[steps[i + next]]; });
     for (; i < count; ++i)
         pixels[i] = palette[steps[i]];
+}
+
+inline void copy_past_cache(const std::uint32_t* from, size_t count, std::uint32_t* to) {
+    size_t i = 0;
+#if KFFT_VECTOR_BYTES >= 32
+    constexpr size_t line = 16;
+    for (; i < count && reinterpret_cast<std::uintptr_t>(to + i) % (line * sizeof *to) != 0; ++i)
+        to[i] = from[i];
+    for (; i + line <= count; i += line)
+        unroll<2>([&](auto half) KFFT_LAMBDA {
+            _mm256_stream_si256(reinterpret_cast<__m256i*>(to + i) + half,
+                                load<std::uint32_t, __m256i>(from + i + 8 * half));
+        });
+#endif
+    __builtin_memcpy(to + i, from + i, (count - i) * sizeof *to);
 }
 
 /// low × the low half of each lane + high × its high half. The halves are below 2^15.
@@ -96,6 +118,12 @@ inline void to_420(const row_pair& given, const component_factors* all_factors) 
 #if KFFT_VECTOR_BYTES != 0 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     constexpr size_t width = lanes<float>;
     for (; x + 2 * width <= rows.width; x += 2 * width) {
+        if (x % 64 == 0) {
+            unroll<2>([&](auto i) KFFT_LAMBDA { fetch_beyond(rows.luma[i] + x, 4 * rows.width); });
+            fetch_beyond(rows.chroma[0] + (rows.chroma[1] == nullptr ? x : x / 2), 2 * rows.width);
+            if (rows.chroma[1] != nullptr)
+                fetch_beyond(rows.chroma[1] + x / 2, 2 * rows.width);
+        }
         spread_pixels<ints> columns[2]{};
         unroll<4>([&](auto i) KFFT_LAMBDA {
             const size_t at = x + i % 2 * width;

@@ -14,6 +14,7 @@ inline constexpr frame_kernels frames{.sum_bytes = sum_bytes,
                                       .tile_to_cross_power = tile_to_cross_power,
                                       .pick_bytes = pick_bytes,
                                       .look_up = look_up,
+                                      .copy_past_cache = copy_past_cache,
                                       .to_420 = to_420};
 
 }  // namespace kfft::simd::KFFT_TARGET

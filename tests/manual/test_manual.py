@@ -20,7 +20,7 @@ MAKERS = {".flac": f"{SOUND} ! flacenc", ".wav": f"{SOUND} ! wavenc", ".ogg": f"
 STAND_INS = {"autovideosink": "fakesink", "glimagesink": "fakesink", "autoaudiosink": "fakesink",
              "autoaudiosrc": "audiotestsrc", "autovideosrc": "videotestsrc", "v4l2src": "videotestsrc"}
 # What a machine may lack. Any other element that is missing is a misspelling.
-OPTIONAL = r"cuda\w+|nv\w+|tensor_\w+|gl\w+|kfftglspectrum"
+OPTIONAL = r"cuda\w+|nv\w+|tensor_\w+|gl\w+|kfftglspectrum|x264enc"
 ABSENT = re.compile(rf'no element "({OPTIONAL})"|no OpenCL driver|OpenCL is not installed|built without|CUDA needs|'
                     r"EGL_(BAD|NOT)_|Failed to (create|initialize) .*(egl|EGL|context)")
 

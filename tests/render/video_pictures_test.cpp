@@ -4,6 +4,8 @@
 
 #include <kfft/video_painter.hpp>
 
+#include <cstring>
+
 namespace kfft::render::checks {
 namespace {
 
@@ -249,6 +251,41 @@ TEST(VideoViews, OfTheWholeStreamKeepTheirHistoryBehindAnother) {
             }
             EXPECT_TRUE(whole_picture(changed, setup) == whole_picture(steady, setup)) << view << " and " << other;
         }
+}
+
+image taken_picture(const video_setup& setup, const grey_frame& frame) {
+    image scratch(setup.output);
+    image picture(setup.output);
+    const stripe_taker copy = [&](const void* rows, std::size_t stride, std::size_t first_row, std::size_t count) {
+        EXPECT_TRUE(first_row % 2 == 0 && (count % 2 == 0 || first_row + count == setup.output.height));
+        for (std::size_t y = 0; y < count; ++y)
+            std::memcpy(picture.memory().pixels + (first_row + y) * picture.memory().stride,
+                        static_cast<const char*>(rows) + y * stride, 4 * setup.output.width);
+    };
+    setup.painter().process({{{{frame.data(), setup.input.width}}}},
+                            {scratch.memory().pixels, 4 * scratch.memory().stride, memory_place::host, &copy});
+    return picture;
+}
+
+TEST(VideoViews, ATakerGetsThePictureThatACanvasWould) {
+    std::mt19937 random(3);
+    // The largest goes past the cache, and its frame is large enough for two threads.
+    for (const auto& [frame_side, output] :
+         {std::pair<std::size_t, picture_format>{8, {5, 1}}, {50, {333, 201}}, {540, {1301, 811}}}) {
+        grey_frame frame(frame_side * frame_side);
+        std::ranges::generate(frame, std::ref(random));
+        for (const option_set::entry& option : {option_set::entry{"legend", "false"},
+                                                {"unit", "phase"},
+                                                {"view", "line"},
+                                                {"auto-range", "true"},
+                                                {"smoothing", 1}}) {
+            const video_setup setup{
+                {{"backend", "software"}, {"n-threads", 2}, option}, {frame_side, frame_side}, output};
+            const image picture = frame_picture(setup, frame);
+            EXPECT_TRUE(picture.is_fully_painted()) << option.name << " at " << output.width;
+            EXPECT_TRUE(taken_picture(setup, frame) == picture) << option.name << " at " << output.width;
+        }
+    }
 }
 
 TEST(VideoViews, RefuseWhatHasNoMeaning) {

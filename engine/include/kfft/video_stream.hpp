@@ -28,12 +28,20 @@ struct cuda_context {
     bool takes_results = false;
 };
 
+/// Takes some rows of a result, which lie `stride` bytes apart and last only for the call. `first_row` is even, and so
+/// is `row_count` but at the result's end. Several threads may call it at once, and it must not throw.
+using stripe_taker =
+    std::function<void(const void* rows, std::size_t stride, std::size_t first_row, std::size_t row_count)>;
+
 /// Borrowed memory for one frame's result, aligned to 4 bytes.
 struct video_target {
     void* first = nullptr;
     /// Bytes from one row to the next; 0 for rows with no gaps.
     std::size_t stride = 0;
     memory_place place = memory_place::host;
+    /// For a result that you convert: this gets every row, where it can while that is still in the cache. The memory
+    /// must then be the host's, and is only scratch.
+    const stripe_taker* taker = nullptr;
 };
 
 /// Gives that many bytes of pinned host memory, or null. Any thread may call it, also after its stream is gone.

@@ -32,15 +32,15 @@ void graph::paint_ground(const surface& panel, std::span<const float> heights, s
     }
     const int* tops = tops_.data();
     for (int y = 0; y < height; ++y) {
-        const std::uint32_t* ground = (is_ruled_[y] ? ruled_row_ : plain_row_).data();
+        const std::uint32_t* plain = ground(y);
         std::uint32_t* row = panel.row(y);
         if (y < highest) {
-            std::copy_n(ground, width, row);
+            std::copy_n(plain, width, row);
             continue;
         }
         const std::uint32_t shade = shades[y];
         for (std::size_t x = 0; x < width; ++x) {
-            const std::uint32_t behind = ground[x];
+            const std::uint32_t behind = plain[x];
             row[x] = y >= tops[x] ? shade : behind;
         }
     }

@@ -15,6 +15,8 @@ public:
     /// Paints every pixel: the background with its grid, and below each height the colour of the row, from `shades`
     /// (top row first). With no heights it is all background.
     void paint_ground(const surface& panel, std::span<const float> heights, std::span<const std::uint32_t> shades);
+    /// A row of the background with its grid, counted from the top.
+    [[nodiscard]] const std::uint32_t* ground(int y) const { return (is_ruled_[y] ? ruled_row_ : plain_row_).data(); }
     /// An antialiased line through the heights.
     void draw_curve(const surface& panel, std::span<const float> heights, std::uint32_t pixel, float thickness) const;
 

@@ -236,6 +236,14 @@ legend::legend(const chart& shown) : places_(shown), map_(map_of(shown, places_)
     draughtsman(shown, places_, std::move(sheets)).draw();
 }
 
+void legend::paint_row(int y, std::uint32_t* pixels) const {
+    if (!places_.has_margins)
+        return;
+    for (const margin* part : {&strips_.front(), &sides_.front().left, &sides_.front().right, &strips_.back()})
+        if (y >= part->area.y && y < part->area.bottom())
+            part->copy_row(y - part->area.y, {pixels, 0});
+}
+
 void legend::rule_octaves(canvas picture) const {
     constexpr unsigned opacity = 70;
     for (int i = 0; i < std::ssize(places_.y_keys); ++i)

@@ -45,6 +45,9 @@ public:
         paint_between_panels(picture);
     }
 
+    /// Paints what lies outside the panel in row `y` of a picture that has one panel and no keyboard.
+    void paint_row(int y, std::uint32_t* pixels) const;
+
 private:
     struct margin {
         margin(rect where, std::uint32_t paper);

@@ -12,6 +12,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 
 namespace kfft::render {
 
@@ -108,6 +109,7 @@ public:
     [[nodiscard]] picture_map map() const override { return legend_.map(); }
     [[nodiscard]] video::result_shape shape() const override { return shape_; }
     [[nodiscard]] bool makes_round_trips(bool) const override { return has_auto_range(); }
+    [[nodiscard]] bool serves_takers() const override { return !place_.value().backend.is_device(); }
 
     void prepare(const video::workplace& place) override {
         device_legend_ = {};
@@ -140,11 +142,15 @@ public:
             present(frame, target, slot);
             frame.wait(frame.submit());
         }
-        if (target.memory == video::memory_kind::host)
+        if (target.memory == video::memory_kind::host && !goes_in_stripes(target))
             legend_.paint(canvas_of(target));
     }
 
 private:
+    [[nodiscard]] bool goes_in_stripes(video::rows target) const {
+        return serves_takers() && wants_stripes(target, shape_.rows * shape_.row_bytes);
+    }
+
     void prepare_colours(const video::workplace& place) {
         spectrum_ = plane_readout(colours(), input_, legend_.panel_width(), legend_.panel_height());
         spectrum_->prepare(place);
@@ -159,12 +165,24 @@ private:
 
     void present(video::spectrum& frame, video::rows target, unsigned slot) {
         const rect& panel = legend_.places().panels.front();
-        const auto left = static_cast<std::size_t>(panel.x);
-        const auto top = static_cast<std::size_t>(panel.y);
-        if (target.memory == video::memory_kind::device && device_legend_.memory)
-            frame.present_page({device_legend_.rows(), shape_.row_bytes / pixel_bytes, shape_.rows, left, top}, target);
-        else
-            spectrum_->start(frame, target.from(top, left * pixel_bytes), slot);
+        video::page around{{},
+                           shape_.row_bytes / pixel_bytes,
+                           shape_.rows,
+                           static_cast<std::size_t>(panel.x),
+                           static_cast<std::size_t>(panel.y)};
+        if (target.memory == video::memory_kind::device && device_legend_.memory) {
+            around.pixels = device_legend_.rows();
+            frame.present_page(around, target);
+        } else if (goes_in_stripes(target)) {
+            frame.present_stripes(around, [&](const video::stripe& part) {
+                for (std::size_t y = part.first_row; y < part.first_row + part.row_count; ++y)
+                    legend_.paint_row(static_cast<int>(y), part.row(y));
+                hand_on(part, target);
+            });
+            video::end_stripes();
+        } else {
+            spectrum_->start(frame, target.from(around.top, around.left * pixel_bytes), slot);
+        }
     }
 
     video_format input_;
@@ -195,8 +213,8 @@ public:
 
     void finish(video::spectrum& frame, video::rows target, unsigned slot) override {
         if (target.memory == video::memory_kind::host)
-            return paint(slot, canvas_of(target));
-        paint(slot, canvas_of(staging_.rows()));
+            return paint(slot, target.from(0));
+        paint(slot, staging_.rows());
         frame.copy(staging_.rows(), target, shape_.row_bytes, shape_.rows);
         frame.wait(frame.submit());
     }
@@ -216,21 +234,38 @@ private:
                                pixel_of(shown.key[index].rgb, wanted.output.order)});
     }
 
-    void paint(unsigned slot, canvas picture) {
+    void paint_ground(video::rows target) {
+        if (!wants_stripes(target, shape_.rows * shape_.row_bytes)) {
+            graph_.paint_ground(legend_.panel(canvas_of(target), 0), {}, {});
+            return legend_.paint(canvas_of(target));
+        }
+        const rect& panel = legend_.places().panels.front();
+        row_.resize(shape_.row_bytes / pixel_bytes);
+        const std::uint32_t* ground_above = nullptr;
+        for (int y = 0; y < static_cast<int>(shape_.rows); ++y) {
+            legend_.paint_row(y, row_.data());
+            const std::uint32_t* ground = y >= panel.y && y < panel.bottom() ? graph_.ground(y - panel.y) : nullptr;
+            if (std::exchange(ground_above, ground) != ground && ground != nullptr)
+                std::copy_n(ground, panel.width, &row_[panel.x]);
+            hand_on({row_.data(), row_.size(), static_cast<std::size_t>(y), 1}, target);
+        }
+        video::end_stripes();
+    }
+
+    void paint(unsigned slot, video::rows target) {
         const auto power = profiles_.finish(slot).curves;
         if (has_auto_range() && follow(power, fit_for_curves)) {
             chart_.y = {quantity::decibels, colours().range().low, colours().range().high};
             legend_ = legend(chart_);
             graph_ = graph(chart_, legend_.places());
         }
-        const surface panel = legend_.panel(picture, 0);
-        graph_.paint_ground(panel, {}, {});
+        paint_ground(target);
+        const surface panel = legend_.panel(canvas_of(target), 0);
         for (std::size_t index = curves_.size(); index-- > 0;) {
             curves_[index].to_columns.apply(power[index].data(), heights_.data());
             colours().place(heights_, static_cast<float>(legend_.panel_height()));
             graph_.draw_curve(panel, heights_, curves_[index].pixel, 1.8F * static_cast<float>(legend_.places().line));
         }
-        legend_.paint(picture);
     }
 
     static chart lines_chart(const video_view_setup& wanted) {
@@ -253,6 +288,7 @@ private:
     graph graph_;
     video::profiles profiles_;
     held_picture staging_;
+    std::vector<std::uint32_t> row_;
     std::vector<float> heights_;
     std::vector<curve> curves_;
 };

@@ -21,6 +21,7 @@ public:
     picture_map paint(canvas picture);
 
     [[nodiscard]] detail::video::result_shape shape() const override { return shown().shape(); }
+    [[nodiscard]] bool serves_takers() const override { return shown().serves_takers(); }
     [[nodiscard]] bool makes_round_trips(bool has_device_targets) const override;
     void prepare(const detail::video::workplace&) override;
     void start(detail::video::spectrum&, detail::video::rows target, unsigned slot) override;

@@ -96,6 +96,10 @@ const uint8_t* colourer::level_steps(bin_range rows, unsigned worker) const {
         }
         return result;
     };
+    // One half of the rows is read backwards, which the CPU does not foresee.
+    if (const size_t ahead = rows.first + 2 * rows.count + 1; ahead < plane.height)
+        for (const size_t source : {plane.right_source(ahead), plane.left_source(ahead)})
+            cpu::prefetch(&steps_[source * stride], plane.columns);
     vectorised([&] {
         plane.write_right(highest([&](size_t row) { return plane.right_source(row); }), centred);
         plane.write_left(highest([&](size_t row) { return plane.left_source(row); }), centred);

@@ -14,8 +14,8 @@ class column_pass {
 public:
     explicit column_pass(const workers& team)
         : plane_(team.plane()), kernels_(cpu::widest_kernels<float>(team.instructions())),
-          stride_(cpu::skewed<float>(2 * team.padded_columns())), row_bins_(stride_ * plane_.height),
-          transform_(team.instructions(), {plane_.height, team.padded_columns()}, team.count()) {
+          columns_(team.padded_columns()), stride_(cpu::skewed<float>(2 * columns_)),
+          row_bins_(stride_ * plane_.height), transform_(team.instructions(), {plane_.height, columns_}, team.count()) {
         for (std::size_t y = 0; y < plane_.height; ++y)
             std::fill(row(y) + 2 * plane_.columns, row(y) + stride_, 0.0F);
     }
@@ -28,7 +28,9 @@ public:
     void run(Use use) {
         transform_.visit_tiles(row_bins_.data(), stride_, [&](const simd::tile<float>& bins, std::size_t first) {
             const denormal_guard guard;
-            use(simd::spectrum_tile{bins, transform_.order(), first});
+            const std::size_t next = first + bins.columns;
+            use(simd::spectrum_tile{bins, transform_.order(), first, row(0) + 2 * next, stride_,
+                                    std::min(bins.columns, columns_ - next)});
         });
     }
 
@@ -50,6 +52,8 @@ private:
 
     half_plane plane_;
     const simd::kernel_set<float>& kernels_;
+    /// With the padding.
+    std::size_t columns_;
     std::size_t stride_;
     cpu::aligned_buffer<float> row_bins_;
     cpu::column_fft<float> transform_;

@@ -1,6 +1,7 @@
 #include "video/cpu/cpu_backend.hpp"
 
 #include "fft/cpu/transforms.hpp"
+#include "video/cpu/colourer.hpp"
 #include "video/cpu/correlator.hpp"
 #include "video/cpu/present.hpp"
 #include "video/cpu/row_pass.hpp"
@@ -81,12 +82,13 @@ public:
     }
 
     void present_colours(rows target) override {
-        if (colourer_->shows_phase())
-            colourer_->write_phases(bins(), target);
-        else if (has_power_)
-            colourer_->write_levels(power_.data(), target);
-        else
-            colourer_->write_levels(*columns_, target);
+        load_colours();
+        colourer_->write(target);
+    }
+
+    void present_stripes(const page& around, const std::function<void(const stripe&)>& complete) override {
+        load_colours();
+        colourer_->write(around, complete);
     }
 
     void prepare_means(const bin_groups& groups) override {
@@ -137,6 +139,15 @@ private:
     void make_room(cpu::aligned_buffer<float>& values, size_t per_bin) const {
         if (values.data() == nullptr)
             values = cpu::aligned_buffer<float>(per_bin * plane().size());
+    }
+
+    void load_colours() {
+        if (colourer_->shows_phase())
+            colourer_->take_phases(bins());
+        else if (has_power_)
+            colourer_->take_levels(power_.data());
+        else
+            colourer_->take_levels(*columns_);
     }
 
     void write_bins(float* pairs, size_t stride) {

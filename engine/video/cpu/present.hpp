@@ -1,4 +1,4 @@
-// From a half plane of power or of complex bins to centred numbers, colours and means.
+// From a half plane of power or of complex bins to centred numbers and means.
 #pragma once
 
 #include "video/cpu/column_pass.hpp"
@@ -8,40 +8,13 @@
 
 namespace kfft::detail::video {
 
+void phases_of(const float* bins, std::size_t count, float* phases);
+/// Turns phases into those of their mirror images.
+void conjugate(float* phases, std::size_t count);
+
 /// `wanted` is db, magnitude or power.
 void write_levels(const workers&, const float* power, unit wanted, rows target);
 void write_phases(const workers&, const float* bins, rows target);
-
-class colourer {
-public:
-    colourer(const workers&, const colouring&);
-
-    [[nodiscard]] bool shows_phase() const { return phase_; }
-    void write_levels(const float* power, rows target);
-    void write_levels(column_pass& columns, rows target);
-    void write_phases(const float* bins, rows target) const;
-
-private:
-    void write_steps(rows target) const;
-    /// Takes the palette's index for each bin of a centred row, and two lines of scratch.
-    void write_row(const std::uint8_t* steps, std::uint8_t* scratch, std::uint8_t* picked, std::uint32_t* pixels) const;
-
-    const workers& workers_;
-    bool phase_;
-    float low_;
-    float steps_per_unit_;
-    std::vector<std::uint32_t> palette_;
-    std::vector<bin_range> rows_;
-    std::size_t pixel_count_;
-    /// Each pixel's first bin. Nearly all pixels have `common_count_` bins, and the others are listed.
-    std::vector<simd::byte_picks> firsts_;
-    std::uint32_t common_count_ = 1;
-    std::vector<std::pair<std::size_t, bin_range>> wider_;
-    /// The palette's index for each bin of the half plane, which serves the bin's mirror image too.
-    cpu::aligned_buffer<std::uint8_t> steps_;
-    /// For each worker, a byte for each pixel of a row.
-    cpu::aligned_buffer<std::uint8_t> picked_;
-};
 
 class averager {
 public:
