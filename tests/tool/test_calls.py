@@ -27,7 +27,7 @@ SLOW = ["--fft-size", "65536", "--hop-size", "1"]
     ("drwa a.wav", "the nearest is draw"),
     ("draw", "no input"),
     ("draw a.wav --fft-sise 4", "the nearest is --fft-size"),
-    ("draw a.wav --every 1", "kfft measure has"),
+    ("draw a.wav --every 1", "kfft: draw has no flag --every; kfft measure has"),
     ("draw a.wav --window han", "one of hann, hamming"),
     ("draw a.wav --media sound", "one of audio, video"),
     ("draw a.wav --fft-size 1", "fft-size (1)"),

@@ -52,7 +52,7 @@ const flag_row* find_flag(std::span<const flag_row> flags, const std::string& na
 
 [[noreturn]] void refuse_flag(const verb_row& row, std::span<const flag_row> flags, const std::string& word) {
     const std::string given = word.substr(0, word.find('='));
-    const std::string start = std::string("kfft ") + row.name + " has no flag " + given;
+    const std::string start = std::string(row.name) + " has no flag " + given;
     for (const verb_row& other : verbs())
         if (given.starts_with("--") && find_flag(flags_of(other), given.substr(2)) != nullptr)
             throw usage_error(start + "; kfft " + other.name + " has");
