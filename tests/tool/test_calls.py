@@ -93,6 +93,15 @@ def test_a_folder_keeps_its_structure_and_a_bad_file_stops_no_other():
     assert len(files_in("in/out")) == 3
 
 
+@pytest.mark.parametrize("verb, made", [("numbers", "npy"), ("draw", "png")])
+def test_an_output_folder_inside_the_input_hides_only_earlier_outputs(verb, made):
+    write_wav("in/a.wav", tone())
+    write_wav("in/out/x/b.wav", tone())
+    for _ in range(2):
+        kfft(verb, "in", "-o", "in/out", "--force")
+        assert files_in("in/out") == [f"a.{made}", f"out/x/b.{made}", "x/b.wav"]
+
+
 def test_lines_come_in_the_order_of_the_inputs_whatever_the_jobs():
     names = [str(write_wav(f"in/{index}.wav", tone(20 if index == 0 else 0.2))) for index in range(8)]
     assert [line["file"] for line in measured("in", "--jobs", "4")] == names

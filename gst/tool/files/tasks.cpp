@@ -63,7 +63,8 @@ std::string format_of(const request& asked, const std::string& named) {
 
 class planner {
 public:
-    explicit planner(const request& asked) : asked_(asked) {}
+    /// `format` is the extension of the outputs.
+    planner(const request& asked, std::string format) : asked_(asked), format_(std::move(format)) {}
 
     /// `place` is the output, but for its extension.
     void add_file(const fs::path& file, const fs::path& place) {
@@ -78,18 +79,17 @@ public:
 
     void add_folder(const fs::path& folder, const fs::path& place) {
         const std::size_t before = tasks_.size();
-        // What an earlier call drew is no input.
-        walked_ = {identity_of(asked_.output.empty() ? place : fs::path(asked_.output))};
-        walked_.erase(identity_of(folder));
-        walk(folder, place);
+        output_folder_ = identity_of(asked_.output.empty() ? place : fs::path(asked_.output));
+        walked_.clear();
+        walk(folder, place, false);
         if (tasks_.size() == before)
             tasks_.push_back(
                 {.input = folder, .obstacle = "the folder holds no file with the extension of such media"});
     }
 
     /// Replaces each extension, or adds to it where two would otherwise clash.
-    void name_outputs(const std::string& format) {
-        const auto usual = [&](const task& one) { return fs::path(one.output).replace_extension(format).string(); };
+    void name_outputs() {
+        const auto usual = [&](const task& one) { return fs::path(one.output).replace_extension(format_).string(); };
         std::map<std::string, int> uses;
         for (const task& one : tasks_)
             ++uses[usual(one)];
@@ -97,7 +97,7 @@ public:
         for (task& one : tasks_) {
             const auto existing = identity_of(usual(one));
             const bool clashes = uses[usual(one)] > 1 || (existing && inputs.contains(*existing));
-            one.output = clashes ? one.output + "." + format : usual(one);
+            one.output = clashes ? one.output + "." + format_ : usual(one);
         }
     }
 
@@ -120,7 +120,8 @@ public:
     }
 
 private:
-    void walk(const fs::path& folder, const fs::path& place) {
+    /// In the output folder, a file with the outputs' extension is taken for an earlier call's, and is no input.
+    void walk(const fs::path& folder, const fs::path& place, bool holds_outputs) {
         // Links can lead in a circle.
         if (!walked_.insert(identity_of(folder)).second)
             return;
@@ -133,8 +134,8 @@ private:
             tasks_.push_back({.input = folder, .obstacle = problem.message()});
         for (const fs::path& name : names) {
             if (is_folder(folder / name))
-                walk(folder / name, place / name);
-            else if (is_wanted(name, asked_))
+                walk(folder / name, place / name, holds_outputs || identity_of(folder / name) == output_folder_);
+            else if (is_wanted(name, asked_) && !(holds_outputs && name.extension() == "." + format_))
                 add_file(folder / name, place / name);
         }
     }
@@ -150,7 +151,9 @@ private:
     }
 
     const request& asked_;
+    std::string format_;
     std::vector<task> tasks_;
+    std::optional<file_identity> output_folder_;
     std::set<std::optional<file_identity>> walked_;
 };
 
@@ -171,7 +174,7 @@ std::vector<task> plan_tasks(const request& asked) {
     if (has_many && identity_of(output) && !is_folder(output))
         throw usage_error("with a folder or several inputs, -o names a folder, and " + asked.output + " is a file");
 
-    planner plan(asked);
+    planner plan(asked, format);
     for (const fs::path input : asked.inputs) {
         if (!is_folder(input))
             plan.add_file(input, names_one_file ? output : output / input.filename());
@@ -181,7 +184,7 @@ std::vector<task> plan_tasks(const request& asked) {
             plan.add_folder(input, folders > 1 ? output / name_of_folder(input) : output);
     }
     if (!names_one_file)
-        plan.name_outputs(format);
+        plan.name_outputs();
     return plan.finish(has_many, asked.action != verb::measure || !output.empty());
 }
 
