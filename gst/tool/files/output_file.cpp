@@ -82,7 +82,7 @@ output_file::output_file(std::string path, bool may_replace) : path_(std::move(p
         fail(g_strerror(errno));
     hidden_path_ = std::string(folder.get()) + "/.kfft-XXXXXX.part";
     const std::lock_guard lock(unfinished().mutex);
-    const int descriptor = g_mkstemp_full(hidden_path_.data(), O_WRONLY | O_CLOEXEC, 0666);
+    const int descriptor = g_mkstemp_full(hidden_path_.data(), O_RDWR | O_CLOEXEC, 0666);
     if (descriptor < 0)
         fail(g_strerror(errno));
     file_ = fdopen(descriptor, "wb");

@@ -31,8 +31,8 @@ public:
     void rewind();
     void commit();
 
-    /// For a writer that opens the file by itself.
-    [[nodiscard]] const std::string& hidden_path() const { return hidden_path_; }
+    /// For a writer that opens the file by itself. By the hidden name, it could create anew what a signal has removed.
+    [[nodiscard]] std::string descriptor_path() const { return "/dev/fd/" + std::to_string(fileno(file_)); }
     [[noreturn]] void fail(const std::string& cause) const;
 
 private:

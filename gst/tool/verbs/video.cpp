@@ -73,11 +73,11 @@ void write_video(job& work) {
     live_view view(work, [&](bool has_sound) { return ends_for(is_mp4, has_sound); });
 
     file.emplace(work.file.output, work.asked.force);
-    g_object_set(view.flow().element("file"), "location", file->hidden_path().c_str(), nullptr);
+    g_object_set(view.flow().element("file"), "location", file->descriptor_path().c_str(), nullptr);
     if (is_mp4) {
         // A browser can start at once if the index comes first, so the data waits in a second file.
         waiting_room.emplace(work.file.output, work.asked.force);
-        g_object_set(view.flow().element("mux"), "faststart-file", waiting_room->hidden_path().c_str(), nullptr);
+        g_object_set(view.flow().element("mux"), "faststart-file", waiting_room->descriptor_path().c_str(), nullptr);
     }
     view.play([&](const bus_report& report) {
         if (report.source == "file" || (report.source == "mux" && report.domain == GST_RESOURCE_ERROR))
