@@ -163,6 +163,7 @@ def test_a_truncated_file_is_told_from_a_whole_one(kind):
     if kind != "m4a":
         end = re.search(r"--end (\S+)", said)[1]
         assert measured(f"a.{kind}", "--end", end)[0]["duration"] == pytest.approx(float(end)) and float(end) > 2
+        assert kfft("measure", f"a.{kind}", "--start", 5.9, status=1).stderr == said
 
 
 def test_nothing_is_replaced_without_force_and_an_input_never():

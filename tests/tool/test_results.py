@@ -32,6 +32,12 @@ def table(text):
     return heading, np.array(rows, float)
 
 
+def require(*elements):
+    for element in elements:
+        if subprocess.run(["gst-inspect-1.0", "--exists", element]).returncode != 0:
+            pytest.skip(f"{element} is not installed")
+
+
 def moving_clip(name="clip.mkv", frames=30):
     """At 10 frames a second, moving 2 pixels right in each."""
     scene = np.random.default_rng(1).integers(0, 256, (64, 96), np.uint8)
@@ -79,6 +85,44 @@ def test_a_hole_is_silence_and_a_change_of_format_is_converted():
                                   ffmpeg("-i", "b.wav", "-c:a", "libvorbis", "-f", "ogg", "-"))
     rows = table(kfft("measure", "chain.ogg", "--every", 1).stdout)[1]
     assert rows[:6, 2] == pytest.approx([1000] * 4 + [3000] * 2, abs=2)
+
+
+def test_sound_that_starts_late_is_a_hole_too():
+    ffmpeg("-i", moving_clip(), "-itsoffset", 0.7, "-i", write_wav("a.wav", tone()), "-c", "copy", "late.mkv")
+    assert "0.7 s are missing at 0 s" in kfft("measure", "late.mkv").stderr
+    assert kfft("measure", "late.mkv", "--start", 1).stderr == ""
+
+
+@pytest.mark.parametrize("kind, elements", [("mpg", "mpegpsdemux avdec_mpeg2video"), ("ts", "tsdemux avdec_mpeg2video"),
+                                            ("y4m", "y4mdec"), ("gif", "avdemux_gif"), ("avi", "avdec_mpeg4")])
+def test_a_range_has_all_its_frames_in_any_container(kind, elements):
+    require(*elements.split())
+    ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x48:r=25:d=8,format=yuv420p", "-g", 200, f"a.{kind}")
+    whole = table(kfft("measure", f"a.{kind}", "--frames").stdout)[1][:, :2]
+    assert whole[:, 0] - whole[0, 0] == pytest.approx(np.arange(200) / 25, abs=1e-3)
+    part = table(kfft("measure", f"a.{kind}", "--frames", "--start", whole[150, 0], "--end", whole[175, 0]).stdout)[1]
+    assert part[:, :2] == pytest.approx(whole[150:175], abs=1e-3)
+
+
+def test_a_start_after_the_last_frame_is_told_where_the_frames_end():
+    ffmpeg("-i", moving_clip(), "-i", write_wav("a.wav", tone(9)), "-c", "copy", "both.mkv")
+    assert "its end, at 3 s" in kfft("measure", "both.mkv", "--media", "video", "--start", 8, status=1).stderr
+
+
+@pytest.mark.parametrize("name, mode", [("a.bmp", "RGB"), ("a.bmp", "P"), ("a.tif", "RGB"), ("a.tif", "1")])
+@pytest.mark.parametrize("side", [16, 300])
+def test_bmp_and_tiff_are_stills_like_png(name, mode, side):
+    require("gdkpixbufdec")
+    image = Image.fromarray(np.random.default_rng(1).integers(0, 256, (side, side, 3), np.uint8)).convert(mode)
+    image.save(name)
+    image.convert("RGB").save("a.png")
+    still, png = measured(name, "a.png")
+    for field in ("width", "frame_rate", "frames", "duration", "brightness", "sharpness"):
+        assert still[field] == pytest.approx(png[field], abs=1e-3)
+    assert "still picture" in kfft("video", name, "-o", "a.mp4", status=1).stderr
+    if name == "a.bmp":
+        os.truncate(name, os.path.getsize(name) * 9 // 10)
+        assert "truncated" in kfft("measure", name, status=1).stderr
 
 
 def test_a_preset_gets_its_rate_with_no_delay():

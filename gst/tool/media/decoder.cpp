@@ -68,6 +68,21 @@ void read_flac_header(const GstCaps* coded, stream_facts& facts) {
     facts.has_true_times = GST_READ_UINT16_BE(bytes) == GST_READ_UINT16_BE(bytes + 2);
 }
 
+/// Elsewhere a seek may land late, as in MPEG program and transport streams, or fail, as in Y4M.
+bool finds_frames(const std::string& container) {
+    constexpr std::string_view types[] = {"video/quicktime", "application/x-3gp", "video/x-matroska", "video/webm",
+                                          "video/x-msvideo", "video/x-flv",       "video/ogg",        "video/x-ms-asf"};
+    return std::ranges::count(types, container) != 0;
+}
+
+/// libav's decoders of BMP and TIFF fail on a file that comes in pieces, and crash on some kinds of TIFF.
+void choose_still_decoders() {
+    for (const auto& [name, rank] :
+         {std::pair{"avdec_bmp", GST_RANK_NONE}, {"avdec_tiff", GST_RANK_NONE}, {"gdkpixbufdec", GST_RANK_MARGINAL}})
+        if (const gst::object_ptr<GstElementFactory> factory(gst_element_factory_find(name)); factory)
+            gst_plugin_feature_set_rank(GST_PLUGIN_FEATURE(factory.get()), rank);
+}
+
 std::optional<double> stated_bit_rate(GstPad* pad) {
     for (guint index = 0;; ++index) {
         const gst::event_ptr event(gst_pad_get_sticky_event(pad, GST_EVENT_TAG, index));
@@ -107,6 +122,8 @@ std::unique_ptr<decoder> decoder::open(const job& work) {
 decoder::decoder(const std::string& path, medium wanted)
     : path_(path), kind_(wanted),
       pipeline_("filesrc name=file ! decodebin name=decode  appsink name=sink sync=false enable-last-sample=false") {
+    static std::once_flag once;
+    std::call_once(once, choose_still_decoders);
     g_object_set(pipeline_.element("file"), "location", path.c_str(), nullptr);
     GstElement* bin = pipeline_.element("decode");
     g_signal_connect(bin, "autoplug-select", G_CALLBACK(on_choice), this);
@@ -137,6 +154,9 @@ decoder::decoder(const std::string& path, medium wanted)
         fail(kind_ == medium::audio ? "its sound has no samples" : "its video has no frames");
     caps_.reset(gst_caps_ref(gst_sample_get_caps(first.get())));
     learn_codec();
+    // A decoder may leave the rest of the picture black.
+    if (facts_.is_still && is_cut_short(path_))
+        fail("the file is truncated");
 }
 
 void decoder::preroll() {
@@ -184,6 +204,7 @@ void decoder::learn_codec() {
     if (kind_ == medium::video) {
         facts_.depth = gst::video_info_of(caps()).finfo->depth[0];
         facts_.is_still = container_.starts_with("image/") && gst::video_info_of(caps()).fps_n == 0;
+        facts_.seeks_exactly = finds_frames(container_);
         return;
     }
     const GstAudioInfo info = gst::audio_info_of(caps());
@@ -219,6 +240,7 @@ bool decoder::seek(double seconds) {
                                  gint64(clock_time_of(seconds))))
         return false;
     preroll();
+    has_just_sought_ = true;
     return true;
 }
 
@@ -236,6 +258,9 @@ void decoder::read(const std::function<bool(GstSample*)>& take) {
     });
     pipeline_.stop();
     pipeline_.rethrow();
+    // The stream is shorter than the file says, and only a reading from its start can tell where it ends.
+    if (has_just_sought_)
+        decoder(path_, kind_).read(take);
 }
 
 // wavparse hands on 40 ms at a time, which costs as much as the analysis does.
@@ -339,6 +364,7 @@ GstFlowReturn decoder::on_sample(GstAppSink* sink, gpointer data) {
     auto& self = *static_cast<decoder*>(data);
     const sample_ptr sample(gst_app_sink_pull_sample(sink));
     if (sample && !self.has_had_enough_) {
+        self.has_just_sought_ = false;
         self.has_had_enough_ = true;
         if (self.pipeline_.guard([&] { self.has_had_enough_ = !(*self.take_)(sample.get()); }) && self.has_had_enough_)
             self.pipeline_.end();

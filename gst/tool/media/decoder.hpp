@@ -21,8 +21,9 @@ struct stream_facts {
     /// Seconds, as the file states or suggests.
     std::optional<double> duration;
     bool is_still = false;
-    /// Whether the timestamps of audio can be trusted, and whether they are right to the sample after a seek.
+    /// Whether the timestamps of audio can be trusted.
     bool has_true_times = true;
+    /// Whether a seek loses no sample or frame, and leaves their times right.
     bool seeks_exactly = false;
 };
 
@@ -41,7 +42,7 @@ public:
     [[nodiscard]] const GstCaps* caps() const { return caps_.get(); }
     [[nodiscard]] stream_facts facts() const;
 
-    /// Gives false if the file cannot seek, and then reads from its start.
+    /// Gives false if the file cannot seek. Reading then begins at its start, as it does if nothing follows that time.
     bool seek(double seconds);
     /// Hands over the buffers, on any thread, until `take` returns false or the stream ends. Call it once.
     void read(const std::function<bool(GstSample*)>& take);
@@ -72,6 +73,8 @@ private:
     stream_facts facts_;
     const std::function<bool(GstSample*)>* take_ = nullptr;
     bool has_had_enough_ = false;
+    /// From a seek until the next buffer.
+    bool has_just_sought_ = false;
     /// For plain samples in a WAV file, and the number of the first one to read.
     std::optional<byte_range> wav_samples_;
     std::uint64_t first_wav_sample_ = 0;

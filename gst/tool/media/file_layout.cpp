@@ -119,6 +119,8 @@ bool is_cut_short(const std::string& path) {
         return lacks_segment_end(file);
     if (start.starts_with("OggS"))
         return lacks_page_end(file);
+    if (start.starts_with("BM") && file.number(6, 4) == 0)
+        return file.number(2, 4, false) > file.size();
     return lacks_mp3_frames(file);
 }
 

@@ -7,8 +7,8 @@
 
 namespace kfft::tool {
 
-/// Whether a WAV, AIFF, AVI, MP4, Matroska, Ogg or MP3 file ends before its own structure says. GStreamer plays
-/// what there is of such a file and does not tell.
+/// Whether a WAV, AIFF, AVI, MP4, Matroska, Ogg, MP3 or BMP file ends before its own structure says. GStreamer
+/// plays what there is of such a file and does not tell.
 [[nodiscard]] bool is_cut_short(const std::string& path);
 
 struct byte_range {

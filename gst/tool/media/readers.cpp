@@ -27,10 +27,10 @@ std::optional<double> time_of(GstSample* sample) {
 }
 
 [[noreturn]] void refuse_empty_range(const time_range& range, const char* what, double end) {
-    throw file_error(range.start >= end && range.start > 0
-                         ? "--start (" + decimal(range.start) + " s) is not before its end, at " + decimal(end, 3) +
-                               " s"
-                         : std::string("it has no ") + what + (range.end ? " between --start and --end" : ""));
+    throw empty_range(range.start >= end && range.start > 0
+                          ? "--start (" + decimal(range.start) + " s) is not before its end, at " + decimal(end, 3) +
+                                " s"
+                          : std::string("it has no ") + what + (range.end ? " between --start and --end" : ""));
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ private:
         const double length = end - time();
         if (length > longest_unexplained_hole && end > facts_.duration.value_or(0))
             return;
-        if (time() > 0 && end > reader_.start_ && !std::exchange(has_told_of_hole_, true))
+        if (end > reader_.start_ && !std::exchange(has_told_of_hole_, true))
             reader_.work_.warn(decimal(length, 3) + " s are missing at " + decimal(time(), 3) +
                                " s; holes count as silence");
         add({.length = std::size_t(std::llround(length * info_.rate))});
@@ -167,20 +167,24 @@ void read_frames(job& work, decoder& source, const std::function<void(const time
     // Containers round their times, which must not let in a frame that only touches the range.
     constexpr double rounding = 1e-3;
     const time_range& range = work.asked.range;
+    const stream_facts facts = source.facts();
     const double length = expected_length(work, source).value_or(INFINITY);
     // A decoder would cut the first frame's time to that of the seek.
-    const double early = std::min(range.start, source.facts().duration.value_or(0)) - 1;
-    if (early > 0)
+    const double early = std::min(range.start, facts.duration.value_or(0)) - 1;
+    if (early > 0 && facts.seeks_exactly)
         source.seek(early);
 
     GstVideoInfo info = gst::video_info_of(source.caps());
+    std::optional<double> last_stamp;
     std::optional<double> last_taken;
     double next_time = 0;
     bool is_complete = false;
     source.read([&](GstSample* sample) {
         const GstVideoInfo now = gst::video_info_of(gst_sample_get_caps(sample));
         const GstBuffer* buffer = gst_sample_get_buffer(sample);
-        const double time = time_of(sample).value_or(next_time);
+        // All the frames of a GIF have the same stamp.
+        const std::optional<double> stamp = time_of(sample);
+        const double time = std::exchange(last_stamp, stamp) == stamp ? next_time : stamp.value_or(next_time);
         const double duration = GST_BUFFER_DURATION_IS_VALID(buffer) ? seconds_of(buffer->duration)
                                 : now.fps_n > 0                      ? double(now.fps_d) / now.fps_n
                                                                      : 0;

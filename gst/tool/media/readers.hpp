@@ -8,6 +8,11 @@
 
 namespace kfft::tool {
 
+/// The stream is whole, but has nothing in the job's range.
+struct empty_range : file_error {
+    using file_error::file_error;
+};
+
 /// The seconds of the job's range that the stream is expected to have.
 [[nodiscard]] std::optional<double> expected_length(const job& work, const decoder& source);
 
