@@ -262,6 +262,22 @@ def test_a_video_of_a_clip_has_its_frames_and_its_sound():
     assert measured("a.mp4")[0]["duration"] == pytest.approx(2, abs=0.06)
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_a_clips_sound_may_end_before_the_start(name):
+    ffmpeg("-i", moving_clip(), "-i", write_wav("a.wav", tone(1)), "-c", "copy", "both.mkv")
+    kfft("video", "both.mkv", "--media", "video", "--start", 2.5, "--size", "320x240", "-o", name)
+    assert len(ffmpeg("-i", name, "-f", "rawvideo", "-pix_fmt", "gray", "-")) == 5 * 320 * 240
+
+
+@pytest.mark.parametrize("channels", [10, 16, 64])
+def test_channels_with_no_positions_are_heard_as_their_mean(channels):
+    samples = np.zeros((8000, channels))
+    samples[:, -1] = tone(0.5)
+    kfft("video", write_wav("a.wav", samples), "--size", "320x240", "-o", "a.webm")
+    sound = np.frombuffer(ffmpeg("-i", "a.webm", "-f", "f32le", "-"), "<f4").reshape(-1, 2)
+    assert sound.std(0) == pytest.approx([tone().std() / channels] * 2, rel=0.1)
+
+
 def test_live_plays_a_file_in_a_window_or_says_that_there_is_no_display():
     write_wav("a.wav", tone(0.5))
     environment = {name: value for name, value in ENVIRONMENT.items() if not name.endswith("DISPLAY")}

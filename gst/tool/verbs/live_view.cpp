@@ -2,6 +2,7 @@
 #include "gst/tool/verbs/live_view.hpp"
 
 #include "fft/errors.hpp"
+#include "gst/common/audio_format.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/tool/verbs/captions.hpp"
 
@@ -51,6 +52,15 @@ gst::buffer_ptr filling_picture(const std::string& path, const GstVideoInfo& to)
     return picture;
 }
 
+/// The start of a description. GStreamer cannot mix channels that have no positions, so both sides get their mean.
+std::string downmix_for(const GstAudioInfo& info) {
+    if (info.channels <= 2 || !GST_AUDIO_INFO_IS_UNPOSITIONED(&info))
+        return "";
+    const std::string row = joined(std::vector(info.channels, "(float)" + decimal(1.0 / info.channels, 6)), ",");
+    return "audioconvert mix-matrix=\"<<" + row + ">,<" + row +
+           ">>\" ! audio/x-raw,channels=2,channel-mask=(bitmask)3 ! ";
+}
+
 }  // namespace
 
 live_view::live_view(job& work, const std::function<ends(bool has_sound)>& choose_ends)
@@ -91,11 +101,12 @@ live_view::~live_view() {
 std::string live_view::description(const ends& chosen) const {
     const picture_size size = work_.asked.size;
     const std::string fed = " format=time block=true ";
+    const std::string sound = sound_ ? downmix_for(gst::audio_info_of(sound_->caps())) + chosen.sound : "";
     // An encoder of pictures looks far ahead, and the sound must be able to wait for it.
-    const std::string to_sound = " ! queue max-size-time=0 max-size-bytes=0 max-size-buffers=0 ! " + chosen.sound + " ";
+    const std::string to_sound = " ! queue max-size-time=0 max-size-bytes=0 max-size-buffers=0 ! " + sound + " ";
     std::string text = chosen.shared + " ";
     if (frames_)
-        text += (sound_ ? "appsrc name=sound" + fed + "! " + chosen.sound : "") + " appsrc name=frames" + fed;
+        text += (sound_ ? "appsrc name=sound" + fed + "! " + sound : "") + " appsrc name=frames" + fed;
     else if (sound_)
         text += "appsrc name=sound" + fed + "! tee name=both" + to_sound + "both. ! queue ";
     else
@@ -184,17 +195,23 @@ void live_view::feed_sound() {
     const GstAudioInfo& info = reader.info();
     const gst::caps_ptr caps(gst_audio_info_to_caps(&info));
     gst_app_src_set_caps(GST_APP_SRC(flow_->element("sound")), caps.get());
-    if (frames_ && reader.start() >= sound_->facts().duration.value_or(INFINITY))
-        return;
     std::uint64_t samples = 0;
     const auto now = [&] { return gst_util_uint64_scale_int(samples, GST_SECOND, info.rate); };
-    reader.read([&](const audio_block& block) {
+    const sound_taker take = [&](const audio_block& block) {
         gst::buffer_ptr buffer(gst_buffer_new_memdup(block.planes.front(), block.length * info.bpf));
         buffer->pts = now();
         samples += block.length;
         buffer->duration = now() - buffer->pts;
         push("sound", std::move(buffer), caps.get());
-    });
+    };
+    try {
+        reader.read(take);
+    } catch (const empty_range&) {
+        if (!frames_)
+            throw;
+        // An MP4 file with an empty track cannot be opened, so it gets a moment of silence.
+        steady_sound(info, info, take).push({.length = std::size_t(info.rate / 50 + 1)});
+    }
 }
 
 void live_view::feed_frames() {
