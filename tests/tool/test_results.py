@@ -104,6 +104,16 @@ def test_a_range_has_all_its_frames_in_any_container(kind, elements):
     assert part[:, :2] == pytest.approx(whole[150:175], abs=1e-3)
 
 
+@pytest.mark.parametrize("delays", [[100], [100, 300, 200, 500]])
+def test_each_frame_of_a_gif_lasts_as_long_as_it_says(delays):
+    require("avdemux_gif", "avdec_gif")
+    first, *rest = map(Image.fromarray, np.random.default_rng(1).integers(0, 256, (len(delays), 32, 32), np.uint8))
+    first.save("a.gif", save_all=True, append_images=rest, duration=delays if rest else delays[0])
+    assert measured("a.gif")[0]["duration"] == pytest.approx(sum(delays) / 1000)
+    times = table(kfft("measure", "a.gif", "--frames").stdout)[1][:, 0]
+    assert times == pytest.approx(np.cumsum([0, *delays[:-1]]) / 1000)
+
+
 def test_a_start_after_the_last_frame_is_told_where_the_frames_end():
     ffmpeg("-i", moving_clip(), "-i", write_wav("a.wav", tone(9)), "-c", "copy", "both.mkv")
     assert "its end, at 3 s" in kfft("measure", "both.mkv", "--media", "video", "--start", 8, status=1).stderr

@@ -13,6 +13,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <tuple>
 
 namespace kfft::tool {
 namespace {
@@ -81,6 +82,18 @@ void choose_still_decoders() {
          {std::pair{"avdec_bmp", GST_RANK_NONE}, {"avdec_tiff", GST_RANK_NONE}, {"gdkpixbufdec", GST_RANK_MARGINAL}})
         if (const gst::object_ptr<GstElementFactory> factory(gst_element_factory_find(name)); factory)
             gst_plugin_feature_set_rank(GST_PLUGIN_FEATURE(factory.get()), rank);
+}
+
+/// avdemux_gif 1.22 asks for ever for bytes past the end of the file, unless it is refused.
+void refuse_reads_past_end(GstElement* demuxer) {
+    const gst::object_ptr<GstPad> sink(gst_element_get_static_pad(demuxer, "sink"));
+    const GstPadProbeCallback check = [](GstPad* pad, GstPadProbeInfo* info, gpointer) {
+        gint64 size = 0;
+        const bool is_past = gst_pad_peer_query_duration(pad, GST_FORMAT_BYTES, &size) && gint64(info->offset) >= size;
+        return is_past ? GST_PAD_PROBE_HANDLED : GST_PAD_PROBE_PASS;
+    };
+    gst_pad_add_probe(sink.get(), GstPadProbeType(GST_PAD_PROBE_TYPE_PULL | GST_PAD_PROBE_TYPE_BLOCK), check, nullptr,
+                      nullptr);
 }
 
 std::optional<double> stated_bit_rate(GstPad* pad) {
@@ -312,6 +325,11 @@ void decoder::on_element(GstElement*, GstElement* element, decoder* self) {
     const gst::object_ptr<GstPad> pad(gst_element_get_static_pad(element, "sink"));
     if (pad && decodes(gst_element_get_factory(element)))
         gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, on_coded_buffer, self, nullptr);
+    if (std::string_view(G_OBJECT_TYPE_NAME(element)) == "avdemux_gif")
+        refuse_reads_past_end(element);
+    if (std::string_view(G_OBJECT_TYPE_NAME(element)) == "avdec_gif")
+        gst_pad_add_probe(gst::object_ptr<GstPad>(gst_element_get_static_pad(element, "src")).get(),
+                          GST_PAD_PROBE_TYPE_BUFFER, on_gif_frame, self, nullptr);
 }
 
 void decoder::on_type(GstElement*, guint, GstCaps* caps, decoder* self) {
@@ -350,6 +368,7 @@ GstPadProbeReturn decoder::on_coded_buffer(GstPad* pad, GstPadProbeInfo* info, g
     auto& self = *static_cast<decoder*>(data);
     GstBuffer* buffer = GST_PAD_PROBE_INFO_BUFFER(info);
     const std::lock_guard lock(self.mutex_);
+    self.last_coded_times_ = {buffer->pts, buffer->duration};
     if (!self.coded_caps_)
         self.coded_caps_.reset(gst_pad_get_current_caps(pad));
     if (GST_BUFFER_DURATION_IS_VALID(buffer) && buffer->duration != 0 &&
@@ -357,6 +376,16 @@ GstPadProbeReturn decoder::on_coded_buffer(GstPad* pad, GstPadProbeInfo* info, g
         self.coded_bytes_ += double(gst_buffer_get_size(buffer));
         self.coded_seconds_ += seconds_of(buffer->duration);
     }
+    return GST_PAD_PROBE_OK;
+}
+
+// avdec_gif decodes each frame at once, but gives it the time and the duration of the first.
+GstPadProbeReturn decoder::on_gif_frame(GstPad*, GstPadProbeInfo* info, gpointer data) {
+    auto& self = *static_cast<decoder*>(data);
+    GstBuffer* frame = gst_buffer_make_writable(GST_PAD_PROBE_INFO_BUFFER(info));
+    info->data = frame;
+    const std::lock_guard lock(self.mutex_);
+    std::tie(frame->pts, frame->duration) = self.last_coded_times_;
     return GST_PAD_PROBE_OK;
 }
 

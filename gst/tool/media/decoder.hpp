@@ -65,6 +65,7 @@ private:
     static void on_unknown_type(GstElement*, GstPad*, GstCaps* caps, decoder* self);
     static void on_last_pad(GstElement*, decoder* self);
     static GstPadProbeReturn on_coded_buffer(GstPad* pad, GstPadProbeInfo* info, gpointer self);
+    static GstPadProbeReturn on_gif_frame(GstPad*, GstPadProbeInfo* info, gpointer self);
     static GstFlowReturn on_sample(GstAppSink* sink, gpointer self);
 
     std::string path_;
@@ -89,6 +90,8 @@ private:
     bool has_other_stream_ = false;
     double coded_bytes_ = 0;
     double coded_seconds_ = 0;
+    /// A timestamp and a duration.
+    std::pair<GstClockTime, GstClockTime> last_coded_times_;
 
     /// Last, so that its threads stop before the rest is destroyed.
     pipeline pipeline_;

@@ -175,16 +175,13 @@ void read_frames(job& work, decoder& source, const std::function<void(const time
         source.seek(early);
 
     GstVideoInfo info = gst::video_info_of(source.caps());
-    std::optional<double> last_stamp;
     std::optional<double> last_taken;
     double next_time = 0;
     bool is_complete = false;
     source.read([&](GstSample* sample) {
         const GstVideoInfo now = gst::video_info_of(gst_sample_get_caps(sample));
         const GstBuffer* buffer = gst_sample_get_buffer(sample);
-        // All the frames of a GIF have the same stamp.
-        const std::optional<double> stamp = time_of(sample);
-        const double time = std::exchange(last_stamp, stamp) == stamp ? next_time : stamp.value_or(next_time);
+        const double time = time_of(sample).value_or(next_time);
         const double duration = GST_BUFFER_DURATION_IS_VALID(buffer) ? seconds_of(buffer->duration)
                                 : now.fps_n > 0                      ? double(now.fps_d) / now.fps_n
                                                                      : 0;

@@ -203,6 +203,7 @@ void measure_frames(job& work, decoder& source, result_writer& results) {
 
     figure_sums sums;
     double row_time = 0;
+    double since_first = 0;
     double duration = 0;
     const auto end_row = [&] {
         if (const figure_sums row = std::exchange(sums, {}); row.frames() != 0)
@@ -219,7 +220,8 @@ void measure_frames(job& work, decoder& source, result_writer& results) {
         if (asked.each_frame || (asked.every && time != row_time))
             end_row();
         row_time = time;
-        duration = (sums.frames() == 0 ? frame.duration : duration + frame.elapsed);
+        since_first = sums.frames() == 0 ? 0 : since_first + frame.elapsed;
+        duration = since_first + frame.duration;
         sums.add(meter);
     });
     work.tell_of(meter);
