@@ -102,6 +102,11 @@ def test_an_output_folder_inside_the_input_hides_only_earlier_outputs(verb, made
         assert files_in("in/out") == [f"a.{made}", f"out/x/b.{made}", "x/b.wav"]
 
 
+def test_many_aiff_files_all_open():
+    ffmpeg("-i", write_wav("a.wav", tone(0.1)), "a.aiff")
+    assert len(measured(*["a.aiff"] * 100)) == 100
+
+
 def test_lines_come_in_the_order_of_the_inputs_whatever_the_jobs():
     names = [str(write_wav(f"in/{index}.wav", tone(20 if index == 0 else 0.2))) for index in range(8)]
     assert [line["file"] for line in measured("in", "--jobs", "4")] == names

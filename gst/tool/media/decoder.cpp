@@ -325,11 +325,20 @@ void decoder::on_element(GstElement*, GstElement* element, decoder* self) {
     const gst::object_ptr<GstPad> pad(gst_element_get_static_pad(element, "sink"));
     if (pad && decodes(gst_element_get_factory(element)))
         gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, on_coded_buffer, self, nullptr);
-    if (std::string_view(G_OBJECT_TYPE_NAME(element)) == "avdemux_gif")
+    const std::string_view type = G_OBJECT_TYPE_NAME(element);
+    const gst::object_ptr<GstPad> output(gst_element_get_static_pad(element, "src"));
+    if (type == "avdemux_gif")
         refuse_reads_past_end(element);
-    if (std::string_view(G_OBJECT_TYPE_NAME(element)) == "avdec_gif")
-        gst_pad_add_probe(gst::object_ptr<GstPad>(gst_element_get_static_pad(element, "src")).get(),
-                          GST_PAD_PROBE_TYPE_BUFFER, on_gif_frame, self, nullptr);
+    if (type == "avdec_gif")
+        gst_pad_add_probe(output.get(), GST_PAD_PROBE_TYPE_BUFFER, on_gif_frame, self, nullptr);
+    // decodebin starts it before it has a pad for it, and then waits for ever if a buffer was refused.
+    if (type == "GstAiffParse") {
+        const std::lock_guard lock(self->mutex_);
+        self->held_pad_.reset(GST_PAD(gst_object_ref(output.get())));
+        self->hold_ =
+            gst_pad_add_probe(output.get(), GstPadProbeType(GST_PAD_PROBE_TYPE_BLOCK | GST_PAD_PROBE_TYPE_BUFFER),
+                              nullptr, nullptr, nullptr);
+    }
 }
 
 void decoder::on_type(GstElement*, guint, GstCaps* caps, decoder* self) {
@@ -348,6 +357,8 @@ void decoder::on_pad(GstElement*, GstPad* pad, decoder* self) {
         gst_pad_link_full(pad, sink.get(), GST_PAD_LINK_CHECK_NOTHING);
     const std::lock_guard lock(self->mutex_);
     (is_wanted ? self->has_stream_ : self->has_other_stream_) = true;
+    if (const gst::object_ptr<GstPad> held = std::move(self->held_pad_))
+        gst_pad_remove_probe(held.get(), self->hold_);
 }
 
 void decoder::on_unknown_type(GstElement*, GstPad*, GstCaps* caps, decoder* self) {

@@ -88,6 +88,9 @@ private:
     std::string undecodable_;
     bool has_stream_ = false;
     bool has_other_stream_ = false;
+    /// A pad whose buffers wait until decodebin has shown its own, and the probe that holds them.
+    gst::object_ptr<GstPad> held_pad_;
+    gulong hold_ = 0;
     double coded_bytes_ = 0;
     double coded_seconds_ = 0;
     /// A timestamp and a duration.
