@@ -144,6 +144,12 @@ def test_each_kind_of_bad_file_gets_a_plain_sentence():
     assert not [name for name in files_in() if "out" in name or "part" in name]
 
 
+@pytest.mark.parametrize("call", ["video -o a.webm", "numbers -o a.npy --input-rate 8000"])
+def test_more_channels_than_can_be_converted_are_refused(call):
+    write_wav("a.wav", np.zeros((800, 64)))
+    assert "63 at most" in kfft(*call.split(), "a.wav", status=1).stderr
+
+
 def test_a_missing_decoder_and_a_missing_encoder_name_a_package():
     ffmpeg("-i", write_wav("a.wav", tone()), "a.ogg")
     said = kfft("draw", "a.ogg", status=1, env={"GST_PLUGIN_FEATURE_RANK": "vorbisdec:0,ivorbisdec:0"}).stderr

@@ -279,7 +279,7 @@ def test_a_clips_sound_may_end_before_the_start(name):
     assert len(ffmpeg("-i", name, "-f", "rawvideo", "-pix_fmt", "gray", "-")) == 5 * 320 * 240
 
 
-@pytest.mark.parametrize("channels", [10, 16, 64])
+@pytest.mark.parametrize("channels", [10, 16, 63])
 def test_channels_with_no_positions_are_heard_as_their_mean(channels):
     samples = np.zeros((8000, channels))
     samples[:, -1] = tone(0.5)

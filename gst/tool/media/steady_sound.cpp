@@ -11,11 +11,18 @@ constexpr std::size_t longest_block = 16384;
 
 }  // namespace
 
+void require_convertible(const GstAudioInfo& info) {
+    if (info.channels >= 64)
+        throw file_error("it has " + std::to_string(info.channels) + " channels, and GStreamer converts 63 at most");
+}
+
 steady_sound::steady_sound(const GstAudioInfo& from, const GstAudioInfo& to, const sound_taker& take)
     : from_(from), to_(to), take_(take), silence_(longest_block * from.bpf) {
     gst_audio_format_info_fill_silence(from.finfo, silence_.data(), silence_.size());
     if (gst_audio_info_is_equal(&from, &to))
         return;
+    require_convertible(from);
+    require_convertible(to);
     GstStructure* settings = gst_structure_new_empty("settings");
     gst_audio_resampler_options_set_quality(GST_AUDIO_RESAMPLER_METHOD_KAISER, GST_AUDIO_RESAMPLER_QUALITY_MAX,
                                             from.rate, to.rate, settings);

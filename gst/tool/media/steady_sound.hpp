@@ -14,6 +14,9 @@ namespace kfft::tool {
 /// Takes interleaved samples.
 using sound_taker = std::function<void(const audio_block&)>;
 
+/// Throws file_error if there are so many channels that GStreamer's converter would crash.
+void require_convertible(const GstAudioInfo& info);
+
 /// Converts a stretch of audio in one format to interleaved samples in another, with no delay and no lost end.
 class steady_sound {
 public:

@@ -56,6 +56,7 @@ gst::buffer_ptr filling_picture(const std::string& path, const GstVideoInfo& to)
 std::string downmix_for(const GstAudioInfo& info) {
     if (info.channels <= 2 || !GST_AUDIO_INFO_IS_UNPOSITIONED(&info))
         return "";
+    require_convertible(info);
     const std::string row = joined(std::vector(info.channels, "(float)" + decimal(1.0 / info.channels, 6)), ",");
     return "audioconvert mix-matrix=\"<<" + row + ">,<" + row +
            ">>\" ! audio/x-raw,channels=2,channel-mask=(bitmask)3 ! ";
