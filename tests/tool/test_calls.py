@@ -27,7 +27,7 @@ SLOW = ["--fft-size", "65536", "--hop-size", "1"]
     ("drwa a.wav", "the nearest is draw"),
     ("draw", "no input"),
     ("draw a.wav --fft-sise 4", "the nearest is --fft-size"),
-    ("draw a.wav --every 1", "kfft measure has"),
+    ("draw a.wav --every 1", "kfft: draw has no flag --every; kfft measure has"),
     ("draw a.wav --window han", "one of hann, hamming"),
     ("draw a.wav --media sound", "one of audio, video"),
     ("draw a.wav --fft-size 1", "fft-size (1)"),
@@ -93,6 +93,20 @@ def test_a_folder_keeps_its_structure_and_a_bad_file_stops_no_other():
     assert len(files_in("in/out")) == 3
 
 
+@pytest.mark.parametrize("verb, made", [("numbers", "npy"), ("draw", "png")])
+def test_an_output_folder_inside_the_input_hides_only_earlier_outputs(verb, made):
+    write_wav("in/a.wav", tone())
+    write_wav("in/out/x/b.wav", tone())
+    for _ in range(2):
+        kfft(verb, "in", "-o", "in/out", "--force")
+        assert files_in("in/out") == [f"a.{made}", f"out/x/b.{made}", "x/b.wav"]
+
+
+def test_many_aiff_files_all_open():
+    ffmpeg("-i", write_wav("a.wav", tone(0.1)), "a.aiff")
+    assert len(measured(*["a.aiff"] * 100)) == 100
+
+
 def test_lines_come_in_the_order_of_the_inputs_whatever_the_jobs():
     names = [str(write_wav(f"in/{index}.wav", tone(20 if index == 0 else 0.2))) for index in range(8)]
     assert [line["file"] for line in measured("in", "--jobs", "4")] == names
@@ -130,6 +144,12 @@ def test_each_kind_of_bad_file_gets_a_plain_sentence():
     assert not [name for name in files_in() if "out" in name or "part" in name]
 
 
+@pytest.mark.parametrize("call", ["video -o a.webm", "numbers -o a.npy --input-rate 8000"])
+def test_more_channels_than_can_be_converted_are_refused(call):
+    write_wav("a.wav", np.zeros((800, 64)))
+    assert "63 at most" in kfft(*call.split(), "a.wav", status=1).stderr
+
+
 def test_a_missing_decoder_and_a_missing_encoder_name_a_package():
     ffmpeg("-i", write_wav("a.wav", tone()), "a.ogg")
     said = kfft("draw", "a.ogg", status=1, env={"GST_PLUGIN_FEATURE_RANK": "vorbisdec:0,ivorbisdec:0"}).stderr
@@ -154,6 +174,7 @@ def test_a_truncated_file_is_told_from_a_whole_one(kind):
     if kind != "m4a":
         end = re.search(r"--end (\S+)", said)[1]
         assert measured(f"a.{kind}", "--end", end)[0]["duration"] == pytest.approx(float(end)) and float(end) > 2
+        assert kfft("measure", f"a.{kind}", "--start", 5.9, status=1).stderr == said
 
 
 def test_nothing_is_replaced_without_force_and_an_input_never():

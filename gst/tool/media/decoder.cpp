@@ -13,6 +13,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <tuple>
 
 namespace kfft::tool {
 namespace {
@@ -68,6 +69,33 @@ void read_flac_header(const GstCaps* coded, stream_facts& facts) {
     facts.has_true_times = GST_READ_UINT16_BE(bytes) == GST_READ_UINT16_BE(bytes + 2);
 }
 
+/// Elsewhere a seek may land late, as in MPEG program and transport streams, or fail, as in Y4M.
+bool finds_frames(const std::string& container) {
+    constexpr std::string_view types[] = {"video/quicktime", "application/x-3gp", "video/x-matroska", "video/webm",
+                                          "video/x-msvideo", "video/x-flv",       "video/ogg",        "video/x-ms-asf"};
+    return std::ranges::count(types, container) != 0;
+}
+
+/// libav's decoders of BMP and TIFF fail on a file that comes in pieces, and crash on some kinds of TIFF.
+void choose_still_decoders() {
+    for (const auto& [name, rank] :
+         {std::pair{"avdec_bmp", GST_RANK_NONE}, {"avdec_tiff", GST_RANK_NONE}, {"gdkpixbufdec", GST_RANK_MARGINAL}})
+        if (const gst::object_ptr<GstElementFactory> factory(gst_element_factory_find(name)); factory)
+            gst_plugin_feature_set_rank(GST_PLUGIN_FEATURE(factory.get()), rank);
+}
+
+/// avdemux_gif 1.22 asks for ever for bytes past the end of the file, unless it is refused.
+void refuse_reads_past_end(GstElement* demuxer) {
+    const gst::object_ptr<GstPad> sink(gst_element_get_static_pad(demuxer, "sink"));
+    const GstPadProbeCallback check = [](GstPad* pad, GstPadProbeInfo* info, gpointer) {
+        gint64 size = 0;
+        const bool is_past = gst_pad_peer_query_duration(pad, GST_FORMAT_BYTES, &size) && gint64(info->offset) >= size;
+        return is_past ? GST_PAD_PROBE_HANDLED : GST_PAD_PROBE_PASS;
+    };
+    gst_pad_add_probe(sink.get(), GstPadProbeType(GST_PAD_PROBE_TYPE_PULL | GST_PAD_PROBE_TYPE_BLOCK), check, nullptr,
+                      nullptr);
+}
+
 std::optional<double> stated_bit_rate(GstPad* pad) {
     for (guint index = 0;; ++index) {
         const gst::event_ptr event(gst_pad_get_sticky_event(pad, GST_EVENT_TAG, index));
@@ -107,6 +135,8 @@ std::unique_ptr<decoder> decoder::open(const job& work) {
 decoder::decoder(const std::string& path, medium wanted)
     : path_(path), kind_(wanted),
       pipeline_("filesrc name=file ! decodebin name=decode  appsink name=sink sync=false enable-last-sample=false") {
+    static std::once_flag once;
+    std::call_once(once, choose_still_decoders);
     g_object_set(pipeline_.element("file"), "location", path.c_str(), nullptr);
     GstElement* bin = pipeline_.element("decode");
     g_signal_connect(bin, "autoplug-select", G_CALLBACK(on_choice), this);
@@ -137,6 +167,9 @@ decoder::decoder(const std::string& path, medium wanted)
         fail(kind_ == medium::audio ? "its sound has no samples" : "its video has no frames");
     caps_.reset(gst_caps_ref(gst_sample_get_caps(first.get())));
     learn_codec();
+    // A decoder may leave the rest of the picture black.
+    if (facts_.is_still && is_cut_short(path_))
+        fail("the file is truncated");
 }
 
 void decoder::preroll() {
@@ -184,6 +217,7 @@ void decoder::learn_codec() {
     if (kind_ == medium::video) {
         facts_.depth = gst::video_info_of(caps()).finfo->depth[0];
         facts_.is_still = container_.starts_with("image/") && gst::video_info_of(caps()).fps_n == 0;
+        facts_.seeks_exactly = finds_frames(container_);
         return;
     }
     const GstAudioInfo info = gst::audio_info_of(caps());
@@ -219,6 +253,7 @@ bool decoder::seek(double seconds) {
                                  gint64(clock_time_of(seconds))))
         return false;
     preroll();
+    has_just_sought_ = true;
     return true;
 }
 
@@ -236,6 +271,9 @@ void decoder::read(const std::function<bool(GstSample*)>& take) {
     });
     pipeline_.stop();
     pipeline_.rethrow();
+    // The stream is shorter than the file says, and only a reading from its start can tell where it ends.
+    if (has_just_sought_)
+        decoder(path_, kind_).read(take);
 }
 
 // wavparse hands on 40 ms at a time, which costs as much as the analysis does.
@@ -287,6 +325,20 @@ void decoder::on_element(GstElement*, GstElement* element, decoder* self) {
     const gst::object_ptr<GstPad> pad(gst_element_get_static_pad(element, "sink"));
     if (pad && decodes(gst_element_get_factory(element)))
         gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, on_coded_buffer, self, nullptr);
+    const std::string_view type = G_OBJECT_TYPE_NAME(element);
+    const gst::object_ptr<GstPad> output(gst_element_get_static_pad(element, "src"));
+    if (type == "avdemux_gif")
+        refuse_reads_past_end(element);
+    if (type == "avdec_gif")
+        gst_pad_add_probe(output.get(), GST_PAD_PROBE_TYPE_BUFFER, on_gif_frame, self, nullptr);
+    // decodebin starts it before it has a pad for it, and then waits for ever if a buffer was refused.
+    if (type == "GstAiffParse") {
+        const std::lock_guard lock(self->mutex_);
+        self->held_pad_.reset(GST_PAD(gst_object_ref(output.get())));
+        self->hold_ =
+            gst_pad_add_probe(output.get(), GstPadProbeType(GST_PAD_PROBE_TYPE_BLOCK | GST_PAD_PROBE_TYPE_BUFFER),
+                              nullptr, nullptr, nullptr);
+    }
 }
 
 void decoder::on_type(GstElement*, guint, GstCaps* caps, decoder* self) {
@@ -305,6 +357,8 @@ void decoder::on_pad(GstElement*, GstPad* pad, decoder* self) {
         gst_pad_link_full(pad, sink.get(), GST_PAD_LINK_CHECK_NOTHING);
     const std::lock_guard lock(self->mutex_);
     (is_wanted ? self->has_stream_ : self->has_other_stream_) = true;
+    if (const gst::object_ptr<GstPad> held = std::move(self->held_pad_))
+        gst_pad_remove_probe(held.get(), self->hold_);
 }
 
 void decoder::on_unknown_type(GstElement*, GstPad*, GstCaps* caps, decoder* self) {
@@ -325,6 +379,7 @@ GstPadProbeReturn decoder::on_coded_buffer(GstPad* pad, GstPadProbeInfo* info, g
     auto& self = *static_cast<decoder*>(data);
     GstBuffer* buffer = GST_PAD_PROBE_INFO_BUFFER(info);
     const std::lock_guard lock(self.mutex_);
+    self.last_coded_times_ = {buffer->pts, buffer->duration};
     if (!self.coded_caps_)
         self.coded_caps_.reset(gst_pad_get_current_caps(pad));
     if (GST_BUFFER_DURATION_IS_VALID(buffer) && buffer->duration != 0 &&
@@ -335,10 +390,21 @@ GstPadProbeReturn decoder::on_coded_buffer(GstPad* pad, GstPadProbeInfo* info, g
     return GST_PAD_PROBE_OK;
 }
 
+// avdec_gif decodes each frame at once, but gives it the time and the duration of the first.
+GstPadProbeReturn decoder::on_gif_frame(GstPad*, GstPadProbeInfo* info, gpointer data) {
+    auto& self = *static_cast<decoder*>(data);
+    GstBuffer* frame = gst_buffer_make_writable(GST_PAD_PROBE_INFO_BUFFER(info));
+    info->data = frame;
+    const std::lock_guard lock(self.mutex_);
+    std::tie(frame->pts, frame->duration) = self.last_coded_times_;
+    return GST_PAD_PROBE_OK;
+}
+
 GstFlowReturn decoder::on_sample(GstAppSink* sink, gpointer data) {
     auto& self = *static_cast<decoder*>(data);
     const sample_ptr sample(gst_app_sink_pull_sample(sink));
     if (sample && !self.has_had_enough_) {
+        self.has_just_sought_ = false;
         self.has_had_enough_ = true;
         if (self.pipeline_.guard([&] { self.has_had_enough_ = !(*self.take_)(sample.get()); }) && self.has_had_enough_)
             self.pipeline_.end();

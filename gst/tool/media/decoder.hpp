@@ -21,8 +21,9 @@ struct stream_facts {
     /// Seconds, as the file states or suggests.
     std::optional<double> duration;
     bool is_still = false;
-    /// Whether the timestamps of audio can be trusted, and whether they are right to the sample after a seek.
+    /// Whether the timestamps of audio can be trusted.
     bool has_true_times = true;
+    /// Whether a seek loses no sample or frame, and leaves their times right.
     bool seeks_exactly = false;
 };
 
@@ -41,7 +42,7 @@ public:
     [[nodiscard]] const GstCaps* caps() const { return caps_.get(); }
     [[nodiscard]] stream_facts facts() const;
 
-    /// Gives false if the file cannot seek, and then reads from its start.
+    /// Gives false if the file cannot seek. Reading then begins at its start, as it does if nothing follows that time.
     bool seek(double seconds);
     /// Hands over the buffers, on any thread, until `take` returns false or the stream ends. Call it once.
     void read(const std::function<bool(GstSample*)>& take);
@@ -64,6 +65,7 @@ private:
     static void on_unknown_type(GstElement*, GstPad*, GstCaps* caps, decoder* self);
     static void on_last_pad(GstElement*, decoder* self);
     static GstPadProbeReturn on_coded_buffer(GstPad* pad, GstPadProbeInfo* info, gpointer self);
+    static GstPadProbeReturn on_gif_frame(GstPad*, GstPadProbeInfo* info, gpointer self);
     static GstFlowReturn on_sample(GstAppSink* sink, gpointer self);
 
     std::string path_;
@@ -72,6 +74,8 @@ private:
     stream_facts facts_;
     const std::function<bool(GstSample*)>* take_ = nullptr;
     bool has_had_enough_ = false;
+    /// From a seek until the next buffer.
+    bool has_just_sought_ = false;
     /// For plain samples in a WAV file, and the number of the first one to read.
     std::optional<byte_range> wav_samples_;
     std::uint64_t first_wav_sample_ = 0;
@@ -84,8 +88,13 @@ private:
     std::string undecodable_;
     bool has_stream_ = false;
     bool has_other_stream_ = false;
+    /// A pad whose buffers wait until decodebin has shown its own, and the probe that holds them.
+    gst::object_ptr<GstPad> held_pad_;
+    gulong hold_ = 0;
     double coded_bytes_ = 0;
     double coded_seconds_ = 0;
+    /// A timestamp and a duration.
+    std::pair<GstClockTime, GstClockTime> last_coded_times_;
 
     /// Last, so that its threads stop before the rest is destroyed.
     pipeline pipeline_;
