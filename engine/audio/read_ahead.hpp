@@ -25,7 +25,7 @@ public:
 
     void fetch_hop() {
         for (const std::uintptr_t until = std::min(end_, next_ + step_); next_ < until; next_ += cache_line)
-            __builtin_prefetch(reinterpret_cast<const void*>(next_), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+            __builtin_prefetch(reinterpret_cast<const void*>(next_), 0, 3);  // NOLINT(performance-no-int-to-ptr)
     }
 
 private:

@@ -159,31 +159,26 @@ void raise_to(float* values, size_t count, float lowest) {
 }
 
 float mean_of(const float* values, size_t count) {
+    // Measured from one value, so that a constant's mean is exact and an offset costs no precision.
+    const float origin = values[0];
     constexpr size_t chains = 4;
-    constexpr size_t width = lanes<double>;
-    const auto widened = [](const float* from) KFFT_LAMBDA -> vec<double> {
-#if KFFT_VECTOR_BYTES == 64
-        // GCC 12 converts half a vector at a time.
-        return _mm512_maskz_cvtps_pd(0xff, _mm256_loadu_ps(from));
-#elif KFFT_VECTOR_BYTES == 32
-        return _mm256_cvtps_pd(_mm_loadu_ps(from));
-#elif KFFT_VECTOR_BYTES == 16
-        return vec<double>{from[0], from[1]};
-#else
-        return *from;
-#endif
-    };
-    vec<double> sums[chains]{};
-    size_t i = 0;
-    for (; i + chains * width <= count; i += chains * width)
-        unroll<chains>([&](auto chain) KFFT_LAMBDA { sums[chain] += widened(values + i + chain * width); });
-    for (; i + width <= count; i += width)
-        sums[0] += widened(values + i);
-    double total = fold_lanes<double, width>(sums[0] + sums[1] + (sums[2] + sums[3]),
-                                             [](auto a, auto b) KFFT_LAMBDA { return a + b; });
-    for (; i < count; ++i)
-        total += values[i];
-    return static_cast<float>(total / static_cast<double>(count));
+    constexpr size_t longest_run = 128 * lanes<float> / chains;
+    const size_t whole = count - count % lanes<float>;
+    double total = 0;
+    for (size_t i = 0; i < whole;) {
+        const size_t end = whole - i < longest_run ? whole : i + longest_run;
+        vec<float> sums[chains]{};
+        for (; i + chains * lanes<float> <= end; i += chains * lanes<float>)
+            unroll<chains>([&](auto chain)
+                               KFFT_LAMBDA { sums[chain] += load(values + i + chain * lanes<float>) - origin; });
+        for (; i < end; i += lanes<float>)
+            sums[0] += load(values + i) - origin;
+        total += fold_lanes<float, lanes<float>>(sums[0] + sums[1] + (sums[2] + sums[3]),
+                                                 [](auto a, auto b) KFFT_LAMBDA { return a + b; });
+    }
+    for (size_t i = whole; i < count; ++i)
+        total += values[i] - origin;
+    return static_cast<float>(origin + total * (1 / static_cast<double>(count)));
 }
 
 /// Keeps a product from being fused into a sum, so that x86 gives the same bits with and without FMA.
@@ -286,14 +281,23 @@ bool copy_samples(const void* in, size_t count, float* __restrict out) {
     // Compared as integers: that catches NaN too, and costs nothing extra on denormals.
     constexpr auto least = __builtin_bit_cast(std::uint32_t, 0x1p-126F);
     constexpr auto most = __builtin_bit_cast(std::uint32_t, 1e6F);
-    std::uint32_t largest = 0;
-    for (size_t i = 0; i < count; ++i) {
-        std::uint32_t bits;
-        __builtin_memcpy(&bits, static_cast<const char*>(in) + 4 * i, 4);
-        const std::uint32_t size = bits & 0x7fffffff;
+    const auto copy = [&]<class Bits>(size_t i, Bits& largest) KFFT_LAMBDA {
+        auto bits = load<char, Bits>(static_cast<const char*>(in) + 4 * i);
+        if constexpr (sizeof bits > 4)
+            bits = in_register(bits);
+        const Bits size = bits & 0x7fffffff;
         largest = size > largest ? size : largest;
-        out[i] = __builtin_bit_cast(float, size - least <= most - least ? bits : 0);
-    }
+        store(out + i, size - least <= most - least ? bits : 0);
+    };
+    vec<std::uint32_t> largest_in_lanes{};
+    size_t i = 0;
+#pragma GCC unroll 2
+    for (; i + lanes<float> <= count; i += lanes<float>)
+        copy(i, largest_in_lanes);
+    std::uint32_t largest = fold_lanes<std::uint32_t, lanes<float>>(
+        largest_in_lanes, [](auto a, auto b) KFFT_LAMBDA { return a > b ? a : b; });
+    for (; i < count; ++i)
+        copy(i, largest);
     return largest <= most;
 }
 
@@ -335,6 +339,8 @@ KFFT_INLINE void sum_tiles_of(const tiled_bands bands, const float* rows, float*
 }
 
 void sum_tiles(const tiled_bands& bands, const float* rows, size_t count, float* out) {
+    for (; count >= 8; count -= 8, rows += 8 * bands.row_size, out += 8 * bands.band_count)
+        sum_tiles_of<8>(bands, rows, out);
     for (; count >= 4; count -= 4, rows += 4 * bands.row_size, out += 4 * bands.band_count)
         sum_tiles_of<4>(bands, rows, out);
     for (; count != 0; --count, rows += bands.row_size, out += bands.band_count)
