@@ -37,8 +37,8 @@ public:
 
     /// The count of bins, rounded up. The extra values only have to be finite.
     [[nodiscard]] std::size_t input_size() const { return sums_.row_size(); }
-    /// How many rows are worth collecting for one call of apply().
-    [[nodiscard]] std::size_t best_count() const { return sums_.shares_work() ? 8 : 1; }
+    /// How many rows are worth collecting for one call of apply(): they share work, but must stay in the cache.
+    [[nodiscard]] std::size_t best_count() const { return sums_.empty() || bins_ > 2049 ? 1 : bins_ > 513 ? 4 : 8; }
     [[nodiscard]] std::size_t size() const { return size_; }
     /// Whether apply() would only copy every bin.
     [[nodiscard]] bool is_identity() const { return sums_.empty() && size() == bins_ && !is_weighted_ && !root_guard_; }

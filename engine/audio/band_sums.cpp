@@ -12,12 +12,27 @@ namespace {
 
 using simd::band_tile;
 
-/// Sums the lanes of each argument.
-float4 lane_sums(float4 a, float4 b, float4 c, float4 d) {
-    const auto pair_sums = [](float4 x, float4 y) {
-        return __builtin_shufflevector(x, y, 0, 2, 4, 6) + __builtin_shufflevector(x, y, 1, 3, 5, 7);
-    };
-    return pair_sums(pair_sums(a, b), pair_sums(c, d));
+/// Four bins of each of one or two rows.
+using float8 = float __attribute__((vector_size(32)));
+template <class Lanes>
+constexpr std::size_t rows_in = sizeof(Lanes) / sizeof(float4);
+
+void load_rows(const float* first, std::size_t /*stride*/, float4& to) {
+    to = load4(first);
+}
+
+[[maybe_unused]] void load_rows(const float* first, std::size_t stride, float8& to) {
+    to = __builtin_shufflevector(load4(first), load4(first + stride), 0, 1, 2, 3, 4, 5, 6, 7);
+}
+
+/// Within each row, `x` becomes the sums of its own pairs of lanes, and then those of `y`.
+void sum_pairs(float4& x, const float4& y) {
+    x = __builtin_shufflevector(x, y, 0, 2, 4, 6) + __builtin_shufflevector(x, y, 1, 3, 5, 7);
+}
+
+[[maybe_unused]] void sum_pairs(float8& x, const float8& y) {
+    x = __builtin_shufflevector(x, y, 0, 2, 8, 10, 4, 6, 12, 14) +
+        __builtin_shufflevector(x, y, 1, 3, 9, 11, 5, 7, 13, 15);
 }
 
 /// For each band, the first tile of the cheapest way to cover it and all later ones.
@@ -104,31 +119,64 @@ void band_sums::apply(const float* rows, std::size_t count, float* out) const {
     if (!tiles_.empty())
         return sum_tiles({tiles_.data(), tiles_.size(), steps_.data(), row_size_, band_count_}, rows, count, out);
     vectorised([this, rows, count, out] {
-        for (std::size_t row = 0; row < count; ++row)
-            sum_groups(rows + row * row_size_, out + row * band_count_);
+        std::size_t row = 0;
+#ifdef __x86_64__
+        for (; row + 4 <= count; row += 4)
+            sum_groups<float8, 2>(rows + row * row_size_, out + row * band_count_);
+#else
+        for (; row + 4 <= count; row += 4)
+            sum_groups<float4, 4>(rows + row * row_size_, out + row * band_count_);
+#endif
+        for (; row < count; ++row)
+            sum_groups<float4, 1>(rows + row * row_size_, out + row * band_count_);
     });
 }
 
-void band_sums::sum_groups(const float* row, float* out) const {
+/// Rows share the loads of the places and weights. Each gets the same arithmetic, however many there are.
+template <class Lanes, std::size_t Vectors>
+void band_sums::sum_groups(const float* rows, float* out) const {
+    constexpr std::size_t row_count = Vectors * rows_in<Lanes>;
+    const std::size_t row_size = row_size_;
+    const std::size_t band_count = band_count_;
     const float* weights = weights_.data();
-    const auto totals_of = [&](const group& bands) {
-        std::array<float4, 4> sums;
-        for (std::size_t member = 0; member < 4; ++member)
-            sums[member] = load4(row + bands.first_bins[member]) * load4(weights + 4 * member);
+    std::size_t first_band = 0;
+    for (const group& bands : groups_) {
+        Lanes sums[Vectors][4];
+        const auto add_products = [&](std::size_t place, bool is_first) {
+#pragma GCC unroll 16
+            for (std::size_t i = 0; i < 4 * Vectors; ++i) {
+                const std::size_t member = i / Vectors;
+                Lanes bins;
+                Lanes factors;
+                load_rows(rows + i % Vectors * rows_in<Lanes> * row_size + bands.first_bins[member] + place, row_size,
+                          bins);
+                load_rows(weights + 4 * (place + member), 0, factors);
+                sums[i % Vectors][member] = is_first ? bins * factors : sums[i % Vectors][member] + bins * factors;
+            }
+        };
+        add_products(0, true);
         for (std::size_t place = 4; place < bands.length; place += 4)
-            for (std::size_t member = 0; member < 4; ++member)
-                sums[member] += load4(row + bands.first_bins[member] + place) * load4(weights + 4 * (place + member));
+            add_products(place, false);
         weights += 4 * bands.length;
-        return lane_sums(sums[0], sums[1], sums[2], sums[3]);
-    };
-    for (const group& bands : std::span(groups_).first(band_count_ / 4)) {
-        const float4 totals = totals_of(bands);
-        std::memcpy(out, &totals, sizeof totals);
-        out += 4;
-    }
-    if (const std::size_t rest = band_count_ % 4; rest != 0) {
-        const float4 totals = totals_of(groups_.back());
-        std::memcpy(out, &totals, rest * sizeof(float));
+
+        float totals[row_count][4];
+#pragma GCC unroll 4
+        for (std::size_t vector = 0; vector < Vectors; ++vector) {
+            auto& [a, b, c, d] = sums[vector];
+            sum_pairs(a, b);
+            sum_pairs(c, d);
+            sum_pairs(a, c);
+            std::memcpy(&totals[vector * rows_in<Lanes>], &a, sizeof a);
+        }
+        const auto write = [&](std::size_t count) {
+#pragma GCC unroll 4
+            for (std::size_t row = 0; row < row_count; ++row)
+                std::memcpy(out + row * band_count + first_band, totals[row], count * sizeof(float));
+        };
+        if (first_band + 4 > band_count)
+            return write(band_count - first_band);
+        write(4);
+        first_band += 4;
     }
 }
 

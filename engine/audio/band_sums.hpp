@@ -27,8 +27,6 @@ public:
     /// The count of bins, rounded up. The extra values only have to be finite.
     [[nodiscard]] std::size_t row_size() const { return row_size_; }
     [[nodiscard]] bool empty() const { return band_count_ == 0; }
-    /// Whether several rows at once take less time than one by one.
-    [[nodiscard]] bool shares_work() const { return !tiles_.empty(); }
 
 private:
     /// Four bands of any width, padded to one length.
@@ -37,7 +35,8 @@ private:
         std::size_t length = 4;
     };
     void add_group(std::span<const band> bands);
-    void sum_groups(const float* row, float* out) const;
+    template <class Lanes, std::size_t Vectors>
+    void sum_groups(const float* rows, float* out) const;
     void add_tile(const simd::band_tile& tile, std::span<const band> bands);
 
     std::size_t band_count_;
