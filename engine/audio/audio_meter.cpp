@@ -63,7 +63,7 @@ struct frame_mean {
     bool add_next() {
         if (spectra.next(frame) == 0)
             return false;
-        std::transform(sums.begin(), sums.end(), frame.begin(), sums.begin(), std::plus{});
+        vectorised([this] { std::transform(sums.begin(), sums.end(), frame.begin(), sums.begin(), std::plus{}); });
         ++summed;
         return true;
     }

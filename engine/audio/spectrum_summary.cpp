@@ -1,6 +1,7 @@
 #include "audio/spectrum_summary.hpp"
 
 #include "audio/audio_gain.hpp"
+#include "common/float_lanes.hpp"
 #include "fft/vector_math.hpp"
 
 #include <algorithm>
@@ -25,6 +26,23 @@ double gain_at(const window_function& window, double cycles) {
     return std::abs(total) / window.sum;
 }
 
+/// Σ term(i), in several sums so that no addition waits for the last.
+template <class Term>
+double sum_of(std::size_t count, Term term) {
+    return vectorised([=] {
+        constexpr std::size_t ways = 8;
+        std::array<double, ways> parts{};
+        std::size_t i = 0;
+        for (; i + ways <= count; i += ways)
+#pragma GCC unroll 8
+            for (std::size_t way = 0; way < ways; ++way)
+                parts[way] += term(i + way);
+        for (; i < count; ++i)
+            parts[0] += term(i);
+        return std::accumulate(parts.begin(), parts.end(), 0.0);
+    });
+}
+
 }  // namespace
 
 summariser::summariser(const source_parts& parts)
@@ -36,7 +54,7 @@ summariser::summariser(const source_parts& parts)
     const framing_part& sizes = parts.framing;
     const auto last_bin = std::max(first_bin_, static_cast<std::size_t>(parts.bands.max_freq / step_hz_ + 1e-6));
     earlier_magnitudes_.resize(last_bin - first_bin_ + 1);
-    logarithms_.resize(earlier_magnitudes_.size());
+    scratch_.resize(earlier_magnitudes_.size());
 
     const window_function window = parts.window.weights(std::min(sizes.window_size, longest_model));
     const double cycles_per_bin = static_cast<double>(sizes.window_size) / static_cast<double>(sizes.fft_size);
@@ -67,29 +85,32 @@ void summariser::reset() {
 }
 
 spectrum_summary summariser::summarise(std::span<const float> power) {
-    const auto range = power.subspan(first_bin_, logarithms_.size());
+    const auto range = power.subspan(first_bin_, scratch_.size());
     const auto hz_of = [&](double index) { return (static_cast<double>(first_bin_) + index) * step_hz_; };
-    double total = 0;
-    double moment = 0;
-    double rises = 0;
-    for (std::size_t i = 0; i < range.size(); ++i) {
-        total += range[i];
-        moment += range[i] * static_cast<double>(i);
-        const float magnitude = std::sqrt(range[i]);
-        const double rise = std::max(magnitude - earlier_magnitudes_[i], 0.0F);
-        rises += rise * rise;
-        earlier_magnitudes_[i] = magnitude;
-    }
-    const auto peak = std::max_element(range.begin(), range.end());
-    if (*peak <= power_floor)
+    const float* bins = range.data();
+    const double total = sum_of(range.size(), [=](std::size_t i) { return bins[i]; });
+    const double moment = sum_of(range.size(), [=](std::size_t i) { return bins[i] * double(int(i)); });
+
+    std::ranges::copy(range, scratch_.begin());
+    take_roots(scratch_, 0);
+    const double rises =
+        sum_of(range.size(), [now = scratch_.data(), before = earlier_magnitudes_.data()](std::size_t i) {
+            const double rise = now[i] - std::min(now[i], before[i]);
+            return rise * rise;
+        });
+    earlier_magnitudes_.swap(scratch_);
+
+    const float highest = highest_of(range);
+    if (!(highest > power_floor))
         return {};
 
     spectrum_summary summary{.centroid_hz = hz_of(moment / total), .flux = std::sqrt(rises)};
-    find_peak(power, first_bin_ + static_cast<std::size_t>(peak - range.begin()), summary);
+    find_peak(power, first_bin_ + static_cast<std::size_t>(std::ranges::find(range, highest) - range.begin()), summary);
 
     const auto count = static_cast<double>(range.size());
-    scaled_log2(range, logarithms_.data(), power_floor, 1, 0);
-    const double geometric_mean = std::exp2(std::accumulate(logarithms_.begin(), logarithms_.end(), 0.0) / count);
+    scaled_log2(range, scratch_.data(), power_floor, 1, 0);
+    const double geometric_mean =
+        std::exp2(sum_of(range.size(), [logs = scratch_.data()](std::size_t i) { return logs[i]; }) / count);
     summary.flatness = std::min(geometric_mean / (total / count), 1.0);
 
     std::size_t reached = 0;

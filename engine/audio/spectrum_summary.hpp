@@ -65,7 +65,7 @@ private:
     /// For evenly spaced distances from 0 to half a bin. Unlike a parabola, this fits every window.
     std::array<response, 33> responses_{};
     std::vector<float> earlier_magnitudes_;
-    std::vector<float> logarithms_;
+    std::vector<float> scratch_;
 };
 
 }  // namespace kfft::detail

@@ -1,5 +1,6 @@
 #include "render/audio/history.hpp"
 
+#include "common/float_lanes.hpp"
 #include "render/chart/frequency_grid.hpp"
 
 #ifdef __linux__
@@ -86,9 +87,10 @@ void history::merge(stretch& into, std::span<float> values, const timed_values& 
     const double share = more.duration / into.duration;
     into.time += std::max(0.0, more.time - into.time) * share;
     // In this form a steady level stays exact, however many spectra a cell takes.
-    std::transform(
-        values.begin(), values.end(), more.values.begin(), values.begin(),
-        [step = static_cast<float>(share)](float mean, float power) { return mean + (power - mean) * step; });
+    detail::vectorised([values, added = more.values, step = static_cast<float>(share)] {
+        std::transform(values.begin(), values.end(), added.begin(), values.begin(),
+                       [step](float mean, float power) { return mean + (power - mean) * step; });
+    });
 }
 
 timed_values history::cell(std::size_t index) const {

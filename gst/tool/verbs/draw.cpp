@@ -1,3 +1,4 @@
+#include "fft/cpu/aligned_buffer.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/tool/files/png_writer.hpp"
@@ -15,6 +16,8 @@
 
 namespace kfft::tool {
 namespace {
+
+using picture_memory = detail::cpu::aligned_buffer<std::uint32_t>;
 
 /// How many rows the picture would have if all frequencies up to half the rate were spread as those on show.
 double rows_for_all_frequencies(const option_set& options, const audio_format& format, picture_size size) {
@@ -62,7 +65,7 @@ option_set options_for(const job& work, const decoder& source) {
     return options;
 }
 
-void paint_sound(job& work, decoder& source, std::vector<std::uint32_t>& pixels) {
+void paint_sound(job& work, decoder& source, picture_memory& pixels) {
     const picture_size size = work.asked.size;
     sound_reader reader(work, source, unsigned(work.asked.options.number("input-rate")));
     option_set options = options_for(work, source);
@@ -77,18 +80,18 @@ void paint_sound(job& work, decoder& source, std::vector<std::uint32_t>& pixels)
     if (const std::string caption = options_for(work, source).text("caption-prefix");
         caption != options.text("caption-prefix"))
         painter.reconfigure(options.set("caption-prefix", caption), reader.format(), pictures);
-    pixels.resize(size.width * size.height);
+    pixels = picture_memory(size.width * size.height);
     painter.paint({pixels.data(), size.width});
     work.tell_of(painter);
 }
 
-void paint_frames(job& work, decoder& source, std::vector<std::uint32_t>& pixels) {
+void paint_frames(job& work, decoder& source, picture_memory& pixels) {
     const picture_size size = work.asked.size;
     const option_set options = options_for(work, source);
     const picture_spec pictures(size.width, size.height);
     video_format format = gst::format_of(gst::video_info_of(source.caps()));
     video_painter painter(options, format, pictures);
-    pixels.resize(size.width * size.height);
+    pixels = picture_memory(size.width * size.height);
     const canvas picture{pixels.data(), size.width};
 
     bool is_first = true;
@@ -113,9 +116,9 @@ void paint_frames(job& work, decoder& source, std::vector<std::uint32_t>& pixels
 void draw(job& work) {
     const std::unique_ptr<decoder> source = decoder::open(work);
     output_file file(work.file.output, work.asked.force);
-    std::vector<std::uint32_t> pixels;
+    picture_memory pixels;
     (source->kind() == medium::audio ? paint_sound : paint_frames)(work, *source, pixels);
-    write_png(file, pixels, work.asked.size);
+    write_png(file, {pixels.data(), work.asked.size.width * work.asked.size.height}, work.asked.size);
     file.commit();
 }
 
