@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/audio/history.hpp"
 #include "render/chart/chart.hpp"
 #include "render/chart/frequency_grid.hpp"
+#include "render/chart/history.hpp"
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/audio/history.hpp"
 #include "render/chart/frequency_grid.hpp"
+#include "render/chart/history.hpp"
 
 namespace kfft::render {
 

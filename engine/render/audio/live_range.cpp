@@ -1,6 +1,6 @@
 #include "render/audio/live_range.hpp"
 
-#include "render/audio/history.hpp"
+#include "render/chart/history.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,6 @@ render_sources += files(
   'ballistics.cpp',
   'display_plan.cpp',
   'display_stack.cpp',
-  'history.cpp',
   'level_page.cpp',
   'level_views.cpp',
   'live_range.cpp',

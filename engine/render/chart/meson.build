@@ -6,6 +6,7 @@ render_sources += files(
   'chart_map.cpp',
   'frequency_grid.cpp',
   'graph.cpp',
+  'history.cpp',
   'keyboard.cpp',
   'layout.cpp',
   'legend.cpp',

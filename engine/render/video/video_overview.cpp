@@ -1,8 +1,8 @@
 #include "render/video/video_overview.hpp"
 
 #include "fft/errors.hpp"
-#include "render/audio/history.hpp"
 #include "render/chart/auto_range.hpp"
+#include "render/chart/history.hpp"
 #include "render/chart/legend.hpp"
 #include "render/video/video_mapping.hpp"
 

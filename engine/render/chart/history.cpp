@@ -1,4 +1,4 @@
-#include "render/audio/history.hpp"
+#include "render/chart/history.hpp"
 
 #include "common/float_lanes.hpp"
 #include "render/chart/frequency_grid.hpp"
