@@ -29,7 +29,8 @@ def table(sections: dict[str, list[Row]]) -> str:
             note = re.sub(r"\d+\.\d\d+(?![\de])", lambda number: f"{rounded(float(number[0])):g}", row.note)
             lines.append([f"`{section}`" if row is rows[0] else "", row.name,
                           duration(rounded(row.seconds)) if row.seconds else "", ratios, note])
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+    used = [column for column in zip(*lines) if any(column[2:])]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in zip(*used))
 
 
 def draw(measured: dict[str, list[Row]]) -> None:
