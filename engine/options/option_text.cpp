@@ -59,6 +59,10 @@ long double read_number(const option_row& row, std::string_view text) {
     return number;
 }
 
+bool is_same_name(std::string_view given, std::string_view known) {
+    return std::equal(given.begin(), given.end(), known.begin(), known.end(), is_same_letter);
+}
+
 }  // namespace
 
 std::size_t edit_distance(std::string_view given, std::string_view known) {
@@ -75,17 +79,26 @@ std::size_t edit_distance(std::string_view given, std::string_view known) {
     return costs.back();
 }
 
+std::string_view in_own_words(std::string_view given) {
+    constexpr std::pair<std::string_view, std::string_view> borrowed[] = {
+        {"n-fft", "fft-size"}, {"win-length", "window-size"}, {"n-mels", "bands"},  {"n-mfcc", "cepstra"},
+        {"fmin", "min-freq"},  {"f-min", "min-freq"},         {"fmax", "max-freq"}, {"f-max", "max-freq"}};
+    for (const auto& [theirs, ours] : borrowed)
+        if (is_same_name(given, theirs))
+            return ours;
+    return given;
+}
+
 const option_row& option_named(std::string_view name) {
-    const auto table = option_table();
-    for (const option_row& row : table)
-        if (const std::string_view known = row.name;
-            std::equal(name.begin(), name.end(), known.begin(), known.end(), is_same_letter))
+    for (const option_row& row : option_table())
+        if (is_same_name(name, row.name))
             return row;
     const std::string given = excerpt(name);
-    const auto nearest = std::min_element(table.begin(), table.end(), [&](const option_row& a, const option_row& b) {
-        return edit_distance(given, a.name) < edit_distance(given, b.name);
-    });
-    throw settings_error("there is no option \"" + given + "\"; the nearest is " + nearest->name);
+    const auto distance = [&](const option_row& row) { return edit_distance(in_own_words(given), row.name); };
+    std::string nearest = std::ranges::min_element(option_table(), {}, distance)->name;
+    if (given.find('_') != std::string::npos)
+        std::ranges::replace(nearest, '-', '_');
+    throw settings_error("there is no option \"" + given + "\"; the nearest is " + nearest);
 }
 
 option_value parse_option(const option_row& row, std::string_view text) {

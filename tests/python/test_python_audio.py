@@ -144,6 +144,9 @@ def test_samples_that_are_not_finite_warn_at_the_callers_line():
     (lambda: kfft.spectrum([0.0], 0.5), "rate"),
     (lambda: kfft.spectrum([0.0], 44100, preset="whisper"), "resample"),
     (lambda: kfft.spectrum([0.0], RATE, fftsize=1), "nearest is fft.size"),
+    (lambda: kfft.spectrum([0.0], RATE, n_fft=512), "nearest is fft_size"),
+    (lambda: kfft.spectrum([0.0], RATE, hop_length=512), "nearest is hop_size"),
+    (lambda: kfft.spectrum([0.0], RATE, n_mels=80), "nearest is bands"),
     (lambda: kfft.spectrum([0.0], RATE, window="han"), "one of hann"),
     (lambda: kfft.spectrum([0.0], RATE, fft_size=100.5), "whole number"),
     (lambda: kfft.spectrum([0.0], RATE, smoothing=np.nan), "smoothing"),
@@ -174,3 +177,10 @@ def test_every_option_is_a_keyword_with_help():
 def test_options_may_be_numpy_scalars_or_none():
     s = kfft.spectrum(noise(3000), np.float64(RATE), fft_size=np.int64(64), drop_last_frame=np.True_, bands=None)
     assert s.options == {"fft_size": "64", "drop_last_frame": "true"} and s.values.shape == (187, 1, 33)
+
+
+def test_numpy_takes_a_result_as_its_values():
+    result = kfft.spectrum(np.ones(4000), RATE, fft_size=64)
+    assert np.asarray(result) is result.values
+    assert np.asarray(result, np.float64).dtype == np.float64
+    assert not np.shares_memory(np.array(result), result.values)

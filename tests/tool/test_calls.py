@@ -27,6 +27,7 @@ SLOW = ["--fft-size", "65536", "--hop-size", "1"]
     ("drwa a.wav", "the nearest is draw"),
     ("draw", "no input"),
     ("draw a.wav --fft-sise 4", "the nearest is --fft-size"),
+    ("numbers a.wav --n-mels 80 -o a.npy", "the nearest is --bands"),
     ("draw a.wav --every 1", "kfft: draw has no flag --every; kfft measure has"),
     ("draw a.wav --window han", "one of hann, hamming"),
     ("draw a.wav --media sound", "one of audio, video"),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Optional, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Axis = NDArray[np.float64]
 Frequencies = TypeVar("Frequencies", Axis, tuple[Axis, Axis])
@@ -38,6 +38,9 @@ class Spectrum(Generic[Frequencies]):
     options: dict[str, str]
     rate: Optional[int]
     source_shape: Optional[tuple[int, int]]
+
+    def __array__(self, dtype: Optional[DTypeLike] = None, copy: Optional[bool] = None) -> NDArray[Any]:
+        return np.array(self.values, dtype) if copy else np.asarray(self.values, dtype)
 
     def __repr__(self) -> str:
         source = f"sound at {self.rate} Hz" if self.rate else "an image"

@@ -59,7 +59,9 @@ const flag_row* find_flag(std::span<const flag_row> flags, const std::string& na
     std::vector<std::string> names{"--help"};
     for (const flag_row& flag : flags)
         names.push_back("--" + flag.name);
-    throw usage_error(start + "; the nearest is " + nearest(given, names));
+    const std::string meant =
+        given.starts_with("--") ? "--" + std::string(detail::in_own_words(given.substr(2))) : given;
+    throw usage_error(start + "; the nearest is " + nearest(meant, names));
 }
 
 /// Takes out the inputs that a parser would mistake for flags, and gives each flag the form that it expects.
