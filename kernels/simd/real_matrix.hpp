@@ -40,13 +40,10 @@ void first_pass(const float* samples, const float* weights, const float* twiddle
     pass(samples, weights, twiddles, span, bundles, bundle_stride);
 }
 
-template <size_t Lanes, bin_form Form, bool Periodic>
-void finish_as(const transformed_columns& source, float edge_gain, float* bins) {
+template <size_t Lanes, bin_form Form, bool FetchesAhead, bool Periodic>
+[[gnu::noinline]] void finish_as(const transformed_columns& source, float edge_gain, float* bins) {
     const transformed_columns from = source;
     const size_t kept = from.rows / 2;
-    float sums[Lanes];
-    sum_middle_row<Lanes>(from.bundles + from.places[2 * kept], sums);
-
     const float* twiddles = from.twiddles;
     const float* period_twiddles = from.period_twiddles;
     for (size_t next = 0; next < kept; next += Lanes, twiddles += Lanes * row_size<float>) {
@@ -70,15 +67,19 @@ void finish_as(const transformed_columns& source, float edge_gain, float* bins) 
         finish_rows<Form, Lanes, Lanes>(
             [&](auto column) KFFT_LAMBDA {
                 // The next group's rows lie far apart, and nothing else could run while it waited for them.
-                const float* ahead = from.bundles + (places[2 * (Lanes + column)] & ~Lanes);
-                __builtin_prefetch(ahead);
-                if constexpr (row_size<float> * sizeof(float) > 64)
-                    __builtin_prefetch(ahead + Lanes);
+                if constexpr (FetchesAhead) {
+                    const float* ahead = from.bundles + (places[2 * (Lanes + column)] & ~Lanes);
+                    __builtin_prefetch(ahead);
+                    if constexpr (row_size<float> * sizeof(float) > 64)
+                        __builtin_prefetch(ahead + Lanes);
+                }
                 return rows.template column<decltype(column)::value>();
             },
             opaque(bins + bin_size<Form> * first), opaque(bins + bin_size<Form> * (from.rows - first - (Lanes - 1))),
             opaque(bin_size<Form> * from.rows));
     }
+    float sums[Lanes];
+    sum_middle_row<Lanes>(from.bundles + from.places[2 * kept], sums);
     store_middle_bins<Form, Lanes>(sums, from.rows, bins);
     mend_edges<Form>(from.rows * Lanes, edge_gain, bins);
 }
@@ -87,7 +88,13 @@ template <size_t Lanes>
 void finish(const transformed_columns& from, float edge_gain, bin_form form, float* bins) {
     with_form<float>(form, [&](auto fixed) KFFT_LAMBDA {
         constexpr bin_form as = decltype(fixed)::value;
-        (from.period != 0 ? finish_as<Lanes, as, true> : finish_as<Lanes, as, false>)(from, edge_gain, bins);
+        constexpr size_t longest_cached_line = 2048;
+        if (from.period != 0)
+            finish_as<Lanes, as, true, true>(from, edge_gain, bins);
+        else if (from.rows * Lanes > longest_cached_line)
+            finish_as<Lanes, as, true, false>(from, edge_gain, bins);
+        else
+            finish_as<Lanes, as, false, false>(from, edge_gain, bins);
     });
 }
 
