@@ -152,6 +152,9 @@ mapped_frame::mapped_frame(GstBuffer* buffer, const GstVideoInfo& info, GstMapFl
     if (!fits || !gst_video_frame_map(&frame_, &info, buffer, access))
         throw detail::data_error("a video buffer of " + std::to_string(gst_buffer_get_size(buffer)) +
                                  " bytes cannot be mapped as the frame that its caps describe");
+    // The map takes its size from the meta, which may be the larger.
+    frame_.info.width = info.width;
+    frame_.info.height = info.height;
 }
 
 video_frame mapped_frame::luma() const {

@@ -33,7 +33,7 @@ element_tests = {
 foreach name, sources : element_tests
   test(name,
     executable(name + '-test', sources,
-      dependencies: [test_dep, gst_deps, harness_dep],
+      dependencies: [test_dep, gst_common_dep, harness_dep],
       link_with: harness_library,
       override_options: test_options,
     ),

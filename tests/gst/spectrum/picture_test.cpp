@@ -1,6 +1,8 @@
 // How kfftspectrum negotiates, times and stores pictures. What they show is tested with the painters.
 #include "harness.hpp"
 
+#include "gst/common/video_format.hpp"
+
 #include <gst/video/video.h>
 #include <gtest/gtest.h>
 
@@ -14,6 +16,18 @@ std::vector<output> paint(const std::string& properties, const std::string& caps
     harness element("kfftspectrum legend=false " + properties, audio_caps(), caps);
     element.push(sound, 0, piece);
     return element.finish();
+}
+
+TEST(Pictures, KeepTheSizeOfTheirCapsInALargerBuffer) {
+    start_gstreamer();
+    GstVideoInfo info;
+    gst_video_info_set_format(&info, GST_VIDEO_FORMAT_I420, 30, 9);
+    const gst::buffer_ptr buffer(gst_buffer_new_allocate(nullptr, 4096, nullptr));
+    gst_buffer_add_video_meta(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_I420, 64, 16);
+    gst::mapped_frame frame(buffer.get(), info, GST_MAP_WRITE);
+    EXPECT_EQ(frame.get()->info.width, 30);
+    EXPECT_EQ(frame.get()->info.height, 9);
+    EXPECT_EQ(frame.get()->info.stride[0], 64);
 }
 
 TEST(Pictures, ArePreferredAtTheDefaultSizeAndRate) {
