@@ -254,7 +254,7 @@ private:
         const size_t lanes = kernels_of<Real>(set_->builds[build]).lanes;
         const size_t pairs = rows / 2;
         const double second_step = is_smooth(columns) ? searches_[build].columns_cost(columns, lanes)
-                                                      : term_cost * static_cast<double>(columns * (columns / 2 + 2));
+                                                      : term_cost * static_cast<double>(columns * (columns + 3)) / 2;
         // Columns go four at a time, and those left over cost twice as much.
         const double bundle = term_cost * static_cast<double>(pairs * (columns + columns % 4)) +
                               2 * mirror_cost * static_cast<double>(columns) + second_step + call_cost;
