@@ -12,19 +12,23 @@ constexpr size_t in_whole_vectors(size_t count) {
 
 template <class Real>
 void fold_rows(const Real* samples, const Real* weights, size_t rows, size_t columns, Real* weighted, Real* folded) {
-    // The copy lets the last vector of each row read on into what follows it.
-    const size_t n = rows * columns;
-    store(weighted + n, vec<Real>{});
-    for (size_t next = 0; next < n; next += lanes<Real>) {
-        const size_t i = pulled_back(next, lanes<Real>, n);
-        store(weighted + i, weights != nullptr ? load(samples + i) * load(weights + i) : load(samples + i));
+    if (weights != nullptr || columns < lanes<Real>) {
+        // The copy also lets a short row's vector read on into what follows it.
+        const size_t n = rows * columns;
+        store(weighted + n, vec<Real>{});
+        for (size_t next = 0; next < n; next += lanes<Real>) {
+            const size_t i = pulled_back(next, lanes<Real>, n);
+            store(weighted + i, weights != nullptr ? load(samples + i) * load(weights + i) : load(samples + i));
+        }
+        samples = weighted;
     }
     const size_t stride = in_whole_vectors<Real>(columns);
-    for (size_t column = 0; column < columns; column += lanes<Real>) {
-        store(folded + column, load(weighted + column));
+    for (size_t next = 0; next < columns; next += lanes<Real>) {
+        const size_t column = pulled_back(next, lanes<Real>, columns);
+        store(folded + column, load(samples + column));
         for (size_t j = 1; 2 * j < rows; ++j) {
-            const vec<Real> a = load(weighted + j * columns + column);
-            const vec<Real> b = load(weighted + (rows - j) * columns + column);
+            const vec<Real> a = load(samples + j * columns + column);
+            const vec<Real> b = load(samples + (rows - j) * columns + column);
             store(folded + (2 * j - 1) * stride + column, a + b);
             store(folded + 2 * j * stride + column, a - b);
         }
@@ -40,17 +44,21 @@ KFFT_INLINE void sum_columns(const Real* folded, size_t stride, size_t pairs, co
     cvec<Real> totals[Count];
     unroll<Count>([&](auto c) KFFT_LAMBDA { totals[c] = {folded[c] - vec<Real>{}, vec<Real>{}}; });
     const Real* terms = folded + stride;
-    while (pairs > 0) {
+    const auto add_run = [&](cvec<Real>* sums) KFFT_LAMBDA {
         const size_t run = opaque(pairs < longest_run ? pairs : longest_run);
-        cvec<Real> sums[Count]{};
         for (size_t j = 0; j < run; ++j, roots += row_size<Real>, terms += 2 * stride) {
             const cvec<Real> factors{in_register(load(roots)), in_register(load(roots + lanes<Real>))};
             unroll<Count>([&](auto c) KFFT_LAMBDA {
                 sums[c] = sums[c] + cvec<Real>{factors.re * terms[c], factors.im * terms[stride + c]};
             });
         }
-        unroll<Count>([&](auto c) KFFT_LAMBDA { totals[c] = totals[c] + sums[c]; });
         pairs -= run;
+    };
+    add_run(totals);
+    while (pairs > 0) {
+        cvec<Real> sums[Count]{};
+        add_run(sums);
+        unroll<Count>([&](auto c) KFFT_LAMBDA { totals[c] = totals[c] + sums[c]; });
     }
     unroll<Count>([&](auto c) KFFT_LAMBDA {
         store_row(bundle + c * row_size<Real>, totals[c] * load_row(twiddles + c * row_size<Real>));

@@ -33,7 +33,11 @@ public:
     rader_fft(const instruction_set& set, std::size_t n, unsigned threads)
         : n_(n), padded_(choose_padded_length<Real>(set, n, n - 2)), kernels_(widest_kernels<Real>(set, padded_)),
           tables_(shared_table<tables>(&set, n, padded_)), smooth_(make_line_fft<Real>(set, padded_, false, threads)),
-          signal_(2 * padded_), spectrum_(padded_ + 1) {}
+          signal_(2 * padded_), spectrum_(padded_ + 1) {
+        if constexpr (std::is_same_v<Real, float>)
+            if (const auto* kernel = find_short_kernel(set, &simd::line_kernels::short_complex, padded_))
+                unrolled_ = kernel->run;
+    }
 
     void forward(const Real* samples, const Real* weights, Real edge_gain, simd::bin_form form, Real* bins) override {
         Real* re = spectrum_.write().re;
@@ -45,9 +49,7 @@ public:
             fold([=](std::size_t j) { return samples[j] * weights[j]; }, re);
         else
             fold([=](std::size_t j) { return samples[j]; }, re);
-        permute([=](std::size_t m, std::size_t index, const Real* signs) {
-            multiply_pair(re + 2 * index, signs, signal + 2 * m);
-        });
+        tables_->to_powers.apply(re, signal);
         std::fill(signal + n_ - 1, signal + 2 * padded_, Real{0});
 
         smooth_->forward(signal, nullptr, {re, im});
@@ -56,41 +58,83 @@ public:
         const Real dc = (first + re[0]) * edge_gain;
         kernels_.multiply_mirrored(spectrum_.read(), tables_->own.read(), tables_->mirrored.read(), signal, padded_);
         signal[0] += first;  // Which adds it to every bin.
-        smooth_->forward(signal, nullptr, {signal, nullptr});
+        if (unrolled_ != nullptr)
+            unrolled_(signal, signal);
+        else
+            smooth_->forward(signal, nullptr, {signal, nullptr});
 
         if (form == simd::bin_form::complex) {
             bins[0] = dc;
             bins[1] = 0;
-            permute([=](std::size_t m, std::size_t index, const Real* signs) {
-                multiply_pair(signal + 2 * m, signs, bins + 2 * index);
-            });
+            tables_->to_bins.apply(signal, bins + 2);
         } else {
             bins[0] = dc * dc;
-            permute([=](std::size_t m, std::size_t index, const Real* /*signs*/) {
-                bins[index] = signal[2 * m] * signal[2 * m] + signal[2 * m + 1] * signal[2 * m + 1];
-            });
+            for (std::size_t m = 0; m < n_ / 2; ++m)
+                re[m] = signal[2 * m] * signal[2 * m] + signal[2 * m + 1] * signal[2 * m + 1];
+            const std::uint32_t* sources = tables_->to_bins.sources.data();
+#pragma GCC unroll 4
+            for (std::size_t k = 0, count = n_ / 2; k < count; ++k)
+                bins[k + 1] = re[sources[k]];
         }
     }
 
 private:
-    /// A power of the root is `index` or, where the second sign is -1, n - index. The first sign is 1.
-    struct place {
-        std::uint32_t index;
-        Real signs[2];
+    /// Complex number i becomes number sources[i], or its conjugate.
+    struct reordering {
+        explicit reordering(std::size_t count) : sources(count), signs(2 * count, 1) {}
+
+        void set(std::size_t index, std::uint64_t source, bool conjugates) {
+            sources[index] = static_cast<std::uint32_t>(source);
+            signs[2 * index + 1] = conjugates ? -1 : 1;
+        }
+
+        void apply(const Real* __restrict from, Real* __restrict to) const {
+            const std::uint32_t* places = sources.data();
+            const Real* factors = signs.data();
+            const std::size_t count = sources.size();
+            std::size_t i = 0;
+            if constexpr (std::is_same_v<Real, float>) {
+                // Two at a time, each moved as one lane.
+                using numbers [[gnu::vector_size(16)]] = double;
+                using parts [[gnu::vector_size(16)]] = float;
+                const auto number = [=](std::size_t place) {
+                    double bits;
+                    std::memcpy(&bits, from + 2 * place, sizeof bits);
+                    return bits;
+                };
+#pragma GCC unroll 4
+                for (; i + 2 <= count; i += 2) {
+                    parts values;
+                    std::memcpy(&values, factors + 2 * i, sizeof values);
+                    values *= parts(numbers{number(places[i]), number(places[i + 1])});
+                    std::memcpy(to + 2 * i, &values, sizeof values);
+                }
+            }
+            for (; i < count; ++i) {
+                const Real* source = from + 2 * std::size_t{places[i]};
+                to[2 * i] = source[0];
+                to[2 * i + 1] = source[1] * factors[2 * i + 1];
+            }
+        }
+
+        std::vector<std::uint32_t> sources;
+        std::vector<Real> signs;
     };
 
     struct tables {
-        tables(const instruction_set* set, std::size_t n, std::size_t padded) : own(padded), mirrored(padded) {
+        tables(const instruction_set* set, std::size_t n, std::size_t padded)
+            : to_powers(n / 2), to_bins(n / 2), own(padded), mirrored(padded) {
             // In double even for float, so that the filter adds no error of its own.
             const aligned_buffer<double> taps(2 * padded);
             std::fill_n(taps.data(), 2 * padded, 0.0);
             const unit_roots roots(n);
             const std::uint64_t root = primitive_root(n);
-            places.reserve(n / 2);
             for (std::uint64_t m = 0, power = 1; m < n - 2; ++m, power = power * root % n) {
-                if (m < n / 2)
-                    places.push_back({static_cast<std::uint32_t>(std::min<std::uint64_t>(power, n - power)),
-                                      {1, 2 * power < n ? Real{1} : Real{-1}}});
+                if (m < n / 2) {
+                    const std::uint64_t index = std::min<std::uint64_t>(power, n - power);
+                    to_powers.set(m, index, index != power);
+                    to_bins.set(index - 1, m, index != power);
+                }
                 taps.set_interleaved(m, roots[power]);
             }
             make_line_fft<double>(*set, padded, true, 1)->forward(taps.data(), nullptr, {taps.data(), nullptr});
@@ -108,7 +152,9 @@ private:
             }
         }
 
-        std::vector<place> places;
+        reordering to_powers;
+        /// From bin 1 on.
+        reordering to_bins;
         split_buffer<Real> own;
         split_buffer<Real> mirrored;
     };
@@ -122,30 +168,12 @@ private:
         }
     }
 
-    template <class Move>
-    void permute(Move move) const {
-        const place* places = tables_->places.data();
-        const std::size_t count = n_ / 2;
-#pragma GCC unroll 4
-        for (std::size_t m = 0; m < count; ++m)
-            move(m, places[m].index, places[m].signs);
-    }
-
-    static void multiply_pair(const Real* from, const Real* signs, Real* to) {
-        using pair [[gnu::vector_size(2 * sizeof(Real))]] = Real;
-        pair value;
-        pair factors;
-        std::memcpy(&value, from, sizeof value);
-        std::memcpy(&factors, signs, sizeof factors);
-        value *= factors;
-        std::memcpy(to, &value, sizeof value);
-    }
-
     std::size_t n_;
     std::size_t padded_;
     const simd::kernel_set<Real>& kernels_;
     std::shared_ptr<const tables> tables_;
     std::unique_ptr<line_fft<Real>> smooth_;
+    void (*unrolled_)(const Real*, Real*) = nullptr;
     aligned_buffer<Real> signal_;
     split_buffer<Real> spectrum_;
 };
