@@ -26,7 +26,8 @@ def table(sections: dict[str, list[Row]]) -> str:
     for section, rows in sections.items():
         for row in rows:
             ratios = ", ".join(f"{rival} {rounded(ratio):g}×" for rival, ratio in row.ratios.items())
-            note = re.sub(r"\d+\.\d\d+(?![\de])", lambda number: f"{rounded(float(number[0])):g}", row.note)
+            note = re.sub(r"\d+\.\d\d+(?![\de])|(?<=plan )[\d.]+",
+                          lambda number: f"{rounded(float(number[0])):g}", row.note)
             lines.append([f"`{section}`" if row is rows[0] else "", row.name,
                           duration(rounded(row.seconds)) if row.seconds else "", ratios, note])
     used = [column for column in zip(*lines) if any(column[2:])]

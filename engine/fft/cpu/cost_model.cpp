@@ -229,7 +229,7 @@ private:
     double direct_real_cost(size_t build, size_t radix, size_t columns) {
         const size_t lanes = kernels_of<Real>(set_->builds[build]).lanes;
         const auto inputs = static_cast<double>(radix * divide_up(columns, lanes));
-        const double spills = radix > 25 ? spill_cost : 0;
+        const double spills = radix > 28 ? spill_cost : 0;
         return inputs * (real_codelet_cost + spills) + transposition_cost(build, lanes, columns) +
                searches_[build].columns_cost(columns, lanes) + mirror_cost * static_cast<double>(columns);
     }
