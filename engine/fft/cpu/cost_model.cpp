@@ -41,7 +41,9 @@ constexpr size_t most_odd_rows = 199;
 /// Past this, one running sum over the columns rounds more than a convolution does.
 constexpr size_t most_summed_columns = 61;
 /// Below this, the sums are about as fast and round less.
-constexpr size_t least_rader_length = 110;
+constexpr size_t least_rader_length = 67;
+/// Below this, the few passes of a smooth line round less than the sums do.
+constexpr size_t least_summed_smooth_length = 110;
 
 /// Past this a line, its twiddles and its scratch leave a core's own cache, and two trips through tiles are faster.
 constexpr size_t largest_untiled_bytes = size_t{512} << 10;
@@ -198,8 +200,8 @@ public:
                         consider({real_method::matrix, table, radix},
                                  matrix_cost(build, radix, n / radix / kernels.lanes));
         }
-        // Pairs of samples, and the few passes of a short line, round less than these sums do.
-        if (rough == 1 && (n % 2 == 0 || n < least_rader_length))
+        // Pairs of samples also round less than the sums below.
+        if (rough == 1 && (n % 2 == 0 || n < least_summed_smooth_length))
             return result;
         for (size_t build = 0; build < builds; ++build) {
             const simd::kernel_table* table = set_->builds[build];
