@@ -93,13 +93,29 @@ def test_sound_that_starts_late_is_a_hole_too():
     assert kfft("measure", "late.mkv", "--start", 1).stderr == ""
 
 
+@pytest.mark.parametrize("kind, demuxer", [("mpg", "mpegpsdemux"), ("ts", "tsdemux")])
+def test_mpeg_streams_count_from_their_first_sound_or_picture(kind, demuxer):
+    require(demuxer, "avdec_mpeg2video", "mpegaudioparse")
+    ffmpeg("-f", "lavfi", "-i", "color=black:s=64x48:r=25:d=3,drawbox=c=white:t=fill:enable='gte(t,2)'",
+           "-f", "lavfi", "-i", "aevalsrc='gte(t,2)*sin(2*PI*1000*t)/2':s=48000:d=3", f"a.{kind}")
+
+    def measured(media, start, end):
+        done = kfft("measure", f"a.{kind}", "--media", media, "--start", start, "--end", end)
+        assert done.stderr == ""
+        return json.loads(done.stdout)
+
+    assert measured("video", 0, 1.9)["brightness"] < 0.01 < 0.99 < measured("video", 2.1, 2.4)["brightness"]
+    assert measured("audio", 0, 1.9)["level"] < -80
+    assert measured("audio", 2.1, 2.4)["level"] == pytest.approx(-6, abs=0.2)
+
+
 @pytest.mark.parametrize("kind, elements", [("mpg", "mpegpsdemux avdec_mpeg2video"), ("ts", "tsdemux avdec_mpeg2video"),
                                             ("y4m", "y4mdec"), ("gif", "avdemux_gif"), ("avi", "avdec_mpeg4")])
 def test_a_range_has_all_its_frames_in_any_container(kind, elements):
     require(*elements.split())
     ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x48:r=25:d=8,format=yuv420p", "-g", 200, f"a.{kind}")
     whole = table(kfft("measure", f"a.{kind}", "--frames").stdout)[1][:, :2]
-    assert whole[:, 0] - whole[0, 0] == pytest.approx(np.arange(200) / 25, abs=1e-3)
+    assert whole[:, 0] == pytest.approx(np.arange(200) / 25, abs=1e-3)
     part = table(kfft("measure", f"a.{kind}", "--frames", "--start", whole[150, 0], "--end", whole[175, 0]).stdout)[1]
     assert part[:, :2] == pytest.approx(whole[150:175], abs=1e-3)
 

@@ -43,6 +43,8 @@ bool decodes(GstElementFactory* factory) {
 }
 
 std::string short_name_of(const GstCaps* coded) {
+    if (type_of(coded) == "image/gst-libav-gif")
+        return "GIF";
     gst_pb_utils_init();
     const gst::text_ptr description(gst_caps_is_fixed(coded) ? gst_pb_utils_get_codec_description(coded) : nullptr);
     std::string name = description ? description.get() : type_of(coded);
@@ -118,7 +120,33 @@ std::unique_ptr<decoder> decoder::open(const std::string& path, medium wanted) {
     if (!S_ISREG(found.st_mode) || found.st_size == 0)
         throw file_error(S_ISREG(found.st_mode) ? "the file is empty" : "it is not a plain file");
     auto opened = std::make_unique<decoder>(path, wanted);
-    return opened->caps_ ? std::move(opened) : nullptr;
+    if (!opened->caps_)
+        return nullptr;
+    opened->find_origin();
+    return opened;
+}
+
+// The clock of an MPEG program or transport stream starts a while before its first sound or picture.
+void decoder::find_origin() {
+    if (const std::lock_guard lock(mutex_); container_ != "video/mpeg" && container_ != "video/mpegts")
+        return;
+    origin_ = first_time_;
+    try {
+        if (const decoder other(path_, kind_ == medium::audio ? medium::video : medium::audio); other.caps_)
+            origin_ = std::min(origin_, other.first_time_);
+    } catch (const file_error&) {
+        // A stream that cannot be decoded has no say in the times of this one.
+    }
+}
+
+std::optional<double> decoder::time_of(GstSample* sample) const {
+    const GstClockTime stamp = gst_sample_get_buffer(sample)->pts;
+    const GstSegment* segment = gst_sample_get_segment(sample);
+    guint64 time = 0;
+    const int sign = GST_CLOCK_TIME_IS_VALID(stamp) && segment->format == GST_FORMAT_TIME
+                         ? gst_segment_to_stream_time_full(segment, GST_FORMAT_TIME, stamp, &time)
+                         : 0;
+    return sign != 0 ? std::optional(sign * seconds_of(time) - origin_) : std::nullopt;
 }
 
 std::unique_ptr<decoder> decoder::open(const job& work) {
@@ -166,6 +194,7 @@ decoder::decoder(const std::string& path, medium wanted)
     if (!first || gst_sample_get_caps(first.get()) == nullptr)
         fail(kind_ == medium::audio ? "its sound has no samples" : "its video has no frames");
     caps_.reset(gst_caps_ref(gst_sample_get_caps(first.get())));
+    first_time_ = time_of(first.get()).value_or(0);
     learn_codec();
     // A decoder may leave the rest of the picture black.
     if (facts_.is_still && is_cut_short(path_))

@@ -41,6 +41,8 @@ public:
     /// Of the first decoded buffer.
     [[nodiscard]] const GstCaps* caps() const { return caps_.get(); }
     [[nodiscard]] stream_facts facts() const;
+    /// Seconds from the start of the file.
+    [[nodiscard]] std::optional<double> time_of(GstSample* sample) const;
 
     /// Gives false if the file cannot seek. Reading then begins at its start, as it does if nothing follows that time.
     bool seek(double seconds);
@@ -55,6 +57,7 @@ private:
     [[noreturn]] void fail_for(GstMessage* error) const;
     [[noreturn]] void fail(const std::string& cause) const;
     void learn_codec();
+    void find_origin();
     void read_wav_samples(const std::function<bool(GstSample*)>& take);
 
     // These run on GStreamer's threads.
@@ -72,6 +75,9 @@ private:
     medium kind_;
     gst::caps_ptr caps_;
     stream_facts facts_;
+    /// The stream times of the first buffer, and of the start of the file.
+    double first_time_ = 0;
+    double origin_ = 0;
     const std::function<bool(GstSample*)>* take_ = nullptr;
     bool has_had_enough_ = false;
     /// From a seek until the next buffer.

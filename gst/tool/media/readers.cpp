@@ -16,16 +16,6 @@ constexpr double jitter = 0.04;
 /// A hole that ends after the file does, and lasts longer than this, is a damaged timestamp.
 constexpr double longest_unexplained_hole = 600;
 
-std::optional<double> time_of(GstSample* sample) {
-    const GstClockTime stamp = gst_sample_get_buffer(sample)->pts;
-    const GstSegment* segment = gst_sample_get_segment(sample);
-    guint64 time = 0;
-    const int sign = GST_CLOCK_TIME_IS_VALID(stamp) && segment->format == GST_FORMAT_TIME
-                         ? gst_segment_to_stream_time_full(segment, GST_FORMAT_TIME, stamp, &time)
-                         : 0;
-    return sign != 0 ? std::optional(sign * seconds_of(time)) : std::nullopt;
-}
-
 [[noreturn]] void refuse_empty_range(const time_range& range, const char* what, double end) {
     throw empty_range(range.start >= end && range.start > 0
                           ? "--start (" + decimal(range.start) + " s) is not before its end, at " + decimal(end, 3) +
@@ -52,7 +42,8 @@ public:
         if (GstCaps* caps = gst_sample_get_caps(sample); caps != caps_.get())
             change_format(caps);
         const gst::mapped_audio mapped(gst_sample_get_buffer(sample), info_);
-        if (const std::optional<double> stamp = facts_.has_true_times ? time_of(sample) : std::nullopt) {
+        if (const std::optional<double> stamp =
+                facts_.has_true_times ? reader_.source_.time_of(sample) : std::nullopt) {
             if (std::exchange(awaits_time_, false))
                 count_ = std::llround(std::min(*stamp, reader_.start_) * info_.rate);
             if (*stamp > time() + jitter)
@@ -181,7 +172,7 @@ void read_frames(job& work, decoder& source, const std::function<void(const time
     source.read([&](GstSample* sample) {
         const GstVideoInfo now = gst::video_info_of(gst_sample_get_caps(sample));
         const GstBuffer* buffer = gst_sample_get_buffer(sample);
-        const double time = time_of(sample).value_or(next_time);
+        const double time = source.time_of(sample).value_or(next_time);
         const double duration = GST_BUFFER_DURATION_IS_VALID(buffer) ? seconds_of(buffer->duration)
                                 : now.fps_n > 0                      ? double(now.fps_d) / now.fps_n
                                                                      : 0;
