@@ -44,20 +44,19 @@ KFFT_INLINE void sum_columns(const Real* folded, size_t stride, size_t pairs, co
     cvec<Real> totals[Count];
     unroll<Count>([&](auto c) KFFT_LAMBDA { totals[c] = {folded[c] - vec<Real>{}, vec<Real>{}}; });
     const Real* terms = folded + stride;
-    const auto add_run = [&](cvec<Real>* sums) KFFT_LAMBDA {
-        const size_t run = opaque(pairs < longest_run ? pairs : longest_run);
+    const auto add_run = [&](cvec<Real>* sums, size_t left) KFFT_LAMBDA {
+        const size_t run = opaque(left < longest_run ? left : longest_run);
         for (size_t j = 0; j < run; ++j, roots += row_size<Real>, terms += 2 * stride) {
             const cvec<Real> factors{in_register(load(roots)), in_register(load(roots + lanes<Real>))};
             unroll<Count>([&](auto c) KFFT_LAMBDA {
                 sums[c] = sums[c] + cvec<Real>{factors.re * terms[c], factors.im * terms[stride + c]};
             });
         }
-        pairs -= run;
     };
-    add_run(totals);
-    while (pairs > 0) {
+    add_run(totals, pairs);
+    for (size_t done = longest_run; done < pairs; done += longest_run) {
         cvec<Real> sums[Count]{};
-        add_run(sums);
+        add_run(sums, pairs - done);
         unroll<Count>([&](auto c) KFFT_LAMBDA { totals[c] = totals[c] + sums[c]; });
     }
     unroll<Count>([&](auto c) KFFT_LAMBDA {
