@@ -109,6 +109,21 @@ def test_mpeg_streams_count_from_their_first_sound_or_picture(kind, demuxer):
     assert measured("audio", 2.1, 2.4)["level"] == pytest.approx(-6, abs=0.2)
 
 
+@pytest.mark.parametrize("kind, demuxer", [("mpg", "mpegpsdemux"), ("ts", "tsdemux")])
+def test_the_later_stream_of_an_mpeg_file_keeps_its_delay(kind, demuxer):
+    require(demuxer, "avdec_mpeg2video", "mpegaudioparse")
+    pictures = ["-f", "lavfi", "-i", "testsrc=s=64x48:r=25:d=2"]
+    sound = ["-f", "lavfi", "-i", "sine=r=48000:d=2"]
+    ffmpeg("-itsoffset", 0.4, *pictures, *sound, "-fps_mode", "passthrough", f"late-pictures.{kind}")
+    times = table(kfft("measure", f"late-pictures.{kind}", "--media", "video", "--frames").stdout)[1][:, 0]
+    assert times[0] == pytest.approx(0.4, abs=0.02)
+
+    ffmpeg(*pictures, "-itsoffset", 0.4, *sound, f"late-sound.{kind}")
+    done = kfft("measure", f"late-sound.{kind}", "--every", 0.1)
+    assert "missing at 0 s" in done.stderr
+    assert (table(done.stdout)[1][[2, 5], 1] > -40).tolist() == [False, True]
+
+
 @pytest.mark.parametrize("kind, elements", [("mpg", "mpegpsdemux avdec_mpeg2video"), ("ts", "tsdemux avdec_mpeg2video"),
                                             ("y4m", "y4mdec"), ("gif", "avdemux_gif"), ("avi", "avdec_mpeg4")])
 def test_a_range_has_all_its_frames_in_any_container(kind, elements):
@@ -125,7 +140,8 @@ def test_each_frame_of_a_gif_lasts_as_long_as_it_says(delays):
     require("avdemux_gif", "avdec_gif")
     first, *rest = map(Image.fromarray, np.random.default_rng(1).integers(0, 256, (len(delays), 32, 32), np.uint8))
     first.save("a.gif", save_all=True, append_images=rest, duration=delays if rest else delays[0])
-    assert measured("a.gif")[0]["duration"] == pytest.approx(sum(delays) / 1000)
+    facts = measured("a.gif")[0]
+    assert facts["duration"] == pytest.approx(sum(delays) / 1000) and facts["codec"] == "GIF"
     times = table(kfft("measure", "a.gif", "--frames").stdout)[1][:, 0]
     assert times == pytest.approx(np.cumsum([0, *delays[:-1]]) / 1000)
 

@@ -200,7 +200,7 @@ public:
                         consider({real_method::matrix, table, radix},
                                  matrix_cost(build, radix, n / radix / kernels.lanes));
         }
-        // Pairs of samples also round less than the sums below.
+        // Pairs of samples round less than the sums below.
         if (rough == 1 && (n % 2 == 0 || n < least_summed_smooth_length))
             return result;
         for (size_t build = 0; build < builds; ++build) {

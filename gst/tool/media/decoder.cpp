@@ -130,13 +130,14 @@ std::unique_ptr<decoder> decoder::open(const std::string& path, medium wanted) {
 void decoder::find_origin() {
     if (const std::lock_guard lock(mutex_); container_ != "video/mpeg" && container_ != "video/mpegts")
         return;
-    origin_ = first_time_;
+    std::optional<double> earliest = first_time_;
     try {
-        if (const decoder other(path_, kind_ == medium::audio ? medium::video : medium::audio); other.caps_)
-            origin_ = std::min(origin_, other.first_time_);
-    } catch (const file_error&) {
+        if (const decoder other(path_, kind_ == medium::audio ? medium::video : medium::audio); other.first_time_)
+            earliest = std::min(earliest.value_or(*other.first_time_), *other.first_time_);
+    } catch (const std::runtime_error&) {
         // A stream that cannot be decoded has no say in the times of this one.
     }
+    origin_ = earliest.value_or(0);
 }
 
 std::optional<double> decoder::time_of(GstSample* sample) const {
@@ -194,7 +195,7 @@ decoder::decoder(const std::string& path, medium wanted)
     if (!first || gst_sample_get_caps(first.get()) == nullptr)
         fail(kind_ == medium::audio ? "its sound has no samples" : "its video has no frames");
     caps_.reset(gst_caps_ref(gst_sample_get_caps(first.get())));
-    first_time_ = time_of(first.get()).value_or(0);
+    first_time_ = time_of(first.get());
     learn_codec();
     // A decoder may leave the rest of the picture black.
     if (facts_.is_still && is_cut_short(path_))

@@ -76,7 +76,7 @@ private:
     gst::caps_ptr caps_;
     stream_facts facts_;
     /// The stream times of the first buffer, and of the start of the file.
-    double first_time_ = 0;
+    std::optional<double> first_time_;
     double origin_ = 0;
     const std::function<bool(GstSample*)>* take_ = nullptr;
     bool has_had_enough_ = false;
