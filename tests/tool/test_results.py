@@ -141,7 +141,7 @@ def test_each_frame_of_a_gif_lasts_as_long_as_it_says(delays):
     first, *rest = map(Image.fromarray, np.random.default_rng(1).integers(0, 256, (len(delays), 32, 32), np.uint8))
     first.save("a.gif", save_all=True, append_images=rest, duration=delays if rest else delays[0])
     facts = measured("a.gif")[0]
-    assert facts["duration"] == pytest.approx(sum(delays) / 1000) and facts["codec"] == "GIF"
+    assert facts["duration"] == pytest.approx(sum(delays) / 1000) and facts["format"] == "GIF"
     times = table(kfft("measure", "a.gif", "--frames").stdout)[1][:, 0]
     assert times == pytest.approx(np.cumsum([0, *delays[:-1]]) / 1000)
 
