@@ -1,5 +1,5 @@
-// To add a view: name it in view_kind, give it a row here, and write its audio_view or video_view. The compiler then
-// asks for its case in make_audio_view and make_video_view, which stand apart so that the GL plugin needs no Pango.
+// What each view needs and shows. The views are made in make_audio_view and make_video_view, which stand apart from
+// this table so that the GL plugin needs no Pango.
 #pragma once
 
 #include "fft/errors.hpp"
