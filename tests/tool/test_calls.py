@@ -42,6 +42,7 @@ SLOW = ["--fft-size", "65536", "--hop-size", "1"]
     ("numbers a.wav", "-o OUT"),
     ("video a.wav -o a.mp4 --size 321x240", "even"),
     ("video a.wav -o a.mp4 --view overview", "kfft draw"),
+    ("video a.wav -o a.mp4 --view average", "kfft draw"),
     ("video a.wav -o a.webm --min-db 0 --max-db -9", "min-db"),
 ])
 def test_a_wrong_call_gives_2_and_the_way_out(call, words):

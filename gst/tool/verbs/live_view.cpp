@@ -5,6 +5,7 @@
 #include "gst/common/audio_format.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/tool/verbs/captions.hpp"
+#include "render/chart/views.hpp"
 
 #include <gst/app/gstappsrc.h>
 
@@ -66,8 +67,9 @@ std::string downmix_for(const GstAudioInfo& info) {
 
 live_view::live_view(job& work, const std::function<ends(bool has_sound)>& choose_ends)
     : work_(work), options_(work.asked.options) {
-    if (const std::string view = options_.text("view"); view == "overview" || view == "average")
-        throw usage_error("view=" + view + " is one picture of the whole file; use kfft draw, or another view");
+    if (const auto view = detail::option<render::view_kind>(options_, "view"); render::row_of(view).keeps_everything)
+        throw usage_error("view=" + render::name_of(view) +
+                          " is one picture of the whole file; use kfft draw, or another view");
     if (!work.file.input.empty()) {
         std::unique_ptr<decoder> source = decoder::open(work);
         if (source->facts().is_still)
