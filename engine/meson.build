@@ -45,7 +45,7 @@ core_dep = declare_dependency(
 # A wheel holds no symbolic links, headers or pkg-config files. With no version in their names, its libraries also stay
 # apart from installed ones in the same process.
 for_wheel = get_option('wheel')
-library_settings = {'install': true} + (for_wheel ? {} : {'version': meson.project_version()})
+library_settings = {'install': true} + (for_wheel ? {} : {'soversion': '1'})
 
 libkfft = library('kfft',
   link_whole: core_library,

@@ -98,7 +98,8 @@ std::size_t audio_analyser::first_centre() const {
 }
 
 std::size_t audio_analyser::lookahead() const {
-    return state_->features.spectra().parts().layout.timing.lookahead;
+    const detail::spectra_parts& parts = state_->features.spectra().parts();
+    return parts.layout.timing.lookahead + detail::conversion_delay(parts.source.input);
 }
 
 std::string audio_analyser::active_backend() const {

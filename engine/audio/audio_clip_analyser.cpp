@@ -3,6 +3,7 @@
 #include "audio/band_norm.hpp"
 #include "audio/cepstrum.hpp"
 #include "audio/numbers_plan.hpp"
+#include "audio/samples/resampled_clip.hpp"
 #include "audio/window_energy.hpp"
 #include "fft/backends.hpp"
 #include "fft/cpu/parallel.hpp"
@@ -158,6 +159,7 @@ struct audio_clip_analyser::state {
 
     audio_layout layout;
     std::optional<std::string> plans_warning;
+    std::optional<std::string> pending_warning;
     /// The first is the calling thread's.
     std::deque<clip_reader> readers;
     std::function<bool()> is_unwanted;
@@ -175,10 +177,10 @@ void audio_clip_analyser::stop_when(std::function<bool()> is_unwanted) {
     state_->is_unwanted = std::move(is_unwanted);
 }
 
-bool audio_clip_analyser::analyse(const audio_block& clip, std::span<float> values) {
+bool audio_clip_analyser::analyse(const audio_block& stored, std::span<float> values) {
     state& self = *state_;
     const numbers_plan& plan = numbers_plan::of(self.layout);
-    const std::size_t frames = self.layout.frame_count(clip.length);
+    const std::size_t frames = self.layout.frame_count(stored.length);
     require_room("the clip's spectrum", frames * self.layout.frame_size(), values.size());
     if (frames == 0)
         return true;
@@ -187,6 +189,14 @@ bool audio_clip_analyser::analyse(const audio_block& clip, std::span<float> valu
     const work_shares shares(plan.spectra, frames);
     with_memory("this many threads", [&] { self.add_readers(shares.workers); });
     self.is_stopped = false;
+    checkpoint& progress = self.readers.front().spectra.progress();
+    progress.reset();
+    const resampled_clip resampled(plan.spectra.source.input, stored, progress);
+    if (progress.stopped())
+        return false;
+    if (resampled.warning())
+        self.pending_warning = resampled.warning();
+    const audio_block& clip = resampled.samples();
     const std::size_t own_size = plan.cepstral.changes_frames() ? frames * plan.spectra.frame_size() : 0;
     const auto own_levels =
         with_memory("the clip's bands", [&] { return std::make_unique_for_overwrite<float[]>(own_size); });
@@ -195,7 +205,7 @@ bool audio_clip_analyser::analyse(const audio_block& clip, std::span<float> valu
     if (self.is_stopped)
         return false;
     clamp_under_peak(levels, plan.packet.clamp_depth);
-    if (own_size != 0 && !write_cepstra(plan, clip, levels, values, self.readers.front().spectra.progress()))
+    if (own_size != 0 && !write_cepstra(plan, clip, levels, values, progress))
         return false;
     normalize_bands(plan.packet.norm, values, plan.frame_size(), frames);
     return true;
@@ -212,7 +222,7 @@ std::string audio_clip_analyser::active_backend() const {
 std::optional<std::string> audio_clip_analyser::take_warning() {
     if (state_->plans_warning)
         return std::exchange(state_->plans_warning, std::nullopt);
-    std::optional<std::string> latest;
+    std::optional<std::string> latest = std::exchange(state_->pending_warning, std::nullopt);
     for (clip_reader& reader : state_->readers)
         if (auto warning = reader.spectra.take_warning())
             latest = std::move(warning);

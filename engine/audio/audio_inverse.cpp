@@ -40,7 +40,7 @@ void require_weight_everywhere(const std::vector<double>& window, const framing&
 
 /// The analysis that is to be undone, without what leaves no trace in its frames or cannot be restored from them.
 source_parts analysis_of(const option_set& options, unsigned rate, unsigned channels) {
-    source_parts parts(option_set(options).unset("input-channel"), {rate, channels}, std::nullopt,
+    source_parts parts(option_set(options).unset("input-channel").set("input-rate", 0), {rate, channels}, std::nullopt,
                        {.has_phases = true});
     if (option<transform_kind>(options, "transform") > transform_kind::multi)
         throw settings_error("transform=" + options.text("transform") + " cannot be undone; set transform=stft");

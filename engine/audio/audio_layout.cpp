@@ -1,6 +1,7 @@
 #include "audio/numbers_plan.hpp"
 
 #include "audio/cepstrum.hpp"
+#include "audio/samples/sample_intake.hpp"
 #include "options/limits.hpp"
 #include "options/table.hpp"
 
@@ -41,8 +42,8 @@ std::optional<std::string> moved_bands_warning(const option_set& options, const 
     if (options.text("preset") == "none" || source.bands.scale.kind != freq_scale::mel || asked <= half_rate)
         return std::nullopt;
     return named("max-freq", asked) + " is above " + named("half the sample rate", half_rate) +
-           " and is lowered to that, which moves every mel band from where the model expects it; resample to " +
-           number_text(2 * asked) + " Hz or more, or lower max-freq";
+           " and is lowered to that, which moves every mel band from where the model expects it; set input-rate to " +
+           number_text(2 * asked) + " or more, or lower max-freq";
 }
 
 /// A convention appears in the caps only where it changes the values.
@@ -52,7 +53,7 @@ option_set without_idle_conventions(option_set options, const numbers_plan& plan
         {"framing", source.framing.rule != frame_rule::standard},
         {"symmetric-window", source.window.variant.is_symmetric},
         {"blackman-coefficient", source.window.variant.second_harmonic != 0},
-        {"input-channel", source.input.only_channel.has_value()},
+        {"input-channel", source.input.stored.only_channel.has_value()},
         {"pre-emphasis-span", source.input.emphasises_stream},
         {"band-sum", plan.spectra.scale.takes_magnitudes},
         {"cepstra", plan.cepstral.cepstra != 0},
@@ -127,6 +128,10 @@ const option_set& audio_layout::options() const {
     return plan_->resolved;
 }
 
+unsigned audio_layout::rate() const {
+    return plan_->spectra.source.rate();
+}
+
 std::size_t audio_layout::channels() const {
     return plan_->spectra.layout.channels;
 }
@@ -140,7 +145,7 @@ std::size_t audio_layout::frame_size() const {
 }
 
 std::uint64_t audio_layout::frame_count(std::uint64_t samples) const {
-    return plan_->spectra.layout.timing.count(samples);
+    return plan_->spectra.layout.timing.count(detail::converted_length(plan_->spectra.source.input, samples));
 }
 
 std::uint64_t audio_layout::centre_of(std::uint64_t frame) const {

@@ -2,6 +2,7 @@
 
 #include "audio/band_map.hpp"
 #include "audio/energy_counter.hpp"
+#include "audio/samples/sample_intake.hpp"
 #include "audio/spectra.hpp"
 #include "audio/spectrum_summary.hpp"
 #include "common/windows.hpp"
@@ -33,10 +34,10 @@ option_set with_own_framing(option_set options, unsigned rate) {
 
 struct meter_parts {
     meter_parts(const option_set& asked, const audio_format& format)
-        : options(with_own_framing(asked, format.rate)),
+        : options(with_own_framing(asked, analysed_rate(asked, format))),
           bins(options, source_parts(options, format, std::nullopt, metering), {unit::power}),
           banded(options, format, band_part::asked_by(options), metering), scale(scale_part::of(options)),
-          interval(interval_of(options, format.rate)) {
+          interval(interval_of(options, banded.rate())) {
         if (scale.has_phases())
             throw settings_error("a meter averages power, so unit must be db, magnitude or power");
         if (banded.kind != source_kind::stft || banded.bands.scale.kind == freq_scale::chroma)
@@ -102,8 +103,10 @@ band_map bands_of_weighted_bins(source_parts parts) {
 
 struct audio_meter::state {
     explicit state(detail::meter_parts chosen)
-        : parts(std::move(chosen)), channels(parts.bins.layout.channels), bins(parts.bins),
-          energy(parts.banded.input, parts.banded.weighting.curve), summariser(parts.banded),
+        : parts(std::move(chosen)), channels(parts.bins.layout.channels),
+          intake(parts.banded.input,
+                 {[this](const audio_block& block) { return analyse(block); }, [this] { end_analysis(); }}),
+          bins(parts.bins), energy(parts.banded.input, parts.banded.weighting.curve), summariser(parts.banded),
           mean_power(parts.bins.layout.frequencies.size()), levels(channels * parts.frequencies.size()) {
         if (parts.bands)
             bands.emplace(*parts.bands);
@@ -121,6 +124,11 @@ struct audio_meter::state {
     [[nodiscard]] double decibels_of(double power) const {
         return power > 0 ? std::max(10 * std::log10(power) + parts.banded.weighting.calibration, -200.0) : -200;
     }
+
+    // As push(), finish() and next(), for samples that have the rate of the analysis.
+    std::size_t analyse(const audio_block& block);
+    void end_analysis();
+    bool advance();
 
     void count_energy(audio_block block) {
         while (block.length != 0) {
@@ -170,6 +178,7 @@ struct audio_meter::state {
 
     detail::meter_parts parts;
     std::size_t channels;
+    detail::sample_intake intake;
     detail::frame_mean bins;
     /// One of the two. With the same frames as the bins' and ready at the same samples, `bands` keeps step with them.
     std::optional<detail::frame_mean> bands;
@@ -237,61 +246,70 @@ void audio_meter::reconfigure(const option_set& options, const audio_format& for
     *this = std::move(next);
 }
 
-std::size_t audio_meter::push(const audio_block& block) {
-    state& self = *state_;
-    if (self.is_stopped())
-        return block.length;
+std::size_t audio_meter::state::analyse(const audio_block& block) {
     // Two sources must take the same samples, so both have to be empty first.
-    if (self.bands && std::exchange(self.has_unread_samples, true))
+    if (bands && std::exchange(has_unread_samples, true))
         return 0;
     // Any source whose frames have been taken has room for this many, though perhaps in two steps.
     constexpr std::size_t sure_room = 2048;
     audio_block part = block;
-    part.length = self.bins.spectra.push(
-        {block.planes, block.offset, self.bands ? std::min(block.length, sure_room) : block.length});
-    for (audio_block rest = part; self.bands && rest.length != 0;) {
-        const std::size_t taken = self.bands->spectra.push(rest);
+    part.length =
+        bins.spectra.push({block.planes, block.offset, bands ? std::min(block.length, sure_room) : block.length});
+    for (audio_block rest = part; bands && rest.length != 0;) {
+        const std::size_t taken = bands->spectra.push(rest);
         if (taken == 0)
             throw detail::settings_error("readings are still waiting; call next() until it returns false");
         rest.offset += taken;
         rest.length -= taken;
     }
-    self.count_energy(part);
+    count_energy(part);
     return part.length;
 }
 
+void audio_meter::state::end_analysis() {
+    is_finished = true;
+    bins.spectra.finish();
+    if (bands)
+        bands->spectra.finish();
+    energy.finish();
+    energies.push_back(energy.take());
+}
+
+bool audio_meter::state::advance() {
+    const std::uint64_t until = end_of(readings);
+    const auto has_all_frames = [&] { return parts.bins.layout.timing.centre_of(frames) >= until; };
+    // The last interval also takes a frame that is centred on the stream's very end.
+    const bool may_be_last = until >= samples;
+    while ((!has_all_frames() || (may_be_last && is_finished)) && bins.add_next()) {
+        if (bands)
+            bands->add_next();
+        ++frames;
+    }
+    const bool is_complete = is_finished ? end < samples : !may_be_last && has_all_frames();
+    if (!is_complete || is_stopped()) {
+        has_unread_samples = false;
+        return false;
+    }
+    start = std::exchange(end, std::min(until, samples));
+    ++readings;
+    take_spectrum();
+    take_energy();
+    bins.spectra.progress().pass(bins.sums.size());
+    return true;
+}
+
+std::size_t audio_meter::push(const audio_block& block) {
+    return state_->is_stopped() ? block.length : state_->intake.push(block);
+}
+
 void audio_meter::finish() {
-    state& self = *state_;
-    if (std::exchange(self.is_finished, true))
-        return;
-    self.bins.spectra.finish();
-    if (self.bands)
-        self.bands->spectra.finish();
-    self.energy.finish();
-    self.energies.push_back(self.energy.take());
+    state_->intake.finish();
 }
 
 bool audio_meter::next() {
-    state& self = *state_;
-    const std::uint64_t end = self.end_of(self.readings);
-    const auto has_all_frames = [&] { return self.parts.bins.layout.timing.centre_of(self.frames) >= end; };
-    // The last interval also takes a frame that is centred on the stream's very end.
-    const bool may_be_last = end >= self.samples;
-    while ((!has_all_frames() || (may_be_last && self.is_finished)) && self.bins.add_next()) {
-        if (self.bands)
-            self.bands->add_next();
-        ++self.frames;
-    }
-    const bool is_complete = self.is_finished ? self.end < self.samples : !may_be_last && has_all_frames();
-    if (!is_complete || self.is_stopped()) {
-        self.has_unread_samples = false;
-        return false;
-    }
-    self.start = std::exchange(self.end, std::min(end, self.samples));
-    ++self.readings;
-    self.take_spectrum();
-    self.take_energy();
-    self.bins.spectra.progress().pass(self.bins.sums.size());
+    while (!state_->advance())
+        if (state_->is_stopped() || !state_->intake.feed())
+            return false;
     return true;
 }
 
@@ -302,6 +320,7 @@ void audio_meter::resume() {
             each->spectra.reset();
             each->clear();
         }
+    self.intake.reset();
     self.energy.reset();
     self.energies.clear();
     self.summariser.reset();
@@ -358,6 +377,10 @@ double audio_meter::flux() const {
     return state_->summary.flux;
 }
 
+unsigned audio_meter::rate() const {
+    return state_->parts.banded.rate();
+}
+
 std::size_t audio_meter::channels() const {
     return state_->channels;
 }
@@ -371,6 +394,8 @@ std::string audio_meter::active_backend() const {
 }
 
 std::optional<std::string> audio_meter::take_warning() {
+    if (std::optional<std::string> warning = state_->intake.take_warning())
+        return warning;
     return state_->bins.spectra.take_warning();
 }
 

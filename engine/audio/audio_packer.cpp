@@ -28,11 +28,13 @@ struct audio_packer::state {
 
     [[nodiscard]] const numbers_plan& plan() const { return numbers_plan::of(layout); }
 
-    [[nodiscard]] bool has_further_frame() const { return timing.count(samples + appended) > sent + held; }
+    /// Since the start of the stream, at the rate of the analysis.
+    [[nodiscard]] std::uint64_t samples() const { return features.intake().length(); }
+    [[nodiscard]] bool has_further_frame() const { return timing.count(samples() + appended) > sent + held; }
 
     /// A model that takes a fixed count of frames gets them even for a stream that is too short to have one.
     [[nodiscard]] bool owes_empty_packet() const {
-        return is_finished && is_filled && plan().fill == tensor_fill::constant && samples != 0 && !has_sent;
+        return is_finished && is_filled && plan().fill == tensor_fill::constant && samples() != 0 && !has_sent;
     }
 
     [[nodiscard]] bool is_complete() const {
@@ -43,37 +45,26 @@ struct audio_packer::state {
     }
 
     /// The fewest zeros after which the stream ends exactly with a packet.
-    [[nodiscard]] std::uint64_t zeros_to_fill() const {
+    [[nodiscard]] std::uint64_t zeros_to_fill(std::uint64_t length) const {
         const std::uint64_t period = packet.frames * std::uint64_t{timing.hop_size};
         const std::uint64_t first_end = timing.shortest + period - timing.hop_size;
-        return samples <= first_end ? first_end - samples : (period - (samples - first_end) % period) % period;
+        return length <= first_end ? first_end - length : (period - (length - first_end) % period) % period;
     }
 
     void finish() {
         if (std::exchange(is_finished, true))
             return;
-        if (is_filled && plan().fill == tensor_fill::samples && samples != 0)
-            zeros_due = appended = zeros_to_fill();
-        if (zeros_due == 0)
-            features.finish();
-    }
-
-    void collect(std::span<float> values) {
-        for (;;) {
-            held += features.next(values.subspan(held * frame_size));
-            if (zeros_due == 0 || held == packet.frames || features.progress().stopped())
-                return;
-            zeros_due -= features.push({.planes = {}, .offset = 0, .length = zeros_due});
-            if (zeros_due == 0)
-                features.finish();
-        }
+        if (const std::uint64_t length = features.intake().final_length();
+            is_filled && plan().fill == tensor_fill::samples && length != 0)
+            appended = zeros_to_fill(length);
+        features.finish(appended);
     }
 
     void close(std::span<float> values) {
         const bool fills_with_constant = is_filled && plan().fill == tensor_fill::constant;
         const std::span<float> analysed =
             values.first((is_filled && !fills_with_constant ? packet.frames : held) * frame_size);
-        const std::uint64_t own_frames = timing.count(samples);
+        const std::uint64_t own_frames = timing.count(samples());
         frame_count = std::min<std::uint64_t>(held, own_frames - std::min(own_frames, sent));
         value_count = (is_filled ? packet.frames : held) * frame_size;
 
@@ -111,15 +102,13 @@ struct audio_packer::state {
     bool is_padded;
     bool marks_every_end;
 
-    // Counted from the start of the stream: samples taken, frames in earlier packets, and frames in the open one.
-    std::uint64_t samples = 0;
+    // Counted from the start of the stream: frames in earlier packets, and frames in the open one.
     std::uint64_t sent = 0;
     std::size_t held = 0;
     bool has_sent = false;
     bool is_finished = false;
-    // The zeros that follow the samples to fill a tensor, and those of them that are still to be pushed.
+    /// The zeros that follow the samples to fill a tensor.
     std::uint64_t appended = 0;
-    std::uint64_t zeros_due = 0;
 
     // Whether any stream has gone on past one packet, and whether the user has heard of it.
     bool is_cut = false;
@@ -154,11 +143,7 @@ void audio_packer::stop_when(std::function<bool()> is_unwanted) {
 }
 
 std::size_t audio_packer::push(const audio_block& block) {
-    if (state_->is_finished && !state_->features.progress().stopped())
-        throw detail::settings_error("samples were pushed after finish(); call reset() first");
-    const std::size_t taken = state_->features.push(block);
-    state_->samples += taken;
-    return taken;
+    return state_->features.push(block);
 }
 
 void audio_packer::finish() {
@@ -168,7 +153,7 @@ void audio_packer::finish() {
 bool audio_packer::next(std::span<float> values) {
     state& self = *state_;
     detail::require_room("a packet", packet_size(), values.size());
-    self.collect(values.first(packet_size()));
+    self.held += self.features.next(values.first(packet_size()).subspan(self.held * self.frame_size));
     if (self.features.progress().stopped() || !self.is_complete())
         return false;
     self.close(values);
@@ -181,7 +166,7 @@ bool audio_packer::has_frames() const {
 
 void audio_packer::reset() {
     state_->features.reset();
-    state_->samples = state_->sent = state_->held = state_->appended = state_->zeros_due = 0;
+    state_->sent = state_->held = state_->appended = 0;
     state_->first_frame = state_->frame_count = 0;
     state_->has_sent = state_->is_finished = false;
 }
@@ -204,7 +189,7 @@ bool audio_packer::ends_stream() const {
 
 std::uint64_t audio_packer::end_sample() const {
     const state& self = *state_;
-    return self.ends_stream || self.frame_count == 0 ? self.samples
+    return self.ends_stream || self.frame_count == 0 ? self.samples()
                                                      : self.timing.centre_of(self.first_frame + self.frame_count);
 }
 
@@ -221,7 +206,8 @@ std::uint64_t audio_packer::latency() const {
     const std::size_t wait =
         std::max(timing.steady_lookahead, state_->marks_every_end ? timing.hop_size + timing.shortest : 0);
     const std::uint64_t to_last_frame = (state_->packet.frames - 1) * std::uint64_t{timing.hop_size};
-    return std::max<std::uint64_t>(to_last_frame + wait, timing.lookahead);
+    return std::max<std::uint64_t>(to_last_frame + wait, timing.lookahead) +
+           detail::conversion_delay(state_->plan().spectra.source.input);
 }
 
 std::string audio_packer::active_backend() const {

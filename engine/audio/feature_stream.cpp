@@ -16,10 +16,12 @@ constexpr std::size_t chunk_values = 8192;
 }  // namespace
 
 feature_stream::feature_stream(const numbers_plan& plan)
-    : spectra_(plan.spectra), part_(plan.cepstral), clamp_depth_(plan.packet.clamp_depth),
-      channels_(plan.spectra.layout.channels), bands_(plan.spectra.layout.frequencies.size()),
-      frame_size_(plan.frame_size()), chunk_frames_(std::max<std::size_t>(1, chunk_values / (channels_ * bands_))),
-      plans_warning_(plan.warning) {
+    : spectra_(plan.spectra),
+      intake_(plan.spectra.source.input,
+              {[this](const audio_block& block) { return analyse(block); }, [this] { end_analysis(); }}),
+      part_(plan.cepstral), clamp_depth_(plan.packet.clamp_depth), channels_(plan.spectra.layout.channels),
+      bands_(plan.spectra.layout.frequencies.size()), frame_size_(plan.frame_size()),
+      chunk_frames_(std::max<std::size_t>(1, chunk_values / (channels_ * bands_))), plans_warning_(plan.warning) {
     if (part_.changes_frames())
         cepstrum_.emplace(part_, bands_);
     if (part_.energy != energy_kind::none)
@@ -41,6 +43,14 @@ bool feature_stream::adapt(const numbers_plan& plan) {
 }
 
 std::size_t feature_stream::push(const audio_block& block) {
+    return progress().stopped() ? block.length : intake_.push(block);
+}
+
+void feature_stream::finish(std::uint64_t zeros) {
+    intake_.finish(zeros);
+}
+
+std::size_t feature_stream::analyse(const audio_block& block) {
     const bool is_dropped = progress().stopped();
     audio_block taken = block;
     taken.length = spectra_.push(block);
@@ -49,13 +59,21 @@ std::size_t feature_stream::push(const audio_block& block) {
     return taken.length;
 }
 
-void feature_stream::finish() {
+void feature_stream::end_analysis() {
     spectra_.finish();
     if (energy_)
         energy_->finish();
 }
 
 std::size_t feature_stream::next(std::span<float> frames) {
+    std::size_t count = 0;
+    do
+        count += next_ready(frames.subspan(count * frame_size_));
+    while (count < frames.size() / frame_size_ && !progress().stopped() && intake_.feed());
+    return count;
+}
+
+std::size_t feature_stream::next_ready(std::span<float> frames) {
     if (!cepstrum_)
         return spectra_.next(frames);
     const std::size_t most = frames.size() / frame_size_;
@@ -107,6 +125,7 @@ void feature_stream::close(std::span<float> packet, std::size_t added) {
 }
 
 void feature_stream::reset() {
+    intake_.reset();
     spectra_.reset();
     if (energy_)
         energy_->reset();
@@ -123,6 +142,8 @@ void feature_stream::fill_with_silence(std::span<float> frames) {
 std::optional<std::string> feature_stream::take_warning() {
     if (plans_warning_ && !std::exchange(has_warned_, true))
         return plans_warning_;
+    if (std::optional<std::string> warning = intake_.take_warning())
+        return warning;
     return spectra_.take_warning();
 }
 

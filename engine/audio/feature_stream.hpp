@@ -2,6 +2,7 @@
 
 #include "audio/cepstrum.hpp"
 #include "audio/numbers_plan.hpp"
+#include "audio/samples/sample_intake.hpp"
 #include "audio/window_energy.hpp"
 
 #include <optional>
@@ -23,7 +24,8 @@ public:
 
     /// As audio_spectra's.
     [[nodiscard]] std::size_t push(const audio_block& block);
-    void finish();
+    /// These zeros follow the samples, at the rate of the analysis.
+    void finish(std::uint64_t zeros = 0);
     /// Adds as many frames to the packet as are ready and fit, and returns their count.
     [[nodiscard]] std::size_t next(std::span<float> frames);
     /// Takes the frames that next() has added, followed by room for frames of silence.
@@ -33,6 +35,7 @@ public:
     void fill_with_silence(std::span<float> frames);
 
     [[nodiscard]] const audio_spectra& spectra() const { return spectra_; }
+    [[nodiscard]] const sample_intake& intake() const { return intake_; }
     [[nodiscard]] checkpoint& progress() { return spectra_.progress(); }
     [[nodiscard]] std::optional<std::string> take_warning();
 
@@ -45,6 +48,9 @@ private:
         std::size_t count = 0;
     };
 
+    [[nodiscard]] std::size_t analyse(const audio_block& block);
+    void end_analysis();
+    [[nodiscard]] std::size_t next_ready(std::span<float> frames);
     [[nodiscard]] chunk make_chunk(std::size_t frames) const;
     [[nodiscard]] chunk silent_frame() const;
     [[nodiscard]] chunk& open_chunk();
@@ -52,6 +58,7 @@ private:
     void fill_with(const chunk& frame, std::span<float> frames);
 
     audio_spectra spectra_;
+    sample_intake intake_;
     cepstral_part part_;
     double clamp_depth_;
     std::size_t channels_;

@@ -79,7 +79,7 @@ source_parts::source_parts(const option_set& options, const audio_format& format
                            const source_use& use)
     : input(input_part::of(options, format, use.has_phases)), framing(framing_part::of(options)),
       window(window_part::of_audio(options)), normalization(option<kfft::normalization>(options, "normalization")),
-      bands(band_part::every_bin(format.rate)) {
+      bands(band_part::every_bin(rate())) {
     if (!use.has_phases)
         weighting = weighting_part::of(options);
     if (use.skips_nothing && framing.hop_size > framing.window_size)
@@ -99,7 +99,7 @@ std::string source_parts::size_text() const {
     const std::string windows =
         kind == source_kind::cqt ? named("bands-per-octave", bands.per_octave) : named("fft-size", framing.fft_size);
     return windows + (max_window != 0 ? " and " + named("max-window", max_window) : "") + " with " +
-           std::to_string(input.format.channels) + " channels";
+           std::to_string(input.stored.format.channels) + " channels";
 }
 
 double source_parts::full_scale_level() const {

@@ -1,5 +1,6 @@
 #include "audio/spectra.hpp"
 
+#include "audio/samples/sample_intake.hpp"
 #include "fft/denormal_guard.hpp"
 #include "fft/log.hpp"
 #include "options/limits.hpp"
@@ -20,7 +21,8 @@ spectra_parts::spectra_parts(const option_set& options, const source_parts& chos
 
 double spectra_parts::memory(std::size_t frames) const {
     const std::size_t own_frames = smoothing > 0 || scale.unit == unit::phase ? 2 : 0;
-    return layout.memory + static_cast<double>(frame_size()) * static_cast<double>(frames + own_frames) * sizeof(float);
+    return layout.memory + conversion_memory(source.input) +
+           static_cast<double>(frame_size()) * static_cast<double>(frames + own_frames) * sizeof(float);
 }
 
 audio_spectra::audio_spectra(spectra_parts parts)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "audio/framer.hpp"
-#include "audio/sample_converter.hpp"
+#include "audio/samples/channel_mixer.hpp"
 
 #include <optional>
 #include <string>
@@ -25,22 +25,16 @@ public:
     [[nodiscard]] std::size_t channels() const { return framer_.channels(); }
     [[nodiscard]] const framing& layout() const { return framer_.layout(); }
     /// Tells, once, of samples that were counted as silence.
-    [[nodiscard]] std::optional<std::string> take_warning();
+    [[nodiscard]] std::optional<std::string> take_warning() { return mixer_.take_warning(); }
 
 private:
-    void add_other_channels(const audio_block& block);
     void emphasise(std::size_t count);
 
-    sample_converter converter_;
+    channel_mixer mixer_;
     framer framer_;
-    unsigned input_channels_;
-    unsigned first_channel_;
-    aligned_floats other_channel_;
     float pre_emphasis_;
     /// Each channel's latest sample as it came. Empty unless the stream is pre-emphasised.
     std::vector<float> latest_;
-    bool all_valid_ = true;
-    bool warned_ = false;
 };
 
 /// Makes a window of samples ready for the transform: detrends it, pre-emphasises it and puts zeros around it. The

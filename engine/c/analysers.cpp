@@ -41,6 +41,10 @@ const audio_layout& layout_of(const kfft_layout* layout) {
 
 }  // namespace
 
+unsigned kfft_layout_rate(const kfft_layout* layout) {
+    return result_of([&] { return layout_of(layout).rate(); });
+}
+
 size_t kfft_layout_channels(const kfft_layout* layout) {
     return result_of([&] { return layout_of(layout).channels(); });
 }

@@ -42,7 +42,7 @@ struct meter_handle final : media_handle<audio_meter, kfft_audio_format> {
 
     void collect() {
         while (worker.next())
-            waiting.emplace_back(worker, format.rate);
+            waiting.emplace_back(worker, worker.rate());
     }
 
     [[nodiscard]] const reading& current() const {

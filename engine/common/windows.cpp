@@ -25,16 +25,6 @@ double cosine_sum(std::initializer_list<double> terms, double position) {
     return total;
 }
 
-double bessel_i0(double x) {
-    double term = 1;
-    double total = 1;
-    for (double k = 1; term > total * 1e-17; ++k) {
-        term *= x * x / (4 * k * k);
-        total += term;
-    }
-    return total;
-}
-
 double kaiser(double position, double beta) {
     return bessel_i0(2 * beta * std::sqrt(position * (1 - position)));
 }
@@ -80,6 +70,16 @@ constexpr window_row table[] = {
 };
 
 }  // namespace
+
+double bessel_i0(double x) {
+    double term = 1;
+    double total = 1;
+    for (double k = 1; term > total * 1e-17; ++k) {
+        term *= x * x / (4 * k * k);
+        total += term;
+    }
+    return total;
+}
 
 std::span<const window_row> windows() {
     return table;

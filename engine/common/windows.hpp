@@ -26,6 +26,9 @@ struct window_row {
 /// Throws kfft::error for a value that names no window.
 [[nodiscard]] KFFT_EXPORT const window_row& row_of(window_shape);
 
+/// The function that Kaiser's window is made of.
+[[nodiscard]] double bessel_i0(double x);
+
 /// How the windows of some audio tools depart from the usual ones.
 struct window_variant {
     bool is_symmetric = false;

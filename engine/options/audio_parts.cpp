@@ -63,33 +63,6 @@ std::size_t count_notes(const band_part& bands, unsigned rate) {
 
 }  // namespace
 
-input_part input_part::of(const option_set& options, const audio_format& format, bool with_phases) {
-    if (format.rate < 1 || format.rate > 2 * limits::frequency)
-        refuse_range("the sample rate", format.rate, 1, 2 * limits::frequency);
-    if (format.channels < 1 || format.channels > limits::channels)
-        refuse_range("the channel count", format.channels, 1, limits::channels);
-    if (const auto rate = option<unsigned>(options, "input-rate"); rate != 0 && rate != format.rate)
-        throw settings_error("the audio has " + std::to_string(format.rate) + " samples a second, but " +
-                             named("input-rate", rate) +
-                             " asks otherwise; resample it, or set input-rate=0 if no model depends on the rate");
-    auto channels = option<channel_mode>(options, "channel-mode");
-    if (format.channels == 1 || (with_phases && channels == channel_mode::average))
-        channels = channel_mode::separate;
-    const auto chosen = option<unsigned>(options, "input-channel");
-    if (chosen > format.channels)
-        throw settings_error(named("input-channel", chosen) + " is more than the audio's " +
-                             named("count of channels", format.channels) + "; lower it, or set it to 0 for all");
-    const bool picks_one = chosen != 0 && format.channels > 1;
-    const auto emphasis = option<double>(options, "pre-emphasis");
-    return {.format = format,
-            .channels = picks_one ? channel_mode::downmix : channels,
-            .gain = option<double>(options, "input-gain"),
-            .removes_mean = option<detrend>(options, "detrend") == detrend::mean,
-            .pre_emphasis = emphasis,
-            .emphasises_stream = emphasis != 0 && options.text("pre-emphasis-span") == "stream",
-            .only_channel = picks_one ? std::optional(chosen - 1) : std::nullopt};
-}
-
 framing_part framing_part::of(const option_set& options) {
     // The released enumeration has no name for this padding.
     const bool repeats_edge = options.text("padding") == "symmetric";

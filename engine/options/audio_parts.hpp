@@ -8,6 +8,7 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 namespace kfft::detail {
 
@@ -15,27 +16,44 @@ namespace kfft::detail {
 enum class transform_kind { automatic, stft, multi, cqt };
 enum class weighting_curve { none, a, c };
 
-/// What becomes of the samples before the window is applied.
-struct KFFT_EXPORT input_part {
+/// Which channels are read from samples of some format.
+struct channel_part {
+    /// Its channel mask is always 0, since `shares` holds all that follows from one.
     audio_format format{};
     /// Always `separate` for mono, where the modes agree.
     channel_mode channels = channel_mode::separate;
+    /// With one of these, `channels` is `downmix`: a mix of this channel alone, or of all with these weights.
+    std::optional<unsigned> only_channel{};
+    std::vector<float> shares{};
+
+    /// Phases cannot be averaged, so `with_phases` keeps channels apart unless they are downmixed.
+    [[nodiscard]] static channel_part of(const option_set& options, const audio_format& format, bool with_phases);
+    /// How many channels are transformed, and how many a frame then has.
+    [[nodiscard]] unsigned transformed() const { return channels == channel_mode::downmix ? 1 : format.channels; }
+    [[nodiscard]] unsigned kept() const { return channels == channel_mode::separate ? format.channels : 1; }
+    friend bool operator==(const channel_part&, const channel_part&) = default;
+};
+
+/// What becomes of the samples before the window is applied. Its own channel_part is that of the analysis.
+struct KFFT_EXPORT input_part : channel_part {
+    /// The samples as they come. At another rate, a sample_intake mixes and resamples them for the analysis.
+    channel_part stored{};
+    /// `soxr` wherever nothing is resampled.
+    resampler_style style = resampler_style::soxr;
     double gain = 1;
     bool removes_mean = false;
     double pre_emphasis = 0;
     /// Whether pre-emphasis runs over the stream, and not over each window.
     bool emphasises_stream = false;
-    /// With this, `channels` is `downmix`: a mix of this channel alone.
-    std::optional<unsigned> only_channel{};
 
-    /// Phases cannot be averaged, so `with_phases` keeps channels apart unless they are downmixed.
     [[nodiscard]] static input_part of(const option_set& options, const audio_format& format, bool with_phases);
-    /// How many channels are transformed, and how many a frame then has.
-    [[nodiscard]] unsigned transformed() const { return channels == channel_mode::downmix ? 1 : format.channels; }
-    [[nodiscard]] unsigned kept() const { return channels == channel_mode::separate ? format.channels : 1; }
+    [[nodiscard]] bool is_resampled() const { return stored.format.rate != format.rate; }
     [[nodiscard]] bool conditions_windows() const { return removes_mean || (pre_emphasis != 0 && !emphasises_stream); }
     friend bool operator==(const input_part&, const input_part&) = default;
 };
+
+/// The rate at which audio of this format is analysed.
+[[nodiscard]] KFFT_EXPORT unsigned analysed_rate(const option_set& options, const audio_format& format);
 
 /// The choices of the option `framing`.
 enum class frame_rule { standard, librosa, kaldi, hifigan };

@@ -41,6 +41,7 @@ void for_each_field(Settings& settings, Visit visit) {
     visit("log-scale", settings.log_scale);
     visit("log-offset", settings.log_offset);
     visit("peak-clamp", settings.peak_clamp);
+    visit("resampler", settings.resampler);
 }
 
 template <class Field>

@@ -14,6 +14,8 @@ inline constexpr std::size_t hop_size = 1073741824;
 inline constexpr std::size_t bands = 65536;
 inline constexpr std::size_t frames_per_buffer = 1048576;
 inline constexpr unsigned channels = 64;
+/// From one sample rate to another, either way.
+inline constexpr unsigned rate_ratio = 256;
 inline constexpr unsigned threads = 1024;
 inline constexpr unsigned frames_in_flight = 8;
 /// Pixels a side, in or out.

@@ -2,6 +2,7 @@ core_sources += files(
   'audio_parts.cpp',
   'facade.cpp',
   'feature_parts.cpp',
+  'input_parts.cpp',
   'limits.cpp',
   'option_set.cpp',
   'option_text.cpp',

@@ -6,19 +6,19 @@ namespace {
 constexpr preset_row table[] = {
     {"none", "No preset", ""},
     {"whisper", "Whisper, 80 bands",
-     "input-rate=16000 channel-mode=downmix fft-size=400 hop-size=160 padding=reflect drop-last-frame=true "
-     "normalization=none freq-scale=mel bands=80 mel-norm=area log-kind=log10 log-floor=1e-10 log-scale=0.25 "
-     "log-offset=1 peak-clamp=80 frames-per-buffer=3000 tensor-fill=samples"},
+     "input-rate=16000 resampler=ffmpeg channel-mode=downmix fft-size=400 hop-size=160 padding=reflect "
+     "drop-last-frame=true normalization=none freq-scale=mel bands=80 mel-norm=area log-kind=log10 log-floor=1e-10 "
+     "log-scale=0.25 log-offset=1 peak-clamp=80 frames-per-buffer=3000 tensor-fill=samples"},
     {"whisper-128", "Whisper large-v3, 128 bands", "preset=whisper bands=128"},
     {"kaldi", "Kaldi's filter bank, 80 bands",
-     "input-rate=16000 input-gain=32768 channel-mode=downmix fft-size=512 window-size=400 hop-size=160 window=povey "
-     "padding=none detrend=mean pre-emphasis=0.97 normalization=none freq-scale=mel bands=80 min-freq=20 "
-     "mel-style=kaldi log-kind=ln log-floor=1.1920928955078125e-07 symmetric-window=true energy-floor=1"},
+     "input-rate=16000 resampler=torchaudio input-gain=32768 channel-mode=downmix fft-size=512 window-size=400 "
+     "hop-size=160 window=povey padding=none detrend=mean pre-emphasis=0.97 normalization=none freq-scale=mel bands=80 "
+     "min-freq=20 mel-style=kaldi log-kind=ln log-floor=1.1920928955078125e-07 symmetric-window=true energy-floor=1"},
     {"librosa", "librosa's melspectrogram",
      "channel-mode=downmix hop-size=512 normalization=none freq-scale=mel bands=128 mel-norm=area unit=power"},
     {"torchaudio", "torchaudio's MelSpectrogram",
-     "channel-mode=downmix fft-size=400 hop-size=200 padding=reflect normalization=none freq-scale=mel bands=128 "
-     "mel-style=htk unit=power"},
+     "resampler=torchaudio channel-mode=downmix fft-size=400 hop-size=200 padding=reflect normalization=none "
+     "freq-scale=mel bands=128 mel-style=htk unit=power"},
     {"nemo", "NeMo's models, such as Parakeet, 80 bands",
      "input-rate=16000 channel-mode=downmix fft-size=512 window-size=400 hop-size=160 symmetric-window=true "
      "drop-last-frame=true pre-emphasis=0.97 pre-emphasis-span=stream normalization=none freq-scale=mel bands=80 "

@@ -169,7 +169,12 @@ std::vector<option_row> make_table() {
     row("frames-per-buffer", "Frames per buffer", features, count(1, 1, limits::frames_per_buffer),
         "How many audio frames each buffer of numbers holds.", refused_late);
     row("input-rate", "Input rate", features, count(0, 0, INT_MAX),
-        "The sample rate that the audio must have, and that an element asks upstream for; 0 is any.");
+        "The sample rate at which audio is analysed. Any other is converted to it; 0 keeps the input's.");
+    row("resampler", "Resampler", features,
+        choice({{"soxr", "libsoxr's high quality, as librosa uses it"},
+                {"ffmpeg", "FFmpeg's default, whose downmix also weights the channels by their positions"},
+                {"torchaudio", "torchaudio's default"}}),
+        "Whose filter converts audio to input-rate.");
     row("input-channel", "Input channel", features, count(0, 0, limits::channels),
         "The one channel to analyse, counted from 1, whatever channel-mode says; 0 is all of them.", in_caps);
     row("pre-emphasis", "Pre-emphasis", features, number(0, 0, 1), "The factor a of the filter y[n] = x[n] − a·x[n−1].",

@@ -17,6 +17,18 @@ bool agrees(const GstAudioInfo& a, const GstAudioInfo& b) {
     return a.finfo->format == b.finfo->format && a.layout == b.layout && a.rate == b.rate && a.channels == b.channels;
 }
 
+/// The two masks agree up to the side speakers, but for GStreamer's second LFE. A downmix leaves out those that follow.
+std::uint32_t wav_mask_of(const GstAudioInfo& info) {
+    std::uint32_t mask = 0;
+    for (const GstAudioChannelPosition position : std::span(info.position, info.channels)) {
+        if (position < 0 || position == GST_AUDIO_CHANNEL_POSITION_LFE2)
+            return 0;
+        if (position <= GST_AUDIO_CHANNEL_POSITION_SIDE_RIGHT)
+            mask |= 1U << (position < GST_AUDIO_CHANNEL_POSITION_LFE2 ? position : position - 1);
+    }
+    return mask;
+}
+
 }  // namespace
 
 caps_ptr readable_audio_caps() {
@@ -48,7 +60,8 @@ audio_format format_of(const GstAudioInfo& info) {
                                                                     : sample_encoding::unsigned_integer;
     return {unsigned(info.rate),
             unsigned(info.channels),
-            {encoding, unsigned(stored->width / 8), unsigned(stored->depth), stored->endianness == G_BIG_ENDIAN}};
+            {encoding, unsigned(stored->width / 8), unsigned(stored->depth), stored->endianness == G_BIG_ENDIAN},
+            wav_mask_of(info)};
 }
 
 std::vector<std::string> channel_names_of(const GstAudioInfo& info) {

@@ -13,7 +13,7 @@ namespace kfft::gst {
 
 /// Makes a subclass of GstBaseTransform, or of a `Parent` that derives from it, out of a C++ class, which has
 ///   - a constructor from GstBaseTransform* that does not throw,
-///   - a `property_store properties` and `void properties_changed()`, which any thread may call,
+///   - a `property_store properties`, which any thread may use,
 ///   - `type_name`, `property_groups`, and `static void describe(GstBaseTransformClass*)` for pads and methods.
 template <class Element, class Parent = GstBaseTransform, class ParentClass = GstBaseTransformClass,
           GType (*ParentType)() = gst_base_transform_get_type>
@@ -58,7 +58,6 @@ private:
             guarded(GST_ELEMENT(object), [&] {
                 forget_errors(GST_ELEMENT(object));
                 of(object).properties.commit();
-                of(object).properties_changed();
             });
         G_OBJECT_CLASS(g_type_class_peek(ParentType()))->dispatch_properties_changed(object, count, changed);
     }

@@ -58,7 +58,7 @@ caps_ptr audio_numbers_caps(const GstCaps* input, const option_set& options) {
     set(caps, "frames", detail::option<int>(resolved, "frames-per-buffer"));
     set(caps, "channels", layout.channels());
     set(caps, "bins", layout.frequencies().size());
-    set(caps, "rate", format.rate);
+    set(caps, "rate", layout.rate());
     set_options(caps, resolved,
                 {"fft-size", "window-size", "hop-size", "padding", "freq-scale", "bands", "min-freq", "max-freq"});
     for (const detail::option_row& row : detail::option_table())
@@ -129,10 +129,9 @@ tensor_sizes tensor_sizes_of(const GstVideoInfo& info, const option_set& options
 
 caps_ptr tensors_caps_for(const GstCaps* input, const option_set& options) {
     if (has_media_type(input, "audio/x-raw")) {
-        const audio_format format = format_of(audio_info_of(input));
-        const audio_layout layout(options, format);
+        const audio_layout layout(options, format_of(audio_info_of(input)));
         const auto frames = detail::option<std::size_t>(options, "frames-per-buffer");
-        return tensor_caps(tensor_sizes_of(layout), format.rate, layout.centre_of(frames) - layout.centre_of(0));
+        return tensor_caps(tensor_sizes_of(layout), layout.rate(), layout.centre_of(frames) - layout.centre_of(0));
     }
     const GstVideoInfo info = video_info_of(input);
     return tensor_caps(tensor_sizes_of(info, options), info.fps_n, info.fps_d);

@@ -42,8 +42,6 @@ public:
 
     virtual ~stream_driver() = default;
 
-    void properties_changed() {}
-
     gboolean decide_allocation(GstQuery* query);
     GstFlowReturn submit_input_buffer(gboolean is_discont, GstBuffer* buffer);
     GstFlowReturn generate_output(GstBuffer** output);

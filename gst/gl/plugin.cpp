@@ -41,9 +41,6 @@ public:
         type->stop = glue::call<&self::stop, FALSE>;
     }
 
-    /// The next frame takes them up.
-    void properties_changed() {}
-
     property_store properties;
 
 private:

@@ -41,7 +41,7 @@ public:
 
     [[nodiscard]] std::size_t buffer_size() const override { return packer_.packet_size() * sizeof(float); }
     [[nodiscard]] bool reaches_segment_stop() const override { return true; }
-    [[nodiscard]] GstClockTime latency() const override { return runs_.duration_of(packer_.latency()); }
+    [[nodiscard]] GstClockTime latency() const override { return duration_of(packer_.latency()); }
     [[nodiscard]] std::vector<double> frequencies() const override {
         const auto centres = packer_.layout().frequencies();
         return {centres.begin(), centres.end()};
@@ -50,6 +50,12 @@ public:
     [[nodiscard]] std::optional<std::string> take_warning() override { return packer_.take_warning(); }
 
 private:
+    // These two take samples at the rate of the analysis.
+    [[nodiscard]] GstClockTime duration_of(std::uint64_t samples) const {
+        return gst_util_uint64_scale(samples, GST_SECOND, packer_.layout().rate());
+    }
+    [[nodiscard]] GstClockTime time_of(std::uint64_t sample) const { return runs_.time_of(0) + duration_of(sample); }
+
     void begin_run() override { out_.mark_discont(); }
 
     void take(audio_block block) override {
@@ -79,9 +85,9 @@ private:
         buffer_ptr buffer = pending_->release(packer_.value_count());
         pending_.reset();
         // A tensor of nothing but fill can have its first centre after the stream's end.
-        const GstClockTime start = runs_.time_of(std::min(packer_.layout().centre_of(packer_.first_frame()),
-                                                          packer_.end_sample() - (packer_.frame_count() == 0 ? 1 : 0)));
-        buffer->duration = runs_.time_of(packer_.end_sample()) - start;
+        const GstClockTime start = time_of(std::min(packer_.layout().centre_of(packer_.first_frame()),
+                                                    packer_.end_sample() - (packer_.frame_count() == 0 ? 1 : 0)));
+        buffer->duration = time_of(packer_.end_sample()) - start;
         buffer->pts = out_.rising_time(start, buffer->duration);
         buffer->offset = packer_.first_frame();
         buffer->offset_end = buffer->offset + packer_.frame_count();

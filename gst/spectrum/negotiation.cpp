@@ -49,11 +49,10 @@ caps_ptr any_video_caps() {
 enum class demands { medium, all };
 
 caps_ptr inputs_meeting(demands kept, const GstCaps* output, const option_set& settings) {
-    caps_ptr any_audio = readable_audio_caps();
-    if (const int rate = detail::option<int>(settings, "input-rate"); rate != 0)
-        gst_caps_set_simple(any_audio.get(), "rate", G_TYPE_INT, rate, nullptr);
+    const caps_ptr any_audio = readable_audio_caps();
     const caps_ptr any_video = any_video_caps();
     const bool keeps_channels = settings.text("channel-mode") == "separate" && settings.number("input-channel") == 0;
+    const bool keeps_rate = settings.number("input-rate") == 0;
     const bool takes_video = settings.text("preset") == "none";
 
     const caps_ptr known = gst_caps_is_any(output) ? spectrum_source_caps() : caps_ptr(gst_caps_copy(output));
@@ -65,8 +64,10 @@ caps_ptr inputs_meeting(demands kept, const GstCaps* output, const option_set& s
         if (kept == demands::all)
             video = with_frame_rate(std::move(video), wanted, settings);
         if (kept == demands::all && gst_structure_has_name(wanted, numbers_media_type)) {
-            audio = keeps_channels ? narrowed(std::move(audio), wanted, {"rate", "channels"})
-                                   : narrowed(std::move(audio), wanted, {"rate"});
+            if (keeps_rate)
+                audio = narrowed(std::move(audio), wanted, {"rate"});
+            if (keeps_channels)
+                audio = narrowed(std::move(audio), wanted, {"channels"});
             video = narrowed(std::move(video), wanted, {"width", "height", "framerate", "pixel-aspect-ratio"});
         }
         const gchar* media = gst_structure_get_string(wanted, "media");
@@ -186,8 +187,8 @@ caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const option
             "; leave framerate out of the caps, or put videorate in front");
     throw detail::settings_error(std::string("downstream asks for ") + text_ptr(gst_caps_to_string(offers)).get() +
                                  ", but the properties give " + text_ptr(gst_caps_to_string(made.get())).get() +
-                                 "; caps only choose the container, so set the properties to match, or put "
-                                 "audioresample or videoscale in front for another rate or size");
+                                 "; caps only choose the container, so set the properties to match: "
+                                 "input-rate gives another rate, and a videoscale in front another size");
 }
 
 std::optional<std::string> overlooked_numbers(const GstCaps* chosen, const GstCaps* offers,

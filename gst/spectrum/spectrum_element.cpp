@@ -61,12 +61,6 @@ public:
                                    G_TYPE_DOUBLE);
     }
 
-    void properties_changed() {
-        const unsigned rate = detail::option<unsigned>(properties.snapshot(), "input-rate");
-        if (asked_rate_.exchange(rate) != rate)
-            gst_base_transform_reconfigure_sink(base_);
-    }
-
     gboolean decide_allocation(GstQuery* query) { return match_pads() && stream_driver::decide_allocation(query); }
 
     gboolean sink_event(GstEvent* incoming) {
@@ -211,8 +205,6 @@ private:
     bool apply_properties() override {
         if (properties.take_change()) {
             option_set changed = properties.snapshot();
-            if (waits_for_rate(detail::option<unsigned>(changed, "input-rate")))
-                return true;
             // A view has a say in the frame rate, so it must be known to work before it is negotiated.
             if (makes_pictures() && changed.text("view") != settings_.text("view"))
                 if (const caps_ptr input{gst_pad_get_current_caps(base_->sinkpad)};
@@ -239,17 +231,6 @@ private:
         return matches || !input || set_caps(input.get(), output.get());
     }
 
-    /// Buffers at the old rate may still be on their way when a preset asks for another.
-    bool waits_for_rate(unsigned wanted) {
-        const caps_ptr input(gst_pad_get_current_caps(base_->sinkpad));
-        if (wanted == 0 || !has_stage() || !input || !has_media_type(input.get(), "audio/x-raw") ||
-            unsigned(audio_info_of(input.get()).rate) == wanted)
-            return false;
-        post_warning(element(), "the new properties apply once upstream delivers input-rate (" +
-                                    std::to_string(wanted) + "), for which it needs an audioresample");
-        return true;
-    }
-
     /// The base class never hears of lateness, because it would drop audio before the analysis.
     gboolean src_event(GstEvent* event) {
         if (GST_EVENT_TYPE(event) != GST_EVENT_QOS)
@@ -265,9 +246,7 @@ private:
         return made_by == make_audio_pictures || made_by == make_video_pictures;
     }
 
-    std::atomic<unsigned> asked_rate_ = 0;
-
-    // The rest belongs to the streaming thread.
+    // These belong to the streaming thread.
     option_set settings_;
     /// Whether the stage has yet to see `settings_`.
     bool stale_ = false;

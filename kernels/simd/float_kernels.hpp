@@ -53,6 +53,29 @@ struct tiled_bands {
     std::size_t band_count;
 };
 
+/// A resampler's taps for each of `period_out` values, after which they repeat `period_in` samples further on. A group
+/// is as many neighbouring values as a vector has lanes. It has a vector of taps for each of `span` samples.
+struct phase_groups {
+    const float* taps;
+    /// The first sample of each group.
+    const std::uint32_t* starts;
+    std::size_t group_count;
+    std::size_t span;
+    std::size_t period_in;
+    std::size_t period_out;
+};
+
+/// A resampler's taps for row_count + 1 even places from one sample to the next, between which the others lie.
+struct phase_rows {
+    const float* taps;
+    std::size_t row_count;
+    /// A multiple of the lanes.
+    std::size_t width;
+    /// Values lie step / phases samples apart.
+    std::uint64_t step;
+    std::uint64_t phases;
+};
+
 /// Loops over floats. Output may be the input itself.
 struct float_kernels {
     const frame_kernels* frames;
@@ -84,6 +107,14 @@ struct float_kernels {
     bool (*copy_samples)(const void* in, std::size_t count, float* out);
     /// Null where vectors cannot pick their lanes out of 32 floats.
     void (*sum_tiles)(const tiled_bands& bands, const float* rows, std::size_t count, float* out);
+
+    /// The floats in a vector.
+    std::size_t lanes;
+    /// Writes `count` groups, from group `first` of the period at which `in` and `out` start.
+    void (*filter_groups)(const phase_groups& table, const float* in, std::size_t first, std::size_t count, float* out);
+    /// Writes `count` values, of which the first has this phase.
+    void (*filter_between_rows)(const phase_rows& table, const float* in, std::uint64_t phase, std::size_t count,
+                                float* out);
 };
 
 }  // namespace kfft::simd

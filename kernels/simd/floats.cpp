@@ -2,6 +2,7 @@
 #include "kernels/simd/float_kernels.hpp"
 #include "kernels/simd/frames.hpp"
 #include "kernels/simd/logarithm.hpp"
+#include "kernels/simd/polyphase.hpp"
 
 namespace kfft::simd::KFFT_TARGET {
 namespace {
@@ -122,18 +123,6 @@ KFFT_INLINE vec<float> root_of(vec<float> value) {
 
 void take_roots(float* values, size_t count, float addend) {
     map_floats(values, count, values, [=](vec<float> value) KFFT_LAMBDA { return root_of(value + addend); });
-}
-
-/// Folds the lanes of a vector into one value, half onto half.
-template <class Real, size_t Lanes, class Fold>
-KFFT_INLINE Real fold_lanes(typename vector_of<Real, Lanes>::type value, Fold fold) {
-    if constexpr (Lanes == 1) {
-        return value;
-    } else {
-        typename vector_of<Real, Lanes / 2>::type halves[2];
-        __builtin_memcpy(halves, &value, sizeof value);
-        return fold_lanes<Real, Lanes / 2>(fold(halves[0], halves[1]), fold);
-    }
 }
 
 float highest_of(const float* values, size_t count) {
@@ -369,6 +358,9 @@ extern constinit const float_kernels floats{.frames = &frames,
                                             .halve_rate = halve_rate,
                                             .correlate = correlate,
                                             .copy_samples = copy_samples,
-                                            .sum_tiles = sum_tiles};
+                                            .sum_tiles = sum_tiles,
+                                            .lanes = lanes<float>,
+                                            .filter_groups = filter_groups,
+                                            .filter_between_rows = filter_between_rows};
 
 }  // namespace kfft::simd::KFFT_TARGET

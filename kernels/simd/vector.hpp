@@ -106,6 +106,18 @@ KFFT_INLINE void map_floats(const float* in, size_t count, float* out, Function 
     store(out + count - width, function(last));
 }
 
+/// Folds the lanes of a vector into one value, half onto half.
+template <class Real, size_t Lanes, class Fold>
+KFFT_INLINE Real fold_lanes(typename vector_of<Real, Lanes>::type value, Fold fold) {
+    if constexpr (Lanes == 1) {
+        return value;
+    } else {
+        typename vector_of<Real, Lanes / 2>::type halves[2];
+        __builtin_memcpy(halves, &value, sizeof value);
+        return fold_lanes<Real, Lanes / 2>(fold(halves[0], halves[1]), fold);
+    }
+}
+
 /// Lane i of the result is lane Source(i) of a followed by b.
 template <auto Source, class V>
 KFFT_INLINE V shuffle(V a, V b) {

@@ -53,6 +53,13 @@ endif
 
 executable('kfft-feature-work', 'feature_work.cpp', dependencies: core_dep, include_directories: include_directories('..'))
 
+soxr = dependency('soxr', required: false)
+executable('kfft-resampler-work', 'resampler_work.cpp',
+  cpp_args: soxr.found() ? '-DKFFT_HAVE_SOXR' : [],
+  dependencies: [core_dep, soxr],
+  include_directories: include_directories('..'),
+)
+
 compare = executable('kfft-compare', bench_sources,
   cpp_args: bench_arguments,
   dependencies: bench_dependencies,

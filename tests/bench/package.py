@@ -18,7 +18,7 @@ def race(setup: Setup, name: str) -> Times:
     """Each entrant's seconds in each round."""
     engine = setup.build / "engine"
     # The build folder may be another commit's, with sources of its own.
-    if not (engine / "libkfft.so.0").exists():
+    if not (engine / "libkfft.so.1").exists():
         subprocess.run(["meson", "compile", "-C", setup.build, "kfft:shared_library"], capture_output=True)
     source = json.loads((setup.build / "meson-info/meson-info.json").read_text())["directories"]["source"]
     environment = {**os.environ, "PYTHONPATH": f"{source}/engine/python", "PYTHONDONTWRITEBYTECODE": "1",

@@ -49,9 +49,9 @@ public:
     /// The centre of each bin or band, in Hz.
     [[nodiscard]] std::span<const double> frequencies() const;
     [[nodiscard]] std::size_t frame_size() const;
-    /// Frame k is centred on sample first_centre() + k × hop_size.
+    /// Frame k is centred on sample first_centre() + k × hop_size, at layout().rate().
     [[nodiscard]] std::size_t first_centre() const;
-    /// How many samples, from its centre on, a frame waits for.
+    /// How many such samples, from its centre on, a frame waits for.
     [[nodiscard]] std::size_t lookahead() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;

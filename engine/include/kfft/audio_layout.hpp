@@ -26,12 +26,14 @@ public:
     /// The options with each automatic value filled in.
     [[nodiscard]] const option_set& options() const;
 
+    /// The sample rate of the analysis: `input-rate`, or else the format's. Sizes, hops and centres count its samples.
+    [[nodiscard]] unsigned rate() const;
     [[nodiscard]] std::size_t channels() const;
     /// The centre of each bin or band, in Hz. An energy or a cepstral coefficient has NaN.
     [[nodiscard]] std::span<const double> frequencies() const;
     /// The floats in a frame: channels × frequencies, twice over for complex values.
     [[nodiscard]] std::size_t frame_size() const;
-    /// How many frames a whole stream of this many samples has.
+    /// How many frames a whole stream has, of this many samples as they are pushed.
     [[nodiscard]] std::uint64_t frame_count(std::uint64_t samples) const;
     /// The sample on which a frame is centred.
     [[nodiscard]] std::uint64_t centre_of(std::uint64_t frame) const;

@@ -42,7 +42,7 @@ public:
     void reset();
 
     // These describe the reading that next() has just given.
-    /// Its interval, in samples.
+    /// Its interval, in samples at rate().
     [[nodiscard]] std::uint64_t start() const;
     [[nodiscard]] std::uint64_t end() const;
     /// Channels × frequencies values, in `unit`.
@@ -63,6 +63,8 @@ public:
     /// The Euclidean length of the rises in magnitude since the reading before.
     [[nodiscard]] double flux() const;
 
+    /// The sample rate of the analysis: `input-rate`, or else the format's.
+    [[nodiscard]] unsigned rate() const;
     [[nodiscard]] std::size_t channels() const;
     /// The centre of each bin or band, in Hz.
     [[nodiscard]] std::span<const double> frequencies() const;

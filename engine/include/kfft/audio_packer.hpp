@@ -50,13 +50,14 @@ public:
     /// Whether it ends a padded stream. That is always known for complex values, and otherwise where the packet was
     /// still open at finish().
     [[nodiscard]] bool ends_stream() const;
-    /// It lasts from the centre of its first frame to this sample: the next packet's start, or the stream's end.
+    /// It lasts from the centre of its first frame to this sample, at layout().rate(): the next packet's start, or the
+    /// stream's end.
     [[nodiscard]] std::uint64_t end_sample() const;
 
     [[nodiscard]] const audio_layout& layout() const;
     /// The floats in a whole packet.
     [[nodiscard]] std::size_t packet_size() const;
-    /// The most samples, from a packet's start on, that it waits for.
+    /// The most samples, from a packet's start on and at layout().rate(), that it waits for.
     [[nodiscard]] std::uint64_t latency() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;

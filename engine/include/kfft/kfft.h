@@ -108,15 +108,17 @@ typedef struct kfft_audio_format {
 /** The shape and the times of an analyser's frames. It belongs to the analyser. */
 typedef struct kfft_layout kfft_layout;
 
+/** The sample rate of the analysis: `input-rate`, or else the format's. */
+KFFT_API unsigned kfft_layout_rate(const kfft_layout* layout);
 KFFT_API size_t kfft_layout_channels(const kfft_layout* layout);
 /** How many bins or bands each channel has, and their centres in Hz. Cepstra and energies have NaN. */
 KFFT_API size_t kfft_layout_bins(const kfft_layout* layout);
 KFFT_API const double* kfft_layout_frequencies(const kfft_layout* layout);
 /** The floats in a frame: channels × bins, twice over for complex values. */
 KFFT_API size_t kfft_layout_frame_size(const kfft_layout* layout);
-/** How many frames a whole stream of this length has. */
+/** How many frames a whole stream has, of this length as it is pushed. */
 KFFT_API uint64_t kfft_layout_frame_count(const kfft_layout* layout, uint64_t length);
-/** The sample on which a frame is centred. Frames are evenly spaced. */
+/** The sample on which a frame is centred, at kfft_layout_rate(). Frames are evenly spaced. */
 KFFT_API uint64_t kfft_layout_centre(const kfft_layout* layout, uint64_t frame);
 
 /** Analyses clips that are whole in memory, on `n-threads` threads. What spans a buffer in a pipeline, such as
@@ -165,7 +167,7 @@ KFFT_API kfft_status kfft_meter_figure(const kfft_meter* meter, const char* name
 /** Rebuilds sound from the frames of `unit=complex`. */
 typedef struct kfft_inverse kfft_inverse;
 
-/** Takes the options of the analysis, the sample rate, and the count of channels in a frame. */
+/** Takes the options of the analysis, its sample rate, and the count of channels in a frame. */
 KFFT_API kfft_status kfft_inverse_new(const kfft_options* options, unsigned rate, unsigned channels,
                                       kfft_inverse** inverse);
 /** Tells the length of the whole stream, at the latest before its last frames are pushed. Without it, the sound runs on

@@ -26,6 +26,9 @@ struct audio_format {
     unsigned rate = 48000;
     unsigned channels = 1;
     sample_format sample{};
+    /// The speakers of the channels in their order, with the bits of a WAV file's mask; 0 is the usual layout for their
+    /// count. Only a downmix with resampler=ffmpeg reads it.
+    std::uint32_t channel_mask = 0;
 
     friend bool operator==(const audio_format&, const audio_format&) = default;
 };

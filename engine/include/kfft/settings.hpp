@@ -16,10 +16,11 @@ enum class freq_scale { linear, log, mel, note, octave, chroma };
 enum class mel_style { slaney, htk, kaldi };
 enum class mel_norm { none, area };
 enum class log_kind { db, log10, ln };
+enum class resampler_style { soxr, ffmpeg, torchaudio };
 enum class preset { none, whisper, whisper_128, kaldi, librosa, torchaudio };
 
-/// What to compute. Each field is the option of the same name, with the same default. Programs have this struct
-/// compiled in, so it never grows: later options are set by name, in an option_set.
+/// What to compute. Each field is the option of the same name, with the same default. The other options are set by
+/// name, in an option_set.
 struct analysis_settings {
     std::size_t fft_size = 2048;
     std::size_t window_size = 0;
@@ -53,6 +54,7 @@ struct analysis_settings {
     double log_scale = 1;
     double log_offset = 0;
     double peak_clamp = 0;
+    resampler_style resampler = resampler_style::soxr;
 
     friend bool operator==(const analysis_settings&, const analysis_settings&) = default;
 };

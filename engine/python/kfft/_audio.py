@@ -22,8 +22,8 @@ _FOR_PICTURES = ("Views", "Colours")
 class _Layout:
     """A copy of what a kfft_layout says."""
 
-    def __init__(self, layout: int, rate: int) -> None:
-        self.rate = rate
+    def __init__(self, layout: int) -> None:
+        self.rate: int = core.kfft_layout_rate(layout)
         self.channels, bins = core.kfft_layout_channels(layout), core.kfft_layout_bins(layout)
         self.frequencies: Axis = np.empty(bins)
         ctypes.memmove(self.frequencies.ctypes.data, core.kfft_layout_frequencies(layout), self.frequencies.nbytes)
@@ -45,19 +45,21 @@ def spectrum(samples: ArrayLike, rate: float, **options: Value) -> Spectrum[Axis
     """The spectrum of one whole clip, with values shaped (frames, channels, bins).
 
     `samples` is an array or a CPU tensor, shaped (n,) or (n, channels): floats with full scale at 1, or integer PCM.
-    `rate` is in samples a second. By default the values are decibels, a full-scale sine reads 0, and the channels are
-    averaged into one. What spans a buffer in a pipeline, such as Whisper's clamp, spans the clip.
+    `rate` is in samples a second, and is converted to that of a preset or of `input_rate`. By default the values are
+    decibels, a full-scale sine reads 0, and the channels are averaged into one. What spans a buffer in a pipeline, such
+    as Whisper's clamp, spans the clip.
     """
     clip = Samples(samples, rate)
     texts = texts_of(options)
     analyser = Handle(core.kfft_clip_analyser_new, option_set(texts), clip.format)
     borrowed = core.kfft_clip_analyser_layout(analyser)
-    layout = _Layout(borrowed, clip.rate)
+    layout = _Layout(borrowed)
     values = layout.new_values(core.kfft_layout_frame_count(borrowed, clip.length))
     analyser.run(core.kfft_clip_analyser_run, clip, clip.length, values.ctypes.data, values.nbytes // 4)
     analyser.pass_on_warnings()
-    return Spectrum(values, layout.times(0, len(values)), layout.frequencies, texts, clip.rate,
-                    (clip.length, clip.channels))
+    analysed_length = -(-clip.length * layout.rate // clip.rate)
+    return Spectrum(values, layout.times(0, len(values)), layout.frequencies, texts, layout.rate,
+                    (analysed_length, clip.channels))
 
 
 @lists_options(without=_FOR_PICTURES)
@@ -74,7 +76,7 @@ class Analyser:
         self._channels: int = sound.channels
         self._texts = texts_of(options)
         self._handle = Handle(core.kfft_analyser_new, option_set(self._texts), sound)
-        self._layout = _Layout(core.kfft_analyser_layout(self._handle), sound.rate)
+        self._layout = _Layout(core.kfft_analyser_layout(self._handle))
         self._backend: str = core.kfft_active_backend(self._handle).decode(errors="replace")
         self._frames = 0
         self._lock = threading.Lock()

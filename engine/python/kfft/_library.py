@@ -66,6 +66,7 @@ _CORE: dict[str, tuple[Any, ...]] = {
     "layout_frequencies": (c_void_p, c_void_p),
     "layout_frame_size": (c_size_t, c_void_p),
     "layout_frame_count": (c_uint64, c_void_p, c_uint64),
+    "layout_rate": (c_uint, c_void_p),
     "layout_centre": (c_uint64, c_void_p, c_uint64),
     "clip_analyser_new": (_check, c_void_p, AudioFormat, c_void_p),
     "clip_analyser_layout": (c_void_p, c_void_p),
@@ -102,7 +103,7 @@ def _load(name: str, functions: dict[str, tuple[Any, ...]]) -> ctypes.CDLL:
     """The wheel's own copy, or else the system's."""
     bundled = Path(__file__).resolve().parents[1] / ".kfft.mesonpy.libs" / f"{name}.so"
     try:
-        library = ctypes.CDLL(str(bundled) if bundled.exists() else f"{name}.so.0")
+        library = ctypes.CDLL(str(bundled) if bundled.exists() else f"{name}.so.1")
         for function_name, (result, *parameters) in functions.items():
             function = getattr(library, f"kfft_{function_name}")
             function.restype, function.argtypes = result, parameters

@@ -27,9 +27,9 @@ class Spectrum(Generic[Frequencies]):
     options
         The keywords that were given, as text.
     rate
-        The sample rate, or None for an image.
+        The sample rate of the analysis, or None for an image.
     source_shape
-        (samples, channels) or (height, width) of what was analysed, or None for a piece of a stream.
+        (samples, channels) or (height, width) of what was analysed, at that rate, or None for a piece of a stream.
     """
 
     values: NDArray[Any]

@@ -1,5 +1,7 @@
 #include "render/audio/audio_display.hpp"
 
+#include "audio/samples/sample_intake.hpp"
+#include "common/scaled.hpp"
 #include "fft/denormal_guard.hpp"
 #include "options/limits.hpp"
 #include "render/audio/audio_view.hpp"
@@ -60,11 +62,12 @@ struct audio_display::state {
     }
 
     void replace_parts(setup next) {
-        rate_range next_rates{next.input.rate, next.input.rate};
+        const unsigned rate = detail::analysed_rate(next.options, next.input);
+        rate_range next_rates{rate, rate};
         const bool keeps_earlier =
             row_of(detail::option<view_kind>(next.options, "view")).keeps_everything && end() > 0;
         if (keeps_earlier)
-            next_rates = {std::min(rates.lowest, next.input.rate), std::max(rates.highest, next.input.rate)};
+            next_rates = {std::min(rates.lowest, rate), std::max(rates.highest, rate)};
         auto next_plan = std::make_unique<display_plan>(next.options, next.input, next.output, next_rates);
         detail::require_memory(memory_of(*next_plan, next.output),
                                size_text(next.output) + " with " +
@@ -104,13 +107,26 @@ struct audio_display::state {
         if (spectra && spectra->can_adapt(parts))
             return spectra->adapt(parts);
         auto next = std::make_unique<detail::audio_spectra>(parts);
+        auto next_intake = std::make_unique<detail::sample_intake>(
+            parts.source.input,
+            detail::sample_intake::analysis{[this](const audio_block& block) { return spectra->push(block); },
+                                            [this] { spectra->finish(); }});
         if (spectra) {
             finish();
             next->progress() = spectra->progress();
-            if (auto pending = spectra->take_warning())
+            if (auto pending = analysis_warning())
                 warning = std::move(pending);
         }
         spectra = std::move(next);
+        intake = std::move(next_intake);
+        const detail::input_part& input = parts.source.input;
+        lookahead = detail::scaled_up(parts.layout.timing.lookahead + detail::conversion_delay(input),
+                                      input.stored.format.rate, input.format.rate);
+    }
+
+    [[nodiscard]] std::optional<std::string> analysis_warning() const {
+        std::optional<std::string> found = intake->take_warning();
+        return found ? found : spectra->take_warning();
     }
 
     [[nodiscard]] const detail::frame_timing& timing() const { return plan->spectra.layout.timing; }
@@ -119,11 +135,15 @@ struct audio_display::state {
     }
     /// The end of the samples, and the moment up to which they have been analysed.
     [[nodiscard]] double end() const { return time_of(run_length); }
-    [[nodiscard]] double now() const {
-        return time_of(run_length > 0 ? run_length - std::min<std::uint64_t>(run_length, timing().lookahead) : 0);
-    }
+    [[nodiscard]] double now() const { return time_of(run_length - std::min<std::uint64_t>(run_length, lookahead)); }
 
     void drain() {
+        do
+            show_spectra();
+        while (intake->feed());
+    }
+
+    void show_spectra() {
         const std::span<float> own = std::span(spectrum).first(plan->spectra.frame_size());
         const detail::denormal_guard guard;
         while (spectra->next(own) != 0) {
@@ -131,18 +151,20 @@ struct audio_display::state {
             for (std::size_t at = own.size(); plan->spectra.layout.channels == 1 && at < spectrum.size();
                  at += own.size())
                 std::copy(own.begin(), own.end(), &spectrum[at]);
-            view->add({spectrum, time_of(timing().centre_of(run_spectra++)), plan->step()});
+            const auto centre = static_cast<double>(timing().centre_of(run_spectra++));
+            view->add({spectrum, run_start + centre / plan->spectra.source.rate(), plan->step()});
         }
     }
 
     void finish() {
-        spectra->finish();
+        intake->finish();
         drain();
         if (!spectra->progress().stopped())
             start_run(end());
     }
 
     void start_run(double time) {
+        intake->reset();
         spectra->reset();
         run_start = time;
         run_length = run_spectra = 0;
@@ -151,6 +173,9 @@ struct audio_display::state {
     setup wanted;
     std::unique_ptr<display_plan> plan;
     std::unique_ptr<detail::audio_spectra> spectra;
+    std::unique_ptr<detail::sample_intake> intake;
+    /// In samples as they are pushed.
+    std::size_t lookahead = 0;
     std::unique_ptr<audio_view> view;
     std::vector<float> spectrum;
     rate_range rates;
@@ -198,7 +223,7 @@ bool audio_display::is_stopped() const {
 
 void audio_display::push(const audio_block& block) {
     for (audio_block rest = block; rest.length > 0;) {
-        const std::size_t taken = state_->spectra->push(rest);
+        const std::size_t taken = is_stopped() ? rest.length : state_->intake->push(rest);
         rest.offset += taken;
         rest.length -= taken;
         state_->run_length += taken;
@@ -265,7 +290,7 @@ double audio_display::reach() const {
 }
 
 std::size_t audio_display::lookahead() const {
-    return state_->timing().lookahead;
+    return state_->lookahead;
 }
 
 std::vector<double> audio_display::frequencies() const {
@@ -287,7 +312,7 @@ std::string audio_display::active_backend() const {
 }
 
 std::optional<std::string> audio_display::take_warning() {
-    return state_->warning ? std::exchange(state_->warning, std::nullopt) : state_->spectra->take_warning();
+    return state_->warning ? std::exchange(state_->warning, std::nullopt) : state_->analysis_warning();
 }
 
 }  // namespace kfft::render

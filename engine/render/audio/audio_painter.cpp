@@ -1,6 +1,7 @@
 // The pace of an audio_display's pictures.
 #include <kfft/audio_painter.hpp>
 
+#include "common/scaled.hpp"
 #include "fft/errors.hpp"
 #include "render/audio/display_stack.hpp"
 #include "render/chart/views.hpp"
@@ -12,19 +13,10 @@
 namespace kfft {
 namespace {
 
+using detail::scaled;
 using render::picture_facts;
 
 constexpr std::uint64_t second = 1'000'000'000;
-
-/// value × factor / divisor with no overflow on the way, rounded down after `bias` is added to the product.
-std::uint64_t scaled(std::uint64_t value, std::uint64_t factor, std::uint64_t divisor, std::uint64_t bias = 0) {
-#ifdef __SIZEOF_INT128__
-    __extension__ using wide = unsigned __int128;
-#else
-    using wide = long double;
-#endif
-    return static_cast<std::uint64_t>((wide(value) * factor + bias) / divisor);
-}
 
 render::audio_display::setup setup_of(const option_set& options, const audio_format& format,
                                       const picture_facts& pictures) {
@@ -52,7 +44,7 @@ struct audio_painter::state {
     }
     /// How many samples the run has when its next picture is complete.
     [[nodiscard]] std::uint64_t due() const {
-        return scaled(start_of(index + 1), rate, second, second - 1) + displays.shown().lookahead();
+        return detail::scaled_up(start_of(index + 1), rate, second) + displays.shown().lookahead();
     }
 
     void begin_run() {

@@ -86,7 +86,7 @@ detail::spectra_parts spectra_for(const option_set& options, const audio_format&
                                      "scale other than chroma, or reassign=false");
     if (picture.reassign) {
         source.kind = detail::source_kind::reassigned;
-        source.cells = extent_shown(shown, shown.count != 0 ? input.rate : highest_rate);
+        source.cells = extent_shown(shown, shown.count != 0 ? source.rate() : highest_rate);
     }
     if (!phase) {
         detail::spectra_parts parts(options, source, {unit::power});
@@ -99,7 +99,7 @@ detail::spectra_parts spectra_for(const option_set& options, const audio_format&
     return {options, source, {.unit = unit::phase, .gate = {{std::pow(10.0, picture.min_db / 10), phase_bias}}}};
 }
 
-std::string channels_text(const detail::input_part& input) {
+std::string channels_text(const detail::channel_part& input) {
     const unsigned channels = input.format.channels;
     if (channels == 1)
         return "mono";
@@ -162,7 +162,8 @@ bool keeps_apart(const option_set& options) {
 std::vector<std::string> caption_for(const detail::spectra_parts& spectra, rate_range rates) {
     const detail::source_parts& source = spectra.source;
     const std::string from = rates.lowest < rates.highest ? frequency_text(rates.lowest) + " to " : "";
-    std::vector facts{from + frequency_text(rates.highest), channels_text(source.input), transform_text(spectra)};
+    std::vector facts{from + frequency_text(rates.highest), channels_text(source.input.stored),
+                      transform_text(spectra)};
     if (source.weighting.curve != detail::weighting_curve::none)
         facts.emplace_back(source.weighting.curve == detail::weighting_curve::a ? "A-weighted" : "C-weighted");
     if (source.weighting.tilt != 0)

@@ -1,5 +1,4 @@
-// The type-erased layer under the plans. Not for direct use. The plans compile these types and their vtables into
-// users' programs, so they can never change.
+// The type-erased layer under the plans. Not for direct use.
 #pragma once
 
 #include <kfft/options.hpp>

@@ -1,4 +1,4 @@
-#include "audio/sample_converter.hpp"
+#include "audio/samples/sample_converter.hpp"
 
 #include "common/float_lanes.hpp"
 #include "fft/errors.hpp"

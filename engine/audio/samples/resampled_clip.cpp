@@ -1,0 +1,40 @@
+#include "audio/samples/resampled_clip.hpp"
+
+#include "audio/samples/sample_intake.hpp"
+#include "options/limits.hpp"
+
+#include <algorithm>
+
+namespace kfft::detail {
+
+resampled_clip::resampled_clip(const input_part& input, const audio_block& stored, checkpoint& progress)
+    : samples_(stored) {
+    if (!input.is_resampled())
+        return;
+    const std::size_t length = converted_length(input, stored.length);
+    memory_ =
+        with_memory("the resampled clip", [&] { return cpu::aligned_buffer<float>(length * input.format.channels); });
+    while (planes_.size() < input.format.channels)
+        planes_.push_back(&memory_[planes_.size() * length]);
+    samples_ = {planes_};
+
+    const auto keep = [&](const audio_block& block) {
+        for (std::size_t channel = 0; channel < planes_.size(); ++channel)
+            std::copy_n(static_cast<const float*>(block.planes[channel]) + block.offset, block.length,
+                        &memory_[channel * length + samples_.length]);
+        samples_.length += block.length;
+        return block.length;
+    };
+    sample_intake intake(input, {keep, [] {}});
+    for (std::size_t done = 0; done < stored.length && !progress.stopped();) {
+        const std::size_t taken = intake.push({stored.planes, stored.offset + done, stored.length - done});
+        if ((done += taken) == stored.length)
+            intake.finish();
+        while (intake.feed()) {
+        }
+        progress.pass(std::max<std::size_t>(taken, converted_length(input, taken)) * input.stored.format.channels);
+    }
+    warning_ = intake.take_warning();
+}
+
+}  // namespace kfft::detail

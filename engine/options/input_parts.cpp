@@ -1,0 +1,96 @@
+// The parts of audio_parts.hpp that say which samples are analysed.
+#include "options/audio_parts.hpp"
+
+#include "fft/errors.hpp"
+#include "options/limits.hpp"
+
+#include <bit>
+#include <numbers>
+#include <numeric>
+
+namespace kfft::detail {
+namespace {
+
+/// What `ffmpeg -ac 1` gives each channel, but for a common factor. They are all 0 where it knows of no speakers.
+std::vector<double> weights_by_position(const audio_format& format) {
+    constexpr double front = std::numbers::sqrt2 / 2;
+    // Left, right, centre, low frequencies, two at the back, two beside the centre, back centre, and two at the sides.
+    constexpr std::array by_bit{front, front, 1.0, 0.0, 0.5, 0.5, front, front, 0.5, 0.5, 0.5};
+    // For each count of channels: mono, stereo, 2.1, 4.0, 5.0, 5.1, 6.1 and 7.1.
+    constexpr std::array<std::uint32_t, 9> usual{0, 0x4, 0x3, 0xb, 0x107, 0x37, 0x3f, 0x70f, 0x63f};
+    std::uint32_t mask = format.channel_mask;
+    if (mask == 0 && format.channels < usual.size())
+        mask = usual[format.channels];
+    std::vector<double> weights(format.channels);
+    for (double& weight : weights) {
+        const auto bit = static_cast<std::size_t>(std::countr_zero(mask));
+        weight = bit < by_bit.size() ? by_bit[bit] : 0;
+        mask &= mask - 1;
+    }
+    return weights;
+}
+
+std::vector<float> downmix_shares(const option_set& options, const audio_format& format) {
+    std::vector<float> shares(format.channels, 1 / static_cast<float>(format.channels));
+    if (option<resampler_style>(options, "resampler") != resampler_style::ffmpeg)
+        return shares;
+    const std::vector<double> weights = weights_by_position(format);
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (std::size_t channel = 0; total > 0 && channel < shares.size(); ++channel)
+        shares[channel] = static_cast<float>(weights[channel] / total);
+    return shares;
+}
+
+}  // namespace
+
+unsigned analysed_rate(const option_set& options, const audio_format& format) {
+    if (format.rate < 1 || format.rate > 2 * limits::frequency)
+        refuse_range("the sample rate", format.rate, 1, 2 * limits::frequency);
+    const auto rate = option<unsigned>(options, "input-rate");
+    if (rate == 0)
+        return format.rate;
+    if (std::max(rate, format.rate) > std::uint64_t{limits::rate_ratio} * std::min(rate, format.rate))
+        throw settings_error(named("input-rate", rate) + " differs from " + named("the audio's rate", format.rate) +
+                             " by a factor of more than " + std::to_string(limits::rate_ratio) +
+                             "; both are in hertz, as in 16000");
+    return rate;
+}
+
+channel_part channel_part::of(const option_set& options, const audio_format& format, bool with_phases) {
+    if (format.channels < 1 || format.channels > limits::channels)
+        refuse_range("the channel count", format.channels, 1, limits::channels);
+    const auto chosen = option<unsigned>(options, "input-channel");
+    if (chosen > format.channels)
+        throw settings_error(named("input-channel", chosen) + " is more than the audio's " +
+                             named("count of channels", format.channels) + "; lower it, or set it to 0 for all");
+    channel_part part{{format.rate, format.channels, format.sample}, option<channel_mode>(options, "channel-mode")};
+    if (format.channels == 1 || (with_phases && part.channels == channel_mode::average))
+        part.channels = channel_mode::separate;
+    if (chosen != 0 && format.channels > 1) {
+        part.channels = channel_mode::downmix;
+        part.only_channel = chosen - 1;
+    } else if (part.channels == channel_mode::downmix) {
+        part.shares = downmix_shares(options, format);
+    }
+    return part;
+}
+
+input_part input_part::of(const option_set& options, const audio_format& format, bool with_phases) {
+    const unsigned rate = analysed_rate(options, format);
+    input_part part{channel_part::of(options, format, with_phases)};
+    part.stored = part;
+    if (rate != format.rate) {
+        part.format = {rate, part.stored.transformed(), {.big_endian = std::endian::native == std::endian::big}};
+        part.channels = part.format.channels == 1 ? channel_mode::separate : part.stored.channels;
+        part.only_channel.reset();
+        part.shares.clear();
+        part.style = option<resampler_style>(options, "resampler");
+    }
+    part.gain = option<double>(options, "input-gain");
+    part.removes_mean = option<detrend>(options, "detrend") == detrend::mean;
+    part.pre_emphasis = option<double>(options, "pre-emphasis");
+    part.emphasises_stream = part.pre_emphasis != 0 && options.text("pre-emphasis-span") == "stream";
+    return part;
+}
+
+}  // namespace kfft::detail
