@@ -64,9 +64,9 @@ audio_format format_of(const GstAudioInfo& info) {
             wav_mask_of(info)};
 }
 
-std::vector<std::string> channel_names_of(const GstAudioInfo& info) {
+std::vector<std::string> channel_names_of(std::span<const GstAudioChannelPosition> positions) {
     std::vector<std::string> names;
-    for (const GstAudioChannelPosition position : std::span(info.position, info.channels)) {
+    for (const GstAudioChannelPosition position : positions) {
         if (position < 0 || std::size_t(position) >= position_names.size())
             return {};
         names.emplace_back(position_names[position]);

@@ -19,7 +19,7 @@ namespace kfft::gst {
 [[nodiscard]] GstAudioInfo audio_info_of(const GstCaps* caps);
 [[nodiscard]] audio_format format_of(const GstAudioInfo& info);
 /// Short names such as "L" and "LFE"; empty if the channels have no positions.
-[[nodiscard]] std::vector<std::string> channel_names_of(const GstAudioInfo& info);
+[[nodiscard]] std::vector<std::string> channel_names_of(std::span<const GstAudioChannelPosition> positions);
 /// A bit for each position that the GStreamer in use knows.
 [[nodiscard]] guint64 known_channel_mask();
 

@@ -16,7 +16,7 @@ double seconds(GstClockTime time) {
 }
 
 picture_spec spec_of(const picture_writer& writer, const GstAudioInfo& info) {
-    return writer.spec().set_channel_names(channel_names_of(info));
+    return writer.spec().set_channel_names(channel_names_of(std::span(info.position, info.channels)));
 }
 
 /// Pushes each picture that falls due. An overview, or a frame rate of 0/1, gives one at the end of the stream.

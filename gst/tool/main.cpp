@@ -13,10 +13,12 @@ int run(const request& asked) {
     if (asked.action == verb::devices)
         return list_devices() ? 0 : 1;
     clean_up_on_signals();
-    gst_init(nullptr, nullptr);
+    if (asked.action == verb::video || asked.action == verb::live)
+        gst_init(nullptr, nullptr);
     if (asked.action == verb::live) {
         const task file{asked.inputs.empty() ? "" : asked.inputs.front()};
         job work(asked, file);
+        work.cores = core_count();
         try {
             show_live(work);
             return 0;
@@ -35,6 +37,7 @@ int run(const request& asked) {
 
 int main(int count, char** words) {
     using namespace kfft::tool;
+    hold_standard_descriptors();
     try {
         const auto call = read_arguments({words + 1, words + count});
         if (const auto* asked = std::get_if<request>(&call))

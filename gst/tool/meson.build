@@ -3,16 +3,32 @@ tool_deps = [
   dependency('nlohmann_json', required: get_option('command'), include_type: 'system'),
   dependency('libpng', required: get_option('command'), include_type: 'system'),
   dependency('gstreamer-app-1.0', required: get_option('command'), include_type: 'system'),
-  dependency('gstreamer-pbutils-1.0', required: get_option('command'), include_type: 'system'),
 ]
+# Those of FFmpeg 5.1. Nothing but the command links them.
+foreach name, version : {'avformat': '59.27', 'avcodec': '59.37', 'avutil': '57.28', 'swresample': '4.7', 'swscale': '6.7'}
+  tool_deps += dependency('lib' + name, version: '>= ' + version, required: get_option('command'), include_type: 'system')
+endforeach
 foreach needed : tool_deps
   if not needed.found()
     subdir_done()
   endif
 endforeach
 
-# Only the PNG writer has loops over pixels. The rest hands buffers on, and compiles in half the time unoptimised.
-png_writer = static_library('kfft-png', 'files/png_writer.cpp', dependencies: [core_dep, tool_deps])
+# These run for each packet or pixel. The rest hands blocks on, and compiles in half the time unoptimised.
+inner_loops = static_library('kfft-command-loops',
+  files(
+    'files/png_writer.cpp',
+    'media/frame_queue.cpp',
+    'media/media_file.cpp',
+    'media/orientation.cpp',
+    'media/sound_reader.cpp',
+    'media/steady_sound.cpp',
+    'media/stream_decoder.cpp',
+    'verbs/raw_media.cpp',
+  ),
+  cpp_pch: standard_headers,
+  dependencies: [gst_common_dep, tool_deps],
+)
 
 # It links the plugin as a library, so it needs no GST_PLUGIN_PATH and cannot pick up another version.
 plugin_from_programs = []
@@ -27,28 +43,34 @@ kfft_command = executable('kfft',
     'call/parser.cpp',
     'files/batch.cpp',
     'files/console.cpp',
+    'files/file_bytes.cpp',
+    'files/marks.cpp',
+    'files/mp4_finish.cpp',
     'files/output_file.cpp',
     'files/tasks.cpp',
     'files/text.cpp',
     'main.cpp',
-    'media/decoder.cpp',
-    'media/file_layout.cpp',
-    'media/pipeline.cpp',
-    'media/readers.cpp',
-    'media/steady_sound.cpp',
+    'media/container_probe.cpp',
+    'media/demuxer.cpp',
+    'media/frame_pixels.cpp',
+    'media/frame_reader.cpp',
+    'media/libav.cpp',
+    'media/still_probe.cpp',
+    'media/stream_facts.cpp',
     'verbs/devices.cpp',
     'verbs/draw.cpp',
     'verbs/live.cpp',
     'verbs/live_view.cpp',
     'verbs/measure.cpp',
     'verbs/numbers.cpp',
+    'verbs/pipeline.cpp',
     'verbs/video.cpp',
   ),
   cpp_args: '-DKFFT_VERSION="@0@"'.format(meson.project_version()),
   cpp_pch: standard_headers,
   override_options: ['optimization=0'],
   dependencies: [gst_common_dep, render_dep, tool_deps],
-  link_with: [png_writer, kfft_plugin],
+  link_with: [inner_loops, kfft_plugin],
   install: true,
   install_rpath: '$ORIGIN' / '/'.join(plugin_from_programs) / plugin_folder,
 )

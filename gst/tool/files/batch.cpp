@@ -18,14 +18,6 @@
 namespace kfft::tool {
 namespace {
 
-unsigned core_count() {
-#ifdef __linux__
-    if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
-#endif
-    return std::max(1U, std::thread::hardware_concurrency());
-}
-
 /// Lets jobs print in the order of their numbers, in bounded memory.
 class ordered_printer {
 public:
@@ -85,6 +77,7 @@ struct batch {
     std::vector<task> tasks;
     /// Progress is counted in the inputs' bytes.
     double total_bytes = 1;
+    unsigned cores_for_each = 1;
     std::atomic<std::int64_t> done_bytes = 0;
     std::atomic<std::size_t> started = 0;
     std::atomic<std::size_t> finished = 0;
@@ -96,7 +89,9 @@ struct batch {
 class batch_job final : public job {
 public:
     batch_job(const request& call, batch& all, std::size_t number)
-        : job(call, all.tasks[number]), all_(all), number_(number) {}
+        : job(call, all.tasks[number]), all_(all), number_(number) {
+        cores = all.cores_for_each;
+    }
 
     void report(double fraction) override {
         const auto bytes = static_cast<std::int64_t>(std::clamp(fraction, 0.0, 1.0) * double(file.bytes));
@@ -136,6 +131,14 @@ void work_through(const request& asked, batch& all, const std::function<void(job
 
 }  // namespace
 
+unsigned core_count() {
+#ifdef __linux__
+    if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
 void job::warn(const std::string& text) const {
     tell(file.input + ": warning: " + text);
 }
@@ -157,6 +160,7 @@ int run_batch(const request& asked, const std::function<void(job&)>& work) {
 
     std::vector<std::thread> helpers;
     const std::size_t workers = std::min<std::size_t>(asked.jobs != 0 ? asked.jobs : core_count(), all.tasks.size());
+    all.cores_for_each = std::max<unsigned>(1, core_count() / workers);
     try {
         while (helpers.size() + 1 < workers)
             helpers.emplace_back([&] { work_through(asked, all, work); });

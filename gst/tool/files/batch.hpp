@@ -30,10 +30,15 @@ public:
 
     const request& asked;
     const task& file;
+    /// How many cores the job may keep busy.
+    unsigned cores = 1;
 
 private:
     void tell_backend(const std::string& name) const;
 };
+
+/// Of those that the process may use.
+[[nodiscard]] unsigned core_count();
 
 /// Names each file that fails, with its cause, and gives the exit status.
 [[nodiscard]] int run_batch(const request& asked, const std::function<void(job&)>& work);

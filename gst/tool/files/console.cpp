@@ -3,6 +3,7 @@
 #include "gst/tool/call/request.hpp"
 #include "gst/tool/files/text.hpp"
 
+#include <fcntl.h>
 #include <glib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -45,6 +46,16 @@ std::string bar_text(double fraction, const std::string& label, gint64 now) {
 }
 
 }  // namespace
+
+void hold_standard_descriptors() {
+    // Each is opened only for reading, so that printing a result to it still fails.
+    int descriptor = 0;
+    do
+        descriptor = open("/dev/null", O_RDONLY);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
 
 void tell(const std::string& text) {
     const std::string line = "kfft: " + printable(text) + "\n";

@@ -6,6 +6,9 @@
 
 namespace kfft::tool {
 
+/// Call it first. A file or a pipe that took the number of a closed standard stream would get what is printed.
+void hold_standard_descriptors();
+
 /// One line on standard error.
 void tell(const std::string& text);
 /// To standard output, at once. Throws file_error if that fails.

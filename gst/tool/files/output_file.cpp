@@ -14,6 +14,7 @@
 #include <mutex>
 #include <set>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 namespace kfft::tool {
@@ -82,7 +83,9 @@ output_file::output_file(std::string path, bool may_replace) : path_(std::move(p
         fail(g_strerror(errno));
     hidden_path_ = std::string(folder.get()) + "/.kfft-XXXXXX.part";
     const std::lock_guard lock(unfinished().mutex);
-    const int descriptor = g_mkstemp_full(hidden_path_.data(), O_RDWR | O_CLOEXEC, 0666);
+    // What replaces a private file is never open to others.
+    const int mode = replaced_file() ? 0600 : 0666;
+    const int descriptor = g_mkstemp_full(hidden_path_.data(), O_RDWR | O_CLOEXEC, mode);
     if (descriptor < 0)
         fail(g_strerror(errno));
     file_ = fdopen(descriptor, "wb");
@@ -107,12 +110,23 @@ void output_file::write(std::string_view bytes) {
         fail(g_strerror(errno));
 }
 
-void output_file::rewind() {
-    if (std::fseek(file_, 0, SEEK_SET) != 0)
+void output_file::move_to(std::uint64_t place) {
+    if (fseeko(file_, off_t(place), SEEK_SET) != 0)
         fail(g_strerror(errno));
 }
 
+std::optional<struct stat> output_file::replaced_file() const {
+    struct stat found {};
+    return may_replace_ && stat(path_.c_str(), &found) == 0 ? std::optional(found) : std::nullopt;
+}
+
 void output_file::commit() {
+    // Not every user may give a file away, and not every file system has modes.
+    if (const std::optional<struct stat> old = replaced_file()) {
+        if (fchown(fileno(file_), old->st_uid, old->st_gid) != 0)
+            std::ignore = fchown(fileno(file_), uid_t(-1), old->st_gid);
+        fchmod(fileno(file_), old->st_mode & ACCESSPERMS);
+    }
     if (std::fclose(std::exchange(file_, nullptr)) != 0)
         fail(g_strerror(errno));
     const std::lock_guard lock(unfinished().mutex);

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <sys/stat.h>
+
+#include <cstdint>
 #include <cstdio>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,7 +21,7 @@ void require_free(const std::string& path, bool may_replace);
 /// file_error. One thread at a time.
 class output_file {
 public:
-    /// Creates the folders above it.
+    /// Creates the folders above it. It gets the mode of the file that it is to replace.
     output_file(std::string path, bool may_replace);
     ~output_file();
     output_file(const output_file&) = delete;
@@ -27,8 +31,8 @@ public:
     void write(std::span<const float> values) {
         write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
     }
-    /// Later bytes replace the first ones.
-    void rewind();
+    /// Later bytes replace those from this place on.
+    void move_to(std::uint64_t place);
     void commit();
 
     /// For a writer that opens the file by itself. By the hidden name, it could create anew what a signal has removed.
@@ -36,6 +40,8 @@ public:
     [[noreturn]] void fail(const std::string& cause) const;
 
 private:
+    [[nodiscard]] std::optional<struct stat> replaced_file() const;
+
     std::string path_;
     std::string hidden_path_;
     bool may_replace_;

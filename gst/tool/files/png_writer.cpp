@@ -2,6 +2,8 @@
 // fraction of the time, which is otherwise more than that of the analysis.
 #include "gst/tool/files/png_writer.hpp"
 
+#include "gst/tool/files/marks.hpp"
+
 #include <png.h>
 #include <zlib.h>
 
@@ -138,6 +140,9 @@ bool encode(png_structp png, png_infop info, std::span<const std::uint32_t> pixe
     if (setjmp(png_jmpbuf(png)) != 0)
         return false;
     describe(png, info, size, colours.entries());
+    png_write_info_before_PLTE(png, info);
+    png_write_chunk(png, reinterpret_cast<png_const_bytep>(png_mark_chunk),
+                    reinterpret_cast<png_const_bytep>(mark.data()), mark.size());
     png_write_info(png, info);
     for (std::size_t y = 0; y < size.height; ++y) {
         const std::uint32_t* first = &pixels[y * size.width];

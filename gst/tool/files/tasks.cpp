@@ -1,6 +1,7 @@
 #include "gst/tool/files/tasks.hpp"
 
 #include "gst/tool/call/interface.hpp"
+#include "gst/tool/files/marks.hpp"
 #include "gst/tool/files/text.hpp"
 
 #include <sys/stat.h>
@@ -18,8 +19,8 @@ namespace fs = std::filesystem;
 
 // A folder also holds notes and playlists. Going by the name, not the content, lets a damaged file be reported.
 constexpr std::string_view sound_extensions =
-    " aac ac3 aif aifc aiff amr ape au caf dsf dts eac3 flac m4a m4b mka mp2 mp3"
-    " mpc oga ogg opus rf64 snd spx tta voc w64 wav wave weba wma wv ";
+    " aac ac3 aif aifc aiff amr ape au caf dff dsf dts eac3 flac m4a m4b mka mp2 mp3"
+    " mpc oga ogg opus rf64 snd sph spx tak tta voc w64 wav wave weba wma wv ";
 constexpr std::string_view clip_extensions =
     " 3gp asf avi flv m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv ts vob webm wmv y4m ";
 constexpr std::string_view still_extensions = " bmp gif jp2 jpeg jpg pbm pgm png pnm ppm tif tiff webp ";
@@ -45,6 +46,22 @@ bool is_folder(const fs::path& path) {
     return fs::is_directory(path, ignored);
 }
 
+/// The same place with no way through a folder that does not exist yet. Until that is created, `new/../a.png` would
+/// not be known for `a.png`.
+fs::path without_detours(const fs::path& path) {
+    fs::path direct;
+    for (const fs::path& step : path) {
+        std::error_code ignored;
+        const bool is_absent = !direct.empty() && !fs::exists(fs::symlink_status(direct, ignored));
+        if (!is_absent || (step != "." && step != ".."))
+            direct /= step;
+        else if (step == "..")
+            direct = direct.parent_path();
+    }
+    const bool names_folder = path.filename() == "." || path.filename() == "..";
+    return !names_folder ? direct : direct.empty() ? "./" : direct / "";
+}
+
 /// The extension of the outputs. `named` is the output if that is one file.
 std::string format_of(const request& asked, const std::string& named) {
     if (asked.action == verb::measure)
@@ -64,7 +81,7 @@ std::string format_of(const request& asked, const std::string& named) {
 class planner {
 public:
     /// `format` is the extension of the outputs.
-    planner(const request& asked, std::string format) : asked_(asked), format_(std::move(format)) {}
+    planner(const request& asked, fs::path output, std::string format) : asked_(asked), output_(std::move(output)), format_(std::move(format)) {}
 
     /// `place` is the output, but for its extension.
     void add_file(const fs::path& file, const fs::path& place) {
@@ -79,9 +96,10 @@ public:
 
     void add_folder(const fs::path& folder, const fs::path& place) {
         const std::size_t before = tasks_.size();
-        output_folder_ = identity_of(asked_.output.empty() ? place : fs::path(asked_.output));
+        output_folder_ = identity_of(output_.empty() ? place : output_);
         walked_.clear();
         walk(folder, place, false);
+        input_folders_.merge(walked_);
         if (tasks_.size() == before)
             tasks_.push_back(
                 {.input = folder, .obstacle = "the folder holds no file with the extension of such media"});
@@ -112,6 +130,9 @@ public:
                 continue;
             if (const auto existing = identity_of(one.output); existing && inputs.contains(*existing))
                 one.obstacle = one.output + " is an input, and is never replaced; choose another output";
+            else if (existing && is_users_own(one.output))
+                one.obstacle = one.output + " lies in an input folder and is not marked as kfft's, so even --force "
+                                            "does not replace it; move it away, or choose another output";
             else if (const auto [first, is_new] = writers.emplace(one.output, one.input); !is_new)
                 one.obstacle =
                     one.output + " is already the output of " + first->second + "; name their folders instead";
@@ -120,7 +141,18 @@ public:
     }
 
 private:
-    /// In the output folder, a file with the outputs' extension is taken for an earlier call's, and is no input.
+    /// Whether this is a picture or a clip in an input folder, such as an album's cover, that we have not made.
+    [[nodiscard]] bool is_users_own(const fs::path& file) const {
+        if (!is_marked_format(format_))
+            return false;
+        std::error_code ignored;
+        fs::path folder = fs::canonical(fs::absolute(file, ignored).parent_path(), ignored);
+        while (!input_folders_.contains(identity_of(folder)) && folder != folder.parent_path())
+            folder = folder.parent_path();
+        return input_folders_.contains(identity_of(folder)) && !is_marked(file);
+    }
+
+    /// A marked file is no input. Nor is one in the output folder that has the outputs' extension.
     void walk(const fs::path& folder, const fs::path& place, bool holds_outputs) {
         // Links can lead in a circle.
         if (!walked_.insert(identity_of(folder)).second)
@@ -135,7 +167,8 @@ private:
         for (const fs::path& name : names) {
             if (is_folder(folder / name))
                 walk(folder / name, place / name, holds_outputs || identity_of(folder / name) == output_folder_);
-            else if (is_wanted(name, asked_) && !(holds_outputs && name.extension() == "." + format_))
+            else if (is_wanted(name, asked_) && !(holds_outputs && name.extension() == "." + format_) &&
+                     !(is_marked_format(extension_of(name)) && is_marked(folder / name)))
                 add_file(folder / name, place / name);
         }
     }
@@ -151,10 +184,12 @@ private:
     }
 
     const request& asked_;
+    fs::path output_;
     std::string format_;
     std::vector<task> tasks_;
     std::optional<file_identity> output_folder_;
     std::set<std::optional<file_identity>> walked_;
+    std::set<std::optional<file_identity>> input_folders_;
 };
 
 fs::path name_of_folder(const fs::path& folder) {
@@ -168,13 +203,13 @@ fs::path name_of_folder(const fs::path& folder) {
 std::vector<task> plan_tasks(const request& asked) {
     const auto folders = std::count_if(asked.inputs.begin(), asked.inputs.end(), is_folder);
     const bool has_many = asked.inputs.size() > 1 || folders != 0;
-    const fs::path output = asked.output;
+    const fs::path output = without_detours(asked.output);
     const bool names_one_file = !has_many && output.has_filename() && !is_folder(output);
     const std::string format = format_of(asked, names_one_file ? asked.output : "");
     if (has_many && identity_of(output) && !is_folder(output))
         throw usage_error("with a folder or several inputs, -o names a folder, and " + asked.output + " is a file");
 
-    planner plan(asked, format);
+    planner plan(asked, output, format);
     for (const fs::path input : asked.inputs) {
         if (!is_folder(input))
             plan.add_file(input, names_one_file ? output : output / input.filename());

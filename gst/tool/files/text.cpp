@@ -39,10 +39,20 @@ std::string printable(std::string_view bytes) {
     return escaped(bytes, false);
 }
 
+std::string printable_json(const std::string& json) {
+    std::string text;
+    for (const char* at = json.c_str(); *at != 0; at = g_utf8_next_char(at)) {
+        char code[7];
+        g_snprintf(code, sizeof code, "\\u%04x", g_utf8_get_char(at) & 0xffff);
+        text += g_unichar_iscntrl(g_utf8_get_char(at)) ? std::string(code) : std::string(at, g_utf8_next_char(at) - at);
+    }
+    return text;
+}
+
 std::string csv_path(const std::string& path) {
     const bool is_safe = g_ascii_isalpha(path[0]) || path[0] == '/' || path[0] == '.' || guchar(path[0]) > 127;
     std::string field = is_safe ? "\"" : "\"./";
-    for (const char letter : as_utf8(path))
+    for (const char letter : printable(path))
         field.append(letter == '"' ? 2 : 1, letter);
     return field + '"';
 }

@@ -11,7 +11,10 @@ namespace kfft::tool {
 [[nodiscard]] std::string as_utf8(std::string_view bytes);
 /// The same for control characters too, so that a name cannot break a line or steer a terminal.
 [[nodiscard]] std::string printable(std::string_view bytes);
-/// A path as a quoted CSV field. It starts with "./" where a spreadsheet could take it for a formula or a number.
+/// Takes a line of JSON, which may hold the control characters from U+007F on as they are, and escapes those too.
+[[nodiscard]] std::string printable_json(const std::string& json);
+/// A printable path as a quoted CSV field. It starts with "./" where a spreadsheet could take it for a formula or a
+/// number.
 [[nodiscard]] std::string csv_path(const std::string& path);
 
 /// With the fewest digits that read back as the same value.

@@ -1,76 +1,146 @@
 #include "gst/tool/media/steady_sound.hpp"
 
+#include "common/scaled.hpp"
 #include "gst/tool/call/request.hpp"
+#include "options/limits.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <utility>
 
 namespace kfft::tool {
 namespace {
 
-constexpr std::size_t longest_block = 16384;
+/// A block stays in the second cache, and is long enough for the resampler and the transforms to work in batches.
+constexpr std::size_t block_bytes = 1 << 17;
+constexpr int most_channels = detail::limits::channels;
+
+using plane_list = std::array<const std::uint8_t*, most_channels>;
+
+sample_format sample_format_of(AVSampleFormat stored) {
+    const AVSampleFormat packed = av_get_packed_sample_fmt(stored);
+    const auto bytes = unsigned(av_get_bytes_per_sample(packed));
+    const sample_encoding encoding = packed == AV_SAMPLE_FMT_FLT || packed == AV_SAMPLE_FMT_DBL
+                                         ? sample_encoding::floating_point
+                                     : packed == AV_SAMPLE_FMT_U8 ? sample_encoding::unsigned_integer
+                                                                  : sample_encoding::signed_integer;
+    return {encoding, bytes, 8 * bytes, std::endian::native == std::endian::big};
+}
 
 }  // namespace
 
-void require_convertible(const GstAudioInfo& info) {
-    if (info.channels >= 64)
-        throw file_error("it has " + std::to_string(info.channels) + " channels, and GStreamer converts 63 at most");
+steady_sound::stored_format steady_sound::stored_format::of(const AVFrame& frame) {
+    const AVChannelLayout& layout = frame.ch_layout;
+    if (layout.nb_channels < 1 || layout.nb_channels > most_channels)
+        throw file_error("it has " + std::to_string(layout.nb_channels) + " channels, and the limit is " +
+                         std::to_string(most_channels));
+    return {frame.format, frame.sample_rate, layout.nb_channels,
+            layout.order == AV_CHANNEL_ORDER_NATIVE ? layout.u.mask : 0};
 }
 
-steady_sound::steady_sound(const GstAudioInfo& from, const GstAudioInfo& to, const sound_taker& take)
-    : from_(from), to_(to), take_(take), silence_(longest_block * from.bpf) {
-    gst_audio_format_info_fill_silence(from.finfo, silence_.data(), silence_.size());
-    if (gst_audio_info_is_equal(&from, &to))
+AVChannelLayout steady_sound::stored_format::layout() const {
+    AVChannelLayout made{};
+    if (mask == 0 || av_channel_layout_from_mask(&made, mask) < 0)
+        av_channel_layout_default(&made, channels);
+    return made;
+}
+
+steady_sound::steady_sound(const AVFrame& first) : own_(stored_format::of(first)) {
+    // The engine takes no integers of 64 bits.
+    if (av_get_packed_sample_fmt(AVSampleFormat(own_.samples)) == AV_SAMPLE_FMT_S64)
+        own_.samples = AV_SAMPLE_FMT_DBL;
+    incoming_ = own_;
+    // FFmpeg's lowest bits are those of WAV.
+    constexpr std::uint64_t wav_bits = (1 << 18) - 1;
+    format_ = {unsigned(own_.rate), unsigned(own_.channels), sample_format_of(AVSampleFormat(own_.samples)),
+               std::uint32_t(own_.mask & wav_bits)};
+    const std::size_t plane_count = av_sample_fmt_is_planar(AVSampleFormat(own_.samples)) != 0 ? own_.channels : 1;
+    step_ = std::size_t{format_.sample.bytes} * format_.channels / plane_count;
+    capacity_ = std::bit_floor(std::clamp<std::size_t>(block_bytes / step_ / plane_count, 2048, 16384));
+    memory_.resize(plane_count * capacity_ * step_);
+    while (planes_.size() < plane_count)
+        planes_.push_back(&memory_[planes_.size() * capacity_ * step_]);
+}
+
+void steady_sound::add(const AVFrame& frame, std::size_t first, std::size_t count, const sound_taker& take) {
+    if (const stored_format from = stored_format::of(frame); from != incoming_) {
+        flush(take);
+        start_converting(from);
+    }
+    const auto stored = AVSampleFormat(frame.format);
+    const int plane_count = av_sample_fmt_is_planar(stored) != 0 ? incoming_.channels : 1;
+    plane_list samples;
+    for (int plane = 0; plane < plane_count; ++plane)
+        samples[plane] =
+            frame.extended_data[plane] + first * av_get_bytes_per_sample(stored) * incoming_.channels / plane_count;
+    if (converter_)
+        return convert(samples.data(), int(count), take);
+
+    for (std::size_t done = 0; done < count;) {
+        const std::size_t part = std::min(count - done, capacity_ - length_);
+        for (int plane = 0; plane < plane_count; ++plane)
+            std::memcpy(&memory_[(plane * capacity_ + length_) * step_], samples[plane] + done * step_, part * step_);
+        done += part;
+        if ((length_ += part) == capacity_)
+            hand_on(take);
+    }
+}
+
+void steady_sound::add_silence(const AVFrame& frame, std::uint64_t count, const sound_taker& take) {
+    flush(take);
+    for (std::uint64_t left = detail::scaled(count, own_.rate, frame.sample_rate); left != 0;) {
+        const std::size_t part = std::min<std::uint64_t>(left, capacity_);
+        take({.length = part});
+        left -= part;
+    }
+}
+
+void steady_sound::flush(const sound_taker& take) {
+    if (converter_)
+        convert(nullptr, 0, take);
+    converter_.reset();
+    incoming_ = own_;
+    hand_on(take);
+}
+
+// This is what FFmpeg does where a stream changes its format, so the samples stay FFmpeg's.
+void steady_sound::start_converting(const stored_format& from) {
+    incoming_ = from;
+    if (from == own_)
         return;
-    require_convertible(from);
-    require_convertible(to);
-    GstStructure* settings = gst_structure_new_empty("settings");
-    gst_audio_resampler_options_set_quality(GST_AUDIO_RESAMPLER_METHOD_KAISER, GST_AUDIO_RESAMPLER_QUALITY_MAX,
-                                            from.rate, to.rate, settings);
-    gst_structure_set(settings, GST_AUDIO_CONVERTER_OPT_RESAMPLER_METHOD, GST_TYPE_AUDIO_RESAMPLER_METHOD,
-                      GST_AUDIO_RESAMPLER_METHOD_KAISER, nullptr);
-    converter_.reset(gst_audio_converter_new(GST_AUDIO_CONVERTER_FLAG_NONE, &from_, &to_, settings));
-    if (!converter_)
-        throw file_error("its sound changes from " + std::to_string(to.channels) + " channels to " +
-                         std::to_string(from.channels) + " that have no positions; --end takes the part before");
+    AVChannelLayout from_layout = from.layout();
+    AVChannelLayout own_layout = own_.layout();
+    SwrContext* made = nullptr;
+    listen_to_ffmpeg();
+    int status = swr_alloc_set_opts2(&made, &own_layout, AVSampleFormat(own_.samples), own_.rate, &from_layout,
+                                     AVSampleFormat(from.samples), from.rate, 0, nullptr);
+    converter_.reset(made);
+    // A downmix then gets no louder than its channels are.
+    if (status < 0 || (status = av_opt_set_double(made, "rematrix_maxval", 1, 0)) < 0 || (status = swr_init(made)) < 0)
+        throw file_error("its sound changes to a format that cannot be converted to the first; FFmpeg says: " +
+                         ffmpeg_complaint(status));
 }
 
-void steady_sound::push(audio_block block) {
-    taken_ += block.length;
-    while (block.length != 0) {
-        const std::size_t length = std::min(block.length, longest_block);
-        convert({block.planes, block.offset, length}, UINT64_MAX);
-        block.offset += length;
-        block.length -= length;
+void steady_sound::convert(const std::uint8_t** samples, int count, const sound_taker& take) {
+    // What does not fit waits in the converter.
+    for (bool is_full = true; is_full; count = 0) {
+        std::array<std::uint8_t*, most_channels> room{};
+        for (std::size_t plane = 0; plane < planes_.size(); ++plane)
+            room[plane] = &memory_[(plane * capacity_ + length_) * step_];
+        const int made = swr_convert(converter_.get(), room.data(), int(capacity_ - length_), samples, count);
+        if (made < 0)
+            throw file_error("its sound cannot be converted; FFmpeg says: " + ffmpeg_complaint(made));
+        is_full = (length_ += made) == capacity_;
+        if (is_full)
+            hand_on(take);
     }
 }
 
-void steady_sound::finish() {
-    const std::uint64_t due = gst_util_uint64_scale_int_ceil(taken_, to_.rate, from_.rate);
-    while (given_ < due)
-        convert({.length = 256}, due - given_);
-}
-
-void steady_sound::convert(const audio_block& block, std::uint64_t most) {
-    const std::size_t plane_count = from_.layout == GST_AUDIO_LAYOUT_INTERLEAVED ? 1 : from_.channels;
-    std::vector<void*> planes(plane_count, silence_.data());
-    for (std::size_t plane = 0; plane < block.planes.size(); ++plane)
-        planes[plane] =
-            static_cast<char*>(const_cast<void*>(block.planes[plane])) + block.offset * from_.bpf / plane_count;
-
-    void* samples = planes.front();
-    std::size_t length = block.length;
-    if (converter_) {
-        length = gst_audio_converter_get_out_frames(converter_.get(), block.length);
-        converted_.resize((length + 1) * to_.bpf);
-        samples = converted_.data();
-        if (!gst_audio_converter_samples(converter_.get(), GST_AUDIO_CONVERTER_FLAG_NONE, planes.data(), block.length,
-                                         &samples, length))
-            throw file_error("its sound cannot be converted");
-    }
-    length = std::min<std::uint64_t>(length, most);
-    given_ += length;
-    if (length != 0)
-        take_({{&samples, 1}, 0, length});
+void steady_sound::hand_on(const sound_taker& take) {
+    if (length_ != 0)
+        take({planes_, 0, std::exchange(length_, 0)});
 }
 
 }  // namespace kfft::tool

@@ -1,44 +1,59 @@
 #pragma once
 
-#include "gst/common/handles.hpp"
+#include "gst/tool/media/libav.hpp"
 
 #include <kfft/media.hpp>
-
-#include <gst/audio/audio.h>
 
 #include <functional>
 #include <vector>
 
 namespace kfft::tool {
 
-/// Takes interleaved samples.
 using sound_taker = std::function<void(const audio_block&)>;
 
-/// Throws file_error if there are so many channels that GStreamer's converter would crash.
-void require_convertible(const GstAudioInfo& info);
-
-/// Converts a stretch of audio in one format to interleaved samples in another, with no delay and no lost end.
+/// Gathers decoded sound into long blocks, which all have the format of the stream's first frame. Throws file_error.
 class steady_sound {
 public:
-    /// Throws file_error if GStreamer cannot convert between the two.
-    steady_sound(const GstAudioInfo& from, const GstAudioInfo& to, const sound_taker& take);
+    explicit steady_sound(const AVFrame& first);
 
-    void push(audio_block block);
-    /// Hands on what the resampler still holds.
-    void finish();
+    [[nodiscard]] const audio_format& format() const { return format_; }
+    /// Whether a block has a plane for each channel.
+    [[nodiscard]] bool is_planar() const { return planes_.size() > 1; }
+
+    /// Takes some of a frame's samples. Silence has the rate of the frame, and none of its samples.
+    void add(const AVFrame& frame, std::size_t first, std::size_t count, const sound_taker& take);
+    void add_silence(const AVFrame& frame, std::uint64_t count, const sound_taker& take);
+    /// Hands on all that is held.
+    void flush(const sound_taker& take);
 
 private:
-    void convert(const audio_block& block, std::uint64_t most);
+    struct stored_format {
+        int samples = 0;
+        int rate = 0;
+        int channels = 0;
+        std::uint64_t mask = 0;
 
-    GstAudioInfo from_;
-    GstAudioInfo to_;
-    const sound_taker& take_;
-    /// Null if the formats are the same.
-    std::unique_ptr<GstAudioConverter, gst::released_by<gst_audio_converter_free>> converter_;
-    std::vector<std::uint8_t> silence_;
-    std::vector<std::uint8_t> converted_;
-    std::uint64_t taken_ = 0;
-    std::uint64_t given_ = 0;
+        [[nodiscard]] static stored_format of(const AVFrame& frame);
+        [[nodiscard]] AVChannelLayout layout() const;
+        friend bool operator==(const stored_format&, const stored_format&) = default;
+    };
+
+    void start_converting(const stored_format& from);
+    /// With no samples, it drains the converter.
+    void convert(const std::uint8_t** samples, int count, const sound_taker& take);
+    void hand_on(const sound_taker& take);
+
+    stored_format own_;
+    audio_format format_;
+    /// Of the latest frame. If that is not our own, there is a converter.
+    stored_format incoming_;
+    av_ptr<SwrContext, swr_free> converter_;
+    /// The bytes of a sample in one plane, and the samples that a block has room for and has.
+    std::size_t step_;
+    std::size_t capacity_;
+    std::size_t length_ = 0;
+    std::vector<std::uint8_t> memory_;
+    std::vector<const void*> planes_;
 };
 
 }  // namespace kfft::tool

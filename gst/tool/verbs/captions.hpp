@@ -1,7 +1,8 @@
 #pragma once
 
+#include "gst/tool/files/batch.hpp"
 #include "gst/tool/files/text.hpp"
-#include "gst/tool/media/decoder.hpp"
+#include "gst/tool/media/stream_facts.hpp"
 
 namespace kfft::tool {
 

@@ -1,10 +1,12 @@
 #include "fft/cpu/aligned_buffer.hpp"
 #include "gst/common/audio_format.hpp"
-#include "gst/common/video_format.hpp"
 #include "gst/tool/files/png_writer.hpp"
-#include "gst/tool/media/readers.hpp"
+#include "gst/tool/media/frame_reader.hpp"
+#include "gst/tool/media/sound_reader.hpp"
 #include "gst/tool/verbs/captions.hpp"
+#include "gst/tool/verbs/raw_media.hpp"
 #include "gst/tool/verbs/verbs.hpp"
+#include "options/audio_parts.hpp"
 
 #include <kfft/audio_painter.hpp>
 #include <kfft/video_painter.hpp>
@@ -57,7 +59,7 @@ void suit_window(option_set& options, const audio_format& format, picture_size s
     suggest(options, "hop-size", std::max(1.0, std::floor(std::min(column, window) / 2)));
 }
 
-option_set options_for(const job& work, const decoder& source) {
+option_set options_for(const job& work, const media_file& source) {
     option_set options = captioned_options(work, source.facts());
     const bool shows_phase = options.text("unit") == "phase";
     suggest(options, "view", source.kind() == medium::audio ? "overview" : shows_phase ? "spectrogram" : "average");
@@ -65,12 +67,13 @@ option_set options_for(const job& work, const decoder& source) {
     return options;
 }
 
-void paint_sound(job& work, decoder& source, picture_memory& pixels) {
+void paint_sound(job& work, media_file& source, picture_memory& pixels) {
     const picture_size size = work.asked.size;
-    sound_reader reader(work, source, unsigned(work.asked.options.number("input-rate")));
+    sound_reader reader(work, source);
     option_set options = options_for(work, source);
-    suit_window(options, reader.format(), size, expected_length(work, source).value_or(60));
-    const auto pictures = picture_spec(size.width, size.height).set_channel_names(gst::channel_names_of(reader.info()));
+    const audio_format analysed{detail::analysed_rate(options, reader.format()), reader.format().channels};
+    suit_window(options, analysed, size, expected_length(work, source).value_or(60));
+    const auto pictures = picture_spec(size.width, size.height).set_channel_names(gst::channel_names_of(positions_of(reader.format())));
 
     audio_painter painter(options, reader.format(), pictures);
     painter.reset(reader.start());
@@ -85,23 +88,23 @@ void paint_sound(job& work, decoder& source, picture_memory& pixels) {
     work.tell_of(painter);
 }
 
-void paint_frames(job& work, decoder& source, picture_memory& pixels) {
+void paint_frames(job& work, media_file& source, picture_memory& pixels) {
     const picture_size size = work.asked.size;
     const option_set options = options_for(work, source);
     const picture_spec pictures(size.width, size.height);
-    video_format format = gst::format_of(gst::video_info_of(source.caps()));
+    frame_reader reader(work, source);
+    video_format format = reader.format();
     video_painter painter(options, format, pictures);
     pixels = picture_memory(size.width * size.height);
     const canvas picture{pixels.data(), size.width};
 
     bool is_first = true;
-    read_frames(work, source, [&](const timed_frame& frame) {
+    reader.read([&](const timed_frame& frame) {
         if (frame.has_new_format)
-            painter.reconfigure(options, format = gst::format_of(frame.info), pictures);
+            painter.reconfigure(options, format = frame.format, pictures);
         if (std::exchange(is_first, false))
             painter.restart(frame.time);
-        const gst::mapped_frame mapped(gst_sample_get_buffer(frame.sample), frame.info, GST_MAP_READ);
-        painter.paint(mapped.luma(), picture, frame.elapsed);
+        painter.paint(frame.luma, picture, frame.elapsed);
     });
     if (painter.shows_whole_stream()) {
         if (const option_set last = options_for(work, source); last != options)
@@ -114,7 +117,7 @@ void paint_frames(job& work, decoder& source, picture_memory& pixels) {
 }  // namespace
 
 void draw(job& work) {
-    const std::unique_ptr<decoder> source = decoder::open(work);
+    const std::unique_ptr<media_file> source = media_file::open(work);
     output_file file(work.file.output, work.asked.force);
     picture_memory pixels;
     (source->kind() == medium::audio ? paint_sound : paint_frames)(work, *source, pixels);

@@ -2,9 +2,8 @@
 #include "gst/tool/verbs/live_view.hpp"
 
 #include "fft/errors.hpp"
-#include "gst/common/audio_format.hpp"
-#include "gst/common/video_format.hpp"
 #include "gst/tool/verbs/captions.hpp"
+#include "gst/tool/verbs/raw_media.hpp"
 #include "render/chart/views.hpp"
 
 #include <gst/app/gstappsrc.h>
@@ -23,41 +22,13 @@ void register_plugin() {
     std::call_once(once, gst_plugin_kfft_register);
 }
 
-/// The middle of an image's first frame, as BGRA of the given size.
-gst::buffer_ptr filling_picture(const std::string& path, const GstVideoInfo& to) {
-    const std::unique_ptr<decoder> image = decoder::open(path, medium::video);
-    if (!image)
-        throw file_error("it is no picture");
-    gst::buffer_ptr picture(gst_buffer_new_allocate(nullptr, to.size, nullptr));
-    image->read([&](GstSample* sample) {
-        GstVideoInfo from = gst::video_info_of(gst_sample_get_caps(sample));
-        // A converter changes neither of these.
-        from.fps_n = to.fps_n;
-        from.fps_d = to.fps_d;
-        from.interlace_mode = to.interlace_mode;
-        const int width = std::clamp(int(gint64{from.height} * to.width / to.height), 1, from.width);
-        const int height = std::clamp(int(gint64{from.width} * to.height / to.width), 1, from.height);
-        GstStructure* crop = gst_structure_new(
-            "crop", GST_VIDEO_CONVERTER_OPT_SRC_X, G_TYPE_INT, (from.width - width) / 2, GST_VIDEO_CONVERTER_OPT_SRC_Y,
-            G_TYPE_INT, (from.height - height) / 2, GST_VIDEO_CONVERTER_OPT_SRC_WIDTH, G_TYPE_INT, width,
-            GST_VIDEO_CONVERTER_OPT_SRC_HEIGHT, G_TYPE_INT, height, nullptr);
-        const std::unique_ptr<GstVideoConverter, gst::released_by<gst_video_converter_free>> converter(
-            gst_video_converter_new(&from, &to, crop));
-        if (!converter)
-            throw file_error("it cannot be scaled");
-        gst_video_converter_frame(converter.get(),
-                                  gst::mapped_frame(gst_sample_get_buffer(sample), from, GST_MAP_READ).get(),
-                                  gst::mapped_frame(picture.get(), to, GST_MAP_WRITE).get());
-        return false;
-    });
-    return picture;
-}
-
 /// The start of a description. GStreamer cannot mix channels that have no positions, so both sides get their mean.
 std::string downmix_for(const GstAudioInfo& info) {
     if (info.channels <= 2 || !GST_AUDIO_INFO_IS_UNPOSITIONED(&info))
         return "";
-    require_convertible(info);
+    // Its converter would crash.
+    if (info.channels >= 64)
+        throw file_error("it has " + std::to_string(info.channels) + " channels, and GStreamer converts 63 at most");
     const std::string row = joined(std::vector(info.channels, "(float)" + decimal(1.0 / info.channels, 6)), ",");
     return "audioconvert mix-matrix=\"<<" + row + ">,<" + row +
            ">>\" ! audio/x-raw,channels=2,channel-mask=(bitmask)3 ! ";
@@ -66,31 +37,35 @@ std::string downmix_for(const GstAudioInfo& info) {
 }  // namespace
 
 live_view::live_view(job& work, const std::function<ends(bool has_sound)>& choose_ends)
-    : work_(work), options_(work.asked.options) {
+    : work_(work), accompaniment_(work.asked, work.file), options_(work.asked.options) {
     if (const auto view = detail::option<render::view_kind>(options_, "view"); render::row_of(view).keeps_everything)
         throw usage_error("view=" + render::name_of(view) +
                           " is one picture of the whole file; use kfft draw, or another view");
     if (!work.file.input.empty()) {
-        std::unique_ptr<decoder> source = decoder::open(work);
+        std::unique_ptr<media_file> source = media_file::open(work);
         if (source->facts().is_still)
             throw file_error("it is a still picture; use kfft draw");
         stream_facts facts = source->facts();
         // The first buffers may not be typical.
         facts.bit_rate.reset();
         options_ = captioned_options(work, facts);
-        (source->kind() == medium::audio ? sound_ : frames_) = std::move(source);
+        (source->kind() == medium::audio ? sound_file_ : frames_) = std::move(source);
     }
     try {
         if (frames_)
-            sound_ = decoder::open(work.file.input, medium::audio);
+            sound_file_ = media_file::open(work.file.input, medium::audio);
+        if (sound_file_)
+            sound_.emplace(frames_ ? accompaniment_ : work, *sound_file_);
     } catch (const file_error& problem) {
+        if (!frames_)
+            throw;
         work.warn(std::string("going on without sound, since ") + problem.what());
     }
     if (!work.asked.background.empty())
         suggest(options_, "transparent", "true");
 
     register_plugin();
-    flow_.emplace(description(choose_ends(sound_ != nullptr)));
+    flow_.emplace(description(choose_ends(has_sound())));
     set_options();
 }
 
@@ -104,7 +79,7 @@ live_view::~live_view() {
 std::string live_view::description(const ends& chosen) const {
     const picture_size size = work_.asked.size;
     const std::string fed = " format=time block=true ";
-    const std::string sound = sound_ ? downmix_for(gst::audio_info_of(sound_->caps())) + chosen.sound : "";
+    const std::string sound = sound_ ? downmix_for(audio_info_of(sound_->format(), sound_->is_planar())) + chosen.sound : "";
     // An encoder of pictures looks far ahead, and the sound must be able to wait for it.
     const std::string to_sound = " ! queue max-size-time=0 max-size-bytes=0 max-size-buffers=0 ! " + sound + " ";
     std::string text = chosen.shared + " ";
@@ -182,7 +157,8 @@ void live_view::feed_background() {
     gst_video_info_set_format(&info, GST_VIDEO_FORMAT_BGRA, work_.asked.size.width, work_.asked.size.height);
     info.fps_n = 1;
     try {
-        gst::buffer_ptr picture = filling_picture(work_.asked.background, info);
+        const std::vector<std::uint32_t> pixels = filling_picture(work_.asked.background, work_.asked.size);
+        gst::buffer_ptr picture(gst_buffer_new_memdup(pixels.data(), info.size));
         picture->pts = 0;
         picture->duration = GST_MSECOND;
         push("background", std::move(picture), gst::caps_ptr(gst_video_info_to_caps(&info)).get());
@@ -192,40 +168,37 @@ void live_view::feed_background() {
 }
 
 void live_view::feed_sound() {
-    // Beside frames, the sound is only an accompaniment: it tells of no progress, and may end before the range.
-    job accompaniment(work_.asked, work_.file);
-    sound_reader reader(frames_ ? accompaniment : work_, *sound_, unsigned(options_.number("input-rate")));
-    const GstAudioInfo& info = reader.info();
+    const GstAudioInfo info = audio_info_of(sound_->format(), sound_->is_planar());
     const gst::caps_ptr caps(gst_audio_info_to_caps(&info));
     gst_app_src_set_caps(GST_APP_SRC(flow_->element("sound")), caps.get());
     std::uint64_t samples = 0;
     const auto now = [&] { return gst_util_uint64_scale_int(samples, GST_SECOND, info.rate); };
     const sound_taker take = [&](const audio_block& block) {
-        gst::buffer_ptr buffer(gst_buffer_new_memdup(block.planes.front(), block.length * info.bpf));
+        gst::buffer_ptr buffer(buffer_of(block, info));
         buffer->pts = now();
         samples += block.length;
         buffer->duration = now() - buffer->pts;
         push("sound", std::move(buffer), caps.get());
     };
     try {
-        reader.read(take);
+        sound_->read(take);
     } catch (const empty_range&) {
         if (!frames_)
             throw;
         // An MP4 file with an empty track cannot be opened, so it gets a moment of silence.
-        steady_sound(info, info, take).push({.length = std::size_t(info.rate / 50 + 1)});
+        take({.length = std::size_t(info.rate / 50 + 1)});
     }
 }
 
 void live_view::feed_frames() {
     const double start = work_.asked.range.start;
-    read_frames(work_, *frames_, [&](const timed_frame& frame) {
-        gst::buffer_ptr buffer(gst_buffer_copy(gst_sample_get_buffer(frame.sample)));
+    frame_reader(work_, *frames_).read([&](const timed_frame& frame) {
+        const GstVideoInfo info = luma_info_of(frame.format, frames_->facts());
+        gst::buffer_ptr buffer = buffer_of(frame.luma, frame.format, info);
         buffer->pts = clock_time_of(std::max(frame.time - start, 0.0));
-        buffer->dts = GST_CLOCK_TIME_NONE;
         if (frame.duration > 0)
             buffer->duration = clock_time_of(frame.duration - std::max(start - frame.time, 0.0));
-        push("frames", std::move(buffer), gst_sample_get_caps(frame.sample));
+        push("frames", std::move(buffer), gst::caps_ptr(gst_video_info_to_caps(&info)).get());
     });
 }
 

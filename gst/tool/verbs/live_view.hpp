@@ -1,6 +1,8 @@
 #pragma once
 
-#include "gst/tool/media/readers.hpp"
+#include "gst/tool/media/frame_reader.hpp"
+#include "gst/tool/media/sound_reader.hpp"
+#include "gst/tool/verbs/pipeline.hpp"
 
 #include <thread>
 
@@ -23,6 +25,7 @@ public:
     ~live_view();
 
     [[nodiscard]] pipeline& flow() { return *flow_; }
+    [[nodiscard]] bool has_sound() const { return sound_.has_value(); }
     /// Plays to the end. `on_error` throws, or returns to end early.
     void play(const std::function<void(const bus_report&)>& on_error);
 
@@ -36,9 +39,12 @@ private:
     void push(const char* source, gst::buffer_ptr buffer, const GstCaps* caps);
 
     job& work_;
+    /// Beside frames, the sound is only an accompaniment: it tells of no progress, and may end before the range.
+    job accompaniment_;
     /// The frames are null unless they are what is analysed.
-    std::unique_ptr<decoder> frames_;
-    std::unique_ptr<decoder> sound_;
+    std::unique_ptr<media_file> frames_;
+    std::unique_ptr<media_file> sound_file_;
+    std::optional<sound_reader> sound_;
     option_set options_;
     std::optional<pipeline> flow_;
     std::vector<std::thread> feeders_;

@@ -1,15 +1,15 @@
 // This is all that uses nlohmann-json, which is slow to compile.
 #include "audio/cliff_finder.hpp"
-#include "gst/common/audio_format.hpp"
-#include "gst/common/video_format.hpp"
 #include "gst/tool/files/output_file.hpp"
-#include "gst/tool/media/readers.hpp"
+#include "gst/tool/media/frame_reader.hpp"
+#include "gst/tool/media/sound_reader.hpp"
 #include "gst/tool/verbs/columns.hpp"
 #include "gst/tool/verbs/verbs.hpp"
 
 #include <kfft/audio_meter.hpp>
 #include <kfft/video_meter.hpp>
 
+#include <glib.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -68,7 +68,7 @@ public:
         write(row);
     }
 
-    void add_summary(const decoder& source, const json& fields) {
+    void add_summary(const media_file& source, const json& fields) {
         const stream_facts facts = source.facts();
         json all{{"file", as_utf8(work_.file.input)},
                  {"media", source.kind() == medium::audio ? "audio" : "video"},
@@ -76,7 +76,7 @@ public:
                  {"bit_rate", or_null(facts.bit_rate)},
                  {"depth", or_null(facts.depth)}};
         all.update(fields);
-        write(all.dump());
+        write(printable_json(all.dump()));
     }
 
     void commit() {
@@ -112,13 +112,13 @@ option_set meter_options(const request& asked, const audio_format& format) {
     double seconds = asked.every.value_or(option_info("interval").highest() / 1e9);
     if (asked.each_frame) {
         const audio_layout layout(options, format);
-        seconds = double(layout.centre_of(1) - layout.centre_of(0)) / format.rate;
+        seconds = double(layout.centre_of(1) - layout.centre_of(0)) / layout.rate();
     }
     return options.set("interval", std::round(seconds * 1e9));
 }
 
 json sound_summary(const audio_meter& meter, const audio_format& format, std::optional<double> cutoff) {
-    json fields{{"rate", format.rate}, {"channels", format.channels}, {"duration", double(meter.end()) / format.rate}};
+    json fields{{"rate", format.rate}, {"channels", format.channels}, {"duration", double(meter.end()) / meter.rate()}};
     for (std::size_t index = 0; index < sound_figures.size(); ++index)
         fields[sound_figures[index]] = rounded(figures_of(meter)[index]);
     fields["cutoff"] = or_null(cutoff);
@@ -131,8 +131,8 @@ json sound_summary(const audio_meter& meter, const audio_format& format, std::op
     return fields;
 }
 
-void measure_sound(job& work, decoder& source, result_writer& results) {
-    sound_reader reader(work, source, unsigned(work.asked.options.number("input-rate")));
+void measure_sound(job& work, media_file& source, result_writer& results) {
+    sound_reader reader(work, source);
     const audio_format format = reader.format();
     audio_meter meter(meter_options(work.asked, format), format);
     std::optional<detail::cliff_finder> cliffs;
@@ -152,7 +152,7 @@ void measure_sound(job& work, decoder& source, result_writer& results) {
                 std::vector<double> figures(meter.channels() > 1 ? 1 : 0, double(channel));
                 for (const double figure : figures_of(meter))
                     figures.push_back(figure);
-                results.add_row(reader.start() + double(meter.start()) / format.rate, figures,
+                results.add_row(reader.start() + double(meter.start()) / meter.rate(), figures,
                                 meter.levels().subspan(channel * bands, bands));
             }
     };
@@ -164,11 +164,8 @@ void measure_sound(job& work, decoder& source, result_writer& results) {
     meter.finish();
     take_readings();
     work.tell_of(meter);
-    if (!cliffs)
-        return;
-    json summary = sound_summary(meter, format, cliffs->cutoff());
-    summary["rate"] = gst::audio_info_of(source.caps()).rate;
-    results.add_summary(source, summary);
+    if (cliffs)
+        results.add_summary(source, sound_summary(meter, format, cliffs->cutoff()));
 }
 
 constexpr std::array frame_figures{"brightness", "sharpness", "shift_x", "shift_y", "shift_confidence"};
@@ -194,10 +191,10 @@ private:
     std::uint64_t frames_ = 0;
 };
 
-void measure_frames(job& work, decoder& source, result_writer& results) {
+void measure_frames(job& work, media_file& source, result_writer& results) {
     const request& asked = work.asked;
-    const GstVideoInfo first = gst::video_info_of(source.caps());
-    video_meter meter(asked.options, gst::format_of(first));
+    frame_reader reader(work, source);
+    video_meter meter(asked.options, reader.format());
     if (results.wants_rows())
         results.start_rows("," + joined(std::vector<std::string>(frame_figures.begin(), frame_figures.end()), ","));
 
@@ -209,10 +206,10 @@ void measure_frames(job& work, decoder& source, result_writer& results) {
         if (const figure_sums row = std::exchange(sums, {}); row.frames() != 0)
             results.add_row(row_time, row.figures());
     };
-    read_frames(work, source, [&](const timed_frame& frame) {
+    reader.read([&](const timed_frame& frame) {
         if (frame.has_new_format)
-            meter.reconfigure(asked.options, gst::format_of(frame.info));
-        meter.measure(gst::mapped_frame(gst_sample_get_buffer(frame.sample), frame.info, GST_MAP_READ).luma(),
+            meter.reconfigure(asked.options, frame.format);
+        meter.measure(frame.luma,
                       frame.elapsed);
         const double since_start = std::max(frame.time - asked.range.start, 0.0) + 1e-7;
         const double time =
@@ -228,9 +225,10 @@ void measure_frames(job& work, decoder& source, result_writer& results) {
     if (results.wants_rows())
         return end_row();
 
-    json fields{{"width", first.width},
-                {"height", first.height},
-                {"frame_rate", first.fps_n > 0 ? json(double(first.fps_n) / first.fps_d) : json()},
+    const auto [frames, seconds] = source.facts().frame_rate;
+    json fields{{"width", reader.format().width},
+                {"height", reader.format().height},
+                {"frame_rate", frames > 0 ? json(double(frames) / seconds) : json()},
                 {"frames", sums.frames()},
                 {"duration", std::round(duration * 1e6) / 1e6}};
     for (std::size_t index = 0; index < frame_figures.size(); ++index)
@@ -241,7 +239,7 @@ void measure_frames(job& work, decoder& source, result_writer& results) {
 }  // namespace
 
 void measure(job& work) {
-    const std::unique_ptr<decoder> source = decoder::open(work);
+    const std::unique_ptr<media_file> source = media_file::open(work);
     result_writer results(work);
     (source->kind() == medium::audio ? measure_sound : measure_frames)(work, *source, results);
     results.commit();

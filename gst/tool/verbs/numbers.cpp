@@ -1,6 +1,6 @@
-#include "gst/common/video_format.hpp"
 #include "gst/tool/files/output_file.hpp"
-#include "gst/tool/media/readers.hpp"
+#include "gst/tool/media/frame_reader.hpp"
+#include "gst/tool/media/sound_reader.hpp"
 #include "gst/tool/verbs/columns.hpp"
 #include "gst/tool/verbs/verbs.hpp"
 
@@ -52,7 +52,7 @@ public:
         if (frames_ == 0)
             throw file_error("its sound is too short for one window; lower window-size, or set padding=zeros");
         if (!is_csv_) {
-            file_.rewind();
+            file_.move_to(0);
             file_.write(npy_header());
         }
         file_.commit();
@@ -77,8 +77,8 @@ private:
     std::uint64_t frames_ = 0;
 };
 
-void write_sound(job& work, decoder& source) {
-    sound_reader reader(work, source, unsigned(work.asked.options.number("input-rate")));
+void write_sound(job& work, media_file& source) {
+    sound_reader reader(work, source);
     audio_packer packer(work.asked.options, reader.format());
     const audio_layout& layout = packer.layout();
     frame_shape shape{"channel", {}, {layout.frequencies().begin(), layout.frequencies().end()}};
@@ -92,7 +92,7 @@ void write_sound(job& work, decoder& source) {
     const auto write_packets = [&] {
         while (packer.next(packet))
             for (std::size_t frame = 0; frame < packer.frame_count(); ++frame)
-                writer.add(reader.start() + double(layout.centre_of(packer.first_frame() + frame)) / reader.info().rate,
+                writer.add(reader.start() + double(layout.centre_of(packer.first_frame() + frame)) / layout.rate(),
                            packet.subspan(frame * layout.frame_size(), layout.frame_size()));
     };
     reader.read([&](const audio_block& block) { push_all(packer, block, write_packets); });
@@ -110,24 +110,25 @@ std::vector<double> frequencies_along(int side, int count, bool is_centred) {
     return frequencies;
 }
 
-void write_frames(job& work, decoder& source) {
+void write_frames(job& work, media_file& source) {
     const option_set& options = work.asked.options;
-    const GstVideoInfo first = gst::video_info_of(source.caps());
-    video_numbers numbers(options, gst::format_of(first));
+    frame_reader reader(work, source);
+    video_numbers numbers(options, reader.format());
+    const auto width = int(reader.format().width);
+    const auto height = int(reader.format().height);
     const bool is_centred = options.text("unit") != "complex";
     frame_writer writer(work,
-                        {"vertical", frequencies_along(first.height, first.height, is_centred),
-                         frequencies_along(first.width, is_centred ? first.width : first.width / 2 + 1, is_centred)});
+                        {"vertical", frequencies_along(height, height, is_centred),
+                         frequencies_along(width, is_centred ? width : width / 2 + 1, is_centred)});
 
     std::vector<float> values(numbers.result_rows() * numbers.result_row_bytes() / sizeof(float));
-    read_frames(work, source, [&](const timed_frame& frame) {
-        if (frame.info.width != first.width || frame.info.height != first.height)
+    reader.read([&](const timed_frame& frame) {
+        if (frame.format.width != reader.format().width || frame.format.height != reader.format().height)
             throw file_error("the size of its frames changes at " + decimal(frame.time, 3) +
                              " s; --end takes the part before");
         if (frame.has_new_format)
-            numbers.reconfigure(options, gst::format_of(frame.info));
-        const gst::mapped_frame mapped(gst_sample_get_buffer(frame.sample), frame.info, GST_MAP_READ);
-        numbers.process(mapped.luma(), {values.data()}, frame.elapsed);
+            numbers.reconfigure(options, frame.format);
+        numbers.process(frame.luma, {values.data()}, frame.elapsed);
         writer.add(frame.time, values);
     });
     work.tell_of(numbers);
@@ -137,7 +138,7 @@ void write_frames(job& work, decoder& source) {
 }  // namespace
 
 void write_numbers(job& work) {
-    const std::unique_ptr<decoder> source = decoder::open(work);
+    const std::unique_ptr<media_file> source = media_file::open(work);
     (source->kind() == medium::audio ? write_sound : write_frames)(work, *source);
 }
 

@@ -1,4 +1,4 @@
-#include "gst/tool/media/pipeline.hpp"
+#include "gst/tool/verbs/pipeline.hpp"
 
 #include "gst/tool/call/request.hpp"
 

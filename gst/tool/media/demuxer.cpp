@@ -1,0 +1,174 @@
+#include "gst/tool/media/demuxer.hpp"
+
+#include "options/limits.hpp"
+
+#include <glib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <utility>
+
+namespace kfft::tool {
+namespace {
+
+constexpr int buffer_bytes = 1 << 16;
+
+bool is_named(const AVInputFormat& format, std::initializer_list<const char*> names) {
+    return std::ranges::any_of(names, [&](const char* name) { return av_match_name(name, format.name) != 0; });
+}
+
+bool has_option(const AVInputFormat& format, const char* name) {
+    const AVClass* options = format.priv_class;
+    return options != nullptr && av_opt_find(&options, name, nullptr, 0, AV_OPT_SEARCH_FAKE_OBJ) != nullptr;
+}
+
+bool is_of_kind(const AVStream& stream, medium kind) {
+    return stream.codecpar->codec_type == (kind == medium::audio ? AVMEDIA_TYPE_AUDIO : AVMEDIA_TYPE_VIDEO) &&
+           (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) == 0;
+}
+
+}  // namespace
+
+void demuxer::io_release::operator()(AVIOContext* io) const {
+    av_free(io->buffer);
+    avio_context_free(&io);
+}
+
+demuxer::demuxer(const file_bytes& file, const file_part& part, const std::string& extension)
+    : file_(file), part_(part), place_(part.first) {
+    listen_to_ffmpeg();
+    io_.reset(allocated(avio_alloc_context(static_cast<std::uint8_t*>(allocated(av_malloc(buffer_bytes))), buffer_bytes,
+                                           0, this, read_bytes, nullptr, seek_bytes)));
+    // The real name could be taken for a protocol or for a pattern.
+    const bool is_plain = std::ranges::all_of(extension, [](char letter) { return g_ascii_isalnum(letter); });
+    const std::string name = "input." + (is_plain ? extension : "");
+    const AVInputFormat& format = find_format(name);
+
+    AVFormatContext* opened = allocated(avformat_alloc_context());
+    opened->pb = io_.get();
+    // A format opens other files through this call, or through a context of its own that inherits the list.
+    opened->io_open = [](AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) { return AVERROR(EPERM); };
+    opened->protocol_whitelist = allocated(av_strdup("none"));
+    listen_to_ffmpeg();
+    if (const int status = avformat_open_input(&opened, name.c_str(), &format, nullptr); status < 0) {
+        require_readable();
+        throw file_error(is_guess_ ? no_media : "it cannot be opened; FFmpeg says: " + ffmpeg_complaint(status));
+    }
+    context_.reset(opened);
+    is_still_ = is_one_of({"image2"}) ||
+                (std::string_view(format.name).ends_with("_pipe") && extension != "mjpeg" && extension != "mjpg");
+    if (!is_still_)
+        find_streams();
+}
+
+const AVInputFormat& demuxer::find_format(const std::string& name) {
+    const AVInputFormat* format = nullptr;
+    const int score = av_probe_input_buffer2(io_.get(), &format, name.c_str(), nullptr, 0, 0);
+    require_readable();
+    if (score < 0)
+        throw file_error(no_media);
+    is_guess_ = score < AVPROBE_SCORE_RETRY;
+    if (is_named(*format, {"hls", "dash", "concat", "imf", "sdp"}))
+        throw file_error("it is a playlist, and an input never makes kfft open another file or an address");
+    if (is_named(*format, {"tty", "bin", "xbin", "adf", "idf"}))
+        throw file_error("it is text, not audio or video");
+    // FFmpeg would assume a rate.
+    if (has_option(*format, "sample_rate"))
+        throw file_error("its samples have no header to give their rate; convert it to WAV");
+    return *format;
+}
+
+void demuxer::find_streams() {
+    // It decodes a few frames, which must not be huge.
+    std::vector<AVDictionary*> options(context_->nb_streams);
+    for (AVDictionary*& one : options)
+        av_dict_set_int(&one, "max_pixels", detail::limits::side * detail::limits::side, 0);
+    // What it fails to find, the decoder will find or complain of.
+    static_cast<void>(avformat_find_stream_info(context_.get(), options.data()));
+    for (AVDictionary*& one : options)
+        av_dict_free(&one);
+    // Larger packets save a tenth of the time of a WAV file. Set sooner, they would slow the search for S/PDIF.
+    if (is_one_of({"wav", "w64"}))
+        av_opt_set_int(context_->priv_data, "max_size", 2 * buffer_bytes, 0);
+}
+
+bool demuxer::is_one_of(std::initializer_list<const char*> names) const {
+    return is_named(*context_->iformat, names);
+}
+
+AVStream* demuxer::first_stream(medium kind) const {
+    for (AVStream* stream : std::span(context_->streams, context_->nb_streams))
+        if (is_of_kind(*stream, kind))
+            return stream;
+    return nullptr;
+}
+
+void demuxer::select(const AVStream& stream) {
+    selected_ = stream.index;
+    for (AVStream* other : std::span(context_->streams, context_->nb_streams))
+        other->discard = other == &stream ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
+}
+
+std::optional<double> demuxer::start_time() const {
+    std::optional<double> earliest;
+    for (const AVStream* stream : std::span(context_->streams, context_->nb_streams))
+        if (stream->start_time != AV_NOPTS_VALUE &&
+            (is_of_kind(*stream, medium::audio) || is_of_kind(*stream, medium::video))) {
+            const double start = double(stream->start_time) * av_q2d(stream->time_base);
+            earliest = std::min(earliest.value_or(start), start);
+        }
+    return earliest;
+}
+
+bool demuxer::read(AVPacket& packet) {
+    for (std::uint64_t stuck_at = UINT64_MAX;;) {
+        av_packet_unref(&packet);
+        const int status = av_read_frame(context_.get(), &packet);
+        if (status >= 0) {
+            is_abrupt_ = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
+            // A decoder would take an empty packet for the end.
+            if (packet.stream_index == selected_ && packet.size != 0)
+                return true;
+            continue;
+        }
+        require_readable();
+        // A format that has lost its way asks to be called again, which helps only while it moves on.
+        const auto place = std::uint64_t(avio_tell(io_.get()));
+        if (status == AVERROR(EAGAIN) && std::exchange(stuck_at, place) != place)
+            continue;
+        is_abrupt_ = is_abrupt_ || status != AVERROR_EOF;
+        return false;
+    }
+}
+
+void demuxer::require_readable() const {
+    if (read_errno_ != 0)
+        throw file_error(std::string("it cannot be read: ") + g_strerror(read_errno_));
+}
+
+int demuxer::read_bytes(void* self, std::uint8_t* bytes, int most) {
+    auto& own = *static_cast<demuxer*>(self);
+    const std::uint64_t left = own.part_.end - std::min(own.place_, own.part_.end);
+    const long count = own.file_.read(own.place_, {bytes, std::min<std::size_t>(most, left)});
+    if (count < 0)
+        return AVERROR(own.read_errno_ = errno);
+    for (std::uint64_t place = own.part_.hidden_size; own.part_.hidden_size != 0 && place < own.part_.hidden_size + 4;
+         ++place)
+        if (place >= own.place_ && place < own.place_ + count)
+            bytes[place - own.place_] = 0;
+    own.place_ += count;
+    return count != 0 ? int(count) : AVERROR_EOF;
+}
+
+std::int64_t demuxer::seek_bytes(void* self, std::int64_t offset, int whence) {
+    auto& own = *static_cast<demuxer*>(self);
+    if (whence == AVSEEK_SIZE)
+        return std::int64_t(own.part_.end - own.part_.first);
+    // libavformat turns every other kind into this one.
+    if ((whence & ~AVSEEK_FORCE) != SEEK_SET || offset < 0)
+        return AVERROR(EINVAL);
+    own.place_ = own.part_.first + std::uint64_t(offset);
+    return offset;
+}
+
+}  // namespace kfft::tool

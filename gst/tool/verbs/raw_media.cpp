@@ -1,0 +1,85 @@
+#include "gst/tool/verbs/raw_media.hpp"
+
+#include "common/float_lanes.hpp"
+#include "fft/cpu/instruction_set.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace kfft::tool {
+
+std::vector<GstAudioChannelPosition> positions_of(const audio_format& format) {
+    // GStreamer's numbers for the bits of a WAV file's mask.
+    constexpr std::array by_bit{0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 15, 12, 14, 13, 16, 20, 17};
+    std::uint32_t mask = format.channel_mask == 0 && format.channels == 2 ? 3 : format.channel_mask;
+    std::vector<GstAudioChannelPosition> positions;
+    for (; mask != 0; mask &= mask - 1)
+        positions.push_back(GstAudioChannelPosition(by_bit.at(std::countr_zero(mask))));
+    if (format.channels == 1 || positions.size() != format.channels)
+        positions.clear();
+    return positions;
+}
+
+GstAudioInfo audio_info_of(const audio_format& format, bool is_planar) {
+    const sample_format& sample = format.sample;
+    const GstAudioFormat stored =
+        sample.encoding == sample_encoding::floating_point
+            ? (sample.bytes == 4 ? GST_AUDIO_FORMAT_F32 : GST_AUDIO_FORMAT_F64)
+            : gst_audio_format_build_integer(sample.encoding == sample_encoding::signed_integer, G_BYTE_ORDER,
+                                             int(sample.depth), int(sample.depth));
+    // The orders differ only among the speakers overhead, which are mixed alike.
+    std::vector<GstAudioChannelPosition> positions = positions_of(format);
+    std::sort(positions.begin(), positions.end());
+    GstAudioInfo info;
+    gst_audio_info_set_format(&info, stored, int(format.rate), int(format.channels),
+                              positions.empty() ? nullptr : positions.data());
+    info.layout = is_planar ? GST_AUDIO_LAYOUT_NON_INTERLEAVED : GST_AUDIO_LAYOUT_INTERLEAVED;
+    return info;
+}
+
+gst::buffer_ptr buffer_of(const audio_block& block, const GstAudioInfo& info) {
+    const std::size_t size = block.length * info.bpf;
+    gst::buffer_ptr buffer(gst_buffer_new_allocate(nullptr, size, nullptr));
+    if (block.planes.empty())
+        gst_buffer_memset(buffer.get(), 0, info.finfo->silence[0], size);
+    for (std::size_t plane = 0; plane < block.planes.size(); ++plane)
+        gst_buffer_fill(buffer.get(), plane * size / block.planes.size(), block.planes[plane],
+                        size / block.planes.size());
+    if (info.layout == GST_AUDIO_LAYOUT_NON_INTERLEAVED)
+        gst_buffer_add_audio_meta(buffer.get(), &info, block.length, nullptr);
+    return buffer;
+}
+
+GstVideoInfo luma_info_of(const video_format& format, const stream_facts& facts) {
+    GstVideoInfo info;
+    gst_video_info_set_format(&info, G_BYTE_ORDER == G_BIG_ENDIAN ? GST_VIDEO_FORMAT_GRAY16_BE : GST_VIDEO_FORMAT_GRAY16_LE, guint(format.width), guint(format.height));
+    info.colorimetry.range = GST_VIDEO_COLOR_RANGE_16_235;
+    info.fps_n = facts.frame_rate.frames;
+    info.fps_d = facts.frame_rate.seconds;
+    return info;
+}
+
+gst::buffer_ptr buffer_of(const video_frame& frame, const video_format& format, const GstVideoInfo& info) {
+    const simd::float_kernels& kernels = detail::cpu::find_instruction_set(backend_kind::automatic).floats;
+    auto* pixels = static_cast<guint16*>(g_malloc(info.size));
+    gst::buffer_ptr buffer(gst_buffer_new_wrapped(pixels, info.size));
+    std::vector<float> luma(format.width);
+    const auto word_of = [black = format.black](float sum) {
+        return guint16(std::clamp(int((sum - black) * (219 << 8) + (16 << 8) + 0.5F), 0, 0xffff));
+    };
+    for (std::size_t y = 0; y < format.height; ++y, pixels += info.stride[0] / sizeof *pixels) {
+        for (unsigned i = 0; i < format.component_count; ++i) {
+            const luma_component& part = format.components[i];
+            const auto* row = static_cast<const unsigned char*>(frame.components[i].first) +
+                              std::ptrdiff_t(y * frame.components[i].stride);
+            kernels.read_luma(
+                {row, format.width, format.word_bytes, format.big_endian, part.step, part.shift, part.mask, part.weight},
+                i != 0, luma.data());
+        }
+        detail::vectorised([&] { std::transform(luma.begin(), luma.end(), pixels, word_of); });
+    }
+    return buffer;
+}
+
+}  // namespace kfft::tool
