@@ -17,8 +17,8 @@ Gst.init(None)
 __all__ = ["Array", "Gst", "array_of", "raise_for_error", "samples", "spectra"]
 
 Array = np.ndarray[Any, Any]
-# The converters are idle unless a preset asks for its sample rate, or the pixels are of a rare kind.
-DECODERS = {"audio": "audio/x-raw ! audioconvert ! audioresample", "video": "video/x-raw ! videoconvert"}
+# The converter is idle unless the pixels are of a rare kind.
+DECODERS = {"audio": "audio/x-raw", "video": "video/x-raw ! videoconvert"}
 
 
 def array_of(sample: Gst.Sample) -> Array:

@@ -93,6 +93,11 @@ GstVideoInfo video_info_of(const GstCaps* caps) {
     if (!gst_video_info_from_caps(&info, caps))
         throw detail::data_error(std::string("these video caps are incomplete: ") +
                                  text_ptr(gst_caps_to_string(caps)).get());
+    // GStreamer takes a colorimetry that has no matrix for wrong, and replaces its range too.
+    const char* stated = gst_structure_get_string(gst_caps_get_structure(caps, 0), "colorimetry");
+    if (GstVideoColorimetry own{}; stated != nullptr && gst_video_colorimetry_from_string(&own, stated) &&
+                                   own.range != GST_VIDEO_COLOR_RANGE_UNKNOWN)
+        info.colorimetry.range = own.range;
     return info;
 }
 

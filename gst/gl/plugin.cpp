@@ -76,6 +76,7 @@ private:
     gboolean set_caps(GstCaps* input, GstCaps* output) {
         is_configured_ = false;
         takes_textures_ = gl::holds_textures(input);
+        input_info_ = video_info_of(input);
         return parent().set_caps(base_, input, output);
     }
 
@@ -99,7 +100,7 @@ private:
         if (stage_->has_plan())
             configure();
         else
-            stage_->require_room(properties.snapshot(), filter().in_info, filter().out_info);
+            stage_->require_room(properties.snapshot(), input_info_, filter().out_info);
         return parent().decide_allocation(base_, query);
     }
 
@@ -121,7 +122,7 @@ private:
         if (properties.take_change() || !is_configured_) {
             is_configured_ = false;
             fallback_.apply(GST_ELEMENT_CAST(base_), properties.snapshot(), [this](const option_set& options) {
-                stage_->configure(options, filter().in_info, takes_textures_, filter().out_info);
+                stage_->configure(options, input_info_, takes_textures_, filter().out_info);
             });
         }
         is_configured_ = true;
@@ -163,6 +164,7 @@ private:
     GstBaseTransform* base_;
     std::optional<gl::texture_stage> stage_;
     picture_fallback fallback_;
+    GstVideoInfo input_info_{};
     bool takes_textures_ = true;
     bool is_configured_ = false;
 };

@@ -18,6 +18,7 @@ endforeach
 inner_loops = static_library('kfft-command-loops',
   files(
     'files/png_writer.cpp',
+    'media/flac_checksum.cpp',
     'media/frame_queue.cpp',
     'media/media_file.cpp',
     'media/orientation.cpp',

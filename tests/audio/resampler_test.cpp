@@ -189,6 +189,12 @@ TEST(Resampler, NoPacketWaitsLongerThanTheLatencySays) {
     }
 }
 
+TEST(Resampler, SamplesAreTakenWhileNoFrameIsDue) {
+    audio_packer packer({{"input-rate", 16000}, {"fft-size", 1 << 17}, {"padding", "none"}}, {});
+    while (!packer.has_frames())
+        ASSERT_NE(packer.push({.length = 10000}), 0U);
+}
+
 TEST(Resampler, AMeterKeepsItsLevelAndItsTimes) {
     audio_meter meter({{"input-rate", 8000}, {"interval", 250e6}, {"freq-scale", "octave"}}, {44100});
     std::vector<double> ends;

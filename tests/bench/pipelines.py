@@ -32,12 +32,12 @@ def environment_of(build: Path) -> dict[str, str]:
     return {**os.environ, "GST_PLUGIN_PATH": str(build / "gst"), "GST_REGISTRY": str(build / "bench-registry.bin")}
 
 
-def measure(setup: Setup, command: list[str]) -> Usage:
-    """Runs a command on one CPU, with the built plugin on GStreamer's path."""
+def measure(setup: Setup, command: list[str], cores: int = 1) -> Usage:
+    """Runs a command on so many CPUs, with the built plugin on GStreamer's path."""
     environment = environment_of(setup.build)
     start = time.perf_counter()
     child = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
-                             preexec_fn=lambda: os.sched_setaffinity(0, {min(os.sched_getaffinity(0))}))
+                             preexec_fn=lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]))
     _, status, used = os.wait4(child.pid, 0)
     wall = time.perf_counter() - start
     child.returncode = os.waitstatus_to_exitcode(status)

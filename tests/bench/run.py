@@ -13,6 +13,7 @@ from pathlib import Path
 import against
 import devices
 import features
+import files
 import frame_work
 import live_music
 import package
@@ -46,6 +47,11 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "frames-opencl": ("1920×1080 NV12 on opencl, start-up included", frame_work.warm),
     "frames-opencl-cold": ("The same with no kernels cached", frame_work.cold),
     "long-window": ("Scrolling picture at fft-size 65536, 30 windows a second", devices.long_window),
+    "resampler": ("Ten minutes of mono sound to 16 kHz, the resampler alone", files.resampler),
+    "files-whisper": ("kfft numbers --preset whisper on ten minutes of a CD", files.whisper),
+    "files-draw": ("kfft draw on ten minutes of a CD", files.draw),
+    "files-folder": ("Whisper features of a folder of 300 five-second FLAC files", files.folder),
+    "files-overlap": ("One long file on two cores", files.overlap),
     "numbers": ("48 kHz mono to numbers at size 2048, hop 512", pipelines.numbers),
     "overview": ("An overview of 48 kHz mono as a 1920×1080 PNG", pictures.overview),
     "overview-memory": ("The memory that such an overview takes", pictures.overview_memory),

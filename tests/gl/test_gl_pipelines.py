@@ -99,7 +99,8 @@ def test_every_format_gives_kfftspectrums_picture():
     for layout in readable_formats():
         print(layout)
         compare(frames(45, 27, layout=layout), GREY + " detrend=none")
-    compare(frames(46, 28, layout="I420") + ",colorimetry=1:4:0:0", GREY + " detrend=none")
+    for colorimetry in ("1:4:0:0", "1:0:0:0"):
+        compare(frames(46, 28, layout="I420") + f",colorimetry={colorimetry}", GREY + " detrend=none")
 
 
 def test_every_format_of_a_plain_frame_needs_no_glupload():

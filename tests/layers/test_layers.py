@@ -29,6 +29,13 @@ def test_public_headers_include_only_each_other_and_the_standard_library():
             if bracket != "<" or not re.fullmatch(r"kfft/.+|[a-z_]+|std(def|int)\.h", name)] == []
 
 
+def test_only_the_commands_reader_knows_ffmpeg():
+    users = {path.parent for layer in LAYERS for path, _, name in includes(layer) if re.match("lib(av|sw)", name)}
+    assert users == {ROOT / "gst/tool/media"}
+    plugin = Gst.Registry.get().find_plugin("kfft").get_filename()
+    assert not re.search("lib(av|sw)", subprocess.check_output(["readelf", "-d", plugin], text=True))
+
+
 @pytest.mark.parametrize("name", ["kfft", "kfftgl"])
 def test_a_plugin_exports_only_its_entry_points(name):
     if not (plugin := Gst.Registry.get().find_plugin(name)):

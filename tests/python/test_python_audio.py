@@ -142,7 +142,7 @@ def test_samples_that_are_not_finite_warn_at_the_callers_line():
     (lambda: kfft.spectrum("song.flac", RATE), "decode the file"),
     (lambda: kfft.spectrum([0.0], 2**32 + RATE), "rate"),
     (lambda: kfft.spectrum([0.0], 0.5), "rate"),
-    (lambda: kfft.spectrum([0.0], 44100, preset="whisper"), "resample"),
+    (lambda: kfft.spectrum([0.0], 44100, input_rate=16), "a factor of more than 256"),
     (lambda: kfft.spectrum([0.0], RATE, fftsize=1), "nearest is fft.size"),
     (lambda: kfft.spectrum([0.0], RATE, n_fft=512), "nearest is fft_size"),
     (lambda: kfft.spectrum([0.0], RATE, hop_length=512), "nearest is hop_size"),

@@ -34,6 +34,7 @@ SLOW = ["--fft-size", "65536", "--hop-size", "1"]
     ("draw a.wav --fft-size 1", "fft-size (1)"),
     ("draw a.wav --fft-size", "--fft-size"),
     ("draw a.wav --fft-size 64 --window-size 128", "window-size (128)"),
+    ("numbers a.wav -o a.npy --input-rate 16", "input-rate (16)"),
     ("draw a.wav --size 100", "such as 1920x1080"),
     ("draw a.wav --start nan", "--start (nan)"),
     ("draw a.wav --start 2 --end 1", "later than --start"),
@@ -126,7 +127,7 @@ def test_any_name_works_and_stays_text(name, shown):
     assert files_in("out") == [Path(name).stem + extension for extension in (".png", ".webm")]
     assert measured(name)[0]["file"] == (shown or name)
     rows = list(csv.reader(io.StringIO(kfft("measure", "--every", "1", "--", name, name).stdout)))
-    assert rows[1][0].removeprefix("./") == (shown or name) and rows[1][0][0] not in "=+-@"
+    assert rows[1][0].removeprefix("./") == (shown or name).replace("\n", "\\x0a") and rows[1][0][0] not in "=+-@"
 
 
 def test_each_kind_of_bad_file_gets_a_plain_sentence():
@@ -146,19 +147,40 @@ def test_each_kind_of_bad_file_gets_a_plain_sentence():
     assert not [name for name in files_in() if "out" in name or "part" in name]
 
 
-@pytest.mark.parametrize("call", ["video -o a.webm", "numbers -o a.npy --input-rate 8000"])
-def test_more_channels_than_can_be_converted_are_refused(call):
+def test_more_channels_than_can_be_converted_are_refused():
     write_wav("a.wav", np.zeros((800, 64)))
-    assert "63 at most" in kfft(*call.split(), "a.wav", status=1).stderr
+    kfft("numbers", "a.wav", "-o", "a.npy", "--input-rate", 8000)
+    assert "63 at most" in kfft("video", "a.wav", "-o", "a.webm", status=1).stderr
+    assert "the limit is 64" in kfft("measure", write_wav("b.wav", np.zeros((800, 65))), status=1).stderr
 
 
-def test_a_missing_decoder_and_a_missing_encoder_name_a_package():
-    ffmpeg("-i", write_wav("a.wav", tone()), "a.ogg")
-    said = kfft("draw", "a.ogg", status=1, env={"GST_PLUGIN_FEATURE_RANK": "vorbisdec:0,ivorbisdec:0"}).stderr
-    assert "no decoder for Vorbis" in said and "gstreamer1.0-" in said
+def test_no_control_character_of_a_name_reaches_the_terminal():
+    name = str(write_wav("a\x1b[2J\x7f\x9b\a.wav", tone()))
+    for words in (["--every", 1], []):
+        assert not re.search("[\0-\t\v-\x1f\x7f-\x9f]", kfft("measure", name, name, *words).stdout)
+    assert measured(name)[0]["file"] == name
 
+
+@pytest.mark.parametrize("call, status", [("measure a.wav", 1), ("draw a.wav absent.wav", 1), ("draw a.wav", 0)])
+def test_closed_standard_streams_hang_nothing_and_spoil_no_output(call, status):
+    write_wav("a.wav", tone())
+    done = subprocess.run([KFFT, *call.split()], env=ENVIRONMENT, timeout=60, preexec_fn=lambda: os.closerange(0, 3))
+    assert done.returncode == status
+    if call.startswith("draw"):
+        Image.open("a.png").load()
+
+
+def test_only_video_and_live_start_gstreamer():
+    write_wav("a.wav", tone())
+    for call in ("draw", "measure", "numbers -o a.npy", "video -o a.webm --size 64x64"):
+        said = kfft(*call.split(), "a.wav", env={"GST_DEBUG": "GST_INIT:4"}).stderr
+        assert ("GST_INIT" in said) == call.startswith("video")
+
+
+def test_a_missing_encoder_names_its_package():
+    write_wav("a.wav", tone())
     Path("plugins").mkdir()
-    for plugin in ("coreelements", "typefindfunctions", "playback", "app", "wavparse"):
+    for plugin in ("coreelements", "app"):
         listing = subprocess.check_output(["gst-inspect-1.0", plugin], text=True)
         shutil.copy(re.search(r"/\S+\.so", listing)[0], "plugins")
     said = kfft("video", "a.wav", "-o", "a.mp4", status=1,
@@ -166,9 +188,10 @@ def test_a_missing_decoder_and_a_missing_encoder_name_a_package():
     assert "no encoder for H.264" in said and "gstreamer1.0-plugins-ugly" in said
 
 
-@pytest.mark.parametrize("kind", ["wav", "aiff", "flac", "ogg", "opus", "mp3", "m4a", "mka"])
+@pytest.mark.parametrize("kind", ["wav", "aiff", "flac", "ogg", "opus", "mp3", "m4a", "mka", "w64", "caf", "au", "wv",
+                                  "tta"])
 def test_a_truncated_file_is_told_from_a_whole_one(kind):
-    ffmpeg("-i", write_wav("in.wav", noise(6)), f"a.{kind}")
+    ffmpeg("-i", write_wav("in.wav", noise(6, 44100), 44100), f"a.{kind}")
     assert kfft("measure", f"a.{kind}").stderr == ""
     os.truncate(f"a.{kind}", os.path.getsize(f"a.{kind}") * 6 // 10)
     said = kfft("measure", f"a.{kind}", status=1).stderr
@@ -179,27 +202,13 @@ def test_a_truncated_file_is_told_from_a_whole_one(kind):
         assert kfft("measure", f"a.{kind}", "--start", 5.9, status=1).stderr == said
 
 
-def test_nothing_is_replaced_without_force_and_an_input_never():
-    write_wav("a.wav", tone())
-    Path("a.png").write_text("mine")
-    assert "--force" in kfft("draw", "a.wav", status=1).stderr
-    assert Path("a.png").read_text() == "mine"
-    kfft("draw", "a.wav", "--force")
-    picture = Path("a.png").read_bytes()
-    os.link("a.png", "same.png")
-    for output in ("a.png", "./same.png"):
-        assert "is an input" in kfft("draw", "a.png", "-o", output, "--force", status=1).stderr
-    kfft("draw", "a.png", "--force")
-    assert Path("a.png").read_bytes() == picture and Path("a.png.png").exists()
-
-
 @pytest.mark.parametrize("call", ["draw -o old.png", "numbers -o old.npy", "numbers -o old.csv", "video -o old.mp4",
                                   "video -o old.webm", "measure --every 0.01 -o old.csv"])
 def test_a_full_disk_leaves_the_old_output_and_no_other_file(call):
     write_wav("a.wav", noise(1))
     old = Path(call.split()[-1])
     old.write_text("old")
-    kfft("measure", "a.wav")  # GStreamer writes its registry now, if it has to.
+    kfft("video", "a.wav", "-o", "a.webm", "--size", "321x1", status=2)  # GStreamer writes its registry now, if it has to.
     said = kfft(*call.split(), "a.wav", "--force", status=1,
                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))).stderr
     assert f"cannot write {old}" in said

@@ -1,7 +1,5 @@
 """What the verbs give."""
 
-import csv
-import io
 import json
 import os
 import shutil
@@ -10,32 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import ENVIRONMENT, KFFT, ffmpeg, in_empty_folder, kfft, measured, noise, tone, write_wav  # noqa: F401
+from command import in_empty_folder  # noqa: F401
+from command import ENVIRONMENT, KFFT, SAMPLES, ffmpeg, kfft, measured, noise, numbers, table, tone, write_wav
 from PIL import Image
-
-# With these, each frame's first value is one sample.
-SAMPLES = "--fft-size 2 --window-size 1 --hop-size 1 --window rectangular --unit complex --normalization none".split()
-
-
-def numbers(*words):
-    kfft("numbers", *words, "-o", "out.npy", "--force")
-    return np.load("out.npy")
 
 
 def picture(*words):
     kfft("draw", *words, "-o", "out.png", "--force")
     return np.asarray(Image.open("out.png").convert("RGBA")).astype(int)
-
-
-def table(text):
-    heading, *rows = csv.reader(io.StringIO(text))
-    return heading, np.array(rows, float)
-
-
-def require(*elements):
-    for element in elements:
-        if subprocess.run(["gst-inspect-1.0", "--exists", element]).returncode != 0:
-            pytest.skip(f"{element} is not installed")
 
 
 def moving_clip(name="clip.mkv", frames=30):
@@ -93,9 +73,8 @@ def test_sound_that_starts_late_is_a_hole_too():
     assert kfft("measure", "late.mkv", "--start", 1).stderr == ""
 
 
-@pytest.mark.parametrize("kind, demuxer", [("mpg", "mpegpsdemux"), ("ts", "tsdemux")])
-def test_mpeg_streams_count_from_their_first_sound_or_picture(kind, demuxer):
-    require(demuxer, "avdec_mpeg2video", "mpegaudioparse")
+@pytest.mark.parametrize("kind", ["mpg", "ts"])
+def test_mpeg_streams_count_from_their_first_sound_or_picture(kind):
     ffmpeg("-f", "lavfi", "-i", "color=black:s=64x48:r=25:d=3,drawbox=c=white:t=fill:enable='gte(t,2)'",
            "-f", "lavfi", "-i", "aevalsrc='gte(t,2)*sin(2*PI*1000*t)/2':s=48000:d=3", f"a.{kind}")
 
@@ -109,9 +88,8 @@ def test_mpeg_streams_count_from_their_first_sound_or_picture(kind, demuxer):
     assert measured("audio", 2.1, 2.4)["level"] == pytest.approx(-6, abs=0.2)
 
 
-@pytest.mark.parametrize("kind, demuxer", [("mpg", "mpegpsdemux"), ("ts", "tsdemux")])
-def test_the_later_stream_of_an_mpeg_file_keeps_its_delay(kind, demuxer):
-    require(demuxer, "avdec_mpeg2video", "mpegaudioparse")
+@pytest.mark.parametrize("kind", ["mpg", "ts"])
+def test_the_later_stream_of_an_mpeg_file_keeps_its_delay(kind):
     pictures = ["-f", "lavfi", "-i", "testsrc=s=64x48:r=25:d=2"]
     sound = ["-f", "lavfi", "-i", "sine=r=48000:d=2"]
     ffmpeg("-itsoffset", 0.4, *pictures, *sound, "-fps_mode", "passthrough", f"late-pictures.{kind}")
@@ -124,10 +102,8 @@ def test_the_later_stream_of_an_mpeg_file_keeps_its_delay(kind, demuxer):
     assert (table(done.stdout)[1][[2, 5], 1] > -40).tolist() == [False, True]
 
 
-@pytest.mark.parametrize("kind, elements", [("mpg", "mpegpsdemux avdec_mpeg2video"), ("ts", "tsdemux avdec_mpeg2video"),
-                                            ("y4m", "y4mdec"), ("gif", "avdemux_gif"), ("avi", "avdec_mpeg4")])
-def test_a_range_has_all_its_frames_in_any_container(kind, elements):
-    require(*elements.split())
+@pytest.mark.parametrize("kind", ["mpg", "ts", "y4m", "gif", "avi", "mp4", "mkv"])
+def test_a_range_has_all_its_frames_in_any_container(kind):
     ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x48:r=25:d=8,format=yuv420p", "-g", 200, f"a.{kind}")
     whole = table(kfft("measure", f"a.{kind}", "--frames").stdout)[1][:, :2]
     assert whole[:, 0] == pytest.approx(np.arange(200) / 25, abs=1e-3)
@@ -137,7 +113,6 @@ def test_a_range_has_all_its_frames_in_any_container(kind, elements):
 
 @pytest.mark.parametrize("delays", [[100], [100, 300, 200, 500]])
 def test_each_frame_of_a_gif_lasts_as_long_as_it_says(delays):
-    require("avdemux_gif", "avdec_gif")
     first, *rest = map(Image.fromarray, np.random.default_rng(1).integers(0, 256, (len(delays), 32, 32), np.uint8))
     first.save("a.gif", save_all=True, append_images=rest, duration=delays if rest else delays[0])
     facts = measured("a.gif")[0]
@@ -154,7 +129,6 @@ def test_a_start_after_the_last_frame_is_told_where_the_frames_end():
 @pytest.mark.parametrize("name, mode", [("a.bmp", "RGB"), ("a.bmp", "P"), ("a.tif", "RGB"), ("a.tif", "1")])
 @pytest.mark.parametrize("side", [16, 300])
 def test_bmp_and_tiff_are_stills_like_png(name, mode, side):
-    require("gdkpixbufdec")
     image = Image.fromarray(np.random.default_rng(1).integers(0, 256, (side, side, 3), np.uint8)).convert(mode)
     image.save(name)
     image.convert("RGB").save("a.png")
@@ -174,6 +148,31 @@ def test_a_preset_gets_its_rate_with_no_delay():
                          for rate in (44100, 16000))
     assert converted.shape == native.shape == (100, 1, 80)
     assert np.abs(converted - native)[native > 0].max() < 0.003
+
+
+@pytest.mark.parametrize("name", ["flac-cd-44k.flac", "flac-5.1.flac", "flac-7.1.flac"])
+def test_whispers_features_are_those_of_ffmpegs_conversion(shared, name):
+    ffmpeg("-i", shared / "media" / name, "-ac", 1, "-ar", 16000, "-rematrix_maxval", 1, "-c:a", "pcm_f32le", "a.wav")
+    ours, theirs = (numbers(path, "--preset", "whisper") for path in (shared / "media" / name, "a.wav"))
+    assert ours.shape == theirs.shape and np.abs(ours - theirs).max() < 1e-3
+
+
+@pytest.mark.parametrize("layout, count", [("quad", 4), ("5.1(side)", 6), ("2.1", 3), ("7.1(wide)", 8)])
+def test_whisper_weights_channels_by_their_positions_as_ffmpeg_does(layout, count):
+    tones = "|".join(f"0.3*sin({2000 + 3000 * channel}*t)" for channel in range(count))
+    ffmpeg("-f", "lavfi", "-i", f"aevalsrc={tones}:c={layout}:s=48000:d=0.5", "a.wav")
+    ffmpeg("-i", "a.wav", "-ac", 1, "-ar", 16000, "-rematrix_maxval", 1, "-c:a", "pcm_f32le", "b.wav")
+    assert np.abs(numbers("a.wav", "--preset", "whisper") - numbers("b.wav", "--preset", "whisper")).max() < 1e-3
+
+
+def test_times_stay_true_at_another_rate():
+    write_wav("a.wav", np.concatenate([np.zeros(44100), tone(1, 1000, 44100)]), 44100)
+    rows = table(kfft("measure", "a.wav", "--input-rate", 8000, "--every", 0.25, "--start", 0.5).stdout)[1]
+    assert rows[:, 0].tolist() == [0.5, 0.75, 1, 1.25, 1.5, 1.75] and (rows[:, 1] > -7).tolist() == [0, 0, 1, 1, 1, 1]
+    kfft("numbers", "a.wav", "--input-rate", 8000, "--hop-size", 4000, "-o", "a.csv")
+    assert table(Path("a.csv").read_text())[1][:, 0].tolist() == [0, 0.5, 1, 1.5, 2]
+    grey = picture("a.wav", "--input-rate", 8000, "--no-legend", "--colormap", "gray", "--size", "400x200")[..., 0]
+    assert grey[:, 300].argmax() in (149, 150) and np.argmax(grey[150] > 230) == pytest.approx(200, abs=3)
 
 
 def test_memory_does_not_grow_with_the_file():
@@ -295,6 +294,15 @@ def test_a_video_suits_a_browser_and_is_in_step_with_its_sound(name, codecs):
     assert [video["codec_name"], audio["codec_name"], video["pix_fmt"], audio["channels"]] == [*codecs, "yuv420p", 2]
     data = Path(name).read_bytes()
     assert name != "a.mp4" or data.find(b"moov") < data.find(b"mdat")
+
+
+@pytest.mark.parametrize("rate", [44100, 48000])
+def test_the_sound_of_an_mp4_starts_on_its_first_sample(rate):
+    sound = noise(1, rate)
+    kfft("video", write_wav("a.wav", sound, rate), "-o", "a.mp4", "--size", "160x96")
+    heard = np.frombuffer(ffmpeg("-i", "a.mp4", "-ac", 1, "-f", "f32le", "-"), "<f4")
+    assert np.argmax(np.correlate(heard[:4000], sound[:2000])) == 0
+    assert measured("a.mp4")[0]["duration"] == pytest.approx(1, abs=2e-3)
 
 
 def test_a_video_of_a_clip_has_its_frames_and_its_sound():

@@ -95,8 +95,9 @@ std::size_t sample_intake::push(const audio_block& block) {
         length_ += taken;
         return taken;
     }
-    if (waiting_.length != 0)
-        return 0;
+    while (waiting_.length != 0)
+        if (!feed())
+            return 0;
     audio_block taken = block;
     waiting_ = conversion_->convert(taken);
     length_ += waiting_.length;

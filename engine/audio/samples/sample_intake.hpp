@@ -31,7 +31,7 @@ public:
     sample_intake(const input_part& input, analysis target);
     ~sample_intake();
 
-    /// Takes as much of the block as there is room for and returns that length. There is room once feed() gives false.
+    /// Takes as much of the block as there is room for and returns that length. There is room if the analysis has some.
     [[nodiscard]] std::size_t push(const audio_block& block);
     /// Ends the stream with this many zeros, which count at the rate of the analysis.
     void finish(std::uint64_t zeros = 0);

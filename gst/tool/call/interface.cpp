@@ -49,7 +49,8 @@ std::vector<flag_row> flags_of(const verb_row& row) {
     };
     add({draw, numbers, measure, video}, "output", "OUT",
         "The file to write. With a folder or several inputs, it names a folder, which is created.");
-    add({draw, numbers, measure, video}, "force", "", "Replaces outputs that exist. An input is never replaced.");
+    add({draw, numbers, measure, video}, "force", "",
+        "Replaces outputs that exist, but never an input, nor a picture or clip of your own in an input folder.");
     add({}, "start", "TIME", "Where to start, in seconds or as [H:]M:S.");
     add({}, "end", "TIME", "Where to end, counted from the start of the file.");
     add({}, "media", "NAME", "What to analyse. Where a file has both, the default is audio.", {"audio", "video"});

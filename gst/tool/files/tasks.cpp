@@ -81,7 +81,8 @@ std::string format_of(const request& asked, const std::string& named) {
 class planner {
 public:
     /// `format` is the extension of the outputs.
-    planner(const request& asked, fs::path output, std::string format) : asked_(asked), output_(std::move(output)), format_(std::move(format)) {}
+    planner(const request& asked, fs::path output, std::string format)
+        : asked_(asked), output_(std::move(output)), format_(std::move(format)) {}
 
     /// `place` is the output, but for its extension.
     void add_file(const fs::path& file, const fs::path& place) {

@@ -53,9 +53,11 @@ void probe_wav(const file_bytes& file, container_facts& facts) {
     // The size has wrapped round, or was never filled in. Other chunks can follow the samples only in the first case.
     const std::uint64_t rest = (present - stated) % wrap;
     const std::uint64_t end = file.size() - rest;
-    const bool has_chunks = rest >= 8 && file.number(end + end % 2 + 4, 4, little) <= rest - 8 &&
-                            file.text(end + end % 2, 4).find_first_not_of(
-                                "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789 _") == std::string::npos;
+    const bool has_chunks =
+        rest >= 8 && file.number(end + end % 2 + 4, 4, little) <= rest - 8 &&
+        file.text(end + end % 2, 4)
+                .find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789 _") ==
+            std::string::npos;
     facts.parts = {{0, has_chunks || rest == 1 ? end : file.size(), place + 4}};
 }
 

@@ -29,7 +29,9 @@ bool has_full_range(const AVFrame& frame) {
 /// Whether Y, or R, G and B, lie in words of 8 or 16 bits at even steps.
 bool is_plain(const AVFrame& frame) {
     const AVPixFmtDescriptor& layout = layout_of(frame);
-    const auto fits = [](const AVComponentDescriptor& part) { return part.depth >= 8 && part.shift + part.depth <= 16; };
+    const auto fits = [](const AVComponentDescriptor& part) {
+        return part.depth >= 8 && part.shift + part.depth <= 16;
+    };
     const bool is_in_one_word = is_rgb(layout) && layout.comp[0].depth == 10 && layout.comp[0].step == 4;
     return (layout.flags & (AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_BITSTREAM | AV_PIX_FMT_FLAG_BAYER)) == 0 &&
            !std::string_view(layout.name).starts_with("xyz") && frame.format != AV_PIX_FMT_UYYVYY411 &&
@@ -60,8 +62,8 @@ void frame_pixels::take(const AVFrame& frame, orientation turn) {
     const AVPixFmtDescriptor& layout = layout_of(frame);
     if ((layout.flags & AV_PIX_FMT_FLAG_FLOAT) != 0)
         throw file_error("its pixels are floats, which cannot be read; save it with unsigned ones of 16 bits");
-    const AVPixelFormat widened = av_get_bits_per_pixel(&layout) > 24 || layout.comp[1].depth > 6 ? AV_PIX_FMT_RGB48
-                                                                                                  : AV_PIX_FMT_RGB24;
+    const AVPixelFormat widened =
+        av_get_bits_per_pixel(&layout) > 24 || layout.comp[1].depth > 6 ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;
     describe(is_plain(frame) ? frame : converter_.convert(frame, widened, frame.width, frame.height));
     if (turn != orientation{})
         turn_upright(turn);

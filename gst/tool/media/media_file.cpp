@@ -62,7 +62,8 @@ bool media_file::start(std::optional<medium> wanted) {
     const bool has_sound = source.first_stream(medium::audio) != nullptr;
     if (!has_sound && source.first_stream(medium::video) == nullptr) {
         const AVFormatContext& context = source.context();
-        const bool is_text = context.nb_streams != 0 && context.streams[0]->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE;
+        const bool is_text =
+            context.nb_streams != 0 && context.streams[0]->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE;
         throw file_error(is_text ? "it is text, not audio or video" : no_media);
     }
     kind_ = wanted.value_or(has_sound ? medium::audio : medium::video);
@@ -98,6 +99,8 @@ void media_file::read_first_frame() {
     }
     if (demuxer_->is_guess() || !decoder_)
         throw file_error(no_media);
+    if (ends_abruptly())
+        refuse_rest("truncated or damaged", 0);
     if (decoder_->complaint().empty())
         throw file_error(kind_ == medium::audio ? "its sound has no samples" : "its video has no frames");
     throw file_error("its " + codec_name(decoder_->codec().codec_id) +
@@ -243,14 +246,16 @@ void media_file::put_on_clock(decoded_frame& decoded) {
     due_ = *decoded.time + decoded.duration;
 }
 
+bool media_file::ends_abruptly() const {
+    // A recording of a broadcast stops anywhere, and plain samples are read until there are too few for a packet.
+    return container_.end != ending::whole && decoder_ && demuxer_->has_ended_abruptly() && !demuxer_->is_still() &&
+           !demuxer_->is_one_of({"mpegts", "mpeg", "mp3"}) && av_get_bits_per_sample(decoder_->codec().codec_id) == 0;
+}
+
 void media_file::require_whole(double seconds) const {
     if (container_.end == ending::cut_short)
         refuse_rest("truncated", seconds);
-    // A recording of a broadcast stops anywhere, and plain samples are read until there are too few for a packet.
-    const bool is_abrupt = container_.end != ending::whole && demuxer_ && demuxer_->has_ended_abruptly() &&
-                           !demuxer_->is_one_of({"mpegts", "mpeg", "mp3"}) && facts_.codec != "PCM" &&
-                           !facts_.is_still && least_length_ <= 0;
-    if (is_abrupt || seconds < least_length_)
+    if (least_length_ > 0 ? seconds < least_length_ : ends_abruptly())
         refuse_rest("truncated or damaged", seconds);
 }
 

@@ -50,6 +50,7 @@ private:
     void read_first_frame();
     void learn_facts();
     [[nodiscard]] bool seeks_exactly() const;
+    [[nodiscard]] bool ends_abruptly() const;
     [[nodiscard]] decoded_frame decode();
     void put_on_clock(decoded_frame& decoded);
 

@@ -64,8 +64,9 @@ void sound_reader::follow_clock(const decoded_frame& decoded, const sound_taker&
     if (matters && source_.counts_samples())
         media_file::refuse_rest("damaged", time());
     if (matters && !std::exchange(has_told_of_loss_, true))
-        work_.warn(is_hole ? decimal(length, 3) + " s are missing at " + decimal(time(), 3) + " s; holes count as silence"
-                           : "a packet at " + decimal(time(), 3) + " s cannot be decoded, and is left out");
+        work_.warn(is_hole
+                       ? decimal(length, 3) + " s are missing at " + decimal(time(), 3) + " s; holes count as silence"
+                       : "a packet at " + decimal(time(), 3) + " s cannot be decoded, and is left out");
     if (is_hole)
         sound_.add_silence(*decoded.frame, count_off(std::llround(length * rate_)).second, take);
 }

@@ -77,6 +77,11 @@ void steady_sound::add(const AVFrame& frame, std::size_t first, std::size_t coun
             frame.extended_data[plane] + first * av_get_bytes_per_sample(stored) * incoming_.channels / plane_count;
     if (converter_)
         return convert(samples.data(), int(count), take);
+    if (count >= capacity_) {
+        hand_on(take);
+        const std::vector<const void*> planes(samples.begin(), samples.begin() + plane_count);
+        return take({planes, 0, count});
+    }
 
     for (std::size_t done = 0; done < count;) {
         const std::size_t part = std::min(count - done, capacity_ - length_);

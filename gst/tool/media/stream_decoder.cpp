@@ -1,5 +1,6 @@
 #include "gst/tool/media/stream_decoder.hpp"
 
+#include "gst/tool/media/flac_checksum.hpp"
 #include "gst/tool/media/stream_facts.hpp"
 #include "options/limits.hpp"
 
@@ -11,6 +12,7 @@ namespace kfft::tool {
 namespace {
 
 constexpr int longest_side = detail::limits::side;
+constexpr int checks_all = AV_EF_CRCCHECK | AV_EF_EXPLODE;
 
 void require_allowed_size(long width, long height) {
     if (std::max(width, height) > longest_side)
@@ -67,7 +69,7 @@ stream_decoder::stream_decoder(demuxer& source, const AVStream& stream, unsigned
     if (source.is_still() && stored.codec_id == AV_CODEC_ID_MJPEG)
         codec_->err_recognition = AV_EF_EXPLODE;
     else if (!is_video && (avcodec_descriptor_get(stored.codec_id)->props & AV_CODEC_PROP_LOSSY) == 0)
-        codec_->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
+        codec_->err_recognition = checks_all;
     if (status < 0 || (status = avcodec_open2(codec_.get(), &decoder, nullptr)) < 0)
         throw file_error("its " + codec_name(stored.codec_id) +
                          " cannot be decoded; FFmpeg says: " + ffmpeg_complaint(status));
@@ -124,6 +126,9 @@ decoded_frame stream_decoder::decode() {
 void stream_decoder::feed(decoded_frame& result) {
     const bool has_packet = source_.read(*packet_);
     result.coded_bytes += has_packet ? packet_->size : 0;
+    // FFmpeg has the last word on a packet that fails the quick check, since a tag may follow the frame in it.
+    if (has_packet && codec_->codec_id == AV_CODEC_ID_FLAC)
+        codec_->err_recognition = has_flac_checksum({packet_->data, std::size_t(packet_->size)}) ? 0 : checks_all;
     listen_to_ffmpeg();
     if (const int status = avcodec_send_packet(codec_.get(), has_packet ? packet_.get() : nullptr); status < 0)
         note_failure(status, result);

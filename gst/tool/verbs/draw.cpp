@@ -73,7 +73,8 @@ void paint_sound(job& work, media_file& source, picture_memory& pixels) {
     option_set options = options_for(work, source);
     const audio_format analysed{detail::analysed_rate(options, reader.format()), reader.format().channels};
     suit_window(options, analysed, size, expected_length(work, source).value_or(60));
-    const auto pictures = picture_spec(size.width, size.height).set_channel_names(gst::channel_names_of(positions_of(reader.format())));
+    const auto pictures =
+        picture_spec(size.width, size.height).set_channel_names(gst::channel_names_of(positions_of(reader.format())));
 
     audio_painter painter(options, reader.format(), pictures);
     painter.reset(reader.start());

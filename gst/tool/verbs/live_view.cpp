@@ -79,7 +79,8 @@ live_view::~live_view() {
 std::string live_view::description(const ends& chosen) const {
     const picture_size size = work_.asked.size;
     const std::string fed = " format=time block=true ";
-    const std::string sound = sound_ ? downmix_for(audio_info_of(sound_->format(), sound_->is_planar())) + chosen.sound : "";
+    const std::string sound =
+        sound_ ? downmix_for(audio_info_of(sound_->format(), sound_->is_planar())) + chosen.sound : "";
     // An encoder of pictures looks far ahead, and the sound must be able to wait for it.
     const std::string to_sound = " ! queue max-size-time=0 max-size-bytes=0 max-size-buffers=0 ! " + sound + " ";
     std::string text = chosen.shared + " ";

@@ -209,8 +209,7 @@ void measure_frames(job& work, media_file& source, result_writer& results) {
     reader.read([&](const timed_frame& frame) {
         if (frame.has_new_format)
             meter.reconfigure(asked.options, frame.format);
-        meter.measure(frame.luma,
-                      frame.elapsed);
+        meter.measure(frame.luma, frame.elapsed);
         const double since_start = std::max(frame.time - asked.range.start, 0.0) + 1e-7;
         const double time =
             asked.every ? asked.range.start + std::floor(since_start / *asked.every) * *asked.every : frame.time;

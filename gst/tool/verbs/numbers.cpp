@@ -117,9 +117,8 @@ void write_frames(job& work, media_file& source) {
     const auto width = int(reader.format().width);
     const auto height = int(reader.format().height);
     const bool is_centred = options.text("unit") != "complex";
-    frame_writer writer(work,
-                        {"vertical", frequencies_along(height, height, is_centred),
-                         frequencies_along(width, is_centred ? width : width / 2 + 1, is_centred)});
+    frame_writer writer(work, {"vertical", frequencies_along(height, height, is_centred),
+                               frequencies_along(width, is_centred ? width : width / 2 + 1, is_centred)});
 
     std::vector<float> values(numbers.result_rows() * numbers.result_row_bytes() / sizeof(float));
     reader.read([&](const timed_frame& frame) {

@@ -53,7 +53,9 @@ gst::buffer_ptr buffer_of(const audio_block& block, const GstAudioInfo& info) {
 
 GstVideoInfo luma_info_of(const video_format& format, const stream_facts& facts) {
     GstVideoInfo info;
-    gst_video_info_set_format(&info, G_BYTE_ORDER == G_BIG_ENDIAN ? GST_VIDEO_FORMAT_GRAY16_BE : GST_VIDEO_FORMAT_GRAY16_LE, guint(format.width), guint(format.height));
+    gst_video_info_set_format(&info,
+                              G_BYTE_ORDER == G_BIG_ENDIAN ? GST_VIDEO_FORMAT_GRAY16_BE : GST_VIDEO_FORMAT_GRAY16_LE,
+                              guint(format.width), guint(format.height));
     info.colorimetry.range = GST_VIDEO_COLOR_RANGE_16_235;
     info.fps_n = facts.frame_rate.frames;
     info.fps_d = facts.frame_rate.seconds;
@@ -73,9 +75,9 @@ gst::buffer_ptr buffer_of(const video_frame& frame, const video_format& format, 
             const luma_component& part = format.components[i];
             const auto* row = static_cast<const unsigned char*>(frame.components[i].first) +
                               std::ptrdiff_t(y * frame.components[i].stride);
-            kernels.read_luma(
-                {row, format.width, format.word_bytes, format.big_endian, part.step, part.shift, part.mask, part.weight},
-                i != 0, luma.data());
+            kernels.read_luma({row, format.width, format.word_bytes, format.big_endian, part.step, part.shift,
+                               part.mask, part.weight},
+                              i != 0, luma.data());
         }
         detail::vectorised([&] { std::transform(luma.begin(), luma.end(), pixels, word_of); });
     }

@@ -57,14 +57,14 @@ const encoder& sound_encoder(bool is_mp4) {
 live_view::ends ends_for(bool is_mp4, bool has_sound) {
     live_view::ends chosen;
     chosen.shared = std::string(is_mp4 ? "mp4mux faststart=true" : "webmmux") + " name=mux ! filesink name=file";
-    chosen.pictures = std::string("videoconvert ! video/x-raw,format=I420,colorimetry=bt709 ! queue max-size-buffers=4 ! ") +
-                      (is_mp4 ? first_installed(h264_encoders, "H.264") : first_installed(vpx_encoders, "VP9 or VP8")).description +
-                      " ! mux.";
+    chosen.pictures =
+        std::string("videoconvert ! video/x-raw,format=I420,colorimetry=bt709 ! queue max-size-buffers=4 ! ") +
+        (is_mp4 ? first_installed(h264_encoders, "H.264") : first_installed(vpx_encoders, "VP9 or VP8")).description +
+        " ! mux.";
     if (has_sound)
         chosen.sound =
             std::string("audioconvert ! audioresample quality=8 ! audio/x-raw,channels=2,rate={48000,44100} ! ") +
-            sound_encoder(is_mp4).description +
-            " ! mux.";
+            sound_encoder(is_mp4).description + " ! mux.";
     return chosen;
 }
 

@@ -233,13 +233,12 @@ TEST(Stream, PropertyThatLeavesTheCapsAloneStillApplies) {
     EXPECT_LT(frames[1].values()[256], frames[0].values()[256] - 20);
 }
 
-TEST(Stream, PresetThatNeedsAnotherRateWaitsForIt) {
+TEST(Stream, PresetForAnotherRateAppliesAtOnce) {
     harness element("kfftspectrum", audio_caps());
     element.set("preset", "kaldi");
     EXPECT_EQ(element.push(noise(4800)), GST_FLOW_OK);
-    EXPECT_EQ(element.field("bins"), "1025");
-    element.set_input(audio_caps(16000));
     EXPECT_EQ(element.field("bins"), "80");
+    EXPECT_EQ(element.field("rate"), "16000");
 }
 
 TEST(Stream, BuffersFitTheirCapsThroughRandomChanges) {

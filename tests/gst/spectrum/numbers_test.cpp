@@ -214,7 +214,7 @@ TEST(Refusal, NamesTheCause) {
              {"", video_caps("GRAY8", 8, 16385), numbers, "frame height (16385)"},
              {"", grey + ",interlace-mode=alternate", numbers, "alternate"},
              {"view=bars", grey, "video/x-raw", "view"},
-             {"preset=whisper", audio_caps(), numbers, "input-rate (16000)"},
+             {"input-rate=16", audio_caps(), numbers, "input-rate (16)"},
              {"preset=whisper", grey, numbers, "preset"},
              {"backend=opencl device=no-such-device", grey, numbers, "pen"},
          }) {

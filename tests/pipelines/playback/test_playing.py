@@ -32,8 +32,8 @@ def test_reverse_playback_covers_its_segment(tmp_path):
     assert np.median(peaks[times < 0.9]) == 10 and np.median(peaks[times > 1.4]) == 30
 
 
-def test_a_preset_set_while_playing_makes_upstream_resample():
-    frames = run("audiotestsrc num-buffers=40 ! audio/x-raw,rate=48000 ! audioresample ! "
+def test_a_preset_set_while_playing_converts_the_rate():
+    frames = run("audiotestsrc num-buffers=40 ! audio/x-raw,rate=48000 ! "
                  f"kfftspectrum name=analyser ! {NUMBERS} ! {SINK}",
                  when_paused=lambda pipeline: pipeline.get_by_name("analyser").set_property("preset", "kaldi"))
     assert array_of(frames[:1]).shape == (1, 1, 1025) and array_of(frames[-1:]).shape == (1, 1, 80)

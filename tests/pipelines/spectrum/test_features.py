@@ -95,12 +95,6 @@ def test_a_preset_is_only_values_of_properties_and_downmixes(preset):
                           analyse(NOISE, rate_of(preset), spelled_out))
 
 
-def test_a_preset_asks_upstream_for_its_rate():
-    samples = run("audiotestsrc num-buffers=10 samplesperbuffer=4410 ! audio/x-raw,rate=44100 ! audioconvert ! "
-                  f"audioresample ! kfftspectrum preset=whisper ! {SINK}")
-    assert array_of(samples).shape == (100, 1, 80)
-
-
 def test_the_clamp_works_per_buffer_and_not_at_all_at_low_latency():
     quiet = NOISE / 32768 * 1e-4
     loud_later = np.concatenate([quiet, np.sin(np.arange(16000))])

@@ -42,7 +42,7 @@ def test_what_is_asked_for_after_the_inverse_reaches_the_converters():
 
 
 @pytest.mark.parametrize("source, caps, words", [
-    (SOUND, f"{NUMBERS},rate=16000", "audioresample"),
+    (SOUND, f"{NUMBERS},rate=16000", "input-rate gives another rate"),
     (VIDEO, f"{NUMBERS},width=20", "videoscale"),
     (VIDEO, "video/x-raw,framerate=0/1", "framerate of 0/1, but each video frame gives one picture"),
     (VIDEO, "video/x-raw,framerate=25/1", "videorate")])

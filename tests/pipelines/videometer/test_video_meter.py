@@ -231,3 +231,15 @@ def test_playbin_takes_it_as_its_video_filter(shared):
     finally:
         player.set_state(Gst.State.NULL)
     assert times[:5] == [index * 40 * Gst.MSECOND for index in range(5)]
+
+
+@pytest.mark.parametrize("colorimetry, white", [("1:0:0:0", 255), ("1:4:0:0", 255), ("2:0:0:0", 235), ("0:0:0:0", 235)])
+def test_the_stated_range_holds_with_no_matrix(colorimetry, white):
+    def feed(pipeline):
+        pipeline.set_state(Gst.State.PAUSED)
+        pipeline.get_by_name("in").emit("push-buffer", Gst.Buffer.new_wrapped(bytes([white]) * 384))
+        pipeline.get_by_name("in").emit("end-of-stream")
+
+    caps = f"video/x-raw,format=I420,width=16,height=16,framerate=25/1,colorimetry=(string){colorimetry}"
+    [reading] = readings_of(play(f'appsrc name=in format=time caps="{caps}" ! kfftvideometer ! {SINK}', feed))
+    assert reading["brightness"] == pytest.approx(1)

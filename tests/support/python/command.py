@@ -1,5 +1,7 @@
 """Runs the kfft command as a user would: with no GST_PLUGIN_PATH."""
 
+import csv
+import io
 import json
 import os
 import shutil
@@ -15,6 +17,8 @@ KFFT = Path(os.environ.get("KFFT_COMMAND", Path(__file__).parents[3] / "build/gs
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "GST_PLUGIN_PATH"}
 if "GST_REGISTRY" in ENVIRONMENT:
     ENVIRONMENT["GST_REGISTRY"] += ".command"
+# With these, each frame's first value is one sample.
+SAMPLES = "--fft-size 2 --window-size 1 --hop-size 1 --window rectangular --unit complex --normalization none".split()
 
 
 def kfft(*words: object, status: int = 0, env: dict[str, str] | None = None,
@@ -27,6 +31,16 @@ def kfft(*words: object, status: int = 0, env: dict[str, str] | None = None,
 
 def measured(*words: object) -> list[dict[str, Any]]:
     return [json.loads(line) for line in kfft("measure", *words).stdout.splitlines()]
+
+
+def numbers(*words: object) -> Any:
+    kfft("numbers", *words, "-o", "out.npy", "--force")
+    return np.load("out.npy")
+
+
+def table(text: str) -> tuple[list[str], Any]:
+    heading, *rows = csv.reader(io.StringIO(text))
+    return heading, np.array(rows, float)
 
 
 def ffmpeg(*words: object) -> bytes:
