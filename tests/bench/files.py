@@ -32,7 +32,8 @@ def music(setup: Setup, extension: str = "wav") -> Path:
 
 def command(setup: Setup, verb: str, source: Path, output: str) -> list[str]:
     preset = ["--preset", "whisper"] if verb == "numbers" else []
-    return [str(setup.build / "gst/tool/kfft"), verb, str(source), *preset, "--force", "-o", f"{setup.scratch}/{output}"]
+    program = setup.build / "gst/tool/kfft"
+    return [str(program), verb, str(source), *preset, "--force", "-o", f"{setup.scratch}/{output}"]
 
 
 def resampler(setup: Setup) -> Iterator[Row]:

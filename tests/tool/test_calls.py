@@ -208,7 +208,8 @@ def test_a_full_disk_leaves_the_old_output_and_no_other_file(call):
     write_wav("a.wav", noise(1))
     old = Path(call.split()[-1])
     old.write_text("old")
-    kfft("video", "a.wav", "-o", "a.webm", "--size", "321x1", status=2)  # GStreamer writes its registry now, if it has to.
+    # GStreamer writes its registry now, if it has to.
+    kfft("video", "a.wav", "-o", "a.webm", "--size", "321x1", status=2)
     said = kfft(*call.split(), "a.wav", "--force", status=1,
                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))).stderr
     assert f"cannot write {old}" in said

@@ -78,12 +78,12 @@ void channel_resampler::reset() {
 }
 
 float* channel_resampler::extend(std::size_t count) {
+    drop_used();
     length_ += static_cast<std::int64_t>(count);
     return (blocks_ ? unfiltered_ : line_).extend(count);
 }
 
 std::span<const float> channel_resampler::take() {
-    drop_used();
     if (blocks_)
         blocks_->run(unfiltered_, line_);
     // Values keep a steady distance from the samples, though blocks are ready sooner. A live picture would stutter.
@@ -97,7 +97,6 @@ std::span<const float> channel_resampler::take() {
 std::span<const float> channel_resampler::finish() {
     if (length_ == 0)
         return {};
-    drop_used();
     if (blocks_) {
         unfiltered_.add_silence(plan_.wait());
         blocks_->run(unfiltered_, line_);

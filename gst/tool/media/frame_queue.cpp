@@ -3,7 +3,7 @@
 namespace kfft::tool {
 namespace {
 
-constexpr std::size_t batch_bytes = 1 << 19;
+constexpr std::size_t batch_bytes = 1 << 20;
 constexpr std::size_t most_frames = 256;
 constexpr std::size_t most_batches = 4;
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pipelines import NUMBERS, SINK, Gst, analyse, array_of, bytes_of, play, push_audio, run
+from pipelines import NUMBERS, SINK, Gst, analyse, bytes_of, play, push_audio
 
 PRESETS = "whisper whisper-128 kaldi librosa torchaudio nemo ast sherpa hifigan mfcc kaldi-mfcc".split()
 NOISE = np.random.default_rng(1).integers(-9000, 9000, 16000, dtype=np.int16)
