@@ -40,6 +40,8 @@ def test_an_input_is_known_by_way_of_a_folder_that_does_not_exist_yet(output):
     assert Path("mine.png").read_bytes() == mine and not Path("new").exists()
     kfft("draw", "mine.png", "-o", "new/..", "--force", *SMALL)
     assert Path("mine.png").read_bytes() == mine and files_in() == ["mine.png", "mine.png.png"]
+    kfft("measure", "mine.png", "-o", "new/../")
+    assert Path("mine.json").exists()
 
 
 @pytest.mark.parametrize("output", ["m", "new/../m", "link"])

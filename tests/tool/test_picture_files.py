@@ -46,7 +46,7 @@ def test_every_layout_of_pixels_gives_the_same_picture(layout):
 
 
 @pytest.mark.parametrize("name, mode", [("a.jpg", "CMYK"), ("a.tif", "CMYK"), ("a.png", "P"), ("a.png", "LA"),
-                                        ("a.webp", "RGB"), ("a.tif", "L"), ("shot%d.png", "L")])
+                                        ("a.webp", "RGB"), ("a.tif", "L"), ("a.tif", "YCbCr"), ("shot%d.png", "L")])
 def test_stills_of_any_mode_are_read(name, mode):
     save(Image.fromarray(SCENE).convert(mode), name)
     assert np.abs(luma_of(name) - SCENE / 255).max() < 0.02
@@ -110,22 +110,31 @@ def test_clips_with_odd_headers_are_read():
         == [[10, 25, 0.4], [50, 25, 2]]
 
 
+def test_an_avi_with_b_frames_starts_at_0():
+    ffmpeg("-f", "lavfi", "-i", "testsrc2=d=1:s=64x48", "-c:v", "libx264", "a.avi")
+    assert table(kfft("measure", "a.avi", "--frames").stdout)[1][:, 0] == pytest.approx(np.arange(25) / 25)
+
+
 def test_a_frame_stays_on_show_until_the_next():
     ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x48:r=10:d=6", "-vf", "select='not(between(t,1.05,4.95))'", "-fps_mode",
            "passthrough", "-c:v", "ffv1", "a.mkv")
     assert table(kfft("measure", "a.mkv", "--frames", "--start", 3, "--end", 5.1).stdout)[1][:, 0].tolist() == [1, 5]
+    kfft("video", "a.mkv", "--end", 5.1, "--size", "64x48", "-o", "a.mp4")
+    assert [measured("a.mp4")[0][name] for name in ("frames", "duration")] == [12, pytest.approx(5.1, abs=0.01)]
 
 
 def test_what_cannot_be_read_gets_a_true_reason():
     Image.fromarray(SCENE.astype("f4")).save("float.tif")
     Image.fromarray(SCENE.astype("i4")).save("signed.tif")
+    Image.fromarray(SCENE).save("lossy.tif", compression="jpeg")
     Path("big.tif").write_bytes(b"II+\0\x08\0\0\0" + bytes(200))
     Image.fromarray(SCENE).save("moving.webp", save_all=True, append_images=[Image.fromarray(255 - SCENE)])
     for name in ("cut.png", "cut.jpg"):
         Image.fromarray(SCENE).save(name)
         os.truncate(name, os.path.getsize(name) * 8 // 10)
     for name, words in [("float.tif", "floats"), ("signed.tif", "signed integers"), ("big.tif", "BigTIFF"),
-                        ("moving.webp", "animated WebP"), ("cut.png", "truncated"), ("cut.jpg", "truncated")]:
+                        ("moving.webp", "animated WebP"), ("lossy.tif", "JPEG compression"),
+                        ("cut.png", "truncated"), ("cut.jpg", "truncated")]:
         said = kfft("measure", name, status=1).stderr
         assert words in said and "damaged" not in said and "install" not in said
 

@@ -120,6 +120,66 @@ def test_one_wrong_bit_in_a_flac_file_is_an_error(share, cores):
     assert measured("a.flac", "--end", said.split("--end ")[1].split()[0])[0]["duration"] > 6 * share - 0.6
 
 
+def spoil(name, first, end):
+    """Zeroes the bytes between two shares of the file, or of an MP4 file's packets."""
+    data = bytearray(Path(name).read_bytes())
+    start = data.find(b"mdat") + 4
+    first, end = (start + int(share * (len(data) - start)) for share in (first, end))
+    data[first:end] = bytes(end - first)
+    Path(name).write_bytes(data)
+
+
+@pytest.mark.parametrize("first, end", [(0, 0.2), (0.4, 0.5), (0.8, 1)])
+def test_packets_that_cannot_be_decoded_become_silence_and_move_nothing(first, end):
+    sound = np.sin((np.arange(88200) / 600 + 100) ** 2) / 2
+    ffmpeg("-i", write_wav("a.wav", sound, 44100), "-movflags", "faststart", "a.m4a")
+    spoil("a.m4a", first, end)
+    assert "cannot be decoded" in kfft("measure", "a.m4a").stderr
+    samples = samples_of("a.m4a")[:, 0]
+    assert len(samples) / 44100 == pytest.approx(2, abs=0.03)
+    assert np.std((samples[:88200] - sound[:len(samples)])[52000:62000]) < 0.03
+
+
+def test_a_loss_in_lossy_sound_is_a_warning():
+    for name in ("a.mp3", "a.webm"):
+        ffmpeg("-i", write_wav("a.wav", noise(6)), name)
+    data = Path("a.mp3").read_bytes()
+    Path("a.mp3").write_bytes(data[:9000] + b"junk" * 200 + data[9800:])
+    assert "cannot be decoded" in kfft("measure", "a.mp3").stderr
+    spoil("a.webm", 0.5, 1)
+    assert "of the 6.01 s that the file states" in kfft("measure", "a.webm").stderr
+
+
+def test_an_unfinished_download_of_an_ogg_file_is_truncated():
+    ffmpeg("-i", write_wav("a.wav", noise(6)), "a.ogg")
+    spoil("a.ogg", 0.6, 1)
+    assert "truncated" in kfft("measure", "a.ogg", status=1).stderr
+
+
+def test_a_flac_file_that_has_lost_its_first_block_keeps_its_times():
+    ffmpeg("-i", write_wav("a.wav", noise(3)), "a.flac")
+    data = Path("a.flac").read_bytes()
+    Path("a.flac").write_bytes(data.replace(b"\xff\xf8", b"\0\0", 1))
+    assert "--start" in kfft("measure", "a.flac", status=1).stderr
+    assert np.array_equal(samples_of("a.flac", "--start", 0.5), samples_of("a.wav", "--start", 0.5))
+
+
+def test_pauses_in_an_amr_file_keep_their_length():
+    speech, nothing = b"\x3c" + bytes(31), b"\x7c"
+    Path("a.amr").write_bytes(b"#!AMR\n" + (speech * 25 + nothing * 50) * 2)
+    assert measured("a.amr")[0]["duration"] == 3
+
+
+def test_a_hole_of_months_is_refused_at_once():
+    ffmpeg("-i", write_wav("a.wav", tone(2)), "-af", "asetpts='PTS+gt(T,1)*1e7/TB'", "-c:a", "flac", "a.mka")
+    assert "has no sound from 1" in kfft("measure", "a.mka", status=1).stderr
+
+
+def test_a_bit_rate_that_is_far_off_in_the_header_is_counted():
+    ffmpeg("-i", write_wav("in.wav", noise(2)), "-c:a", "adpcm_ima_wav", "a.wav")
+    assert measured("a.wav")[0]["bit_rate"] == pytest.approx(4 * 16000, rel=0.03)
+
+
 @pytest.mark.parametrize("kind", ["flac", "mp3", "ogg", "wav", "wv"])
 def test_a_tag_at_the_end_is_no_damage(kind):
     ffmpeg("-i", write_wav("in.wav", noise(3)), f"a.{kind}")

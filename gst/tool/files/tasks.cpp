@@ -58,7 +58,8 @@ fs::path without_detours(const fs::path& path) {
         else if (step == "..")
             direct = direct.parent_path();
     }
-    const bool names_folder = path.filename() == "." || path.filename() == "..";
+    const bool names_folder =
+        !path.empty() && (!path.has_filename() || path.filename() == "." || path.filename() == "..");
     return !names_folder ? direct : direct.empty() ? "./" : direct / "";
 }
 

@@ -3,6 +3,7 @@
 #include "gst/tool/files/mp4_boxes.hpp"
 #include "gst/tool/media/still_probe.hpp"
 
+#include <algorithm>
 #include <string_view>
 
 namespace kfft::tool {
@@ -99,8 +100,10 @@ ending ending_of_matroska(const file_bytes& file) {
 void probe_ogg(const file_bytes& file, container_facts& facts) {
     constexpr std::size_t header = 27;
     constexpr int starts_stream = 2;
+    constexpr int ends_stream = 4;
     std::uint64_t place = 0;
     bool was_start = true;
+    bool was_end = false;
     for (std::string page; (page = file.text(place, header + 255)).starts_with("OggS");) {
         const bool is_start = (page[5] & starts_stream) != 0;
         if (is_start && !was_start) {
@@ -108,11 +111,32 @@ void probe_ogg(const file_bytes& file, container_facts& facts) {
             facts.parts.push_back({place, file.size()});
         }
         was_start = is_start;
+        was_end = (page[5] & ends_stream) != 0;
         place += header;
         for (const char length : page.substr(header, std::uint8_t(page[header - 1])))
             place += 1 + std::uint8_t(length);
     }
-    facts.end = ending_if(place > file.size());
+    // An unfinished download may have its full size already.
+    const bool ends_in_zeros = !was_end && file.text(file.size() - 64, 64) == std::string(64, 0) && place < file.size();
+    facts.end = ending_if(place > file.size() || ends_in_zeros);
+}
+
+/// Most MP3 files start with a frame that gives the bytes of all the frames. That tells a truncated file from one that
+/// has lost frames on the way.
+ending ending_of_mp3(const file_bytes& file) {
+    std::uint64_t first = 0;
+    if (file.text(0, 3) == "ID3") {
+        for (const char digit : file.text(6, 4))
+            first = first << 7 | std::uint8_t(digit);
+        first += 10;
+    }
+    const std::string frame = file.text(first, 42);
+    const std::size_t mark = std::min(frame.find("Xing"), frame.find("Info"));
+    if (frame[0] != '\xff' || mark == std::string::npos)
+        return ending::unknown;
+    const std::uint64_t fields = file.number(first + mark + 4, 4);
+    // Some encoders count the tags, which may since have been removed.
+    return ending_if((fields & 2) != 0 && file.number(first + mark + 8 + 4 * (fields & 1), 4) / 100 * 97 > file.size());
 }
 
 }  // namespace
@@ -132,6 +156,8 @@ container_facts probe_container(const file_bytes& file) {
         facts.end = ending_of_caf(file);
     else if (start.starts_with("\x1a\x45\xdf\xa3"))
         facts.end = ending_of_matroska(file);
+    else if (start.starts_with("ID3") || start.starts_with('\xff'))
+        facts.end = ending_of_mp3(file);
     // WMA and WMV, where the file's properties come first, as they usually do.
     else if (start.starts_with("\x30\x26\xb2\x75") && file.text(30, 4) == "\xa1\xdc\xab\x8c")
         facts.end = ending_if(file.number(70, 8, little) > file.size());

@@ -65,15 +65,16 @@ const AVInputFormat& demuxer::find_format(const std::string& name) {
     const AVInputFormat* format = nullptr;
     const int score = av_probe_input_buffer2(io_.get(), &format, name.c_str(), nullptr, 0, 0);
     require_readable();
+    if (score < 0 ? av_match_ext(name.c_str(), "m3u,m3u8,pls,cue") != 0
+                  : is_named(*format, {"hls", "dash", "concat", "imf", "sdp"}))
+        throw file_error("it is a playlist, and an input never makes kfft open another file or an address");
     if (score < 0)
         throw file_error(no_media);
     is_guess_ = score < AVPROBE_SCORE_RETRY;
-    if (is_named(*format, {"hls", "dash", "concat", "imf", "sdp"}))
-        throw file_error("it is a playlist, and an input never makes kfft open another file or an address");
     if (is_named(*format, {"tty", "bin", "xbin", "adf", "idf"}))
         throw file_error("it is text, not audio or video");
-    // FFmpeg would assume a rate.
-    if (has_option(*format, "sample_rate"))
+    // FFmpeg would assume the rate and the channels.
+    if (has_option(*format, "sample_rate") && has_option(*format, "ch_layout"))
         throw file_error("its samples have no header to give their rate; convert it to WAV");
     return *format;
 }
@@ -94,6 +95,10 @@ void demuxer::find_streams() {
 
 bool demuxer::is_one_of(std::initializer_list<const char*> names) const {
     return is_named(*context_->iformat, names);
+}
+
+bool demuxer::counts_samples() const {
+    return is_one_of({"flac", "wv", "tta", "ape", "tak", "au", "nistsphere"});
 }
 
 AVStream* demuxer::first_stream(medium kind) const {
@@ -118,6 +123,21 @@ std::optional<double> demuxer::start_time() const {
             earliest = std::min(earliest.value_or(start), start);
         }
     return earliest;
+}
+
+std::optional<double> demuxer::stated_end(const AVStream& stream) const {
+    // The others give an estimate, or what a writer that could not seek has left in their headers.
+    if (context_->duration_estimation_method != AVFMT_DURATION_FROM_STREAM ||
+        !(counts_samples() || is_one_of({"mov", "matroska", "mp3", "ogg", "flv", "mxf"})))
+        return std::nullopt;
+    if (stream.duration > 0)
+        return double(stream.duration) * av_q2d(stream.time_base);
+    std::int64_t end = context_->nb_streams == 1 ? context_->duration : 0;
+    if (const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, 0); tag != nullptr && end <= 0)
+        av_parse_time(&end, tag->value, 1);
+    // Such a time counts from the clock's 0. A tag may be left over from a longer file.
+    end = std::min(end, context_->duration);
+    return end > 0 ? std::optional(double(end) / AV_TIME_BASE - start_time().value_or(0)) : std::nullopt;
 }
 
 bool demuxer::read(AVPacket& packet) {

@@ -21,6 +21,8 @@ public:
     /// Takes libavformat's short names of formats.
     [[nodiscard]] bool is_one_of(std::initializer_list<const char*> names) const;
     [[nodiscard]] bool is_still() const { return is_still_; }
+    /// Whether it is a format of lossless sound that states the count of its samples.
+    [[nodiscard]] bool counts_samples() const;
     /// Whether little but its extension speaks for the format.
     [[nodiscard]] bool is_guess() const { return is_guess_; }
 
@@ -30,6 +32,8 @@ public:
     void select(const AVStream& stream);
     /// When the earliest sound or picture starts, in seconds of the container's clock.
     [[nodiscard]] std::optional<double> start_time() const;
+    /// The seconds from then that the stream lasts for at least, if the file states that.
+    [[nodiscard]] std::optional<double> stated_end(const AVStream& stream) const;
 
     /// Gives the selected stream's next packet, or false at the end. Throws file_error if the file cannot be read.
     [[nodiscard]] bool read(AVPacket& packet);

@@ -53,8 +53,9 @@ void frame_reader::read(const std::function<void(const timed_frame&)>& take) {
         if (const frame_ptr on_show = std::move(earlier); on_show && time > range.start + rounding)
             give(*on_show, earlier_time, time - earlier_time);
         const bool is_past = range.end && time > range.start && time + rounding > *range.end;
-        if (decoded.follows_failure && !is_past && !std::exchange(has_told_of_failure, true))
-            work_.warn("a frame before " + decimal(time, 3) + " s cannot be decoded, and is left out");
+        const bool has_lost = decoded.follows_failure || decoded.frame->decode_error_flags != 0;
+        if (has_lost && !is_past && !std::exchange(has_told_of_failure, true))
+            work_.warn("a frame at about " + decimal(time, 3) + " s cannot be decoded, or only in part");
         if (!is_past)
             give(*decoded.frame, time, duration);
         if (is_past && !last_taken)
@@ -62,7 +63,7 @@ void frame_reader::read(const std::function<void(const timed_frame&)>& take) {
         if (range.end && due + rounding > *range.end)
             return;
     }
-    source_.require_whole(due);
+    source_.check_end(work_, due);
     if (!last_taken)
         throw empty_range(range, "frames", due);
 }

@@ -38,10 +38,10 @@ std::unique_ptr<media_file> media_file::open(const std::string& path, std::optio
     std::unique_ptr<media_file> opened(new media_file(path, cores));
     try {
         return opened->start(wanted) ? std::move(opened) : nullptr;
-    } catch (const file_error& problem) {
-        const ending end = opened->container_.end;
-        const bool is_too_large = std::string_view(problem.what()).starts_with("its picture is");
-        if (end == ending::cut_short || (end == ending::doubtful && !is_too_large))
+    } catch (const picture_too_large&) {
+        throw;
+    } catch (const file_error&) {
+        if (opened->container_.end == ending::cut_short || opened->container_.end == ending::doubtful)
             throw file_error("the file is truncated");
         throw;
     }
@@ -92,15 +92,15 @@ void media_file::read_first_frame() {
     if (held_->frame && demuxer_->is_still() && container_.end == ending::cut_short)
         throw file_error("the file is truncated");
     if (held_->frame) {
-        // A recording may start in the middle of a packet.
-        held_->follows_failure = false;
+        // A recording of a stream may start in the middle of a packet.
+        held_->follows_failure = held_->follows_failure && starts_whole();
         first_.reset(allocated(av_frame_clone(held_->frame.get())));
         return;
     }
     if (demuxer_->is_guess() || !decoder_)
         throw file_error(no_media);
     if (ends_abruptly())
-        refuse_rest("truncated or damaged", 0);
+        throw file_error("the file is truncated or damaged");
     if (decoder_->complaint().empty())
         throw file_error(kind_ == medium::audio ? "its sound has no samples" : "its video has no frames");
     throw file_error("its " + codec_name(decoder_->codec().codec_id) +
@@ -121,6 +121,10 @@ void media_file::learn_facts() {
         facts_.duration = double(context.duration) / AV_TIME_BASE *
                           (container_.parts.size() > 1 ? double(file_.size()) / double(part.end - part.first) : 1);
 
+    counts_samples_ = demuxer_->counts_samples();
+    if (container_.parts.size() == 1)
+        stated_end_ = demuxer_->stated_end(stream);
+
     if (kind_ == medium::video) {
         // A stream may state the ticks of its clock in place of its frames.
         AVRational rate = stream.avg_frame_rate;
@@ -134,18 +138,16 @@ void media_file::learn_facts() {
     // Other formats have no timestamps but those that libavformat makes up.
     has_clock_ = demuxer_->is_one_of({"mov", "matroska", "mpegts", "mpeg", "ogg", "flv", "asf", "nut", "mxf"}) ||
                  is_flac_with_even_blocks(*stream.codecpar);
-    // These state the length of the stream itself. Elsewhere it is an estimate, or that of the longest stream.
-    counts_samples_ = demuxer_->is_one_of({"flac", "wv", "tta", "ape", "tak", "au", "nistsphere"});
-    const bool is_mp3 = demuxer_->is_one_of({"mp3"});
-    if ((counts_samples_ || is_mp3) && context.duration_estimation_method == AVFMT_DURATION_FROM_STREAM)
-        // The length of an MP3 includes its encoder's delay and padding.
-        least_length_ = facts_.duration.value_or(0) - (is_mp3 ? 4 * 1152.0 / first_->sample_rate : 1e-3);
 }
 
 stream_facts media_file::facts() const {
     stream_facts facts = facts_;
-    if (!facts.bit_rate && coded_seconds_ > 0 && !facts.is_still)
-        facts.bit_rate = 8 * coded_bytes_ / coded_seconds_;
+    if (coded_seconds_ <= 0 || facts.is_still)
+        return facts;
+    // What a header states is a round figure, but it can be far off.
+    const double counted = 8 * coded_bytes_ / coded_seconds_;
+    if (!facts.bit_rate || (coded_seconds_ > 1 && std::abs(counted / *facts.bit_rate - 1) > 0.25))
+        facts.bit_rate = counted;
     return facts;
 }
 
@@ -153,6 +155,10 @@ orientation media_file::orientation_of(const AVFrame& frame) const {
     if (container_.orientation != 0)
         return orientation::of_exif(container_.orientation);
     return orientation::of(frame).value_or(stream_orientation_);
+}
+
+bool media_file::starts_whole() const {
+    return demuxer_->counts_samples() || demuxer_->is_one_of({"mov", "matroska", "amr"});
 }
 
 bool media_file::seeks_exactly() const {
@@ -224,6 +230,21 @@ decoded_frame media_file::decode() {
     return decoded;
 }
 
+double media_file::origin_for(double first_time, bool follows_failure) const {
+    const AVStream& stream = decoder_->stream();
+    const double start = demuxer_->start_time().value_or(first_time);
+    // A FLAC file that states its length numbers its samples from 0.
+    if (demuxer_->is_one_of({"flac"}) && first_time < demuxer_->stated_end(stream).value_or(0))
+        return 0;
+    if (follows_failure && starts_whole())
+        return start;
+    // A stream that starts with the file does so at its first frame, whatever a codec's delay makes of the clock.
+    // Pictures beside sound keep their clock, since the first ones may have been undecodable. AVI has none for them.
+    const bool is_alone = demuxer_->first_stream(kind_ == medium::audio ? medium::video : medium::audio) == nullptr;
+    const bool is_late = double(stream.start_time) * av_q2d(stream.time_base) > start + clock_jitter;
+    return is_alone || (!is_late && (kind_ == medium::audio || demuxer_->is_one_of({"avi"}))) ? first_time : start;
+}
+
 void media_file::put_on_clock(decoded_frame& decoded) {
     if (demuxer_->is_still()) {
         decoded.time = decoded.duration = 0;
@@ -232,12 +253,7 @@ void media_file::put_on_clock(decoded_frame& decoded) {
     if (!decoded.time)
         return;
     if (!clock_offset_) {
-        // Sound that starts with the file does so at its first sample, whatever the codec's delay makes of the clock.
-        const AVStream& stream = decoder_->stream();
-        const double start = demuxer_->start_time().value_or(*decoded.time);
-        const bool is_late = demuxer_->first_stream(medium::video) != nullptr &&
-                             double(stream.start_time) * av_q2d(stream.time_base) > start + clock_jitter;
-        clock_offset_ = due_ - (kind_ == medium::video || is_late ? start : *decoded.time);
+        clock_offset_ = due_ - origin_for(*decoded.time, decoded.follows_failure);
     } else if (const double step = *decoded.time + *clock_offset_ - due_;
                (demuxer_->context().iformat->flags & AVFMT_TS_DISCONT) != 0 && (step > longest_step || step < -0.5)) {
         *clock_offset_ -= step;
@@ -252,17 +268,17 @@ bool media_file::ends_abruptly() const {
            !demuxer_->is_one_of({"mpegts", "mpeg", "mp3"}) && av_get_bits_per_sample(decoder_->codec().codec_id) == 0;
 }
 
-void media_file::require_whole(double seconds) const {
-    if (container_.end == ending::cut_short)
-        refuse_rest("truncated", seconds);
-    if (least_length_ > 0 ? seconds < least_length_ : ends_abruptly())
-        refuse_rest("truncated or damaged", seconds);
-}
-
-void media_file::refuse_rest(const std::string& what, double seconds) {
+void media_file::check_end(const job& work, double seconds) const {
+    // Other lengths are rounded, or include an encoder's delay and padding.
+    const bool is_short = seconds < stated_end_.value_or(0) - (counts_samples_ ? 1e-3 : 0.5);
+    const bool is_cut = container_.end == ending::cut_short;
     const std::string end = decimal(std::floor(seconds * 100) / 100);
-    throw file_error("the file is " + what +
-                     (end == "0" ? "" : ", and has only " + end + " s; --end " + end + " takes what is there"));
+    if (is_cut || (counts_samples_ && stated_end_ ? is_short : ends_abruptly()))
+        throw file_error(std::string("the file is truncated") + (is_cut ? "" : " or damaged") +
+                         (end == "0" ? "" : ", and has only " + end + " s; --end " + end + " takes what is there"));
+    if (is_short)
+        work.warn("only " + end + " s could be read, of the " + decimal(stated_end_.value_or(0), 2) +
+                  " s that the file states");
 }
 
 std::optional<double> expected_length(const job& work, const media_file& source) {

@@ -37,10 +37,9 @@ public:
     std::optional<double> skip_towards(double seconds);
     /// Do not call it after the end.
     [[nodiscard]] decoded_frame next();
-    /// For a stream that has ended, at this time. Throws if that is sooner than it should.
-    void require_whole(double seconds) const;
-    /// `what` is "truncated", "damaged" or both.
-    [[noreturn]] static void refuse_rest(const std::string& what, double seconds);
+    /// For a stream that has ended, at this time. If that is too soon, it throws where the file is cut short or its
+    /// sound is lossless, and otherwise warns.
+    void check_end(const job& work, double seconds) const;
 
 private:
     media_file(const std::string& path, unsigned cores);
@@ -49,9 +48,13 @@ private:
     [[nodiscard]] bool start(std::optional<medium> wanted);
     void read_first_frame();
     void learn_facts();
+    /// Whether the format's first packet is a whole one.
+    [[nodiscard]] bool starts_whole() const;
     [[nodiscard]] bool seeks_exactly() const;
     [[nodiscard]] bool ends_abruptly() const;
     [[nodiscard]] decoded_frame decode();
+    /// The time on the container's clock that is our 0, from that of the first frame.
+    [[nodiscard]] double origin_for(double first_time, bool follows_failure) const;
     void put_on_clock(decoded_frame& decoded);
 
     file_bytes file_;
@@ -64,8 +67,7 @@ private:
     orientation stream_orientation_;
     bool has_clock_ = false;
     bool counts_samples_ = false;
-    /// A stream that ends before this has lost something.
-    double least_length_ = 0;
+    std::optional<double> stated_end_;
 
     // While there is a queue, these belong to its thread.
     std::size_t part_ = 0;

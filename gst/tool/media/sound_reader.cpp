@@ -11,6 +11,10 @@ namespace {
 
 /// A hole that ends after the file does, and lasts longer than this, is a damaged timestamp.
 constexpr double longest_unexplained_hole = 600;
+/// Analysing more silence than this would seem never to end.
+constexpr double longest_hole = 86400;
+/// A tag at the end of a file can look like a packet or two.
+constexpr double longest_tag = 0.2;
 
 }  // namespace
 
@@ -26,7 +30,7 @@ void sound_reader::read(const sound_taker& take) {
     for (double reported = first; count_ < end_sample();) {
         const decoded_frame decoded = source_.next();
         if (!decoded.frame) {
-            source_.require_whole(time());
+            finish(decoded, take);
             break;
         }
         follow_format(*decoded.frame);
@@ -53,22 +57,42 @@ void sound_reader::follow_format(const AVFrame& frame) {
 }
 
 void sound_reader::follow_clock(const decoded_frame& decoded, const sound_taker& take) {
-    const double stamp = source_.has_clock() ? decoded.time.value_or(time()) : time();
-    const double length = stamp - time();
-    const bool is_hole = length > (source_.counts_samples() ? 1e-4 : clock_jitter) &&
-                         (length <= longest_unexplained_hole || stamp <= duration_.value_or(0));
-    if (!is_hole && !decoded.follows_failure)
+    const double length = source_.has_clock() && decoded.time ? *decoded.time - time() : decoded.lost;
+    const bool is_exact = source_.counts_samples() || decoded.follows_failure;
+    if (length > (is_exact ? 1e-4 : clock_jitter) &&
+        (length <= longest_unexplained_hole || time() + length <= duration_.value_or(0)))
+        fill_hole(length, decoded.follows_failure, take);
+    else if (decoded.follows_failure)
+        tell_of_loss("a packet at " + decimal(time(), 3) + " s cannot be decoded, and is left out");
+}
+
+void sound_reader::finish(const decoded_frame& end, const sound_taker& take) {
+    const bool has_lost_end = end.lost > longest_tag && !source_.counts_samples();
+    source_.check_end(work_, time() + (has_lost_end ? end.lost : 0));
+    if (has_lost_end)
+        fill_hole(end.lost, true, take);
+}
+
+void sound_reader::fill_hole(double length, bool is_undecodable, const sound_taker& take) {
+    const double first = time();
+    const std::uint64_t count = count_off(std::llround(length * rate_)).second;
+    if (count == 0)
         return;
-    // With no clock, whatever is lost moves all that follows.
-    const bool matters = stamp > start_ || !is_hole;
-    if (matters && source_.counts_samples())
-        media_file::refuse_rest("damaged", time());
-    if (matters && !std::exchange(has_told_of_loss_, true))
-        work_.warn(is_hole
-                       ? decimal(length, 3) + " s are missing at " + decimal(time(), 3) + " s; holes count as silence"
-                       : "a packet at " + decimal(time(), 3) + " s cannot be decoded, and is left out");
-    if (is_hole)
-        sound_.add_silence(*decoded.frame, count_off(std::llround(length * rate_)).second, take);
+    if (source_.counts_samples() || double(count) / rate_ > longest_hole) {
+        const std::string before = decimal(std::floor(first * 100) / 100);
+        const std::string after = decimal(std::ceil(time() * 100) / 100);
+        throw file_error("the file is damaged, and has no sound from " + before + " to " + after + " s; " +
+                         (before != "0" ? "--end " + before + " takes what comes before, and " : "") + "--start " +
+                         after + " takes what follows");
+    }
+    tell_of_loss(decimal(length, 3) + (is_undecodable ? " s cannot be decoded at " : " s are missing at ") +
+                 decimal(first, 3) + " s; holes count as silence");
+    sound_.add_silence(count, rate_, take);
+}
+
+void sound_reader::tell_of_loss(const std::string& text) {
+    if (!std::exchange(has_told_of_loss_, true))
+        work_.warn(text);
 }
 
 std::pair<std::uint64_t, std::uint64_t> sound_reader::count_off(std::int64_t length) {

@@ -23,6 +23,9 @@ public:
 private:
     void follow_format(const AVFrame& frame);
     void follow_clock(const decoded_frame& decoded, const sound_taker& take);
+    void finish(const decoded_frame& end, const sound_taker& take);
+    void fill_hole(double length, bool is_undecodable, const sound_taker& take);
+    void tell_of_loss(const std::string& text);
     /// Counts these samples, and gives the first of them that is in the range and how many are.
     std::pair<std::uint64_t, std::uint64_t> count_off(std::int64_t length);
     [[nodiscard]] double time() const { return origin_ + double(count_) / rate_; }

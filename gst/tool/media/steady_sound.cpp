@@ -93,9 +93,9 @@ void steady_sound::add(const AVFrame& frame, std::size_t first, std::size_t coun
     }
 }
 
-void steady_sound::add_silence(const AVFrame& frame, std::uint64_t count, const sound_taker& take) {
+void steady_sound::add_silence(std::uint64_t count, int rate, const sound_taker& take) {
     flush(take);
-    for (std::uint64_t left = detail::scaled(count, own_.rate, frame.sample_rate); left != 0;) {
+    for (std::uint64_t left = detail::scaled(count, own_.rate, rate); left != 0;) {
         const std::size_t part = std::min<std::uint64_t>(left, capacity_);
         take({.length = part});
         left -= part;

@@ -20,9 +20,9 @@ public:
     /// Whether a block has a plane for each channel.
     [[nodiscard]] bool is_planar() const { return planes_.size() > 1; }
 
-    /// Takes some of a frame's samples. Silence has the rate of the frame, and none of its samples.
+    /// Takes some of a frame's samples.
     void add(const AVFrame& frame, std::size_t first, std::size_t count, const sound_taker& take);
-    void add_silence(const AVFrame& frame, std::uint64_t count, const sound_taker& take);
+    void add_silence(std::uint64_t count, int rate, const sound_taker& take);
     /// Hands on all that is held.
     void flush(const sound_taker& take);
 

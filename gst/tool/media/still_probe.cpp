@@ -14,36 +14,35 @@ public:
         : file_(file), start_(start), order_(file.text(start, 2) == "II" ? std::endian::little : std::endian::big) {}
 
     /// The first value of a tag of the first page, or 0.
-    [[nodiscard]] std::uint64_t value(unsigned tag) const { return value_in(number(4, 4), tag); }
+    [[nodiscard]] std::uint64_t value(unsigned tag) const {
+        constexpr unsigned short_type = 3;
+        const std::uint64_t page = number(4, 4);
+        for (std::uint64_t entry = page + 2, end = entry + 12 * number(page, 2); entry < end; entry += 12)
+            if (number(entry, 2) == tag) {
+                const std::size_t bytes = number(entry + 2, 2) == short_type ? 2 : 4;
+                return number(number(entry + 4, 4) * bytes <= 4 ? entry + 8 : number(entry + 8, 4), bytes);
+            }
+        return 0;
+    }
 
-    /// Previews and masks do not count.
+    /// Previews and masks do not count, unless one comes first and is therefore what FFmpeg reads.
     [[nodiscard]] std::size_t page_count() const {
+        // Tags are in order, and no other is as low as this.
         constexpr unsigned subfile_type = 254;
         constexpr unsigned preview_or_mask = 5;
         std::size_t count = 0;
         std::set<std::uint64_t> seen;
         for (std::uint64_t page = number(4, 4); page != 0 && page < file_.size() && seen.insert(page).second;
              page = number(page + 2 + 12 * number(page, 2), 4))
-            count += (value_in(page, subfile_type) & preview_or_mask) == 0 ? 1 : 0;
+            count += count == 0 || number(page + 2, 2) != subfile_type || (number(page + 10, 4) & preview_or_mask) == 0
+                         ? 1
+                         : 0;
         return count;
     }
 
 private:
     [[nodiscard]] std::uint64_t number(std::uint64_t place, std::size_t bytes) const {
         return file_.number(start_ + place, bytes, order_);
-    }
-
-    [[nodiscard]] std::uint64_t value_in(std::uint64_t page, unsigned tag) const {
-        constexpr unsigned short_type = 3;
-        // The entries are in the order of their tags.
-        const std::uint64_t end = page + 2 + 12 * number(page, 2);
-        std::uint64_t entry = page + 2;
-        while (entry < end && number(entry, 2) < tag)
-            entry += 12;
-        if (entry == end || number(entry, 2) != tag)
-            return 0;
-        const std::size_t bytes = number(entry + 2, 2) == short_type ? 2 : 4;
-        return number(number(entry + 4, 4) * bytes <= 4 ? entry + 8 : number(entry + 8, 4), bytes);
     }
 
     const file_bytes& file_;
@@ -55,6 +54,7 @@ constexpr unsigned orientation_tag = 274;
 
 void probe_tiff(const file_bytes& file, container_facts& facts) {
     constexpr unsigned bits_tag = 258;
+    constexpr unsigned compression_tag = 259;
     constexpr unsigned sample_format_tag = 339;
     const tiff_tags tags(file, 0);
     facts.pages = tags.page_count();
@@ -68,6 +68,9 @@ void probe_tiff(const file_bytes& file, container_facts& facts) {
                                                            : "";
     if (!pixels.empty())
         facts.obstacle = "its pixels are " + pixels + ", which cannot be read; save it with unsigned ones of 16 bits";
+    // FFmpeg gives black for both kinds, with no error.
+    if (const std::uint64_t compression = tags.value(compression_tag); compression == 6 || compression == 7)
+        facts.obstacle = "it is a TIFF with JPEG compression, which cannot be read; save it with LZW or with none";
 }
 
 void probe_png(const file_bytes& file, container_facts& facts) {

@@ -16,8 +16,8 @@ constexpr int checks_all = AV_EF_CRCCHECK | AV_EF_EXPLODE;
 
 void require_allowed_size(long width, long height) {
     if (std::max(width, height) > longest_side)
-        throw file_error("its picture is " + std::to_string(width) + "x" + std::to_string(height) +
-                         ", and the limit is " + std::to_string(longest_side) + " pixels a side");
+        throw picture_too_large("its picture is " + std::to_string(width) + "x" + std::to_string(height) +
+                                ", and the limit is " + std::to_string(longest_side) + " pixels a side");
 }
 
 /// A decoder asks for memory as soon as it has read a header. This complains in the words that FFmpeg's own limit has.
@@ -112,7 +112,11 @@ decoded_frame stream_decoder::decode() {
         else
             note_failure(status, result);
     }
+    at_stake_ = 0;
     require_allowed_size(frame.width, frame.height);
+    // Only video has a limited range without saying so.
+    if (source_.is_still() && frame.color_range == AVCOL_RANGE_UNSPECIFIED)
+        frame.color_range = AVCOL_RANGE_JPEG;
     const bool is_sound = codec_->codec_type == AVMEDIA_TYPE_AUDIO;
     if (const std::int64_t stamp = is_sound ? frame.pts : frame.best_effort_timestamp; stamp != AV_NOPTS_VALUE)
         result.time = double(stamp) * av_q2d(stream_.time_base);
@@ -126,6 +130,7 @@ decoded_frame stream_decoder::decode() {
 void stream_decoder::feed(decoded_frame& result) {
     const bool has_packet = source_.read(*packet_);
     result.coded_bytes += has_packet ? packet_->size : 0;
+    at_stake_ = has_packet ? double(packet_->duration) * av_q2d(stream_.time_base) : 0;
     // FFmpeg has the last word on a packet that fails the quick check, since a tag may follow the frame in it.
     if (has_packet && codec_->codec_id == AV_CODEC_ID_FLAC)
         codec_->err_recognition = has_flac_checksum({packet_->data, std::size_t(packet_->size)}) ? 0 : checks_all;
@@ -141,6 +146,7 @@ void stream_decoder::note_failure(int status, decoded_frame& result) {
     if (complaint_.empty())
         complaint_ = said;
     result.follows_failure = true;
+    result.lost += std::exchange(at_stake_, 0);
 }
 
 bool stream_decoder::seek(double seconds) {

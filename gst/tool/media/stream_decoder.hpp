@@ -13,8 +13,15 @@ struct decoded_frame {
     double duration = 0;
     /// Whether a packet since the frame before could not be decoded.
     bool follows_failure = false;
+    /// How long those packets last, as far as the container tells.
+    double lost = 0;
     /// The bytes of the packets since the frame before.
     std::size_t coded_bytes = 0;
+};
+
+/// A picture is over the limit of size, which says nothing about the rest of its file.
+struct picture_too_large : file_error {
+    using file_error::file_error;
 };
 
 /// libavcodec on one stream of a demuxer, in a plain loop. Times are those of the container's clock. One thread at a
@@ -47,6 +54,8 @@ private:
     /// The frame after one that might have been the last.
     std::optional<decoded_frame> following_;
     std::string complaint_;
+    /// The seconds of the latest packet, until it has given a frame or failed.
+    double at_stake_ = 0;
     /// Where MP4 says that its sound ends.
     std::optional<double> stated_end_;
 };

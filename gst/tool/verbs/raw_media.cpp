@@ -67,8 +67,10 @@ gst::buffer_ptr buffer_of(const video_frame& frame, const video_format& format, 
     auto* pixels = static_cast<guint16*>(g_malloc(info.size));
     gst::buffer_ptr buffer(gst_buffer_new_wrapped(pixels, info.size));
     std::vector<float> luma(format.width);
+    // The half rounds to the nearest word.
+    constexpr float rounded_black = (16 << 8) + 0.5F;
     const auto word_of = [black = format.black](float sum) {
-        return guint16(std::clamp(int((sum - black) * (219 << 8) + (16 << 8) + 0.5F), 0, 0xffff));
+        return guint16(std::clamp(int((sum - black) * (219 << 8) + rounded_black), 0, 0xffff));
     };
     for (std::size_t y = 0; y < format.height; ++y, pixels += info.stride[0] / sizeof *pixels) {
         for (unsigned i = 0; i < format.component_count; ++i) {

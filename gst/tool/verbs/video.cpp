@@ -19,9 +19,10 @@ struct encoder {
     unsigned delay = 0;
 };
 
-// The best comes first. Browsers play each of these.
+// The best comes first. Browsers play each of these. With B-frames, mp4mux cuts the end off a clip of varying rate.
 constexpr encoder h264_encoders[] = {
-    {"x264enc speed-preset=veryfast pass=qual quantizer=21 bitrate=50000 key-int-max=120 ! video/x-h264,profile=high",
+    {"x264enc speed-preset=veryfast pass=qual quantizer=21 bitrate=50000 key-int-max=120 bframes=0"
+     " ! video/x-h264,profile=high",
      "gstreamer1.0-plugins-ugly"},
     {"openh264enc bitrate=6000000 gop-size=120 ! h264parse", "gstreamer1.0-plugins-bad"},
 };
