@@ -1,7 +1,6 @@
 """Whole jobs from files as people have them, against FFmpeg's time for only reading them."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -85,7 +84,6 @@ def folder(setup: Setup) -> Iterator[Row]:
     for row in race(setup, {"300 files": command(setup, "numbers", clips, "features/")}, {}):
         row.note = f"{row.seconds / 300 * 1000:.1f} ms a file"
         yield row
-    shutil.rmtree(setup.scratch / "features")
 
 
 def overlap(setup: Setup) -> Iterator[Row]:

@@ -69,6 +69,19 @@ TEST(C, AnUnsetOptionTakesItsPresetsValue) {
     EXPECT_STREQ(text, "400");
 }
 
+TEST(C, SoundIsConvertedToTheInputRate) {
+    const auto options = options_of({{"input-rate", "16000"}, {"fft-size", "256"}});
+    const auto analyser = make<kfft_clip_analyser>(kfft_clip_analyser_new, options.get(), mono);
+    const kfft_layout* layout = kfft_clip_analyser_layout(analyser.get());
+    EXPECT_EQ(kfft_layout_rate(layout), 16000U);
+    ASSERT_EQ(kfft_layout_frame_count(layout, 48000), 251U);
+    constexpr std::size_t bins = 129;
+    std::vector<float> levels(251 * bins);
+    ASSERT_EQ(kfft_clip_analyser_run(analyser.get(), sine(48000).data(), 48000, levels.data(), levels.size()), KFFT_OK);
+    EXPECT_EQ(kfft_layout_frequencies(layout)[48], 3000);
+    EXPECT_NEAR(levels[100 * bins + 48], 0, 0.001);
+}
+
 TEST(C, AFailureGivesAStatusAMessageAndNoHandle) {
     auto analyser = make<kfft_analyser>(kfft_analyser_new, nullptr, mono);
     kfft_analyser* other = analyser.get();
