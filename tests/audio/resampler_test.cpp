@@ -14,6 +14,14 @@ using rate_pair = std::pair<unsigned, unsigned>;
 constexpr resampler_style styles[] = {soxr, ffmpeg, torchaudio};
 constexpr const char* style_names[] = {"soxr", "ffmpeg", "torchaudio"};
 
+/// By its series, since std::cyl_bessel_i would take most of the tests' time.
+double i0(double x) {
+    double sum = 1;
+    for (int k = 26; k > 0; --k)
+        sum = 1 + sum * x * x / (4 * k * k);
+    return sum;
+}
+
 /// One value, straight from the definition, in seconds and hertz.
 class exact_resampler {
 public:
@@ -47,8 +55,8 @@ private:
             const double u = (double(at) - place) / reach_;
             const double root = std::sqrt(std::max(1 - u * u, 0.0));
             const double shape = style_ == torchaudio ? std::pow(std::cos(std::numbers::pi * u / 2), 2)
-                                 : style_ == ffmpeg   ? std::cyl_bessel_i(0, 9 * root)
-                                                      : std::cyl_bessel_i(0, 13.04 * root) / top_;
+                                 : style_ == ffmpeg   ? i0(9 * root)
+                                                      : i0(13.04 * root) / top_;
             const double angle = std::numbers::pi * width_ * (double(at) - place) / rate_;
             sum += sample(at) * shape * (angle == 0 ? 1 : std::sin(angle) / angle) * width_ / rate_;
         }
@@ -62,7 +70,7 @@ private:
     /// In samples.
     double reach_;
     double gain_ = 1;
-    double top_ = std::cyl_bessel_i(0, 13.04);
+    double top_ = i0(13.04);
 };
 
 floats resampled(const floats& samples, resampler_style style, rate_pair rates, std::size_t longest_piece = 5000,
