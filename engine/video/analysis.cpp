@@ -20,8 +20,16 @@ chosen_backend cpu_for(const analysis::setup& wanted) {
     return {open_cpu_backend(backend_kind::automatic, wanted.settings.backend.threads)};
 }
 
-std::string fallback_warning(const backend_error& failure, const chosen_backend& next) {
-    return std::string(failure.what()) + "; carrying on with " + next.opened->description();
+/// A compiler's log, which follows the first line, goes to kfft's own.
+std::string cause_of(const backend_error& failure) {
+    constexpr std::size_t longest = 300;
+    const std::string whole = failure.what();
+    log_line(log_level::info, whole);
+    return whole.substr(0, std::min(whole.find('\n'), longest)) + "; ";
+}
+
+std::string fallback_warning(const std::string& causes, const chosen_backend& next) {
+    return causes + "carrying on with " + next.opened->description();
 }
 
 bool has_device_targets(const chosen_backend& backend, const analysis::setup& wanted) {
@@ -31,6 +39,11 @@ bool has_device_targets(const chosen_backend& backend, const analysis::setup& wa
 unsigned slots_for(const chosen_backend& backend, const analysis::setup& wanted, const readout& result) {
     const bool overlaps = backend.opened->is_device() && !result.makes_round_trips(has_device_targets(backend, wanted));
     return overlaps ? wanted.settings.frames_in_flight : 1;
+}
+
+void prepare(readout& result, const workplace& place) {
+    result.prepare(place);
+    place.spectrum.try_prepared(place.backend, place.has_device_targets);
 }
 
 bool have_same_power(const analysis::setup& first, const analysis::setup& second) {
@@ -59,24 +72,25 @@ analysis::engine analysis::make_engine(chosen_backend backend, const setup& want
                                                .smoothed = wanted.settings.smoothing > 0,
                                                .measures_luma = result.measures_luma(),
                                                .frames_in_flight = slots});
-    result.prepare({*backend.opened, *made, slots, has_device_targets(backend, wanted)});
+    prepare(result, {*backend.opened, *made, slots, has_device_targets(backend, wanted)});
     return {std::move(backend), std::move(made), slots, slots};
 }
 
 analysis::engine analysis::engine_for(const setup& wanted, readout& result) {
     check_format(wanted.format);
     check_memory(wanted.settings, wanted.format);
-    try {
-        if (wanted.given_backend)
-            return make_engine({wanted.given_backend, true}, wanted, result);
-        const std::size_t pixels = wanted.format.width * wanted.format.height;
-        return make_engine(choose_backend(wanted.settings.backend, pixels, wanted.context), wanted, result);
-    } catch (const backend_error& failure) {
-        if (!may_fall_back(wanted))
-            throw;
-        engine made = make_engine(cpu_for(wanted), wanted, result);
-        warnings_.push_back(fallback_warning(failure, made.backend));
-        return made;
+    backend_search search(wanted.settings.backend, wanted.format, wanted.context, wanted.given_backend);
+    for (std::string causes;;) {
+        try {
+            engine made = make_engine(search.next(), wanted, result);
+            if (!causes.empty())
+                warnings_.push_back(fallback_warning(causes, made.backend));
+            return made;
+        } catch (const backend_error& failure) {
+            if (!may_fall_back(wanted) || !search.give_up_on_last())
+                throw;
+            causes += cause_of(failure);
+        }
     }
 }
 
@@ -103,8 +117,8 @@ void analysis::reconfigure(const setup& next, std::unique_ptr<readout> result) {
     if (can_keep_engine(next, *result)) {
         check_memory(next.settings, next.format);
         try {
-            result->prepare(
-                {*engine_.backend.opened, *engine_.spectrum, engine_.slots, has_device_targets(engine_.backend, next)});
+            prepare(*result, {*engine_.backend.opened, *engine_.spectrum, engine_.slots,
+                              has_device_targets(engine_.backend, next)});
         } catch (const backend_error& failure) {
             engine_.spectrum.reset();
             setup_ = next;
@@ -207,10 +221,12 @@ void analysis::fall_back(const backend_error& failure) {
     std::vector<job> unfinished = std::exchange(pending_, {});
     if (!may_fall_back(setup_) || !engine_.backend.opened->is_device())
         throw;
+    // Another device would hold the stream up while its kernels are built, so that waits for the next stream.
+    remember_failure(setup_.settings.backend, engine_.backend.opened->description());
     const unsigned room = engine_.room;
     engine_ = make_engine(cpu_for(setup_), setup_, *readout_);
     engine_.room = room;
-    warnings_.push_back(fallback_warning(failure, engine_.backend));
+    warnings_.push_back(fallback_warning(cause_of(failure), engine_.backend));
 
     const auto is_on_device = [](const job& each) {
         return each.frame[0].memory == memory_kind::device || each.target.memory == memory_kind::device;

@@ -1,9 +1,12 @@
 #include "video/backend_choice.hpp"
 
 #include "fft/backends.hpp"
+#include "fft/device/drivers.hpp"
 #include "fft/log.hpp"
 #include "video/cpu/cpu_backend.hpp"
 #include "video/device/device_backend.hpp"
+
+#include <utility>
 
 namespace kfft::detail::video {
 namespace {
@@ -20,12 +23,29 @@ std::shared_ptr<const backend> open_backend(const backend_part& wanted) {
                                          : open_cpu_backend(wanted.kind, wanted.threads);
 }
 
-chosen_backend choose_backend(const backend_part& wanted, std::size_t pixels, const cuda_context& context) {
-    const bool is_automatic = wanted.kind == backend_kind::automatic;
-    if (context.handle != nullptr && (is_automatic || wanted.kind == backend_kind::cuda)) {
+void remember_failure(const backend_part& wanted, const std::string& description) {
+    if (wanted.device.empty())
+        gpu::remember_failure(description);
+}
+
+backend_search::backend_search(backend_part wanted, const video_format& format, cuda_context context,
+                               std::shared_ptr<const backend> given)
+    : wanted_(std::move(wanted)), context_(std::move(context)), given_(std::move(given)) {
+    if (wanted_.device.empty() && format.width * format.height < least_pixels_for_device)
+        why_no_gpu_ = "they are too small to pay for the trip to a GPU";
+}
+
+chosen_backend backend_search::next() {
+    last_ = last_kind::other;
+    if (given_) {
+        why_no_gpu_ = "their own backend has failed";
+        return {std::exchange(given_, nullptr), true};
+    }
+    const bool is_automatic = wanted_.kind == backend_kind::automatic;
+    if (context_.handle != nullptr && (is_automatic || wanted_.kind == backend_kind::cuda)) {
         try {
             return because("they or their results lie in that device's memory",
-                           adopt_cuda_context(context.handle, context.owner), true);
+                           adopt_cuda_context(std::exchange(context_.handle, nullptr), context_.owner), true);
         } catch (const backend_error& failure) {
             if (!is_automatic)
                 throw;
@@ -34,15 +54,25 @@ chosen_backend choose_backend(const backend_part& wanted, std::size_t pixels, co
         }
     }
     if (!is_automatic)
-        return because("the backend option says so", open_backend(wanted));
-    if (wanted.device.empty() && pixels < least_pixels_for_device)
-        return because("they are too small to pay for the trip to a GPU", open_backend(wanted));
-    if (auto accelerator = find_accelerator_backend(wanted.engine()))
-        return because(wanted.device.empty() ? "it is the first GPU" : "the device option names it",
-                       std::move(accelerator));
-    if (!wanted.device.empty())
-        throw backend_failure("no GPU or accelerator has a name with \"" + wanted.device + "\" in it");
-    return because("there is no GPU", open_backend(wanted));
+        return because("the backend option says so", open_backend(wanted_));
+    if (why_no_gpu_ == nullptr) {
+        last_ = last_kind::listed_gpu;
+        if (auto accelerator = next_accelerator_backend(wanted_.device, tried_))
+            return because(wanted_.device.empty() ? "it is the best GPU" : "the device option names it",
+                           std::move(accelerator));
+        why_no_gpu_ = "there is no GPU that suits";
+        last_ = last_kind::other;
+        if (!wanted_.device.empty() && tried_.empty())
+            throw backend_failure("no GPU or accelerator that suits has a name with \"" + wanted_.device + "\" in it");
+    }
+    last_ = last_kind::cpu;
+    return because(why_no_gpu_, open_backend(wanted_));
+}
+
+bool backend_search::give_up_on_last() {
+    if (last_ == last_kind::listed_gpu && !tried_.empty())
+        remember_failure(wanted_, tried_.back());
+    return last_ != last_kind::cpu;
 }
 
 }  // namespace kfft::detail::video

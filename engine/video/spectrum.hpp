@@ -10,6 +10,8 @@
 
 namespace kfft::detail::video {
 
+class backend;
+
 /// The transform's input is (luma - mean) × row_weights[y] × column_weights[x]. Spans are copied, here and below.
 struct spectrum_setup {
     video_format format;
@@ -150,6 +152,10 @@ public:
     /// Transforms height rows of width / 2 + 1 pairs back to height rows of width floats, divided by their count. Both
     /// are in host memory with no gaps. The loaded frame is lost.
     virtual void inverse(const float* bins, float* values);
+
+    /// Follows a readout's prepare calls. A device that is not to be trusted throws here if it does what they have
+    /// prepared wrongly. The loaded frame is lost, but not the smoothed power.
+    virtual void try_prepared(const backend& /*owner*/, bool /*has_device_targets*/) {}
 
     /// Copies between any two kinds of memory that the backend has. Strides are positive.
     virtual void copy(rows from, rows to, std::size_t row_bytes, std::size_t row_count);

@@ -178,7 +178,8 @@ TEST_P(Drivers, EachListedDeviceOpensByItsNameAndAutoTakesCudaFirst) {
         EXPECT_EQ(open_device(GetParam().kind, entry.name)->description(),
                   std::string(name_of(GetParam().kind)) + ": " + entry.name);
     if (GetParam().kind == backend_kind::cuda) {
-        EXPECT_EQ(open_accelerator(""), device_);
+        std::vector<std::string> tried;
+        EXPECT_EQ(open_next_accelerator("", tried), device_);
     }
 }
 

@@ -23,6 +23,11 @@ std::shared_ptr<const provider> open_opencl(const std::string& device = {}) {
     return open_device_provider(backend_kind::opencl, {.device = device});
 }
 
+std::shared_ptr<const video::backend> first_accelerator(const std::string& device) {
+    std::vector<std::string> tried;
+    return video::next_accelerator_backend(device, tried);
+}
+
 template <class Action>
 void expect_refusal(const std::string& cause, Action action) {
     try {
@@ -75,7 +80,7 @@ protected:
 TEST_F(Faults, ADeviceIsChosenByPartOfItsNameInAnyCase) {
     EXPECT_EQ(open_opencl("ULTY gp")->description(), "opencl: Faulty GPU");
     expect_refusal("\"Faulty GPU\"", [] { (void)open_opencl("no such %s"); });
-    EXPECT_EQ(video::find_accelerator_backend({.device = "no such"}), nullptr);
+    EXPECT_EQ(first_accelerator("no such"), nullptr);
     EXPECT_EQ(analyser(backend_kind::automatic).active_backend(), "opencl: Faulty GPU");
 }
 
@@ -90,7 +95,7 @@ TEST_F(Faults, AutoTakesAGpuOnlyForFramesThatPayForTheTrip) {
 TEST_F(Faults, NoDriverIsAnErrorOnlyForTheNamedBackend) {
     kfft_test_set_fault("no-driver");
     expect_refusal("no OpenCL driver", [] { (void)open_opencl(); });
-    EXPECT_EQ(video::find_accelerator_backend({}), nullptr);
+    EXPECT_EQ(first_accelerator(""), nullptr);
 }
 
 TEST_F(Faults, APlanThatCannotBeMadeNamesTheCause) {
@@ -103,7 +108,7 @@ TEST_F(Faults, APlanThatCannotBeMadeNamesTheCause) {
         expect_refusal(cause, [] { (void)open_opencl()->make_complex_float({1, 1000}); });
         expect_refusal(cause, [] { (void)analyser(backend_kind::opencl); });
         video_analyser frames = analyser(backend_kind::automatic);
-        expect_fall_back(frames, cause);
+        expect_fall_back(frames, fault == std::string("build") ? "building the kernels failed" : cause);
     }
 }
 

@@ -4,6 +4,8 @@
 #include <CL/cl.h>
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cfenv>
 #include <clocale>
@@ -63,6 +65,26 @@ void* real_function(const char* name) {
 
 #define REAL(name) reinterpret_cast<decltype(&(name))>(real_function(#name))
 
+namespace {
+
+enum card { old_card, card_without_local_memory, integrated_card, discrete_card, only_card };
+
+card card_of(cl_device_id device) {
+    if (!injecting("four-cards"))
+        return only_card;
+    cl_platform_id platform = nullptr;
+    REAL(clGetDeviceInfo)(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
+    std::array<cl_device_id, 4> all{};
+    REAL(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
+    return card(std::ranges::find(all, device) - all.begin());
+}
+
+bool fails_to_build(cl_device_id device) {
+    return injecting("build") || card_of(device) == discrete_card;
+}
+
+}  // namespace
+
 void kfft_test_set_fault(const char* name) {
     const std::scoped_lock lock(fault_mutex);
     fault = name;
@@ -89,6 +111,11 @@ cl_int clGetPlatformIDs(cl_uint size, cl_platform_id* platforms, cl_uint* count)
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void* value, size_t* size_out) {
+    const card which = card_of(device);
+    if (name == CL_DEVICE_NAME && which != only_card)
+        return answer(std::array{"Old", "No local memory", "Integrated", "Discrete"}.at(which), size, value, size_out);
+    if (name == CL_DEVICE_VERSION && which == old_card)
+        return answer("OpenCL 1.1", size, value, size_out);
     // kfft keeps a device's programs under its name, so a fault that waits for a build needs a name of its own.
     if (name == CL_DEVICE_NAME) {
         const std::string now = current_fault();
@@ -98,13 +125,17 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     const cl_int status = REAL(clGetDeviceInfo)(device, name, size, value, size_out);
     if (name == CL_DEVICE_TYPE && value != nullptr)
         *static_cast<cl_device_type*>(value) |= CL_DEVICE_TYPE_GPU;
+    if (name == CL_DEVICE_LOCAL_MEM_TYPE && value != nullptr)
+        *static_cast<cl_device_local_mem_type*>(value) = which == card_without_local_memory ? CL_GLOBAL : CL_LOCAL;
+    if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && value != nullptr)
+        *static_cast<cl_bool*>(value) = which == integrated_card ? CL_TRUE : CL_FALSE;
     return status;
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                       void (*notify)(cl_program, void*), void* data) {
     ++builds;
-    if (injecting("build"))
+    if (fails_to_build(*devices))
         return CL_BUILD_PROGRAM_FAILURE;
     if (injecting("slow-build")) {
         std::fputs("a slow build begins\n", stderr);
@@ -117,8 +148,8 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
 
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name, size_t size,
                              void* value, size_t* size_out) {
-    if (injecting("build") && name == CL_PROGRAM_BUILD_LOG)
-        return answer("line 1: injected compiler error", size, value, size_out);
+    if (fails_to_build(device) && name == CL_PROGRAM_BUILD_LOG)
+        return answer("line 1: injected compiler error" + std::string(7000, '!'), size, value, size_out);
     return REAL(clGetProgramBuildInfo)(program, device, name, size, value, size_out);
 }
 

@@ -12,6 +12,8 @@
 ///   lost            every command fails, at once
 ///   lost-silently   commands are taken, and fail when waited for
 ///   lost-after=N    as lost, once N kernels have been launched
+///   four-cards      the first four devices are one with OpenCL 1.1, one with no local memory, an integrated one, and a
+///                   discrete one on which building fails. PoCL lists as many as POCL_DEVICES names
 ///   rude            loading and building set signal handlers, the rounding mode and the locale
 ///
 /// Any other name is a healthy GPU.

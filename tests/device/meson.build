@@ -1,6 +1,6 @@
 device_test = executable('device-test',
   ['driver_test.cpp', 'frame_test.cpp', 'fused_test.cpp', 'operations_test.cpp', 'queue_test.cpp',
-    'spectrum_order_test.cpp', 'transform_test.cpp']
+    'spectrum_order_test.cpp', 'spoilt_kernel_test.cpp', 'transform_test.cpp']
     + (with_cuda ? ['cuda_build_test.cpp'] : []),
   dependencies: test_dep,
   link_with: exact_dft,
@@ -39,6 +39,12 @@ if get_option('b_sanitize') == 'none'
         timeout: 600,
       )
     endforeach
+    test('spoilt-kernels', find_program('oclgrind'),
+      args: [device_test, '--gtest_filter=Trial/*/opencl'],
+      env: {'KFFT_TEST_NEEDS_DEVICE': '1', 'KFFT_CACHE_DIR': ''},
+      suite: 'device',
+      timeout: 600,
+    )
   endif
 
   if with_opencl

@@ -53,6 +53,19 @@ def test_a_named_backend_stops_and_auto_loses_no_frame(analyse, fault, cause):
     assert list(found) == pytest.approx(list(analyse("software")[2]), abs=1e-6)
 
 
+def test_auto_takes_the_best_card_that_works_and_tells_of_a_failure_once(analyse):
+    cards = {**injecting("four-cards"), "POCL_DEVICES": "pthread " * 4}
+    if "Discrete" not in finish(start("gst-launch-1.0 videotestsrc ! kfftspectrum backend=opencl device=? ! fakesink",
+                                      **cards))[1]:
+        pytest.skip("the driver is not PoCL")
+    twice = "kfftvideometer ! kfftspectrum"
+    status, output = finish(start(f"gst-launch-1.0 {VIDEO} ! {twice} ! fakesink", **cards, GST_DEBUG="kfftengine:4"))
+    told = re.findall("WARNING: from element .*", output)
+    assert status == 0 and len(told) == 1 and len(told[0]) < 300, output
+    assert re.search("opencl: Discrete: building the kernels failed .*; carrying on with opencl: Integrated$", told[0])
+    assert re.findall("video frames go to opencl: (\\w+)", output) == ["Discrete", "Integrated", "Integrated"]
+
+
 def test_an_empty_list_of_vendors_is_no_driver(analyse, tmp_path):
     (tmp_path / "vendors").mkdir()
     status, output, _ = analyse("opencl", OCL_ICD_VENDORS=str(tmp_path / "vendors"))

@@ -108,7 +108,7 @@ std::string cuda_compiler::compile(const std::string& source, std::vector<std::s
     if (const cuda_status status = api_->nvrtcCompileProgram(program, arguments.size(), arguments.data())) {
         std::string log = fetch(program, api_->nvrtcGetProgramLogSize, api_->nvrtcGetProgramLog);
         std::erase(log, '\0');
-        throw backend_failure("building the CUDA kernels failed (NVRTC error " + std::to_string(status) + "): " + log);
+        throw backend_failure("building the CUDA kernels failed (NVRTC error " + std::to_string(status) + ")\n" + log);
     }
     return native_ ? fetch(program, api_->nvrtcGetCUBINSize, api_->nvrtcGetCUBIN)
                    : fetch(program, api_->nvrtcGetPTXSize, api_->nvrtcGetPTX);

@@ -5,7 +5,7 @@
 #include "fft/log.hpp"
 
 #include <algorithm>
-#include <exception>
+#include <set>
 
 namespace kfft::detail::gpu {
 namespace {
@@ -24,7 +24,8 @@ device_list ask_driver(backend_kind kind) {
     if (kind == backend_kind::cuda)
         found = list_cuda_devices();
 #endif
-    std::stable_partition(found.entries.begin(), found.entries.end(), std::mem_fn(&device_entry::accelerator));
+    std::ranges::stable_sort(found.entries, std::greater(),
+                             [](const device_entry& entry) { return std::pair(entry.accelerator, entry.discrete); });
     return found;
 }
 
@@ -40,6 +41,8 @@ std::string lower_case(std::string text) {
 struct registry {
     std::mutex mutex;
     std::map<std::pair<backend_kind, std::string>, std::shared_ptr<device>> by_name;
+    /// Descriptions.
+    std::set<std::string> have_failed;
 
     std::shared_ptr<device> open(backend_kind kind, const device_entry& entry) {
         auto& kept = by_name[{kind, entry.name}];
@@ -98,34 +101,55 @@ std::shared_ptr<device> open_device(backend_kind kind, const std::string& name_p
                           "\" in its name; set device to a part of one of " + names);
 }
 
-std::shared_ptr<device> open_accelerator(const std::string& name_part) {
+std::shared_ptr<device> open_next_accelerator(const std::string& name_part, std::vector<std::string>& tried) {
     if (!drivers_usable())
         return nullptr;
     const host_guard guard;
     const std::scoped_lock lock(devices().mutex);
-    std::exception_ptr failure;
     for (const backend_kind kind : {backend_kind::cuda, backend_kind::opencl}) {
-        const auto pass_over = [&](const std::string& reason) {
-            log_line(log_level::info, "auto passes over " + std::string(name_of(kind)) + ": " + reason);
+        const std::string driver(name_of(kind));
+        const auto described = [&](const device_entry& entry) { return driver + ": " + entry.name; };
+        const auto pass_over = [](const std::string& what, const std::string& reason) {
+            log_line(log_level::info, "auto passes over " + what + ": " + reason);
         };
+        device_list found;
         try {
-            device_list found = ask_driver(kind);
-            if (!found.entries.empty())
-                found.why_none = "it has no such GPU or accelerator";
-            std::erase_if(found.entries, [](const device_entry& entry) { return !entry.accelerator; });
-            const device_entry* entry = found.find(name_part);
-            const std::string obstacle = entry == nullptr ? found.why_none : entry->obstacle ? entry->obstacle() : "";
-            if (entry != nullptr && obstacle.empty())
-                return devices().open(kind, *entry);
-            pass_over(obstacle);
+            found = ask_driver(kind);
+            if (found.entries.empty())
+                pass_over(driver, found.why_none);
+            std::erase_if(found.entries, [&](const device_entry& entry) {
+                const bool has_failed = name_part.empty() && devices().have_failed.contains(described(entry));
+                const std::string obstacle = !entry.accelerator ? "it is a CPU"
+                                             : has_failed       ? "it has failed before"
+                                             : entry.obstacle   ? entry.obstacle()
+                                                                : "";
+                if (!obstacle.empty())
+                    pass_over(described(entry), obstacle);
+                return !obstacle.empty();
+            });
         } catch (const backend_error& reason) {
-            pass_over(reason.what());
-            failure = std::current_exception();
+            pass_over(driver, reason.what());
+            continue;
+        }
+        // A name means one device of each driver.
+        const auto is_tried = [&](const device_entry& entry) {
+            return std::ranges::count(tried, described(entry)) > 0;
+        };
+        if (name_part.empty())
+            std::erase_if(found.entries, is_tried);
+        if (const device_entry* entry = found.find(name_part); entry != nullptr && !is_tried(*entry)) {
+            tried.push_back(described(*entry));
+            return devices().open(kind, *entry);
         }
     }
-    if (failure)
-        std::rethrow_exception(failure);
     return nullptr;
+}
+
+void remember_failure(const std::string& description) {
+    if (!drivers_usable())
+        return;
+    const std::scoped_lock lock(devices().mutex);
+    devices().have_failed.insert(description);
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved where there is CUDA.

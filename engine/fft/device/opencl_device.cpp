@@ -89,9 +89,9 @@ private:
 };
 
 device_limits limits_of(cl_device_id id) {
-    // Simulators claim every type of device, but unlike a CPU they have real local memory.
-    const bool cpu = (property<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
-                     property<cl_device_local_mem_type>(id, CL_DEVICE_LOCAL_MEM_TYPE) != CL_LOCAL;
+    // Simulators claim every type of device, and are treated as GPUs.
+    const bool cpu = (property<cl_device_type>(id, CL_DEVICE_TYPE) &
+                      (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_ACCELERATOR)) == CL_DEVICE_TYPE_CPU;
     const auto item_sizes = property<std::array<std::size_t, 16>>(id, CL_DEVICE_MAX_WORK_ITEM_SIZES);
     return {.group_size = std::min(property<std::size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE), item_sizes[0]),
             .local_bytes = static_cast<std::size_t>(property<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE)),
@@ -99,6 +99,15 @@ device_limits limits_of(cl_device_id id) {
                 std::min<cl_ulong>(property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE), SIZE_MAX)),
             .has_f64 = property<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
             .simd_floats = cpu ? property<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) : 0};
+}
+
+std::string obstacle_of(cl_device_id id) {
+    const std::string version = text_property(id, CL_DEVICE_VERSION);
+    if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1"))
+        return "it has " + version + ", and kfft is written for OpenCL 1.2";
+    if (property<cl_device_local_mem_type>(id, CL_DEVICE_LOCAL_MEM_TYPE) != CL_LOCAL)
+        return "it has no real local memory, without which the kernels are slow";
+    return {};
 }
 
 class opencl_device final : public device {
@@ -161,7 +170,7 @@ private:
         auto handle =
             create(*this, "creating a program", cl().clCreateProgramWithSource, context_.get(), 1, &start, nullptr);
         if (const cl_int status = cl().clBuildProgram(handle.get(), 1, &id_, flags.c_str(), nullptr, nullptr))
-            fail("building the kernels failed (" + explain(status) + "): " + text_from([&](auto... rest) {
+            fail("building the kernels failed (" + explain(status) + ")\n" + text_from([&](auto... rest) {
                      cl().clGetProgramBuildInfo(handle.get(), id_, CL_PROGRAM_BUILD_LOG, rest...);
                  }));
         return handle;
@@ -228,6 +237,8 @@ device_list list_opencl_devices() {
             found.add(text_property(id, CL_DEVICE_NAME),
                       (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)) != 0,
                       [=](const std::string& name) { return std::make_shared<opencl_device>(platform, id, name); });
+            found.entries.back().obstacle = [=] { return obstacle_of(id); };
+            found.entries.back().discrete = property<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
         }
     }
     return found;

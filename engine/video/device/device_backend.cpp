@@ -75,8 +75,8 @@ std::shared_ptr<const backend> open_device_backend(backend_kind kind, const engi
     return backend_for(gpu::open_device(kind, options.device));
 }
 
-std::shared_ptr<const backend> find_accelerator_backend(const engine_options& options) {
-    return backend_for(gpu::open_accelerator(options.device));
+std::shared_ptr<const backend> next_accelerator_backend(const std::string& name_part, std::vector<std::string>& tried) {
+    return backend_for(gpu::open_next_accelerator(name_part, tried));
 }
 
 std::shared_ptr<const backend> adopt_cuda_context(void* context, std::shared_ptr<void> owner) {

@@ -5,6 +5,8 @@
 
 #include <kfft/options.hpp>
 
+#include <vector>
+
 namespace kfft::detail::gpu {
 class device;
 struct tuning;
@@ -15,8 +17,9 @@ namespace kfft::detail::video {
 /// Opens `opencl` or `cuda`. Throws backend_error with the reason if it was not built or has no device to run on.
 [[nodiscard]] std::shared_ptr<const backend> open_device_backend(backend_kind, const engine_options&);
 
-/// The GPU or accelerator that `automatic` sends frames to: CUDA's if it can run, else OpenCL's. Null if there is none.
-[[nodiscard]] std::shared_ptr<const backend> find_accelerator_backend(const engine_options&);
+/// As gpu::open_next_accelerator.
+[[nodiscard]] std::shared_ptr<const backend> next_accelerator_backend(const std::string& name_part,
+                                                                      std::vector<std::string>& tried);
 
 /// Works in someone else's CUcontext, whose device pointers then serve as sources and targets. Work on those starts
 /// after all that the context's NULL stream was given before. `owner` is kept until the last thing made here is gone.

@@ -4,7 +4,7 @@
 #include "fft/device/known_answer.hpp"
 #include "fft/errors.hpp"
 #include "video/device/measures.hpp"
-#include "video/device/trial_frame.hpp"
+#include "video/device/trial.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -50,26 +50,26 @@ public:
     device_spectrum(std::shared_ptr<gpu::plan_context> context, const spectrum_setup& setup)
         : context_(std::move(context)), size_{setup.format.height, setup.format.width},
           time_(*context_->owner, setup.frames_in_flight), sink_(time_) {
-        if (!setup.column_weights.empty())
-            half_.emplace(context_, time_, setup);
+        if (setup.column_weights.empty())
+            return;
+        half_.emplace(context_, time_, setup);
+        trial_.emplace(setup);
     }
 
     ~device_spectrum() override { time_.work()->drain(); }
 
-    void try_known_frame(const spectrum_setup& setup) {
-        const trial_frame known(setup);
-        std::vector<float> found(size_.size());
-        try {
-            forward(known.pixels(), 0);
-            present(numbers_job(unit::magnitude), rows::on_host(found.data(), size_.cols * value_bytes));
-            time_.settle();
-        } catch (...) {
-            time_.work()->drain();
-            throw;
-        }
-        if (!known.has_magnitudes(found))
+    void try_prepared(const backend& owner, bool has_device_targets) override {
+        if (!context_->tuned.tries_plans || !prepared(trial_).is_due(has_device_targets))
+            return;
+        const gpu::host_guard guard;
+        const std::vector<float> power = half().smoothed_power();
+        if (!prepared(trial_).passes(*this, owner, has_device_targets))
             gpu::report_wrong_results(time_.owner(), size_);
         half().forget();
+        if (power.empty())
+            return;
+        restore_power(power.data());
+        time_.settle();
     }
 
     void forward(const source_frame& frame, float keep) override { half().load(frame, keep); }
@@ -77,6 +77,7 @@ public:
 
     void prepare_numbers(unit wanted) override {
         unit_ = wanted;
+        prepared(trial_).note_numbers(wanted);
         if (wanted != unit::complex)
             return prepare_to_present(numbers_job(wanted));
         half().reserve_bins();
@@ -108,6 +109,7 @@ public:
         colour_job_.low = how.low;
         colour_job_.steps_per_unit = 255 / (how.high - how.low);
         prepare_to_present(colour_job_);
+        prepared(trial_).note_colours(how, colour_job_.ranged != 0);
     }
 
     void present_colours(rows target) override { present(colour_job_, target); }
@@ -128,6 +130,7 @@ public:
         time_.settle();
         half().reserve_levels();
         means_.emplace(*context_, time_, size_, groups);
+        prepared(trial_).note_means(groups);
         std::vector<float> ignored(groups.divisors.size());
         mean_power(ignored.data());
         time_.settle();
@@ -141,6 +144,7 @@ public:
         prepare_inverse();
         half().keep_earlier_bins();
         correlator_.emplace(*context_, time_, prepared(inverse_), weights);
+        prepared(trial_).note_correlation(weights);
         correlation_peak peak;
         correlation_sums sums;
         cross_power();
@@ -292,6 +296,7 @@ private:
     timeline time_;
     result_sink sink_;
     std::optional<half_spectrum> half_;
+    std::optional<trial> trial_;
     std::optional<power_means> means_;
     std::optional<gpu::transform_plan> inverse_;
     std::optional<device_correlator> correlator_;
@@ -308,11 +313,7 @@ private:
 std::unique_ptr<spectrum> make_device_spectrum(std::shared_ptr<gpu::plan_context> context,
                                                const spectrum_setup& setup) {
     const gpu::host_guard guard;
-    const bool tries = context->tuned.tries_plans && !setup.column_weights.empty();
-    auto made = std::make_unique<device_spectrum>(std::move(context), setup);
-    if (tries)
-        made->try_known_frame(setup);
-    return made;
+    return std::make_unique<device_spectrum>(std::move(context), setup);
 }
 
 }  // namespace kfft::detail::video

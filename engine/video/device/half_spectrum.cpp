@@ -98,6 +98,15 @@ void half_spectrum::write_directly(const spectrum_job& job, const row_buffers& b
     fused_->enqueue_rows(*time_.work(), job, buffers);
 }
 
+std::vector<float> half_spectrum::smoothed_power() {
+    if (!smoothed_ || !has_power_)
+        return {};
+    std::vector<float> power(size_.half_size());
+    time_.work()->copy({{power_}, gpu::location::on_host(power.data()), power.size() * sizeof(float)});
+    time_.settle();
+    return power;
+}
+
 void half_spectrum::restore_power(const float* power) {
     if (!smoothed_)
         return;

@@ -20,6 +20,8 @@ public:
     const std::shared_ptr<const gpu::kernel_set>& general_kernels();
 
     void load(const source_frame& frame, float keep);
+    /// Empty if there is none yet.
+    [[nodiscard]] std::vector<float> smoothed_power();
     void restore_power(const float* power);
     void fetch_mean_luma(float* mean);
     /// The next frame is smoothed with nothing.

@@ -1,4 +1,5 @@
 core_sources += files(
+  'comparison.cpp',
   'device_backend.cpp',
   'device_rows.cpp',
   'device_spectrum.cpp',
@@ -7,6 +8,6 @@ core_sources += files(
   'half_spectrum.cpp',
   'measures.cpp',
   'timeline.cpp',
-  'trial_frame.cpp',
+  'trial.cpp',
 )
 core_sources += configure_file(input: 'video_kernels.cpp.in', output: 'video_kernels.cpp', configuration: device_kernel_text)

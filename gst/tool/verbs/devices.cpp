@@ -6,7 +6,8 @@
 
 #include <kfft/audio_analyser.hpp>
 #include <kfft/error.hpp>
-#include <kfft/video_stream.hpp>
+#include <kfft/video_meter.hpp>
+#include <kfft/video_painter.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -73,6 +74,24 @@ double try_video(const option_set& options) {
     return runs;
 }
 
+/// On a device, a stream that starts has passed a trial against the CPU. The first size takes a GPU's fused kernels,
+/// and the second its general ones.
+void try_every_readout(const option_set& options) {
+    const auto with = [&](const char* name, const auto& value) {
+        option_set changed = options;
+        changed.set(name, value);
+        return changed;
+    };
+    for (const video_format& format : {video_format{640, 360}, video_format{683, 384}}) {
+        for (const char* unit : {"db", "power", "phase", "complex"})
+            static_cast<void>(video_numbers(with("unit", unit), format));
+        static_cast<void>(video_numbers(with("smoothing", 1.0), format));
+        for (const option_set& drawn : {options, with("legend", false), with("unit", "phase"), with("view", "line")})
+            static_cast<void>(video_painter(drawn, format, {format.width, format.height}));
+        static_cast<void>(video_meter(options, format));
+    }
+}
+
 void print_row(std::string backend, std::string test, std::string audio, std::string video, const std::string& note) {
     const auto padded = [](std::string& text, std::size_t width) {
         return text.append(width - std::min(text.size(), width - 1), ' ');
@@ -86,6 +105,8 @@ bool try_device(const detail::backend_row& backend, const std::string& device) {
     try {
         const double audio = try_audio(options);
         const double video = try_video(options);
+        if (backend.is_device)
+            try_every_readout(options);
         print_row(backend.name, "passed", decimal(audio, 0) + " x real time",
                   decimal(video, video < 10 ? 1 : 0) + " frames/s", backend.is_device ? device : backend.help);
         return true;
