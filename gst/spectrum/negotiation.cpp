@@ -9,6 +9,8 @@
 #include "options/parts.hpp"
 #include "render/chart/views.hpp"
 
+#include <algorithm>
+#include <array>
 #include <initializer_list>
 
 namespace kfft::gst {
@@ -133,11 +135,23 @@ caps_ptr spectrum_source_caps() {
     return caps;
 }
 
+bool prefers_numbers(const option_set& settings) {
+    constexpr std::array names{
+        "preset",    "unit",      "frames-per-buffer", "band-sum",       "root-guard", "log-kind",
+        "log-floor", "log-guard", "log-scale",         "log-offset",     "peak-clamp", "cepstra",
+        "lifter",    "energy",    "energy-floor",      "cepstral-style", "band-norm",  "tensor-fill"};
+    const option_set plain;
+    // A picture can show phase, as it can decibels.
+    return std::ranges::any_of(names, [&](const char* name) {
+        return settings.number(name) != plain.number(name) && settings.text(name) != "phase";
+    });
+}
+
 caps_ptr outputs_for(const GstCaps* input, const option_set& settings) {
     caps_ptr outputs(gst_caps_new_empty());
     if (gst_caps_is_empty(input))
         return outputs;
-    if (settings.text("preset") != "none") {
+    if (prefers_numbers(settings)) {
         merge(outputs, any_numbers_caps());
         merge(outputs, any_tensors_caps());
     }
@@ -189,21 +203,6 @@ caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const option
                                  ", but the properties give " + text_ptr(gst_caps_to_string(made.get())).get() +
                                  "; caps only choose the container, so set the properties to match: "
                                  "input-rate gives another rate, and a videoscale in front another size");
-}
-
-std::optional<std::string> overlooked_numbers(const GstCaps* chosen, const GstCaps* offers,
-                                              const option_set& settings) {
-    if (!has_media_type(chosen, "video/x-raw") || !gst_caps_can_intersect(offers, any_numbers_caps().get()))
-        return std::nullopt;
-    const option_set plain;
-    for (const char* name : {"unit", "frames-per-buffer", "log-kind", "log-floor", "log-scale", "log-offset",
-                             "peak-clamp", "log-guard", "band-sum", "cepstra", "energy", "band-norm"})
-        if (const std::string value = settings.text(name); value != plain.text(name) && value != "phase")
-            return std::string(name) + "=" + value +
-                   " shapes only numbers, but the output is pictures, which come first where downstream takes both; "
-                   "for numbers, put the caps " +
-                   numbers_media_type + " after kfftspectrum";
-    return std::nullopt;
 }
 
 }  // namespace kfft::gst

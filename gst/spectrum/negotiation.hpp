@@ -9,6 +9,9 @@ namespace kfft::gst {
 [[nodiscard]] caps_ptr spectrum_sink_caps();
 [[nodiscard]] caps_ptr spectrum_source_caps();
 
+/// Whether numbers come before pictures: with a preset, or with an option that shapes only numbers.
+[[nodiscard]] bool prefers_numbers(const option_set& settings);
+
 /// The containers that an input can become, the preferred one first. Numbers are described only by choose_output(),
 /// which can tell why settings do not work.
 [[nodiscard]] caps_ptr outputs_for(const GstCaps* input, const option_set& settings);
@@ -19,9 +22,5 @@ namespace kfft::gst {
 
 /// Fixed caps for a fixed input, from the first of downstream's offers that fits. Throws kfft::error if none does.
 [[nodiscard]] caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const option_set& settings);
-
-/// A warning if the properties ask for what only numbers have, and downstream would have taken numbers as well.
-[[nodiscard]] std::optional<std::string> overlooked_numbers(const GstCaps* chosen, const GstCaps* offers,
-                                                            const option_set& settings);
 
 }  // namespace kfft::gst

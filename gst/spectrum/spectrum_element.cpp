@@ -85,7 +85,7 @@ public:
 
     gboolean stop() {
         fallback_.forget();
-        told_of_numbers_ = tags_are_stale_ = false;
+        tags_are_stale_ = false;
         return stream_driver::stop();
     }
 
@@ -101,7 +101,7 @@ private:
             return wanted_or_tolerated(inputs_for(caps, settings), tolerated_inputs_for(caps, settings), filter)
                 .release();
         caps_ptr outputs = outputs_for(caps, settings);
-        // Our order stays where a filter only lists what is possible, so that a preset keeps its container.
+        // Our order stays where a filter only lists what is possible, so that numbers can come first.
         return filter != nullptr ? gst_caps_intersect_full(outputs.get(), filter, GST_CAPS_INTERSECT_FIRST)
                                  : outputs.release();
     }
@@ -112,11 +112,9 @@ private:
         guarded(element(), [&] {
             if (!gst_pad_is_linked(base_->srcpad))
                 offers = outputs_for(input, settings_);
-            offers = in_order_of_memory(std::move(offers), input, base_->srcpad);
+            if (!prefers_numbers(settings_) || !gst_caps_can_intersect(offers.get(), any_numbers_caps().get()))
+                offers = in_order_of_memory(std::move(offers), input, base_->srcpad);
             chosen = choose_output(input, offers.get(), settings_);
-            if (const auto warning = overlooked_numbers(chosen.get(), offers.get(), settings_);
-                warning && gst_pad_is_linked(base_->srcpad) && !std::exchange(told_of_numbers_, true))
-                post_warning(element(), warning);
         });
         return chosen.release();
     }
@@ -212,8 +210,9 @@ private:
                     !configure_pictures(changed, input.get(), output_.get()))
                     return false;
             const auto keeps = [&](const char* name) { return changed.text(name) == settings_.text(name); };
-            const bool same_caps =
-                makes_pictures() ? keeps("preset") && keeps("view") && keeps("transparent") : changed == settings_;
+            const bool same_pictures = keeps("preset") && keeps("view") && keeps("transparent") &&
+                                       prefers_numbers(changed) == prefers_numbers(settings_);
+            const bool same_caps = makes_pictures() ? same_pictures : changed == settings_;
             if (!same_caps)
                 gst_pad_mark_reconfigure(base_->srcpad);
             settings_ = changed;
@@ -254,7 +253,6 @@ private:
     caps_ptr output_;
     picture_fallback fallback_;
     bool told_of_legend_ = false;
-    bool told_of_numbers_ = false;
     /// Whether the tags that were sent were meant for another container.
     bool tags_are_stale_ = false;
 };

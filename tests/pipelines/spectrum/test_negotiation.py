@@ -1,7 +1,7 @@
 """What downstream asks for reaches upstream, and what cannot be had is explained."""
 
 import pytest
-from pipelines import NUMBERS, SINK, array_of, play, run
+from pipelines import NUMBERS, SINK, Gst, array_of, play, run
 
 SOUND = "audiotestsrc num-buffers=5 ! audio/x-raw,rate=48000,channels=1"
 VIDEO = "videotestsrc num-buffers=6 ! video/x-raw,width=64,height=48,framerate=30/1"
@@ -58,13 +58,28 @@ def test_a_decoded_file_with_another_frame_rate_gets_that_error_too(shared):
 
 
 @pytest.mark.parametrize("source", [SOUND, VIDEO])
-@pytest.mark.parametrize("setting", ["unit=complex", "unit=power", "frames-per-buffer=4"])
-def test_pixels_where_numbers_were_likely_meant_come_with_one_warning(source, setting):
-    played = play(f"{source} ! kfftspectrum legend=false {setting} ! {SINK}")
-    assert fields_of(played.samples, "format") == ["BGRx"]
-    assert len(played.warnings) == 1 and setting in played.warnings[0] and NUMBERS in played.warnings[0]
+@pytest.mark.parametrize("setting", ["unit=complex", "unit=power", "frames-per-buffer=4", "log-kind=ln"])
+def test_an_option_that_shapes_only_numbers_gives_numbers(source, setting):
+    played = play(f"{source} ! kfftspectrum {setting} ! {SINK}")
+    assert played.samples[0].get_caps().get_structure(0).get_name() == NUMBERS and not played.warnings
 
 
-@pytest.mark.parametrize("rest", ["", "unit=phase", "unit=complex ! video/x-raw", f"unit=complex ! {NUMBERS}"])
-def test_a_plain_choice_of_container_comes_with_no_warning(rest):
-    assert not play(f"{SOUND} ! kfftspectrum legend=false {rest} ! {SINK}").warnings
+@pytest.mark.parametrize("rest", ["", "unit=phase", "unit=db", "unit=complex ! video/x-raw",
+                                  "unit=power ! videoconvert"])
+def test_other_options_and_a_taker_of_pictures_give_pictures(rest):
+    played = play(f"{SOUND} ! kfftspectrum legend=false {rest} ! {SINK}")
+    assert played.samples[0].get_caps().get_structure(0).get_name() == "video/x-raw" and not played.warnings
+
+
+def test_setting_such_an_option_while_playing_turns_to_numbers():
+    def prepare(pipeline):
+        element = pipeline.get_by_name("fft")
+
+        def after_first_picture(pad, info):
+            element.set_property("unit", "complex")
+            return Gst.PadProbeReturn.REMOVE
+
+        element.get_static_pad("src").add_probe(Gst.PadProbeType.BUFFER, after_first_picture)
+
+    samples = play(f"{VIDEO} ! kfftspectrum name=fft legend=false ! {SINK}", prepare).samples
+    assert [sample.get_caps().get_structure(0).get_name() for sample in samples] == ["video/x-raw"] + [NUMBERS] * 5
