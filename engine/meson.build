@@ -23,6 +23,7 @@ subdir('fft')
 subdir('common')
 subdir('options')
 subdir('audio')
+subdir('audio/clips')
 subdir('video')
 subdir('c')
 

@@ -70,7 +70,10 @@ void audio_analyser::fill_with_silence(std::span<float> frames) const {
 }
 
 void audio_analyser::clamp_under_peak(std::span<float> frames) const {
-    detail::clamp_under_peak(frames, numbers_plan::of(state_->layout).packet.clamp_depth);
+    const numbers_plan& plan = numbers_plan::of(state_->layout);
+    detail::peak_clamp clamp(plan.packet.clamp_depth, plan.spectra.layout);
+    clamp.note(frames);
+    clamp.apply(frames);
 }
 
 const analysis_settings& audio_analyser::settings() const {

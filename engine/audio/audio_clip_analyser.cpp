@@ -1,8 +1,7 @@
 #include <kfft/audio_clip_analyser.hpp>
 
-#include "audio/band_norm.hpp"
-#include "audio/cepstrum.hpp"
-#include "audio/numbers_plan.hpp"
+#include "audio/clips/feature_steps.hpp"
+#include "audio/clips/levelled_clip.hpp"
 #include "audio/samples/resampled_clip.hpp"
 #include "audio/window_energy.hpp"
 #include "fft/backends.hpp"
@@ -103,112 +102,166 @@ struct work_shares {
     std::size_t stretch;
 };
 
-/// Returns false if the work was stopped.
-bool write_cepstra(const numbers_plan& plan, const audio_block& clip, std::span<const float> levels,
-                   std::span<float> values, checkpoint& progress) {
-    const std::size_t bands = plan.spectra.layout.frequencies.size();
-    std::vector<float> energies(levels.size() / bands);
-    if (plan.cepstral.energy != energy_kind::none)
-        window_energy(plan.spectra.source, plan.cepstral).read_clip(clip, energies, progress);
-    cepstrum coefficients(plan.cepstral, bands);
-    for (std::size_t row = 0; row < energies.size() && !progress.stopped(); ++row) {
-        coefficients.apply(levels.subspan(row * bands, bands), energies[row], &values[row * plan.frequencies.size()]);
-        progress.pass(coefficients.work());
-    }
-    return !progress.stopped();
-}
+/// The user's wish to stop, as every thread sees it.
+struct stop_request {
+    std::function<bool()> is_unwanted;
+    std::atomic<bool> is_stopped = false;
+};
 
-}  // namespace
-
-struct audio_clip_analyser::state {
-    explicit state(const audio_layout& planned) : layout(planned), plans_warning(numbers_plan::of(layout).warning) {
+/// Runs one plan on clips. It borrows the plan and the request.
+class clip_runner {
+public:
+    clip_runner(const numbers_plan& plan, stop_request& stop) : plan_(plan), stop_(stop), steps_(plan) {
         add_readers(1);
     }
 
+    /// Fills `values`, unless the work is stopped. `levelled` is what the samples belong to, if they are a copy.
+    /// Returns the warning, if some counted as silence.
+    std::optional<std::string> run(const audio_block& stored, std::span<float> values,
+                                   const levelled_clip* levelled = nullptr) {
+        const std::size_t frames = values.size() / plan_.frame_size();
+        const work_shares shares(plan_.spectra, frames);
+        with_memory("this many threads", [&] { add_readers(shares.workers); });
+        const resampled_clip resampled(plan_.spectra.source.input, stored, progress());
+        if (stop_.is_stopped)
+            return std::nullopt;
+        const std::size_t own_size = plan_.cepstral.changes_frames() ? frames * plan_.spectra.frame_size() : 0;
+        const auto own_levels =
+            with_memory("the clip's bands", [&] { return std::make_unique_for_overwrite<float[]>(own_size); });
+        const std::span<float> levels = own_size != 0 ? std::span(own_levels.get(), own_size) : values;
+        read_all(resampled.samples(), levels, shares);
+        std::vector<float> energies;
+        if (plan_.cepstral.energy != energy_kind::none) {
+            energies.resize(frames * plan_.spectra.layout.channels);
+            window_energy(plan_.spectra.source, plan_.cepstral, levelled != nullptr ? levelled->sample_unit() : 1)
+                .read_clip(resampled.samples(), energies, progress());
+        }
+        if (!stop_.is_stopped) {
+            if (levelled != nullptr)
+                levelled->restore(levels);
+            run_steps({frames, levels, energies}, values);
+        }
+        std::optional<std::string> warning = resampled.warning();
+        for (clip_reader& reader : readers_)
+            if (auto own = reader.spectra.take_warning())
+                warning = std::move(own);
+        return warning;
+    }
+
+    /// Of the calling thread.
+    [[nodiscard]] checkpoint& progress() { return readers_.front().spectra.progress(); }
+    [[nodiscard]] const std::string& active_backend() const { return readers_.front().spectra.active_backend(); }
+
+private:
     void add_readers(std::size_t count) {
-        while (readers.size() < count) {
-            const bool is_callers = readers.empty();
-            readers.emplace_back(numbers_plan::of(layout).spectra).spectra.progress().stop_when([this, is_callers] {
-                if (is_callers && is_unwanted && is_unwanted())
-                    is_stopped = true;
-                return is_stopped.load();
+        while (readers_.size() < count) {
+            const bool is_callers = readers_.empty();
+            readers_.emplace_back(plan_.spectra).spectra.progress().stop_when([&stop = stop_, is_callers] {
+                if (is_callers && stop.is_unwanted && stop.is_unwanted())
+                    stop.is_stopped = true;
+                return stop.is_stopped.load();
             });
         }
     }
 
     void read_all(const audio_block& clip, std::span<float> values, work_shares shares) {
-        const std::size_t size = shares.stretch * numbers_plan::of(layout).spectra.frame_size();
-        for (clip_reader& reader : readers) {
+        const std::size_t size = shares.stretch * plan_.spectra.frame_size();
+        for (clip_reader& reader : readers_) {
             reader.open(clip);
             reader.failure = nullptr;
         }
         cpu::parallel_for((values.size() + size - 1) / size, shares.workers, [&](std::size_t index, unsigned worker) {
             const std::span<float> rest = values.subspan(index * size);
             try {
-                if (!is_stopped)
-                    readers[worker].read(index * shares.stretch, rest.first(std::min(size, rest.size())));
+                if (!stop_.is_stopped)
+                    readers_[worker].read(index * shares.stretch, rest.first(std::min(size, rest.size())));
             } catch (...) {
-                readers[worker].failure = std::current_exception();
-                is_stopped = true;
+                readers_[worker].failure = std::current_exception();
+                stop_.is_stopped = true;
             }
         });
-        for (const clip_reader& reader : readers)
+        for (const clip_reader& reader : readers_)
             if (reader.failure)
                 std::rethrow_exception(reader.failure);
     }
 
+    void run_steps(const level_frames& frames, std::span<float> values) {
+        steps_.reset();
+        steps_.clamp.note(frames.levels);
+        steps_.write(frames, values.data(), progress());
+        steps_.statistics.add(values);
+        steps_.statistics.apply(values);
+    }
+
+    const numbers_plan& plan_;
+    stop_request& stop_;
+    feature_steps steps_;
+    /// The first is the calling thread's.
+    std::deque<clip_reader> readers_;
+};
+
+}  // namespace
+
+struct audio_clip_analyser::state {
+    /// No packet is ever made, so none must count against the limit of memory.
+    state(const option_set& given, const audio_format& stored)
+        : options(option_set(given).set("frames-per-buffer", 1)), format(stored), layout(options, format),
+          plans_warning(plan().warning), runner(std::make_unique<clip_runner>(plan(), stop)) {}
+
+    [[nodiscard]] const numbers_plan& plan() const { return numbers_plan::of(layout); }
+
+    /// Returns the warning, if samples counted as silence.
+    std::optional<std::string> analyse(const audio_block& stored, std::span<float> values) {
+        stop.is_stopped = false;
+        runner->progress().reset();
+        std::optional<levelling> change = levelling_for(plan(), stored, survey::brief, runner->progress());
+        if (!change && !stop.is_stopped) {
+            std::optional<std::string> warning = runner->run(stored, values);
+            if (!warning)
+                return warning;
+            // A reader warns only once, and the next clip depends on that warning too.
+            runner = std::make_unique<clip_runner>(plan(), stop);
+            change = levelling_for(plan(), stored, survey::whole, runner->progress());
+            if (!change)
+                return warning;
+        }
+        if (stop.is_stopped)
+            return std::nullopt;
+        const levelled_clip levelled(options, format, stored, *change, runner->progress());
+        if (stop.is_stopped)
+            return std::nullopt;
+        return clip_runner(levelled.plan(), stop).run(levelled.samples(), values, &levelled);
+    }
+
+    option_set options;
+    audio_format format;
     audio_layout layout;
     std::optional<std::string> plans_warning;
     std::optional<std::string> pending_warning;
-    /// The first is the calling thread's.
-    std::deque<clip_reader> readers;
-    std::function<bool()> is_unwanted;
-    std::atomic<bool> is_stopped = false;
+    stop_request stop;
+    std::unique_ptr<clip_runner> runner;
 };
 
 audio_clip_analyser::audio_clip_analyser(const option_set& options, const audio_format& format)
-    : state_(
-          with_memory("this audio analysis", [&] { return std::make_unique<state>(audio_layout(options, format)); })) {}
+    : state_(with_memory("this audio analysis", [&] { return std::make_unique<state>(options, format); })) {}
 audio_clip_analyser::audio_clip_analyser(audio_clip_analyser&&) noexcept = default;
 audio_clip_analyser& audio_clip_analyser::operator=(audio_clip_analyser&&) noexcept = default;
 audio_clip_analyser::~audio_clip_analyser() = default;
 
 void audio_clip_analyser::stop_when(std::function<bool()> is_unwanted) {
-    state_->is_unwanted = std::move(is_unwanted);
+    state_->stop.is_unwanted = std::move(is_unwanted);
 }
 
 bool audio_clip_analyser::analyse(const audio_block& stored, std::span<float> values) {
     state& self = *state_;
-    const numbers_plan& plan = numbers_plan::of(self.layout);
     const std::size_t frames = self.layout.frame_count(stored.length);
     require_room("the clip's spectrum", frames * self.layout.frame_size(), values.size());
     if (frames == 0)
         return true;
     values = values.first(frames * self.layout.frame_size());
-
-    const work_shares shares(plan.spectra, frames);
-    with_memory("this many threads", [&] { self.add_readers(shares.workers); });
-    self.is_stopped = false;
-    checkpoint& progress = self.readers.front().spectra.progress();
-    progress.reset();
-    const resampled_clip resampled(plan.spectra.source.input, stored, progress);
-    if (progress.stopped())
-        return false;
-    if (resampled.warning())
-        self.pending_warning = resampled.warning();
-    const audio_block& clip = resampled.samples();
-    const std::size_t own_size = plan.cepstral.changes_frames() ? frames * plan.spectra.frame_size() : 0;
-    const auto own_levels =
-        with_memory("the clip's bands", [&] { return std::make_unique_for_overwrite<float[]>(own_size); });
-    const std::span<float> levels = own_size != 0 ? std::span(own_levels.get(), own_size) : values;
-    self.read_all(clip, levels, shares);
-    if (self.is_stopped)
-        return false;
-    clamp_under_peak(levels, plan.packet.clamp_depth);
-    if (own_size != 0 && !write_cepstra(plan, clip, levels, values, progress))
-        return false;
-    normalize_bands(plan.packet.norm, values, plan.frame_size(), frames);
-    return true;
+    if (auto warning = with_memory("this audio analysis", [&] { return self.analyse(stored, values); }))
+        self.pending_warning = std::move(warning);
+    return !self.stop.is_stopped;
 }
 
 const audio_layout& audio_clip_analyser::layout() const {
@@ -216,17 +269,13 @@ const audio_layout& audio_clip_analyser::layout() const {
 }
 
 std::string audio_clip_analyser::active_backend() const {
-    return state_->readers.front().spectra.active_backend();
+    return state_->runner->active_backend();
 }
 
 std::optional<std::string> audio_clip_analyser::take_warning() {
     if (state_->plans_warning)
         return std::exchange(state_->plans_warning, std::nullopt);
-    std::optional<std::string> latest = std::exchange(state_->pending_warning, std::nullopt);
-    for (clip_reader& reader : state_->readers)
-        if (auto warning = reader.spectra.take_warning())
-            latest = std::move(warning);
-    return latest;
+    return std::exchange(state_->pending_warning, std::nullopt);
 }
 
 }  // namespace kfft

@@ -1,6 +1,5 @@
 #include <kfft/audio_packer.hpp>
 
-#include "audio/band_norm.hpp"
 #include "audio/feature_stream.hpp"
 #include "options/limits.hpp"
 
@@ -14,16 +13,24 @@ using detail::tensor_fill;
 
 namespace {
 
-/// A packet of this many frames is meant to hold a whole clip, and not to cut a stream into pieces.
-constexpr std::size_t clip_frames = 100000;
+using whole_clip = detail::feature_stream::whole_clip;
+
+/// The floats in a packet of a clip, which stay in the second cache on their way out.
+constexpr std::size_t clip_packet_size = 32768;
+
+std::optional<whole_clip> clip_for(const detail::packet_part& packet, const std::optional<std::string>& folder) {
+    if (packet.spans_clip || (folder && packet.spans_frames()))
+        return whole_clip{folder.value_or("")};
+    return std::nullopt;
+}
 
 }  // namespace
 
 struct audio_packer::state {
-    state(const audio_layout& planned, packing last_packet)
-        : layout(planned), packet(plan().packet), features(plan()), timing(plan().spectra.layout.timing),
-          frame_size(layout.frame_size()), is_filled(last_packet == packing::filled),
-          is_padded(plan().spectra.source.framing.edges != padding::none),
+    state(const audio_layout& planned, packing last_packet, const std::optional<std::string>& folder = {})
+        : layout(planned), packet(plan().packet), features(plan(), clip_for(packet, folder)),
+          timing(plan().spectra.layout.timing), frame_size(layout.frame_size()),
+          is_filled(last_packet == packing::filled), is_padded(plan().spectra.source.framing.edges != padding::none),
           marks_every_end(is_padded && plan().spectra.scale.unit == unit::complex) {}
 
     [[nodiscard]] const numbers_plan& plan() const { return numbers_plan::of(layout); }
@@ -68,8 +75,7 @@ struct audio_packer::state {
         frame_count = std::min<std::uint64_t>(held, own_frames - std::min(own_frames, sent));
         value_count = (is_filled ? packet.frames : held) * frame_size;
 
-        features.close(analysed, held);
-        detail::normalize_bands(packet.norm, analysed, frame_size, frame_count);
+        features.close(analysed, held, frame_count);
         std::fill(values.data() + analysed.size(), values.data() + value_count,
                   static_cast<float>(plan().spectra.scale.offset));
 
@@ -77,20 +83,6 @@ struct audio_packer::state {
         first_frame = sent;
         sent += std::exchange(held, 0);
         has_sent = true;
-        is_cut = is_cut || first_frame != 0;
-    }
-
-    [[nodiscard]] std::optional<std::string> cut_clip_warning() {
-        const bool spans_packet = packet.norm != detail::band_norm::none || packet.clamp_depth != 0;
-        if (!is_cut || packet.frames < clip_frames || !spans_packet || std::exchange(told_of_cut, true))
-            return std::nullopt;
-        const bool normalizes = packet.norm != detail::band_norm::none;
-        const std::uint64_t seconds = packet.frames * std::uint64_t{timing.hop_size} / plan().spectra.source.rate();
-        return "the audio is longer than the " + std::to_string(seconds) + " s that " +
-               detail::named("frames-per-buffer", packet.frames) + " holds, so " +
-               (normalizes ? "band-norm" : "peak-clamp") +
-               " works on each part by itself and not on the whole clip; raise frames-per-buffer, or set " +
-               (normalizes ? "band-norm=none" : "peak-clamp=0") + " for values that depend on no later sound";
     }
 
     audio_layout layout;
@@ -110,10 +102,6 @@ struct audio_packer::state {
     /// The zeros that follow the samples to fill a tensor.
     std::uint64_t appended = 0;
 
-    // Whether any stream has gone on past one packet, and whether the user has heard of it.
-    bool is_cut = false;
-    bool told_of_cut = false;
-
     // Of the latest packet.
     std::uint64_t first_frame = 0;
     std::size_t value_count = 0;
@@ -125,9 +113,20 @@ audio_packer::audio_packer(const option_set& options, const audio_format& format
     : state_(detail::with_memory("this audio analysis",
                                  [&] { return std::make_unique<state>(audio_layout(options, format), last_packet); })) {
 }
+audio_packer::audio_packer(std::unique_ptr<state> made) : state_(std::move(made)) {}
 audio_packer::audio_packer(audio_packer&&) noexcept = default;
 audio_packer& audio_packer::operator=(audio_packer&&) noexcept = default;
 audio_packer::~audio_packer() = default;
+
+audio_packer audio_packer::for_long_clip(option_set options, const audio_format& format, const std::string& folder) {
+    if (options.is_set("frames-per-buffer"))
+        return {options, format};
+    const std::size_t frame_size = audio_layout(options.set("frames-per-buffer", 1), format).frame_size();
+    options.set("frames-per-buffer", static_cast<double>(std::max<std::size_t>(1, clip_packet_size / frame_size)));
+    return audio_packer(detail::with_memory("this audio analysis", [&] {
+        return std::make_unique<state>(audio_layout(options, format), packing::trimmed, folder);
+    }));
+}
 
 bool audio_packer::adapt(const option_set& options, const audio_format& format) {
     const audio_layout layout(options, format);
@@ -215,8 +214,6 @@ std::string audio_packer::active_backend() const {
 }
 
 std::optional<std::string> audio_packer::take_warning() {
-    if (auto warning = state_->cut_clip_warning())
-        return warning;
     return state_->features.take_warning();
 }
 

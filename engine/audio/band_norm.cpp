@@ -12,12 +12,11 @@ namespace {
 /// NeMo's, which keeps a constant band at 0.
 constexpr double deviation_guard = 1e-5;
 
-/// Differences from the first frame keep the variance exact where the mean is much larger than the deviation.
-void add_up(const float* frames, std::size_t count, std::size_t size, double* __restrict sums,
+void add_up(std::span<const float> frames, std::span<const float> first, double* __restrict sums,
             double* __restrict squares) {
-    for (const float* frame = frames; frame != frames + count * size; frame += size)
-        for (std::size_t i = 0; i < size; ++i) {
-            const double difference = double{frame[i]} - frames[i];
+    for (const float* frame = frames.data(); frame != frames.data() + frames.size(); frame += first.size())
+        for (std::size_t i = 0; i < first.size(); ++i) {
+            const double difference = double{frame[i]} - first[i];
             sums[i] += difference;
             squares[i] += difference * difference;
         }
@@ -32,23 +31,33 @@ void shift_and_scale(std::span<float> frames, std::size_t size, const float* __r
 
 }  // namespace
 
-void normalize_bands(band_norm kind, std::span<float> frames, std::size_t frame_size, std::size_t counted) {
-    if (kind == band_norm::none || counted == 0)
-        return;
-    std::vector<double> sums(frame_size);
-    std::vector<double> squares(frame_size);
-    vectorised([&] { add_up(frames.data(), counted, frame_size, sums.data(), squares.data()); });
+band_statistics::band_statistics(band_norm kind, std::size_t frame_size) : kind_(kind), frame_size_(frame_size) {}
 
-    const auto count = static_cast<double>(counted);
-    std::vector<float> means(frame_size);
-    std::vector<float> gains(frame_size, 1);
-    for (std::size_t i = 0; i < frame_size; ++i) {
-        means[i] = static_cast<float>(frames[i] + sums[i] / count);
-        const double variance = std::max(0.0, squares[i] - sums[i] * sums[i] / count) / std::max(1.0, count - 1);
-        if (kind == band_norm::mean_std)
+void band_statistics::add(std::span<const float> frames) {
+    if (is_idle() || frames.empty())
+        return;
+    if (count_ == 0) {
+        first_.assign(frames.data(), frames.data() + frame_size_);
+        sums_.assign(frame_size_, 0);
+        squares_.assign(frame_size_, 0);
+    }
+    vectorised([&] { add_up(frames, first_, sums_.data(), squares_.data()); });
+    count_ += frames.size() / frame_size_;
+}
+
+void band_statistics::apply(std::span<float> frames) const {
+    if (count_ == 0)
+        return;
+    const auto count = static_cast<double>(count_);
+    std::vector<float> means(frame_size_);
+    std::vector<float> gains(frame_size_, 1);
+    for (std::size_t i = 0; i < frame_size_; ++i) {
+        means[i] = static_cast<float>(first_[i] + sums_[i] / count);
+        const double variance = std::max(0.0, squares_[i] - sums_[i] * sums_[i] / count) / std::max(1.0, count - 1);
+        if (kind_ == band_norm::mean_std)
             gains[i] = static_cast<float>(1 / (std::sqrt(variance) + deviation_guard));
     }
-    vectorised([&] { shift_and_scale(frames, frame_size, means.data(), gains.data()); });
+    vectorised([&] { shift_and_scale(frames, frame_size_, means.data(), gains.data()); });
 }
 
 }  // namespace kfft::detail

@@ -15,13 +15,14 @@ input_part before_emphasis(input_part input) {
 
 }  // namespace
 
-window_energy::window_energy(const source_parts& source, const cepstral_part& part)
+window_energy::window_energy(const source_parts& source, const cepstral_part& part, double unit)
     : stream_(source.input, source.framing),
       conditioner_(part.energy == energy_kind::raw ? before_emphasis(source.input) : source.input, source.framing),
       weights_(part.energy == energy_kind::raw ? std::vector(source.framing.window_size, 1.0)
                                                : source.window.weights(source.framing.window_size).weights),
       channels_(source.input.kept()), averaged_(source.input.transformed() / channels_),
-      gain_(source.input.gain * source.input.gain / static_cast<double>(averaged_)), floor_(part.energy_floor) {}
+      gain_(source.input.gain * source.input.gain * unit * unit / static_cast<double>(averaged_)),
+      floor_(part.energy_floor) {}
 
 void window_energy::push(const audio_block& block) {
     if (stream_.push(block) != block.length)

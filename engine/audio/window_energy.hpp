@@ -12,7 +12,8 @@ namespace kfft::detail {
 /// with one. One thread at a time.
 class window_energy {
 public:
-    window_energy(const source_parts& source, const cepstral_part& part);
+    /// `unit` is what a sample of 1 stands for.
+    window_energy(const source_parts& source, const cepstral_part& part, double unit = 1);
 
     /// Takes all of a block that the source has just taken.
     void push(const audio_block& block);

@@ -7,9 +7,18 @@
 #include <utility>
 
 namespace kfft::detail {
+namespace {
+
+/// Under any normalization, a window of such samples has a power that a float can hold.
+float largest_for(const input_part& input, const framing_part& windows) {
+    const double largest = 0x1p61 / (input.gain * static_cast<double>(windows.fft_size));
+    return static_cast<float>(std::clamp<double>(largest, 1e6, largest_sample));
+}
+
+}  // namespace
 
 window_stream::window_stream(const input_part& input, const framing_part& windows)
-    : mixer_(input), framer_(framing(windows), input.transformed()),
+    : mixer_(input, largest_for(input, windows)), framer_(framing(windows), input.transformed()),
       pre_emphasis_(static_cast<float>(input.pre_emphasis)), latest_(input.emphasises_stream ? channels() : 0) {}
 
 void window_stream::reset() {

@@ -16,7 +16,7 @@ public:
     /// Fills `parts` from floats at any alignment, times `scale`.
     void read(const std::byte* stored, float scale, std::span<float> parts) {
         // More than any bin of valid input, and small enough that no sum overflows.
-        constexpr float largest = 1e16F;
+        constexpr float largest = 1e25F;
         std::memcpy(parts.data(), stored, parts.size_bytes());
         unsigned invalid = 0;
         for (float& part : parts) {

@@ -2,6 +2,7 @@
 
 #include "fft/errors.hpp"
 #include "options/limits.hpp"
+#include "options/presets.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -29,9 +30,14 @@ cepstral_part cepstral_part::of(const option_set& options, const scale_part& sca
 
 packet_part packet_part::of(const option_set& options, const scale_part& scale) {
     const double decades = option<double>(options, "peak-clamp") / (scale.takes_magnitudes ? 20 : 10);
-    return {.frames = option<std::size_t>(options, "frames-per-buffer"),
-            .clamp_depth = scale.unit == unit::db ? scale.per_decade * decades : 0,
-            .norm = scale.has_phases() ? band_norm::none : option<band_norm>(options, "band-norm")};
+    packet_part part{.frames = option<std::size_t>(options, "frames-per-buffer"),
+                     .clamp_depth = scale.unit == unit::db ? scale.per_decade * decades : 0,
+                     .norm = scale.has_phases() ? band_norm::none : option<band_norm>(options, "band-norm")};
+    // A frame that is normalized by itself is all zeros.
+    const bool needs_clip = presets()[option<std::size_t>(options, "preset")].takes_whole_clips ||
+                            (part.norm != band_norm::none && part.frames == 1);
+    part.spans_clip = needs_clip && part.spans_frames() && !options.is_set("frames-per-buffer");
+    return part;
 }
 
 }  // namespace kfft::detail

@@ -36,8 +36,11 @@ struct packet_part {
     /// How far under the highest value the others may lie, in the values' own unit; 0 is any depth.
     double clamp_depth = 0;
     band_norm norm = band_norm::none;
+    /// Whether the clamp and the norm span all the buffers of a stream instead.
+    bool spans_clip = false;
 
     [[nodiscard]] static packet_part of(const option_set& options, const scale_part& scale);
+    [[nodiscard]] bool spans_frames() const { return clamp_depth != 0 || norm != band_norm::none; }
     friend bool operator==(const packet_part&, const packet_part&) = default;
 };
 

@@ -23,7 +23,8 @@ constexpr preset_row table[] = {
      "input-rate=16000 channel-mode=downmix fft-size=512 window-size=400 hop-size=160 symmetric-window=true "
      "drop-last-frame=true pre-emphasis=0.97 pre-emphasis-span=stream normalization=none freq-scale=mel bands=80 "
      "mel-norm=area log-kind=ln log-floor=5.9604644775390625e-08 log-guard=add band-norm=mean-std "
-     "frames-per-buffer=131072 tensor-fill=constant"},
+     "frames-per-buffer=131072 tensor-fill=constant",
+     true},
     {"ast", "The Audio Spectrogram Transformer",
      "preset=kaldi input-gain=1 window=hann bands=128 log-scale=0.1094331986 log-offset=0.4670323625 "
      "frames-per-buffer=1024 tensor-fill=constant"},
@@ -36,7 +37,8 @@ constexpr preset_row table[] = {
     // This many frames last 20 minutes at 192 kHz.
     {"mfcc", "librosa's mfcc",
      "preset=librosa framing=librosa unit=db log-floor=1e-10 peak-clamp=80 cepstra=20 cepstral-style=librosa "
-     "frames-per-buffer=460000"},
+     "frames-per-buffer=460000",
+     true},
     {"kaldi-mfcc", "Kaldi's MFCC", "preset=kaldi bands=23 cepstra=13 lifter=22"},
 };
 

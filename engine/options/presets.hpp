@@ -11,6 +11,8 @@ struct preset_row {
     const char* help;
     /// Words of the form name=value. `preset=NAME` stands for the words of an earlier row.
     std::string_view options;
+    /// Whether its model takes a clip of any length, and not pieces of frames-per-buffer.
+    bool takes_whole_clips = false;
 };
 
 /// The first rows are in the order of kfft::preset.

@@ -12,6 +12,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <type_traits>
 
 namespace kfft {
 namespace {
@@ -37,10 +38,13 @@ std::vector<float> reciprocals(const window_function& window) {
 
 template <class Pixel>
 void write_row(std::span<const float> values, const float* factors, float row_factor, float mean, std::uint8_t* out) {
-    constexpr float white = std::numeric_limits<Pixel>::max();
     for (std::size_t x = 0; x < values.size(); ++x) {
-        const float luma = values[x] * factors[x] * row_factor + mean;
-        const auto pixel = static_cast<Pixel>(std::min(std::max(luma * white + 0.5F, 0.0F), white));
+        float luma = values[x] * factors[x] * row_factor + mean;
+        if constexpr (std::is_integral_v<Pixel>) {
+            constexpr float white = std::numeric_limits<Pixel>::max();
+            luma = std::min(std::max(luma * white + 0.5F, 0.0F), white);
+        }
+        const auto pixel = static_cast<Pixel>(luma);
         std::memcpy(out + x * sizeof pixel, &pixel, sizeof pixel);
     }
 }
@@ -112,8 +116,8 @@ void video_inverse::invert(std::span<const std::byte> spectrum, void* pixels, st
     if (spectrum.size() < frame_bytes())
         throw data_error("a frame's spectrum has " + std::to_string(frame_bytes()) + " bytes, but the span holds " +
                          std::to_string(spectrum.size()));
-    if (pixel_bytes != 1 && pixel_bytes != 2)
-        throw settings_error(named("pixel_bytes", pixel_bytes) + " must be 1 or 2");
+    if (pixel_bytes != 1 && pixel_bytes != 2 && pixel_bytes != sizeof(float))
+        throw settings_error(named("pixel_bytes", pixel_bytes) + " must be 1, 2 or 4");
     const auto row_bytes = static_cast<std::ptrdiff_t>(width * pixel_bytes);
     if (pixels == nullptr || (stride < row_bytes && stride > -row_bytes))
         throw settings_error("the frame has no pixels, or a stride that is shorter than a row");
@@ -130,7 +134,9 @@ void video_inverse::invert(std::span<const std::byte> spectrum, void* pixels, st
         working->wait(working->submit());
         plan.spectrum = std::move(working);
     }
-    const auto write = pixel_bytes == 1 ? write_row<std::uint8_t> : write_row<std::uint16_t>;
+    const auto write = pixel_bytes == 1   ? write_row<std::uint8_t>
+                       : pixel_bytes == 2 ? write_row<std::uint16_t>
+                                          : write_row<float>;
     const auto target = video::rows::on_host(pixels, stride);
     for (std::size_t y = 0; y < state_->plane.height; ++y)
         write(std::span(state_->values).subspan(y * width, width), plan.column_factors.data(), plan.row_factors[y],

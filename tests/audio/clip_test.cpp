@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <limits>
 #include <random>
@@ -84,6 +86,20 @@ TEST(Clip, AnyThreadsBadSamplesGiveOneWarning) {
     ASSERT_TRUE(analyser.analyse({planes, 0, samples.size()}, values));
     EXPECT_TRUE(analyser.take_warning());
     EXPECT_FALSE(analyser.take_warning());
+}
+
+TEST(Clip, EachClipOfAnAnalyserHasItsOwnRange) {
+    audio_clip_analyser analyser(
+        {{"fft-size", 4096}, {"window", "rectangular"}, {"padding", "none"}, {"hop-size", 4096}}, {});
+    std::vector<float> values(2 * analyser.layout().frame_size());
+    for (const float size : {1e15F, 1e-15F, 1.0F, 1e15F}) {
+        std::vector<float> samples(8192, size);
+        std::fill_n(samples.begin(), 4096, std::min(size, 1.0F));
+        const void* const planes[] = {samples.data()};
+        ASSERT_TRUE(analyser.analyse({planes, 0, samples.size()}, values));
+        EXPECT_NEAR(values[analyser.layout().frame_size()], 20 * std::log10(size), 1e-3);
+        EXPECT_FALSE(analyser.take_warning());
+    }
 }
 
 TEST(Clip, LongWorkStopsWhenTheCallingThreadSaysSo) {

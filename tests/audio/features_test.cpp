@@ -2,11 +2,14 @@
 #include "signals.hpp"
 
 #include "audio/band_sums.hpp"
+#include "audio/feature_stream.hpp"
 #include "audio/window_stream.hpp"
+#include "options/limits.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
 namespace kfft::checks {
@@ -19,10 +22,9 @@ struct packed {
     std::vector<std::string> warnings;
 };
 
-packed pack(const option_set& options, std::span<const float> sound, const audio_format& format = {16000},
-            packing kind = packing::trimmed, std::size_t piece = SIZE_MAX) {
-    audio_packer packer(options, format, kind);
-    floats room(packer.packet_size());
+packed pack(audio_packer& packer, std::span<const float> sound, unsigned channels = 1, std::size_t piece = SIZE_MAX) {
+    const auto memory = std::make_unique_for_overwrite<float[]>(packer.packet_size());
+    const std::span room(memory.get(), packer.packet_size());
     packed all;
     const auto collect = [&] {
         while (packer.has_frames() && packer.next(room)) {
@@ -31,12 +33,18 @@ packed pack(const option_set& options, std::span<const float> sound, const audio
             all.frames += packer.frame_count();
         }
     };
-    push_all(packer, sound, collect, format.channels, piece);
+    push_all(packer, sound, collect, channels, piece);
     packer.finish();
     collect();
     while (auto warning = packer.take_warning())
         all.warnings.push_back(*warning);
     return all;
+}
+
+packed pack(const option_set& options, std::span<const float> sound, const audio_format& format = {16000},
+            packing kind = packing::trimmed, std::size_t piece = SIZE_MAX) {
+    audio_packer packer(options, format, kind);
+    return pack(packer, sound, format.channels, piece);
 }
 
 std::string refusal_of(const option_set& options, const audio_format& format = {16000}) {
@@ -245,17 +253,99 @@ TEST(ModelFeatures, NemoAndMfccHoldTwentyMinutes) {
     }
 }
 
-TEST(ModelFeatures, AClipThatOverflowsItsBufferGetsOneWarning) {
+floats as_clip(const option_set& options, const floats& sound, const audio_format& format = {16000}) {
+    audio_clip_analyser analyser(options, format);
+    const std::size_t length = sound.size() / format.channels;
+    floats values(analyser.layout().frame_count(length) * analyser.layout().frame_size());
+    const void* plane = sound.data();
+    EXPECT_TRUE(analyser.analyse({{&plane, 1}, 0, length}, values));
+    return values;
+}
+
+floats quiet_then_loud(std::size_t quiet) {
+    floats sound = noise(quiet + 500);
+    std::transform(sound.begin(), sound.end() - 500, sound.begin(), [](float sample) { return sample * 1e-5F; });
+    return sound;
+}
+
+TEST(ModelFeatures, NemoAndMfccSpanAllTheirPacketsUnlessTheirSizeIsSet) {
     const option_set tiny{{"fft-size", 4}, {"window-size", 0}, {"hop-size", 1}, {"bands", 2}, {"cepstra", 1}};
-    for (const auto& [preset, way_out] : {std::pair{"nemo", "band-norm=none"}, {"mfcc", "peak-clamp=0"}}) {
-        option_set options = option_set(tiny).set("preset", preset).set("drop-last-frame", true);
-        const auto frames = static_cast<std::size_t>(options.number("frames-per-buffer"));
-        EXPECT_TRUE(pack(options, floats(frames)).warnings.empty());
-        const auto warnings = pack(options, floats(frames + 1)).warnings;
-        ASSERT_EQ(warnings.size(), 1U);
-        EXPECT_NE(warnings[0].find("raise frames-per-buffer"), std::string::npos);
-        EXPECT_NE(warnings[0].find(way_out), std::string::npos);
-        EXPECT_TRUE(pack(options.set("frames-per-buffer", 100), floats(1000)).warnings.empty());
+    for (const char* preset : {"nemo", "mfcc"}) {
+        option_set options = option_set(tiny).set("preset", preset).set("input-gain", 1000);
+        const double frames = options.number("frames-per-buffer");
+        const floats sound = quiet_then_loud(static_cast<std::size_t>(frames) + 100);
+        const packed whole = pack(options, sound);
+        EXPECT_EQ(whole.packets, 2U);
+        EXPECT_TRUE(whole.warnings.empty());
+        EXPECT_TRUE(whole.values == as_clip(options, sound));
+        EXPECT_NE(pack(options.set("frames-per-buffer", frames), sound).values[9], whole.values[9]);
+    }
+}
+
+TEST(ModelFeatures, AClipThatOutgrowsTheLimitOfMemoryIsAnError) {
+    detail::numbers_plan plan({{"preset", "nemo"}}, {16000});
+    // This leaves room for ten seconds.
+    plan.spectra.layout.memory = detail::limits::memory - 1000 * 80 * sizeof(float);
+    detail::feature_stream stream(plan, detail::feature_stream::whole_clip{});
+    floats frame(80);
+    const auto push = [&](std::size_t length) {
+        push_all(stream, floats(length), [&] { EXPECT_EQ(stream.next(frame), 0U); });
+    };
+    push(160000);
+    EXPECT_THROW(push(1600), error);
+    stream.reset();
+    push(160000);
+}
+
+TEST(ModelFeatures, BandNormSpansTheClipWhereNothingGivesASize) {
+    const option_set options{{"preset", "kaldi"}, {"band-norm", "mean"}};
+    const floats sound = noise(4000);
+    EXPECT_TRUE(pack(options, sound).values == as_clip(options, sound));
+}
+
+TEST(ModelFeatures, TheTensorOfAWholeClipIsFilledAsAnyOther) {
+    const floats sound = quiet_then_loud(2000);
+    for (const char* fill : option_info("tensor-fill").choices()) {
+        option_set options{{"preset", "nemo"}, {"fft-size", 4},    {"window-size", 0},   {"hop-size", 2},
+                           {"bands", 2},       {"peak-clamp", 10}, {"tensor-fill", fill}};
+        const floats whole = pack(options, sound, {16000}, packing::filled).values;
+        EXPECT_TRUE(whole == pack(options.set("frames-per-buffer", 131072), sound, {16000}, packing::filled).values);
+    }
+}
+
+TEST(ModelFeatures, ALongClipWaitsInAFileAndChangesNoByte) {
+    const option_set options{
+        {"fft-size", 512}, {"hop-size", 1}, {"peak-clamp", 60}, {"energy", "raw"}, {"band-norm", "mean"}};
+    const floats sound = quiet_then_loud(24000);
+    const auto through = [&](audio_packer& packer) {
+        floats values = pack(packer, sound).values;
+        packer.reset();
+        return values;
+    };
+    const floats expected = as_clip(options, sound);
+    audio_packer packer = audio_packer::for_long_clip(options, {16000}, testing::TempDir());
+    EXPECT_TRUE(through(packer) == expected);
+    EXPECT_TRUE(through(packer) == expected);
+    packer = audio_packer::for_long_clip(options, {16000}, testing::TempDir() + "/absent");
+    EXPECT_THROW(through(packer), error);
+}
+
+TEST(ModelFeatures, EachSeparateChannelEqualsItsOwnMonoResult) {
+    constexpr unsigned channels = 4;
+    floats sound = noise(channels * 3000);
+    for (std::size_t i = 0; i < sound.size(); ++i)
+        sound[i] *= std::pow(0.2F, float(i % channels)) * (i < sound.size() / 2 ? 1e-4F : 1);
+    for (option_set options : {option_set{{"preset", "whisper"}}, option_set{{"preset", "mfcc"}},
+                               option_set{{"preset", "mfcc"}, {"frames-per-buffer", 50}}}) {
+        const floats all = pack(options.set("channel-mode", "separate"), sound, {16000, channels}).values;
+        EXPECT_TRUE(all == as_clip(options, sound, {16000, channels}));
+        const std::size_t row = audio_layout(options, {16000}).frame_size();
+        for (unsigned channel = 0; channel < channels; ++channel) {
+            const floats alone = pack(options.set("input-channel", channel + 1), sound, {16000, channels}).values;
+            ASSERT_EQ(alone.size() * channels, all.size());
+            for (std::size_t i = 0; i < alone.size(); ++i)
+                ASSERT_EQ(alone[i], all[(i / row * channels + channel) * row + i % row]) << "channel " << channel;
+        }
     }
 }
 

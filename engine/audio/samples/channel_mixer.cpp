@@ -10,8 +10,8 @@ constexpr std::size_t piece = 2048;
 
 }  // namespace
 
-channel_mixer::channel_mixer(const channel_part& part)
-    : converter_(part.format), first_channel_(part.only_channel.value_or(0)), shares_(part.shares),
+channel_mixer::channel_mixer(const channel_part& part, float largest)
+    : converter_(part.format, largest), first_channel_(part.only_channel.value_or(0)), shares_(part.shares),
       other_channel_(shares_.empty() ? 0 : piece) {}
 
 void channel_mixer::read(const audio_block& block, unsigned channel, float* out) {
@@ -38,7 +38,7 @@ std::optional<std::string> channel_mixer::take_warning() {
     if (all_valid_ || warned_)
         return std::nullopt;
     warned_ = true;
-    return "the audio has samples that are NaN, infinite or beyond ±1e6; they count as silence";
+    return "the audio has samples that are NaN, infinite or far too large; they count as silence";
 }
 
 }  // namespace kfft::detail

@@ -13,7 +13,8 @@ namespace kfft::detail {
 /// time.
 class channel_mixer {
 public:
-    explicit channel_mixer(const channel_part& part);
+    /// Samples beyond ±largest count as silence.
+    explicit channel_mixer(const channel_part& part, float largest = largest_sample);
 
     /// Writes block.length samples of one such channel.
     void read(const audio_block& block, unsigned channel, float* out);

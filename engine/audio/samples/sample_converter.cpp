@@ -13,7 +13,7 @@
 namespace kfft::detail {
 namespace {
 
-using alignment = sample_converter::alignment;
+using reading = sample_converter::reading;
 
 template <unsigned Bytes, std::endian Order>
 auto load_word(const unsigned char* at) {
@@ -32,7 +32,7 @@ auto load_word(const unsigned char* at) {
 
 /// `Step` is a std::integral_constant for mono and stereo, which lets the loop vectorise.
 template <bool Floating, unsigned Bytes, std::endian Order, class Step>
-bool read_run(const unsigned char* first, Step step, std::size_t count, alignment align, float* __restrict out) {
+bool read_run(const unsigned char* first, Step step, std::size_t count, reading rule, float* __restrict out) {
     std::int32_t any_wild = 0;
     for (std::size_t i = 0; i < count; ++i) {
         const auto word = load_word<Bytes, Order>(first + i * step * Bytes);
@@ -41,29 +41,35 @@ bool read_run(const unsigned char* first, Step step, std::size_t count, alignmen
             using stored = std::conditional_t<Bytes == 8, double, float>;
             const auto bits = std::bit_cast<std::int32_t>(static_cast<float>(std::bit_cast<stored>(word)));
             const std::int32_t size = bits & std::numeric_limits<std::int32_t>::max();
-            const std::int32_t wild = -(size > std::bit_cast<std::int32_t>(1e6F));
+            const std::int32_t wild = -(size > std::bit_cast<std::int32_t>(rule.largest));
             const std::int32_t normal = -(size >= std::bit_cast<std::int32_t>(std::numeric_limits<float>::min()));
             any_wild |= wild;
             out[i] = std::bit_cast<float>(bits & normal & ~wild);
         } else {
-            out[i] = static_cast<float>(static_cast<std::int32_t>((word << align.shift) ^ align.sign_flip)) * 0x1p-31F;
+            out[i] = static_cast<float>(static_cast<std::int32_t>((word << rule.shift) ^ rule.sign_flip)) * 0x1p-31F;
         }
     }
     return any_wild == 0;
 }
 
 template <bool Floating, unsigned Bytes, std::endian Order>
-bool read(const unsigned char* first, std::size_t step, std::size_t count, alignment align, float* out) {
+bool read(const unsigned char* first, std::size_t step, std::size_t count, reading rule, float* out) {
     const auto read_every = [=](auto fixed_step) {
-        return vectorised([=] { return read_run<Floating, Bytes, Order>(first, fixed_step, count, align, out); });
+        return vectorised([=] { return read_run<Floating, Bytes, Order>(first, fixed_step, count, rule, out); });
     };
-    if (Floating && Bytes == 4 && Order == std::endian::native && step == 1)
-        return copy_samples(first, {out, count});
+    // The fast copy refuses samples beyond ±1e6, which no sound has.
+    if (Floating && Bytes == 4 && Order == std::endian::native && step == 1 && copy_samples(first, {out, count}))
+        return true;
     if (step == 1)
         return read_every(std::integral_constant<std::size_t, 1>{});
     if (step == 2)
         return read_every(std::integral_constant<std::size_t, 2>{});
-    return read_run<Floating, Bytes, Order>(first, step, count, align, out);
+    return read_run<Floating, Bytes, Order>(first, step, count, rule, out);
+}
+
+template <std::endian Order>
+double float_at(const unsigned char* at, unsigned bytes) {
+    return bytes == 8 ? std::bit_cast<double>(load_word<8, Order>(at)) : std::bit_cast<float>(load_word<4, Order>(at));
 }
 
 template <std::endian Order>
@@ -88,9 +94,9 @@ auto reader_of(const sample_format& format) {
 
 }  // namespace
 
-sample_converter::sample_converter(const audio_format& format)
-    : format_(format), alignment_{32 - format.sample.depth,
-                                  format.sample.encoding == sample_encoding::unsigned_integer ? 0x80000000U : 0},
+sample_converter::sample_converter(const audio_format& format, float largest)
+    : format_(format), reading_{32 - format.sample.depth,
+                                format.sample.encoding == sample_encoding::unsigned_integer ? 0x80000000U : 0, largest},
       read_(format.sample.big_endian ? reader_of<std::endian::big>(format.sample)
                                      : reader_of<std::endian::little>(format.sample)) {}
 
@@ -99,6 +105,22 @@ bool sample_converter::convert(const audio_block& block, unsigned channel, float
         std::fill_n(out, block.length, 0.0F);
         return true;
     }
+    const auto [first, step] = locate(block, channel);
+    return read_(first, step, block.length, reading_, out);
+}
+
+void sample_converter::read_floats(const audio_block& block, unsigned channel, double* out) const {
+    const auto [first, step] = locate(block, channel);
+    const unsigned bytes = format_.sample.bytes;
+    for (std::size_t i = 0; i < block.length; ++i) {
+        const unsigned char* at = first + i * step * bytes;
+        out[i] = format_.sample.big_endian ? float_at<std::endian::big>(at, bytes)
+                                           : float_at<std::endian::little>(at, bytes);
+    }
+}
+
+std::pair<const unsigned char*, std::size_t> sample_converter::locate(const audio_block& block,
+                                                                      unsigned channel) const {
     const bool interleaved = block.planes.size() == 1;
     if (!interleaved && block.planes.size() != format_.channels)
         throw data_error("a block of " + std::to_string(format_.channels) + " channels cannot have " +
@@ -108,7 +130,7 @@ bool sample_converter::convert(const audio_block& block, unsigned channel, float
     if (plane == nullptr)
         throw data_error("a block has a plane that is null; for silence, give no planes at all");
     const std::size_t first = block.offset * step + (interleaved ? channel : 0);
-    return read_(plane + first * format_.sample.bytes, step, block.length, alignment_, out);
+    return {plane + first * format_.sample.bytes, step};
 }
 
 }  // namespace kfft::detail

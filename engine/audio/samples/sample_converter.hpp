@@ -2,28 +2,39 @@
 
 #include <kfft/media.hpp>
 
+#include <utility>
+
 namespace kfft::detail {
+
+/// No unit is so small that it needs more, so what lies beyond is a fault or a marker of missing data.
+inline constexpr float largest_sample = 1e16F;
 
 /// Reads stored samples as floats with full scale at 1. Immutable.
 class sample_converter {
 public:
-    /// Throws kfft::error for a format that does not exist.
-    explicit sample_converter(const audio_format& format);
+    /// Throws kfft::error for a format that does not exist. `largest` is at least 1e6.
+    explicit sample_converter(const audio_format& format, float largest = largest_sample);
 
     /// Writes block.length samples of one channel. Denormals become 0, and so do NaN, infinities and samples beyond
-    /// ±1e6; returns false if there was one of the latter.
+    /// ±largest; returns false if there was one of the latter.
     bool convert(const audio_block& block, unsigned channel, float* out) const;
+    /// The same for a format of floats and a block that is not silent, with every value as it is stored.
+    void read_floats(const audio_block& block, unsigned channel, double* out) const;
 
-    /// Moves an integer's value to the top of 32 bits and makes it signed.
-    struct alignment {
+    struct reading {
+        // These move an integer's value to the top of 32 bits and make it signed.
         unsigned shift = 0;
         std::uint32_t sign_flip = 0;
+        float largest = 0;
     };
 
 private:
+    /// A channel's first sample in a block, and how many samples apart the others lie.
+    [[nodiscard]] std::pair<const unsigned char*, std::size_t> locate(const audio_block& block, unsigned channel) const;
+
     audio_format format_;
-    alignment alignment_;
-    bool (*read_)(const unsigned char* first, std::size_t step, std::size_t count, alignment, float* out);
+    reading reading_;
+    bool (*read_)(const unsigned char* first, std::size_t step, std::size_t count, reading, float* out);
 };
 
 }  // namespace kfft::detail

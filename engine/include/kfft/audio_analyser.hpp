@@ -39,7 +39,7 @@ public:
 
     /// Writes the value that silence gives.
     void fill_with_silence(std::span<float> frames) const;
-    /// Applies `peak_clamp` to the frames that make up one buffer.
+    /// Applies `peak_clamp` to each channel of the frames that make up one buffer.
     void clamp_under_peak(std::span<float> frames) const;
 
     /// The settings with each automatic value filled in.
@@ -55,7 +55,7 @@ public:
     [[nodiscard]] std::size_t lookahead() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
-    /// Tells, once, that samples which were not finite or lay beyond ±1e6 were counted as silence.
+    /// Tells, once, that samples which were not finite or far too large were counted as silence.
     [[nodiscard]] std::optional<std::string> take_warning();
 
 private:

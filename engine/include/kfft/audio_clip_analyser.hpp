@@ -13,6 +13,9 @@ namespace kfft {
 /// Analyses clips that are whole in memory. The values are those of an audio_packer whose one packet holds the clip,
 /// whatever `frames-per-buffer` says. A long clip is shared among `n-threads` threads, which changes no byte. One
 /// calling thread at a time.
+///
+/// Floats may be in any unit, up to ±1e16. If a clip's peak is under 1e-5, the default `log-floor` lies 200 dB under
+/// that peak. With `detrend=mean`, doubles lose an offset that dwarfs their signal before they are rounded to floats.
 class KFFT_EXPORT audio_clip_analyser {
 public:
     /// Throws kfft::error for options that contradict each other and for a backend that cannot run.

@@ -14,10 +14,19 @@ enum class packing { trimmed, filled };
 
 /// Turns a stream of samples into packets of `frames-per-buffer` frames, with all that spans a packet applied: the
 /// buffers of kfftspectrum, byte for byte. One thread at a time.
+///
+/// Unless `frames-per-buffer` is set, the presets `nemo` and `mfcc` span the whole stream, as `band-norm` does where no
+/// preset gives a size. Every packet then comes after finish(), and next() throws kfft::error once the frames that wait
+/// outgrow the limit of memory.
 class KFFT_EXPORT audio_packer {
 public:
     /// Throws kfft::error for options that contradict each other and for a backend that cannot run.
     audio_packer(const option_set& options, const audio_format& format, packing last_packet = packing::trimmed);
+    /// Unless `frames-per-buffer` is set, the stream is one clip under any options: all that spans a packet spans the
+    /// stream, and packets have a size that suits the work. Memory does not grow with the clip, since the frames of a
+    /// long one wait in `folder`, in a file that has no name.
+    [[nodiscard]] static audio_packer for_long_clip(option_set options, const audio_format& format,
+                                                    const std::string& folder);
     audio_packer(audio_packer&&) noexcept;
     audio_packer& operator=(audio_packer&&) noexcept;
     ~audio_packer();
@@ -66,6 +75,8 @@ public:
 
 private:
     struct state;
+    explicit audio_packer(std::unique_ptr<state> made);
+
     std::unique_ptr<state> state_;
 };
 

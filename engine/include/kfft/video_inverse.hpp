@@ -23,8 +23,9 @@ public:
     /// Takes on other options, such as another backend. If it throws, nothing has changed.
     void reconfigure(const option_set& options);
 
-    /// Reads frame_bytes() bytes of floats at any alignment, and writes pixels of 1 or 2 bytes in the CPU's byte order.
-    /// `stride` counts bytes, and may be negative.
+    /// Reads frame_bytes() bytes of floats at any alignment, and writes pixels in the CPU's byte order: integers of 1
+    /// or 2 bytes, which are clamped to black and white, or floats of 4 with white at 1, which are not. `stride` counts
+    /// bytes, and may be negative.
     void invert(std::span<const std::byte> spectrum, void* pixels, std::ptrdiff_t stride, unsigned pixel_bytes = 1);
 
     [[nodiscard]] std::size_t frame_bytes() const;

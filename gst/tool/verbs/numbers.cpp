@@ -7,6 +7,7 @@
 #include <kfft/audio_packer.hpp>
 #include <kfft/video_stream.hpp>
 
+#include <filesystem>
 #include <utility>
 
 namespace kfft::tool {
@@ -30,10 +31,29 @@ public:
         file_.write(is_csv_ ? "time" + row_field + frequency_fields(shape_.frequencies) + "\n" : npy_header());
     }
 
-    void add(double time, std::span<const float> frame) {
-        ++frames_;
+    /// Takes one frame or several. `time_of` gives the time of each, by its number among them.
+    template <class Time>
+    void add(std::span<const float> values, std::size_t frames, Time time_of) {
+        frames_ += frames;
         if (!is_csv_)
-            return file_.write(frame);
+            return file_.write(values);
+        const std::size_t size = values.size() / frames;
+        for (std::size_t frame = 0; frame < frames; ++frame)
+            add_lines(time_of(frame), values.subspan(frame * size, size));
+    }
+
+    void commit() {
+        if (frames_ == 0)
+            throw file_error("its sound is too short for one window; lower window-size, or set padding=zeros");
+        if (!is_csv_) {
+            file_.move_to(0);
+            file_.write(npy_header());
+        }
+        file_.commit();
+    }
+
+private:
+    void add_lines(double time, std::span<const float> frame) {
         const std::size_t row_size = frame.size() / shape_.rows.size();
         for (std::size_t row = 0; row < shape_.rows.size(); ++row) {
             std::string line = decimal(time) + (shape_.rows.size() > 1 ? "," + decimal(shape_.rows[row]) : "");
@@ -48,17 +68,6 @@ public:
         }
     }
 
-    void commit() {
-        if (frames_ == 0)
-            throw file_error("its sound is too short for one window; lower window-size, or set padding=zeros");
-        if (!is_csv_) {
-            file_.move_to(0);
-            file_.write(npy_header());
-        }
-        file_.commit();
-    }
-
-private:
     /// Version 1.0. Its length is fixed, so that the count of frames can be filled in at the end.
     [[nodiscard]] std::string npy_header() const {
         constexpr std::size_t length = 128;
@@ -79,7 +88,10 @@ private:
 
 void write_sound(job& work, media_file& source) {
     sound_reader reader(work, source);
-    audio_packer packer(work.asked.options, reader.format());
+    // The output's disk must have room for the numbers anyway, whereas a temporary folder may be in memory.
+    const std::string folder = std::filesystem::path(work.file.output).parent_path();
+    audio_packer packer =
+        audio_packer::for_long_clip(work.asked.options, reader.format(), folder.empty() ? "." : folder);
     const audio_layout& layout = packer.layout();
     frame_shape shape{"channel", {}, {layout.frequencies().begin(), layout.frequencies().end()}};
     while (shape.rows.size() < layout.channels())
@@ -91,9 +103,9 @@ void write_sound(job& work, media_file& source) {
     const std::span<float> packet(room.get(), packer.packet_size());
     const auto write_packets = [&] {
         while (packer.next(packet))
-            for (std::size_t frame = 0; frame < packer.frame_count(); ++frame)
-                writer.add(reader.start() + double(layout.centre_of(packer.first_frame() + frame)) / layout.rate(),
-                           packet.subspan(frame * layout.frame_size(), layout.frame_size()));
+            writer.add(packet.first(packer.value_count()), packer.frame_count(), [&](std::size_t frame) {
+                return reader.start() + double(layout.centre_of(packer.first_frame() + frame)) / layout.rate();
+            });
     };
     reader.read([&](const audio_block& block) { push_all(packer, block, write_packets); });
     packer.finish();
@@ -128,7 +140,7 @@ void write_frames(job& work, media_file& source) {
         if (frame.has_new_format)
             numbers.reconfigure(options, frame.format);
         numbers.process(frame.luma, {values.data()}, frame.elapsed);
-        writer.add(frame.time, values);
+        writer.add(values, 1, [&](std::size_t) { return frame.time; });
     });
     work.tell_of(numbers);
     writer.commit();

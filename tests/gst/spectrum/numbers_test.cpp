@@ -131,7 +131,7 @@ TEST(AudioNumbers, WildSamplesCountAsSilenceWithOneWarning) {
     samples clean = noise(9000);
     samples wild = clean;
     std::size_t place = 0;
-    for (const float sample : {NAN, INFINITY, -INFINITY, 2e6F, -1e30F, 1e-42F}) {
+    for (const float sample : {NAN, INFINITY, -INFINITY, 2e16F, -1e30F, 1e-42F}) {
         place += 1234;
         wild[place] = sample;
         clean[place] = 0;

@@ -139,10 +139,12 @@ def test_a_max_freq_that_moves_a_presets_bands_gets_a_warning_with_both_values()
     assert warnings_of("preset=kaldi max-freq=8000") == warnings_of("freq-scale=mel max-freq=9000") == []
 
 
-def test_a_clip_that_is_too_long_for_nemo_gets_a_warning_and_whisper_none():
-    [warning] = warnings_of("preset=nemo hop-size=1 bands=2", samples=66000)
-    assert "frames-per-buffer (131072)" in warning
-    assert warnings_of("preset=whisper hop-size=1", samples=4000) == []
+def test_nemo_spans_a_clip_that_fills_several_buffers():
+    sound = np.concatenate([NOISE // 100] * 8 + [NOISE])
+    samples = push_audio(sound, 16000, "preset=nemo hop-size=1 bands=2")
+    assert [sample.get_buffer().offset for sample in samples] == [0, 131072]
+    assert bytes_of(samples) == bytes_of(push_audio(sound, 16000, "preset=nemo hop-size=1 bands=2 "
+                                                                  "frames-per-buffer=144000"))
 
 
 def test_caps_name_a_convention_only_where_it_has_an_effect():
