@@ -11,6 +11,14 @@ from numpy.typing import DTypeLike, NDArray
 
 from ._library import GRAY, RGB, RGBA, SAMPLE_TYPES, AudioFormat, Error, VideoFormat
 
+# With more, a spectrum's power could overflow a float32.
+_HIGHEST_LUMA = 1e6
+# As for sound, the floor of an image with a lower peak lies 200 dB under that.
+_LEAST_PEAK = 1e-5
+# A palette may hold transparency, which Pillow does not drop without a warning.
+_PILLOW_CONVERSIONS = {"1": "L", "LA": "L", "La": "LA", "P": "RGBA", "PA": "RGBA", "RGBa": "RGBA", "CMYK": "RGB",
+                       "YCbCr": "RGB", "HSV": "RGB"}
+
 
 def whole_number(value: Any, name: str) -> int:
     """ctypes would wrap a number that does not fit."""
@@ -108,23 +116,45 @@ def as_float_block(given: Any, channels: int) -> NDArray[np.float32]:
     return block
 
 
-def _as_words(array: NDArray[Any]) -> tuple[NDArray[np.uint32], float, float]:
-    """The engine reads integers, so floats are spread over 31 bits. Also gives the words for 0 and for 1."""
-    low, high = min(float(array.min()), 0.0), max(float(array.max()), 0.0)
-    if not (low >= -1e6 and high <= 1e6):
-        raise Error("the image has values that are NaN, infinite or beyond ±1e6; replace them, as np.nan_to_num does")
-    scale = 2.0 ** (31 - math.frexp(max(high - low, 1e-9))[1])
-    black = float(np.float32(math.ceil(-low * scale * (1 + 2**-22))))
+def _from_pillow(image: Any) -> Any:
+    """NumPy takes a Pillow image's numbers as they are stored, but in most modes those are not grey or RGB."""
+    mode = image.mode
+    if mode in ("L", "F", "RGB", "RGBA", "RGBX") or mode.startswith("I;16"):
+        return image
+    if mode in _PILLOW_CONVERSIONS:
+        return _from_pillow(image.convert(_PILLOW_CONVERSIONS[mode]))
+    # These formats have 16 bits at most. Any other integers might have any white.
+    if mode == "I" and image.format in ("PNG", "PPM"):
+        return np.asarray(image).astype(np.uint16)
+    way_out = ("pass np.asarray(image) / white, such as 65535 for 16 bits" if mode == "I" else
+               "convert it to RGB, as PIL.ImageCms does")
+    raise Error(f"a Pillow image of mode {mode} does not say what its numbers mean; {way_out}")
+
+
+def _as_words(array: NDArray[Any], low: float, high: float, unit: float) -> tuple[NDArray[np.uint32], float, float]:
+    """The engine reads integers, so floats from `low` to `high` are spread over 31 bits. Also gives the words for black
+    and for white. Black is 0, or else `low` if that is above 0 or `high` below, and white is `unit` more."""
+    scale = 2.0 ** (31 - math.frexp(max(high - low, 1e-12 * unit))[1])
     words = np.multiply(array, scale, dtype=np.float64, order="C")
-    words += black + 0.5
-    return words.astype(np.uint32), black, black + scale
+    if low <= 0 <= high:
+        black = float(np.float32(math.ceil(-low * scale * (1 + 2**-22))))
+        words += black + 0.5
+    else:
+        black = 0.0
+        words += 0.5 - low * scale
+    return words.astype(np.uint32), black, black + scale * unit
 
 
 class Pixels:
-    """An image as unsigned integers, with each row in one piece."""
+    """An image as unsigned integers, with each row in one piece.
 
-    def __init__(self, given: Any) -> None:
-        array = as_array(given, "pixels")
+    The engine works in float32. If the caller can multiply its results by `unit`, it sets `may_scale`, and floats of
+    any size fit. If the mean is to be removed, `may_shift` keeps an offset from taking their digits.
+    """
+
+    def __init__(self, given: Any, *, may_scale: bool = False, may_shift: bool = False) -> None:
+        is_pillow = hasattr(given, "getbands") and hasattr(given, "convert")
+        array = as_array(_from_pillow(given) if is_pillow else given, "pixels")
         shape = array.shape
         if array.ndim == 2:
             array = array[:, :, None]
@@ -134,13 +164,26 @@ class Pixels:
         if array.ndim != 3 or array.shape[2] not in (1, 3, 4) or array.size == 0:
             raise Error(f"the image has the shape {shape}, but must be (h, w), (h, w, 3) or (h, w, 4), and not empty")
         self.height, self.width, colours = array.shape
+        self.is_bounded = array.dtype.kind in "ub"
+        self.unit = 1.0
         black = white = 0.0
         if array.dtype.kind == "b":
             array, white = array.astype(np.uint8), 1.0
         elif array.dtype.kind != "u":
             array = array[:, :, :3]
             colours = array.shape[2]
-            array, black, white = _as_words(array if array.dtype.kind == "f" else array / np.iinfo(array.dtype).max)
+            if array.dtype.kind != "f":
+                array = array / np.iinfo(array.dtype).max
+            low, high = float(array.min()), float(array.max())
+            peak, largest = max(-low, high), 1e16 if may_scale else _HIGHEST_LUMA
+            if not peak <= largest:
+                raise Error(f"the image has values that are NaN, infinite or beyond ±{largest:.0e}; scale it, or "
+                            "replace them as np.nan_to_num does")
+            if may_scale:
+                self.unit = max(peak, 1e-250) if 0 < peak < _LEAST_PEAK else max(peak / _HIGHEST_LUMA, 1.0)
+            if not may_shift:
+                low, high = min(low, 0.0), max(high, 0.0)
+            array, black, white = _as_words(array, low, high, self.unit)
         if not array[0].flags.c_contiguous or abs(array.strides[0]) < array[0].nbytes:
             array = array.copy()
         self._array = array

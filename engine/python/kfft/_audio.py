@@ -44,10 +44,10 @@ class _Layout:
 def spectrum(samples: ArrayLike, rate: float, **options: Value) -> Spectrum[Axis]:
     """The spectrum of one whole clip, with values shaped (frames, channels, bins).
 
-    `samples` is an array or a CPU tensor, shaped (n,) or (n, channels): floats with full scale at 1, or integer PCM.
-    `rate` is in samples a second, and is converted to that of a preset or of `input_rate`. By default the values are
-    decibels, a full-scale sine reads 0, and the channels are averaged into one. What spans a buffer in a pipeline, such
-    as Whisper's clamp, spans the clip.
+    `samples` is an array or a CPU tensor, shaped (n,) or (n, channels): integer PCM, or floats in any unit, with full
+    scale at 1. `rate` is in samples a second, and is converted to that of a preset or of `input_rate`. By default the
+    values are decibels, a full-scale sine reads 0, and the channels are averaged into one. What spans a buffer in a
+    pipeline, such as Whisper's clamp, spans the clip.
     """
     clip = Samples(samples, rate)
     texts = texts_of(options)
@@ -67,7 +67,7 @@ class Analyser:
     """Turns a stream of samples into frames, block by block. How the stream is cut changes no value.
 
     Frames come `frames_per_buffer` at a time, as in a pipeline. That is 1 unless a preset needs more: Whisper's clamp
-    spans 3000. One thread at a time may use an Analyser.
+    spans 3000, and "nemo" and "mfcc" give all theirs at the end. One thread at a time may use an Analyser.
     """
 
     def __init__(self, rate: float, channels: int = 1, **options: Value) -> None:

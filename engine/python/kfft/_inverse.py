@@ -39,18 +39,18 @@ def _image_of(values: NDArray[np.complex64], chosen: Handle, height: int, width:
     if values.shape != (height, width // 2 + 1):
         raise Error(f"the values have the shape {values.shape}, but their analysis has {(height, width // 2 + 1)}")
     worker = Handle(core.kfft_video_inverse_new, chosen, width, height)
-    pixels = new_array((height, width), np.uint16)
-    core.kfft_video_inverse_run(worker, values.ctypes.data, 2 * values.size, pixels.ctypes.data, 2 * width, 2)
+    pixels = new_array((height, width), np.float32)
+    core.kfft_video_inverse_run(worker, values.ctypes.data, 2 * values.size, pixels.ctypes.data, 4 * width, 4)
     worker.pass_on_warnings()
-    return pixels / np.float32(65535)
+    return pixels
 
 
 def inverse(spectrum: Spectrum[Any], **options: Value) -> NDArray[np.float32]:
     """Turns a result of `spectrum` or `spectrum_2d` with unit="complex" back, with any edits to its values.
 
-    Sound comes as (n, channels), with the clip's own length. An image comes as grey (h, w), from 0 to 1 in 16-bit
-    steps; analyse it with window="rectangular" and detrend="none". The analysis's options apply, unless you override
-    some, such as `backend`.
+    Sound comes as (n, channels), with the clip's own length. An image comes as grey (h, w) with white at 1, and is
+    clipped to black and white only if it was of unsigned integers; analyse it with window="rectangular" and
+    detrend="none". The analysis's options apply, unless you override some, such as `backend`.
     """
     if not isinstance(spectrum, Spectrum):
         raise Error(f"inverse takes a kfft.Spectrum, not {type(spectrum).__name__}; put edited values back in its "
@@ -62,5 +62,6 @@ def inverse(spectrum: Spectrum[Any], **options: Value) -> NDArray[np.float32]:
     values = np.ascontiguousarray(spectrum.values, np.complex64)
     chosen = option_set({**spectrum.options, **texts_of(options)})
     if spectrum.rate is None:
-        return _image_of(values, chosen, *spectrum.source_shape)
+        image = _image_of(values, chosen, *spectrum.source_shape)
+        return image.clip(0, 1) if spectrum.is_bounded else image
     return _sound_of(values, chosen, spectrum.rate, spectrum.source_shape[0])

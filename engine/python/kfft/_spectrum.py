@@ -30,6 +30,8 @@ class Spectrum(Generic[Frequencies]):
         The sample rate of the analysis, or None for an image.
     source_shape
         (samples, channels) or (height, width) of what was analysed, at that rate, or None for a piece of a stream.
+    is_bounded
+        Whether an image was of unsigned integers, which hold nothing under black or above white.
     """
 
     values: NDArray[Any]
@@ -38,6 +40,7 @@ class Spectrum(Generic[Frequencies]):
     options: dict[str, str]
     rate: Optional[int]
     source_shape: Optional[tuple[int, int]]
+    is_bounded: bool = False
 
     def __array__(self, dtype: Optional[DTypeLike] = None, copy: Optional[bool] = None) -> NDArray[Any]:
         return np.array(self.values, dtype) if copy else np.asarray(self.values, dtype)
