@@ -50,6 +50,7 @@ std::optional<std::string> moved_bands_warning(const option_set& options, const 
 option_set without_idle_conventions(option_set options, const numbers_plan& plan) {
     const source_parts& source = plan.spectra.source;
     const std::pair<const char*, bool> conventions[] = {
+        {"tuning", source.bands.scale.tuning != concert_pitch},
         {"framing", source.framing.rule != frame_rule::standard},
         {"symmetric-window", source.window.variant.is_symmetric},
         {"blackman-coefficient", source.window.variant.second_harmonic != 0},

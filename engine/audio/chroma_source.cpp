@@ -1,6 +1,8 @@
 // Pitch classes: the power of another source's notes, summed over the octaves.
 #include "audio/source.hpp"
 
+#include "audio/band_map.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -15,15 +17,36 @@ source_parts notes_of(source_parts parts) {
     return parts;
 }
 
+/// Where a band of the notes goes.
+struct band_share {
+    std::size_t pitch_class;
+    float weight;
+};
+
+/// Where a semitone has several bands, they are weighted as band_map weights bins, so that a tone keeps its level.
+std::vector<band_share> shares_of(const source_parts& parts) {
+    const band_part& bands = parts.bands;
+    const double per_semitone = 1 / bands.spacing().pitch;
+    constexpr std::size_t model_length = 256;
+    const double noise_bandwidth = parts.window.weights(model_length).noise_bandwidth(model_length);
+    std::vector<band_share> shares;
+    for (const double hertz : centres_of(parts)) {
+        double divisor = parts.normalization == normalization::none ? 1 : per_semitone;
+        // A window that max-window cuts short spreads a tone over more bands.
+        if (parts.normalization == normalization::amplitude && bands.is_constant_q)
+            divisor = std::min(divisor, noise_bandwidth * std::max(1.0, bands.quality() / hertz / parts.max_window));
+        // Positions count semitones from A, which is class 9.
+        const long note = std::lround(bands.scale.position_of(hertz)) + 9;
+        shares.push_back({static_cast<std::size_t>(note % 12 + 12) % pitch_classes, static_cast<float>(1 / divisor)});
+    }
+    return shares;
+}
+
 class chroma_source final : public audio_source {
 public:
     chroma_source(const source_parts& parts, checkpoint& progress)
-        : notes_(make_source(notes_of(parts), progress)), channels_(parts.input.kept()), count_(parts.bands.count),
-          power_(largest_batch * channels_ * count_) {
-        // Positions count semitones from A, which is class 9.
-        const long first = std::lround(parts.bands.scale.position_of(parts.bands.min_freq)) + 9;
-        first_class_ = static_cast<std::size_t>(first % 12 + 12);
-    }
+        : notes_(make_source(notes_of(parts), progress)), channels_(parts.input.kept()), shares_(shares_of(parts)),
+          power_(largest_batch * channels_ * shares_.size()) {}
 
     std::size_t push(const audio_block& block) override { return notes_->push(block); }
     void finish() override { notes_->finish(); }
@@ -31,9 +54,10 @@ public:
     std::size_t next(source_form, std::size_t most, float* frames) override {
         const std::size_t count = notes_->next(source_form::power, std::min(most, largest_batch), power_.data());
         std::fill_n(frames, count * channels_ * pitch_classes, 0.0F);
+        const float* power = power_.data();
         for (std::size_t row = 0; row < count * channels_; ++row)
-            for (std::size_t note = 0; note < count_; ++note)
-                frames[row * pitch_classes + (first_class_ + note) % pitch_classes] += power_[row * count_ + note];
+            for (const band_share& share : shares_)
+                frames[row * pitch_classes + share.pitch_class] += share.weight * *power++;
         return count;
     }
 
@@ -44,8 +68,7 @@ public:
 private:
     std::unique_ptr<audio_source> notes_;
     std::size_t channels_;
-    std::size_t count_;
-    std::size_t first_class_ = 0;
+    std::vector<band_share> shares_;
     std::vector<float> power_;
 };
 

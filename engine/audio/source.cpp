@@ -39,12 +39,9 @@ void choose_transform(source_parts& parts, const option_set& options, const band
     if (use.has_phases && asked.scale.kind == freq_scale::chroma)
         throw settings_error("pitch classes have no phase; set freq-scale=note, or another unit");
     parts.bands = asked.resolved(parts.rate());
-    const bool suits_multi =
-        asked.scale.kind == freq_scale::octave || (use.prefers_multi && parts.framing.is_centred());
     if (asked.is_constant_q)
         parts.kind = source_kind::cqt;
-    else if (parts.bands.count != 0 &&
-             (transform == transform_kind::automatic ? suits_multi : transform == transform_kind::multi))
+    else if (parts.bands.count != 0 && takes_multi(options, asked.scale.kind, use))
         parts.kind = source_kind::multi;
 }
 
@@ -73,7 +70,21 @@ void arrange_windows(source_parts& parts, const option_set& options, const sourc
         sizes.fft_size = sizes.window_size = framing_part{}.fft_size;
 }
 
+/// Whether the options choose a window, or ask for something that only one window for all bands can give.
+bool asks_for_one_window(const option_set& options) {
+    return options.is_set("fft-size") || options.is_set("window-size") || options.text("preset") != "none" ||
+           option<bool>(options, "reassign") || options.text("energy") != "none" ||
+           !framing_part::of(options).is_centred() || scale_part{option<unit>(options, "unit")}.has_phases();
+}
+
 }  // namespace
+
+bool takes_multi(const option_set& options, freq_scale scale, const source_use& use) {
+    if (const auto transform = option<transform_kind>(options, "transform"); transform != transform_kind::automatic)
+        return transform == transform_kind::multi;
+    const bool has_narrow_bass = scale == freq_scale::log || scale == freq_scale::note;
+    return scale == freq_scale::octave || ((has_narrow_bass || use.prefers_multi) && !asks_for_one_window(options));
+}
 
 source_parts::source_parts(const option_set& options, const audio_format& format, const std::optional<band_part>& asked,
                            const source_use& use)

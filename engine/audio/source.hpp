@@ -22,7 +22,7 @@ enum class source_kind { stft, reassigned, multi, cqt };
 /// What a source's frames are wanted for. The defaults are those of numbers.
 struct source_use {
     bool has_phases = false;
-    /// What transform=auto means where the scale leaves it open.
+    /// Whether transform=auto treats every scale as it does log.
     bool prefers_multi = false;
     /// Whether windows of different lengths end together, so that the short ones need not wait for the long ones.
     bool ends_together = false;
@@ -31,6 +31,9 @@ struct source_use {
     /// Whether the padding must add no click at the ends.
     bool has_smooth_ends = false;
 };
+
+/// Whether bands on this scale come from windows of several lengths, unless they are those of the constant-Q transform.
+[[nodiscard]] KFFT_EXPORT bool takes_multi(const option_set& options, freq_scale scale, const source_use& use = {});
 
 /// All that decides a source's values. Equal parts give equal frames.
 struct KFFT_EXPORT source_parts {

@@ -23,7 +23,10 @@ template <class Worker, class Format>
 struct media_handle : handle_of<Worker> {
     template <class... Rest>
     media_handle(const kfft_options* options, const Format& stored, const Rest&... rest)
-        : handle_of<Worker>(options_of(options), format_of(stored), rest...), format(stored) {}
+        : media_handle(options_of(options), stored, rest...) {}
+    template <class... Rest>
+    media_handle(const option_set& options, const Format& stored, const Rest&... rest)
+        : handle_of<Worker>(options, format_of(stored), rest...), format(stored) {}
 
     /// Pushes all the samples, and calls `collect` whenever the worker may have results.
     template <class Collect>

@@ -5,8 +5,6 @@
 namespace kfft::detail {
 namespace {
 
-constexpr double concert_pitch = 440;
-
 // Slaney's mel scale is linear up to a knee, and then takes 27 mels for each factor of 6.4.
 constexpr double knee_hz = 1000;
 constexpr double knee_mel = 15;
@@ -25,7 +23,7 @@ double frequency_scale::position_of(double hz) const {
     case freq_scale::octave:
     case freq_scale::log: return std::log2(hz);
     case freq_scale::chroma:
-    case freq_scale::note: return 12 * (std::log2(hz) - std::log2(concert_pitch));
+    case freq_scale::note: return 12 * (std::log2(hz) - std::log2(tuning));
     case freq_scale::mel:
         if (style != mel_style::slaney)
             return htk_factor * std::log1p(hz / htk_corner_hz);
@@ -40,7 +38,7 @@ double frequency_scale::hz_at(double position) const {
     case freq_scale::octave:
     case freq_scale::log: return std::exp2(position);
     case freq_scale::chroma:
-    case freq_scale::note: return concert_pitch * std::exp2(position / 12);
+    case freq_scale::note: return tuning * std::exp2(position / 12);
     case freq_scale::mel:
         if (style != mel_style::slaney)
             return htk_corner_hz * std::expm1(position / htk_factor);

@@ -6,10 +6,14 @@
 
 namespace kfft::detail {
 
+/// The usual frequency of A4, in Hz.
+inline constexpr double concert_pitch = 440;
+
 /// Maps Hz to the coordinate in which a scale's bands are equally wide: Hz, octaves, mels, or semitones from A4.
 struct KFFT_EXPORT frequency_scale {
     freq_scale kind = freq_scale::linear;
     mel_style style = mel_style::slaney;
+    double tuning = concert_pitch;
 
     [[nodiscard]] double position_of(double hz) const;
     [[nodiscard]] double hz_at(double position) const;

@@ -13,12 +13,14 @@ namespace kfft::detail {
 namespace {
 
 /// The frequencies from which and up to which a scale runs unless they are set.
-std::pair<double, double> natural_ends(freq_scale scale) {
-    switch (scale) {
-    case freq_scale::log: return {20, limits::frequency};
+std::pair<double, double> natural_ends(const frequency_scale& scale, unsigned rate) {
+    const double tuned = scale.tuning / concert_pitch;
+    switch (scale.kind) {
+    // What is sampled more slowly than speech is not meant for the ear.
+    case freq_scale::log: return {std::min(20.0, rate / 400.0), limits::frequency};
     case freq_scale::octave: return {20, 20000};
-    case freq_scale::note: return {27.5, 4186.01};
-    case freq_scale::chroma: return {32.7, 3951};
+    case freq_scale::note: return {27.5 * tuned, 4186.01 * tuned};
+    case freq_scale::chroma: return {32.7 * tuned, 3951 * tuned};
     case freq_scale::linear:
     case freq_scale::mel: break;
     }
@@ -51,12 +53,14 @@ std::size_t count_octave_bands(const band_part& bands, unsigned rate) {
 
 std::size_t count_notes(const band_part& bands, unsigned rate) {
     const auto note_at = [&](double hz) { return std::round(bands.scale.position_of(hz)); };
-    const double first = note_at(bands.min_freq);
+    const double semitones = note_at(bands.max_freq) - note_at(bands.min_freq);
     const double per_octave = bands.is_constant_q ? bands.per_octave : 12;
-    auto count = static_cast<std::size_t>((note_at(bands.max_freq) - first) * per_octave / 12) + 1;
+    auto count =
+        static_cast<std::size_t>(bands.is_folded ? (semitones + 1) * per_octave / 12 : semitones * per_octave / 12 + 1);
+    const band_spacing spacing = bands.spacing();
     // A constant-Q band's main lobe must lie under half the rate.
     while (bands.is_constant_q && count > 0 &&
-           bands.scale.hz_at(first + double(count - 1) * 12 / per_octave) * (1 + 2 / bands.quality()) > rate / 2.0)
+           bands.scale.hz_at(spacing.low_edge(count - 1) + spacing.reach) * (1 + 2 / bands.quality()) > rate / 2.0)
         --count;
     return count;
 }
@@ -89,7 +93,8 @@ framing_part framing_part::of(const option_set& options) {
 }
 
 band_part band_part::asked_by(const option_set& options) {
-    band_part part{.scale = {option<freq_scale>(options, "freq-scale"), option<mel_style>(options, "mel-style")},
+    band_part part{.scale = {option<freq_scale>(options, "freq-scale"), option<mel_style>(options, "mel-style"),
+                             option<double>(options, "tuning")},
                    .count = option<std::size_t>(options, "bands"),
                    .min_freq = option<double>(options, "min-freq"),
                    .max_freq = option<double>(options, "max-freq"),
@@ -113,16 +118,22 @@ band_part band_part::resolved(unsigned rate) const {
         part.scale.style = mel_style::slaney;
         part.norm = mel_norm::none;
     }
+    part.is_folded = scale.kind == freq_scale::chroma;
+    if (scale.kind != freq_scale::note && !part.is_folded)
+        part.scale.tuning = concert_pitch;
     if (scale.kind == freq_scale::octave)
         part.per_octave = per_octave != 0 ? per_octave : 3;
     else if (is_constant_q)
-        part.per_octave = per_octave != 0 && scale.kind == freq_scale::note ? per_octave : 12;
+        part.per_octave = per_octave != 0 ? per_octave : 12;
     else
         part.per_octave = 0;
+    if (part.is_folded && part.per_octave % 12 != 0)
+        throw settings_error(named("bands-per-octave", per_octave) +
+                             " does not divide among the twelve classes of chroma; set 12, 24, 36 or another multiple");
     if (min_freq == 0)
-        part.min_freq = natural_ends(scale.kind).first;
+        part.min_freq = natural_ends(scale, rate).first;
     if (max_freq == 0)
-        part.max_freq = natural_ends(scale.kind).second;
+        part.max_freq = natural_ends(scale, rate).second;
     part.max_freq = std::min(part.max_freq, rate / 2.0);
 
     const bool has_bands = count != 0 || scale.kind != freq_scale::linear;
@@ -157,7 +168,7 @@ band_spacing band_part::spacing() const {
     }
     if (scale.kind == freq_scale::note || scale.kind == freq_scale::chroma) {
         const double pitch = is_constant_q ? 12.0 / per_octave : 1;
-        return {std::round(low) - pitch / 2, pitch, pitch / 2};
+        return {std::round(low) - (is_folded ? 1 : pitch) / 2, pitch, pitch / 2};
     }
     // Mel triangles reach to their neighbours' centres; other bands only touch.
     const bool is_mel = scale.kind == freq_scale::mel;

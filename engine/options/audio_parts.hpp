@@ -103,6 +103,8 @@ struct KFFT_EXPORT band_part {
     /// Whether they are the bands of the constant-Q transform. For chroma, all of this describes the notes before they
     /// are folded.
     bool is_constant_q = false;
+    /// Whether they are folded into pitch classes, and so divide each semitone evenly.
+    bool is_folded = false;
     /// Of octave and constant-Q bands.
     unsigned per_octave = 0;
     /// How many times longer the windows of constant-Q bands are than their spacing needs.

@@ -1,6 +1,7 @@
 // To add an option, give it a row here and read it with option<Type>() where it is needed. New choices go last.
 #include "options/table.hpp"
 
+#include "common/frequency_scale.hpp"
 #include "common/windows.hpp"
 #include "fft/backends.hpp"
 #include "options/limits.hpp"
@@ -103,8 +104,9 @@ std::vector<option_row> make_table() {
                 {"stft", "One window size for all frequencies"},
                 {"multi", "Each band from a window long enough to resolve it"},
                 {"cqt", "Constant-Q on the note scale"}}),
-        "How the spectrum is computed. The automatic choice is multi for octave bands and for bars with no fft-size, "
-        "window-size or preset set, cqt for chroma, and otherwise stft.",
+        "How the spectrum is computed. The automatic choice is cqt for chroma and multi for octave bands. The log and "
+        "note scales and bars take multi too, unless an option such as fft-size asks for one window. The rest take "
+        "stft.",
         in_caps);
     row("max-window", "Longest window", audio, number(1, 0.001, 60),
         "The longest window of multi and cqt, in seconds. A shorter one lowers the latency and blurs the bass.",
@@ -122,9 +124,15 @@ std::vector<option_row> make_table() {
         "on log and mel, and a picture has what fits.",
         refused_late);
     row("bands-per-octave", "Bands per octave", audio, count(0, 0, 192),
-        "The bands in each octave of freq-scale=octave and of transform=cqt; 0 is 3 and 12.", in_caps);
+        "The bands in each octave of freq-scale=octave and of transform=cqt; 0 is 3 and 12, or 36 in a picture of "
+        "notes "
+        "that has room for them. Chroma takes a multiple of 12.",
+        in_caps);
+    row("tuning", "Tuning", audio, number(concert_pitch, 100, 1000), "The frequency of A4 in Hz, for notes and chroma.",
+        in_caps);
     row("min-freq", "Lowest frequency", audio, number(0, 0, limits::frequency),
-        "The lowest frequency in Hz; 0 is 20 Hz for log and octave, A0 for note, C1 for chroma, and otherwise 0 Hz.",
+        "The lowest frequency in Hz; 0 is 20 Hz for log and octave, A0 for note, C1 for chroma, and otherwise 0 Hz. "
+        "At rates under 8 kHz, log starts at 1/400 of the rate.",
         animated);
     row("max-freq", "Highest frequency", audio, number(0, 0, limits::frequency),
         "The highest frequency in Hz, which is clamped to half the sample rate; 0 is 20 kHz for octave, C8 for note, "
@@ -245,6 +253,10 @@ std::vector<option_row> make_table() {
                 {"average", "The whole stream's mean spectrum, at its end"}}),
         "What the picture shows.");
     row("span", "Time span", view, number(10, 0.001, day), "The seconds across a scrolling spectrogram.", animated);
+    row("time-axis", "Time axis", view,
+        choice({{"age", "Seconds before the present"},
+                {"time", "The time in the stream, which scrolls with the picture"}}),
+        "What the labels under a scrolling spectrogram count.");
     row("legend", "Legend", view, flag(true),
         "Draws axes, a colour bar, the title and a caption. Without them, the data fills the picture.");
     row("title", "Title", view, text(), "Plain text above the picture, in any script. It is never read as markup.");
@@ -255,7 +267,7 @@ std::vector<option_row> make_table() {
     row("auto-range", "Automatic range", view, flag(false),
         "Lets min-db and max-db follow the signal, unless they are set.");
     row("reassign", "Reassign", view, flag(false),
-        "Sharpens tones and clicks in a spectrogram or an overview of audio. Numbers ignore it.");
+        "Sharpens tones and clicks in a spectrogram or an overview of audio. Numbers are not reassigned.");
     row("peak-hold", "Peak hold", view, number(1, 0, day),
         "The seconds for which bars and lines mark a peak before it falls; 0 shows no marks.", animated);
     row("fall-time", "Fall time", view, number(1.5, 0, day),

@@ -4,6 +4,7 @@
 
 #include "c/formats.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
@@ -20,7 +21,7 @@ picture_spec spec_of(const kfft_picture_format& picture) {
 
 template <class Painter, class Format>
 struct painting_handle final : media_handle<Painter, Format> {
-    painting_handle(const kfft_options* options, const Format& stored, const kfft_picture_format& picture)
+    painting_handle(const option_set& options, const Format& stored, const kfft_picture_format& picture)
         : media_handle<Painter, Format>(options, stored, spec_of(picture)), width(picture.width) {}
 
     [[nodiscard]] canvas canvas_of(void* picture, std::size_t stride) const {
@@ -47,7 +48,16 @@ int kfft_can_draw_legend() {
 
 kfft_status kfft_painter_new(const kfft_options* options, kfft_audio_format format, kfft_picture_format picture,
                              kfft_painter** painter) {
-    return create(painter, [&] { return std::make_unique<audio_handle>(options, format, picture); });
+    return create(painter, [&] { return std::make_unique<audio_handle>(options_of(options), format, picture); });
+}
+
+kfft_status kfft_painter_new_for_clip(const kfft_options* options, kfft_audio_format format,
+                                      kfft_picture_format picture, uint64_t length, kfft_painter** painter) {
+    return create(painter, [&] {
+        const double seconds = static_cast<double>(length) / std::max(format.rate, 1U);
+        return std::make_unique<audio_handle>(
+            options_for_clip(options_of(options), format_of(format), spec_of(picture), seconds), format, picture);
+    });
 }
 
 kfft_status kfft_painter_push(kfft_painter* painter, const void* samples, size_t length) {
@@ -67,7 +77,7 @@ kfft_status kfft_painter_paint(kfft_painter* painter, void* picture, size_t pict
 
 kfft_status kfft_video_painter_new(const kfft_options* options, kfft_video_format format, kfft_picture_format picture,
                                    kfft_video_painter** painter) {
-    return create(painter, [&] { return std::make_unique<video_handle>(options, format, picture); });
+    return create(painter, [&] { return std::make_unique<video_handle>(options_of(options), format, picture); });
 }
 
 kfft_status kfft_video_painter_paint(kfft_video_painter* painter, const void* frame, ptrdiff_t stride, double elapsed,

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace kfft::checks {
 namespace {
@@ -61,6 +62,53 @@ TEST(OctaveBands, PinkNoiseIsFlatAndTheRateMovesNoCentre) {
         for (std::size_t i = 0; i < levels.size(); ++i)
             sums[i % 31] += std::pow(10.0, levels[i] / 10);
         EXPECT_LT(10 * std::log10(std::ranges::max(sums) / std::ranges::min(sums)), 1) << rate;
+    }
+}
+
+std::ptrdiff_t loudest(const floats& levels) {
+    return std::ranges::max_element(levels) - levels.begin();
+}
+
+TEST(NoteScale, NamesEveryKeyOfAPianoByDefault) {
+    for (const unsigned rate : {22050, 44100, 96000})
+        for (int key = 0; key < 88; ++key) {
+            const floats tone = cosine(27.5 * std::exp2(key / 12.0), rate, 1, rate);
+            EXPECT_EQ(loudest(middle_frame({{"freq-scale", "note"}, {"hop-size", rate / 2}}, tone, rate)), key) << rate;
+        }
+}
+
+TEST(NoteScale, NamesTheBassKeysInAMeterToo) {
+    for (int key = 0; key < 24; ++key) {
+        const floats tone = cosine(27.5 * std::exp2(key / 12.0), 96000);
+        EXPECT_EQ(loudest(measure({{"freq-scale", "note"}, {"interval", 1e9}}, tone).at(1).levels), key);
+    }
+}
+
+TEST(LogScale, PinkNoiseIsFlatButWhereABandIsNarrowerThanTheLongestWindowsBin) {
+    const floats levels = analyse({{"freq-scale", "log"}, {"unit", "power"}}, pink_noise(1 << 21), {44100});
+    std::vector<double> sums(128);
+    for (std::size_t i = 0; i < levels.size(); ++i)
+        sums[i % 128] += levels[i];
+    for (std::size_t band = 0; band < 128; ++band)
+        EXPECT_NEAR(10 * std::log10(sums[band] / sums[100]), 0, band < 12 ? 3.5 : 1.2) << band;
+}
+
+TEST(LogScale, StartsLowerAtRatesThatAreNotForTheEar) {
+    for (const auto& [rate, lowest] : {std::pair{20U, 0.05}, {200, 0.5}, {8000, 20}, {192000, 20}})
+        EXPECT_DOUBLE_EQ(audio_layout({{"freq-scale", "log"}}, {rate}).options().number("min-freq"), lowest);
+}
+
+TEST(AutomaticTransform, KeepsOneWindowWhereAnOptionAsksForIt) {
+    const option_set::entry cases[] = {{"fft-size", 2048},  {"window-size", 1024}, {"preset", "librosa"},
+                                       {"reassign", true},  {"padding", "none"},   {"framing", "kaldi"},
+                                       {"unit", "complex"}, {"unit", "phase"},     {"energy", "raw"}};
+    for (const char* scale : {"log", "note"}) {
+        EXPECT_EQ(audio_layout({{"freq-scale", scale}}, {}).options().text("transform"), "multi");
+        for (const option_set::entry& each : cases) {
+            option_set options{{"freq-scale", scale}, each};
+            const floats automatic = analyse(options, noise(5000));
+            EXPECT_TRUE(automatic == analyse(options.set("transform", "stft"), noise(5000))) << each.name;
+        }
     }
 }
 
@@ -185,6 +233,33 @@ TEST(Chroma, MajorChordLightsItsThreeClasses) {
     }
 }
 
+TEST(Chroma, FinerBandsKeepAToneAndItsLevelInItsClass) {
+    for (const int per_octave : {36, 48, 96})
+        for (const double hertz : {110, 440, 3520}) {
+            const option_set options{
+                {"freq-scale", "chroma"}, {"bands-per-octave", per_octave}, {"unit", "power"}, {"hop-size", 32768}};
+            const floats power = middle_frame(options, cosine(hertz, 65536));
+            ASSERT_EQ(power.size(), 12U);
+            EXPECT_GT(power[9] / std::accumulate(power.begin(), power.end(), 0.0), 0.99) << per_octave << " " << hertz;
+            EXPECT_NEAR(power[9], 1, 0.01) << per_octave << " " << hertz;
+        }
+}
+
+TEST(Tuning, MovesEveryNoteAndNothingElse) {
+    // A whole tone flat.
+    const floats tone = cosine(392, 48000);
+    for (const char* transform : {"stft", "multi", "cqt"}) {
+        option_set options{{"freq-scale", "note"}, {"transform", transform}, {"tuning", 392}};
+        const audio_layout notes(options, {});
+        ASSERT_EQ(notes.frequencies().size(), 88U);
+        EXPECT_NEAR(notes.frequencies()[48], 392, 1e-9);
+        EXPECT_EQ(loudest(middle_frame(options, tone)), 48) << transform;
+        EXPECT_EQ(loudest(middle_frame(options.set("freq-scale", "chroma"), tone)), 9) << transform;
+        EXPECT_NEAR(audio_layout(options, {}).frequencies()[9], 392, 1e-9);
+    }
+    EXPECT_EQ(audio_layout({{"freq-scale", "log"}, {"tuning", 392}}, {}).options().number("tuning"), 440);
+}
+
 TEST(SeveralWindows, CuttingChangesNoByte) {
     std::mt19937 random(3);
     for (int trial = 0; trial < 24; ++trial) {
@@ -218,6 +293,7 @@ TEST(SeveralWindows, RefuseWhatHasNoMeaningByName) {
     const std::pair<option_set, const char*> cases[] = {
         {{{"freq-scale", "octave"}, {"padding", "none"}}, "padding"},
         {{{"transform", "cqt"}, {"freq-scale", "mel"}}, "freq-scale=mel"},
+        {{{"freq-scale", "chroma"}, {"bands-per-octave", 30}}, "bands-per-octave"},
         {{{"transform", "cqt"}, {"detrend", "mean"}}, "detrend"},
         {{{"transform", "cqt"}, {"min-freq", 23900}, {"max-freq", 24000}}, "min-freq"},
         {{{"freq-scale", "octave"}, {"min-freq", 1100}, {"max-freq", 1200}}, "no band"},

@@ -70,6 +70,13 @@ def test_a_view_of_levels_shows_a_sound_that_has_ended(view):
     assert (loud[20] != quiet[20]).any()
 
 
+def test_a_picture_has_the_window_and_the_range_that_suit_the_clip():
+    sound = 1e-3 * np.sin(np.arange(8000))
+    sound[4000] = 0.05
+    grey = kfft.draw(sound, 16000, size=(400, 200), legend=False, colormap="gray")[..., 0]
+    assert grey[:, 50].max() > 240 and 0 < np.count_nonzero(grey[20] > grey[20].max() / 2) < 12
+
+
 @pytest.mark.parametrize("view", ["spectrogram", "line", "overview"])
 def test_each_view_of_an_image_is_painted_whole(view):
     flat, noisy = (kfft.draw_2d(image, size=(90, 60), legend=False, view=view)

@@ -140,9 +140,18 @@ TEST(OverTime, ToneHasItsLevelAtAnyLengthSizeAndScale) {
                     auto setup = plain(view, size.width, size.height, 8000);
                     setup.picture.span = static_cast<double>(seconds);
                     setup.analysis.freq_scale = scale;
-                    const image picture = picture_of(setup, std::span(samples).first(seconds * 8000));
-                    EXPECT_EQ(picture.grey(picture.width / 2, picture.brightest_row(picture.width / 2)), 242)
-                        << seconds << " s, height " << size.height << ", scale " << static_cast<int>(scale);
+                    const auto brightest = [&] {
+                        const image picture = picture_of(setup, std::span(samples).first(seconds * 8000));
+                        return picture.grey(picture.width / 2, picture.brightest_row(picture.width / 2));
+                    };
+                    SCOPED_TRACE(testing::Message()
+                                 << seconds << " s, height " << size.height << ", scale " << int(scale));
+                    // Where the rows are bands, two of them may share the tone.
+                    if (scale == freq_scale::log) {
+                        EXPECT_NEAR(brightest(), 239, 3);
+                        setup.more = {{"transform", "stft"}};
+                    }
+                    EXPECT_EQ(brightest(), 242);
                 }
 }
 

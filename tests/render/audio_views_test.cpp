@@ -1,4 +1,5 @@
 // Through the public painter: auto-range, the average, the map of a picture, and views that come back.
+#include "audio/signals.hpp"
 #include "pictures.hpp"
 
 #include <kfft/audio_painter.hpp>
@@ -72,14 +73,48 @@ TEST(AutoRange, QuietRecordingLooksLikeALoudOne) {
 }
 
 TEST(AutoRange, IsNotSetByADcOffset) {
-    std::vector<float> sound = recording(-52, 6);
+    const std::vector<float> clean = recording(-52, 1.5);
+    std::vector<float> sound = clean;
     for (float& sample : sound)
-        sample += 0.05F;
-    for (const char* view : {"spectrogram", "overview", "line", "average"}) {
-        easel offset(grey(view).set("auto-range", true).set("fft-size", 1024).set("padding", "none"), 100, 100);
-        offset.push(sound);
-        EXPECT_NEAR(offset.finish().max_db().value(), -48, 4) << view;
-    }
+        sample += 0.3F;
+    const option_set cases[] = {{{"fft-size", 1024}, {"padding", "none"}},
+                                {{"window-size", 256}},
+                                {{"window-size", 512}, {"fft-size", 8192}, {"max-freq", 1200}},
+                                {{"fft-size", 256}, {"min-freq", 70}, {"max-freq", 1200}},
+                                {{"fft-size", 512}, {"window", "flattop"}},
+                                {{"fft-size", 512}, {"freq-scale", "log"}},
+                                {{"freq-scale", "log"}},
+                                {{"freq-scale", "mel"}, {"fft-size", 512}, {"bands", 64}}};
+    for (const char* view : every_view)
+        for (option_set options : cases) {
+            options.set("view", view).set("auto-range", true).set("legend", false);
+            easel offset(options, 100, 100);
+            easel plain(options, 100, 100);
+            offset.push(sound);
+            plain.push(clean);
+            EXPECT_NEAR(offset.finish().max_db().value(), plain.finish().max_db().value(), 5)
+                << view << ", " << options.text("freq-scale") << " " << options.text("fft-size");
+            EXPECT_NEAR(plain.painter.map().max_db().value(), -50, 5);
+        }
+}
+
+TEST(AutoRange, FollowsABassThatIsCloseToDc) {
+    easel bass(grey("overview").set("auto-range", true), 100, 100);
+    bass.push(tone(70, 2, rate, 0.1));
+    EXPECT_NEAR(bass.finish().max_db().value(), -20, 5);
+}
+
+TEST(AutoRange, GivesTheNoiseUnderACliffAColour) {
+    std::vector<float> sound = kfft::checks::pink_noise(1 << 16, 0.35);
+    const std::vector<float> loud = tone(1000, 5, rate);
+    for (std::size_t i = 0; i < sound.size(); ++i)
+        sound[i] = loud[i] + 1e-3F * sound[i];
+    easel whole(grey("overview").set("fft-size", 1024).set("auto-range", true), 20, 100);
+    whole.push(sound);
+    whole.finish();
+    EXPECT_LT(whole.level_of(10, 35), -90);
+    EXPECT_GT(whole.picture.grey(10, 35), 25);
+    EXPECT_EQ(whole.picture.grey(10, 25), 0);
 }
 
 TEST(AutoRange, LeavesAnEndThatIsSetAndGivesSilenceTheUsualRange) {
@@ -182,6 +217,49 @@ TEST(Chroma, NoteLightsOnlyItsOwnClass) {
     chroma.finish();
     for (int row = 0; row < 12; ++row)
         EXPECT_NEAR(chroma.level_of(4, row), row == 2 ? -20 : -45, 0.5) << "class " << 11 - row;
+}
+
+TEST(ConstantQ, TakesThreeBandsForEachNoteWhereThereIsRoom) {
+    const auto count = [](option_set options, std::size_t height, unsigned channels = 1) {
+        options.set("transform", "cqt").set("legend", false);
+        return easel(options, 300, height, channels).painter.frequencies().size();
+    };
+    EXPECT_EQ(count({}, 262), 262U);
+    EXPECT_EQ(count({}, 261), 88U);
+    EXPECT_EQ(count({{"channel-mode", "separate"}}, 400, 2), 88U);
+    EXPECT_EQ(count({{"bands-per-octave", 12}}, 720), 88U);
+    EXPECT_EQ(count({{"view", "bars"}}, 720), 88U);
+}
+
+TEST(ClipOptions, LeaveWhatIsSetAndTheChoiceOfTransform) {
+    const picture_spec still(1280, 720);
+    const auto chosen = [&](const option_set& options) { return options_for_clip(options, {44100}, still, 2); };
+    EXPECT_EQ(chosen({}).text("view"), "overview");
+    EXPECT_EQ(chosen({}).number("window-size"), 512);
+    EXPECT_EQ(chosen({{"auto-range", false}}).text("auto-range"), "false");
+    EXPECT_FALSE(chosen({{"fft-size", 300}}).is_set("window-size"));
+    EXPECT_EQ(chosen({{"freq-scale", "note"}}).text("transform"), "multi");
+    EXPECT_EQ(chosen({{"freq-scale", "note"}, {"window-size", 512}}).text("transform"), "auto");
+    EXPECT_EQ(chosen({{"freq-scale", "log"}, {"reassign", true}}).text("transform"), "auto");
+    EXPECT_THROW(static_cast<void>(options_for_clip({}, {}, still, NAN)), error);
+
+    const auto moving = picture_spec(still).set_frame_rate(30);
+    EXPECT_EQ(options_for_clip({}, {44100}, moving, 2).number("window-size"), 512);
+    EXPECT_EQ(options_for_clip({}, {44100}, moving, 600), options_for_clip({}, {44100}, moving, 10));
+}
+
+TEST(Map, IsTheSameWithEitherTimeAxis) {
+    easel age(grey("spectrogram").set("legend", true), 480, 270);
+    easel time(grey("spectrogram").set("legend", true).set("time-axis", "time"), 480, 270);
+    const auto point_in = [](easel& view) {
+        view.painter.reset(60);
+        view.push(noise(3 * rate));
+        return view.finish().locate(300, 100).value();
+    };
+    const picture_point one = point_in(age);
+    const picture_point other = point_in(time);
+    EXPECT_NEAR(one.time.value(), other.time.value(), 1e-9);
+    EXPECT_NEAR(one.age.value(), other.age.value(), 1e-9);
 }
 
 TEST(Map, FindsTheTimeFrequencyAndPanelOfABeep) {

@@ -21,6 +21,7 @@ TEST(Ticks, AreRoundAndCarryTheirUnit) {
     EXPECT_EQ(labels_of({quantity::hertz, 995, 1006}, 100, 40), "995 Hz, 1 kHz, 1.005 kHz");
     EXPECT_EQ(labels_of({quantity::hertz, 20, 24000, freq_scale::log}, 150, 40), "100 Hz, 1 kHz, 10 kHz");
     EXPECT_EQ(labels_of({quantity::hertz, 100, 1100, freq_scale::note}, 150, 40), "C3, C4, C5, C6");
+    EXPECT_EQ(labels_of({quantity::hertz, 405, 500, freq_scale::note, {}, 415}, 400, 40), "A4, A♯4, B4, C5");
     EXPECT_EQ(labels_of({quantity::hertz, 430, 530, freq_scale::note}, 400, 40), "A4, A♯4, B4, C5");
     EXPECT_EQ(labels_of({quantity::seconds, -10, 0}, 100, 40), "−10 s, −5 s, 0 s");
     EXPECT_EQ(labels_of({quantity::seconds, 0, 0.0021}, 100, 40), "0 ms, 1 ms, 2 ms");
@@ -130,6 +131,41 @@ TEST_F(Legend, DropsPartsAsRoomRunsOutAndLeavesMostOfThePictureToTheData) {
         EXPECT_GT(panel.width * panel.height,
                   (height >= 720 ? 0.75 : 0.4) * static_cast<double>(shown.format.width * height))
             << height;
+    }
+}
+
+TEST_F(Legend, PlaneIsSquareAndLeavesRoomForItsColourBar) {
+    chart shown{.x = {quantity::cycles_per_pixel, -0.5, 0.5}, .y = {quantity::cycles_per_pixel, 0.5, -0.5}};
+    shown.colour_bar = colour_scale::for_levels({}, {-120, 0}, pixel_order::bgra);
+    for (const theme_kind theme : {theme_kind::dark, theme_kind::light})
+        for (const picture_format format : {picture_format{1280, 720}, {720, 1280}, {500, 500}, {2000, 200}}) {
+            shown.theme = theme;
+            shown.format = format;
+            const layout places(shown);
+            const rect panel = places.panels.front();
+            EXPECT_EQ(panel.width, panel.height);
+            EXPECT_GT(2U * panel.width, std::min(format.width, format.height));
+            EXPECT_EQ(places.colour_bar, (rect{panel.right() + places.em, panel.y, places.em, panel.height}));
+        }
+}
+
+TEST_F(Legend, ScrollingLabelsKeepToTheirMoment) {
+    auto setup = overview(1280, 720, 8000);
+    setup.more = {{"view", "spectrogram"}, {"time-axis", "time"}};
+    audio_display painter(setup);
+    painter.reset(60.3);
+    std::vector<float> samples(8000);
+    samples[5600] = 1;
+    push(painter, samples);
+    for (int round = 0; round < 2; ++round) {
+        push_silence(painter, 11111);
+        const image picture = painted(painter, setup.output);
+        const rect panel = panel_of(picture);
+        const int click = picture.brightest_column(360, panel.x, panel.right());
+        int marks = 0;
+        for (int x = click - 8; x <= click + 8; ++x)
+            marks += is_ink(picture, x, panel.bottom() + 4) ? 1 : 0;
+        EXPECT_EQ(marks, 1) << "the click lies at 61 s";
     }
 }
 

@@ -70,4 +70,10 @@ private:
     std::unique_ptr<state> state_;
 };
 
+/// Adds what `kfft draw` chooses for a sound of this length, where the options leave it open: an automatic range, and a
+/// window and a hop that suit the picture. Without a frame rate, all of the sound shows in one picture, by default as
+/// an overview. With one, `span` is no longer than the sound. Throws kfft::error.
+[[nodiscard]] KFFT_EXPORT option_set options_for_clip(option_set options, const audio_format& format,
+                                                      const picture_spec& pictures, double seconds);
+
 }  // namespace kfft

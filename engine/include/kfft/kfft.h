@@ -254,6 +254,9 @@ typedef struct kfft_painter kfft_painter;
 
 KFFT_API kfft_status kfft_painter_new(const kfft_options* options, kfft_audio_format format,
                                       kfft_picture_format picture, kfft_painter** painter);
+/** The same for one picture of `length` samples, with the view, window and range that `kfft draw` would choose. */
+KFFT_API kfft_status kfft_painter_new_for_clip(const kfft_options* options, kfft_audio_format format,
+                                               kfft_picture_format picture, uint64_t length, kfft_painter** painter);
 KFFT_API kfft_status kfft_painter_push(kfft_painter* painter, const void* samples, size_t length);
 /** Pads the stream's end, so that its last samples show. */
 KFFT_API kfft_status kfft_painter_finish(kfft_painter* painter);

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Pixels, Samples, new_array, whole_number
 from ._images import FOR_SOUND
-from ._library import RGBA, Error, Handle, PictureFormat, core, drawing
+from ._library import RGBA, Error, Handle, PictureFormat, drawing
 from ._options import Value, lists_options, option_set, texts_of
 
 
@@ -29,19 +29,16 @@ def draw(samples: ArrayLike, rate: float, *, size: tuple[int, int] = (1280, 720)
          **options: Value) -> NDArray[np.uint8]:
     """A picture of a whole clip, as RGBA shaped (height, width, 4). `size` is (width, height).
 
-    It takes samples as `spectrum` does. Four defaults differ from the list below, so that all of the clip shows: `view`
-    is "overview", `span` is the clip's length, and `peak_hold` and `fall_time` keep bars and lines at their highest.
+    It takes samples as `spectrum` does, and chooses as the command `kfft draw` does. So these defaults differ from the
+    list below: `view` is "overview", `auto_range` is on, the window and the hop suit the clip and the size, `span` is
+    the clip's length, and `peak_hold` and `fall_time` keep bars and lines at their highest.
     """
     clip = Samples(samples, rate)
     if clip.length == 0:
         raise Error("there are no samples to draw")
     wanted = _picture_format(size)
-    span = min(max(clip.length / clip.rate, core.kfft_option_lowest(b"span")), core.kfft_option_highest(b"span"))
-    whole_clip = {"view": "overview", "span": span, "peak_hold": core.kfft_option_highest(b"peak-hold"),
-                  "fall_time": core.kfft_option_highest(b"fall-time")}
-    chosen = option_set({**texts_of(whole_clip), **texts_of(options)})
     library = drawing()
-    painter = Handle(library.kfft_painter_new, chosen, clip.format, wanted)
+    painter = Handle(library.kfft_painter_new_for_clip, option_set(texts_of(options)), clip.format, wanted, clip.length)
     painter.run(library.kfft_painter_push, clip, clip.length)
     painter.run(library.kfft_painter_finish)
     picture = new_array((wanted.height, wanted.width, 4), np.uint8)

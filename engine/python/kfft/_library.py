@@ -90,7 +90,7 @@ _CORE: dict[str, tuple[Any, ...]] = {
 }
 _DRAWING: dict[str, tuple[Any, ...]] = {
     "can_draw_legend": (c_int,),
-    "painter_new": (_check, c_void_p, AudioFormat, PictureFormat, c_void_p),
+    "painter_new_for_clip": (_check, c_void_p, AudioFormat, PictureFormat, c_uint64, c_void_p),
     "painter_push": (_check, c_void_p, c_void_p, c_size_t),
     "painter_finish": (_check, c_void_p),
     "painter_paint": (_check, c_void_p, c_void_p, c_size_t),

@@ -5,6 +5,7 @@
 #include "fft/denormal_guard.hpp"
 #include "options/limits.hpp"
 #include "render/audio/audio_view.hpp"
+#include "render/audio/dc_mask.hpp"
 #include "render/audio/display_plan.hpp"
 #include "render/chart/allocation.hpp"
 #include "render/chart/layout.hpp"
@@ -77,14 +78,17 @@ struct audio_display::state {
         std::vector<std::string> next_panels = panel_names(next, channels);
         if (keeps_earlier && next_plan->keeps_channels_apart && panels.size() > channels)
             next_panels = panels;
-        if (next.options.text("transform") == "multi" && row_of(next_plan->picture.view).bands_for == nullptr) {
-            // Its bands may be the panel's pixels, which are known only now. Had some pixels two bands, noise would
+        if (next_plan->shown.count != 0 && row_of(next_plan->picture.view).bands_for == nullptr) {
+            // Its bands may follow the panel's pixels, which are known only now. Had some pixels two bands, noise would
             // show stripes.
             const rect panel = layout(scene_of(*next_plan, next.output, next_panels).full_chart()).panels.front();
             const picture_format room{static_cast<std::size_t>(panel.width), panel.height * channels};
             next_plan = std::make_unique<display_plan>(next.options, next.input, room, next_rates);
         }
-        auto next_view = make_audio_view(scene_of(*next_plan, next.output, next_panels));
+        audio_scene scene = scene_of(*next_plan, next.output, next_panels);
+        if (scene.picture.auto_range)
+            scene.dc_response = dc_response(next_plan->spectra);
+        auto next_view = make_audio_view(scene);
         std::vector<float> next_spectrum(next_panels.size() * next_plan->spectra.layout.frequencies.size());
         // Last, so that no refusal has to wait for it.
         replace_spectra(next_plan->spectra);

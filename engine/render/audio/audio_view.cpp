@@ -4,7 +4,6 @@
 #include "render/chart/allocation.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace kfft::render {
 
@@ -24,20 +23,6 @@ chart audio_scene::full_chart() const {
         shown.y = {quantity::decibels, colours.range().low, colours.range().high};
     }
     return shown;
-}
-
-std::size_t audio_scene::cells_of_dc(const frequency_grid& shown) const {
-    if (spectra.stepped || spectra.extent.low > 0)
-        return 0;
-    // The main lobe of the usual windows, unless bins are so wide that it would hide real sound.
-    const double reach = std::min(3 * spectra.extent.high / static_cast<double>(spectra.size), 100.0);
-    const double cells = std::ceil(shown.extent.position_of(reach) * static_cast<double>(shown.size));
-    return cells > 0 && 2 * cells < static_cast<double>(shown.size) ? static_cast<std::size_t>(cells) : 0;
-}
-
-void silence_lowest(std::span<float> powers, std::size_t panels, std::size_t count) {
-    for (std::size_t panel = 0; panel < panels; ++panel)
-        std::fill_n(&powers[panel * (powers.size() / panels)], count, 0.0F);
 }
 
 void convert_panels(const regridder& convert, std::span<const float> from, std::size_t from_panels, std::span<float> to,

@@ -20,12 +20,11 @@ struct audio_scene {
     double step = 0;
     /// The bytes that the analysis and the pictures take.
     double memory_in_use = 0;
+    /// For a dc_mask. Empty without auto-range.
+    std::vector<float> dc_response{};
 
     /// The outline with the view's axes and colour bar. A time axis is that of the scrolling view.
     [[nodiscard]] chart full_chart() const;
-    /// How many of these cells, from the lowest on, show a DC offset. Recorders often have one, and it must not set the
-    /// automatic range.
-    [[nodiscard]] std::size_t cells_of_dc(const frequency_grid& shown) const;
     /// Throws kfft::error if a view that takes this many bytes would pass the limit.
     void require_memory(double bytes) const;
 };
@@ -46,9 +45,6 @@ public:
     /// The bytes that it takes, if they are worth counting.
     [[nodiscard]] virtual double memory() const { return 0; }
 };
-
-/// Sets the first `count` powers of each panel to 0.
-void silence_lowest(std::span<float> powers, std::size_t panels, std::size_t count);
 
 /// Moves the values of `from_panels` panels into `to_panels` on another grid. Panels that
 /// become one give their mean power, as channel-mode=average does, and one that becomes several shows in each.

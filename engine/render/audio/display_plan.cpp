@@ -15,7 +15,7 @@ using detail::band_part;
 using detail::option;
 
 axis axis_of(const detail::frequency_extent& extent) {
-    return {quantity::hertz, extent.low, extent.high, extent.scale.kind, extent.scale.style};
+    return {quantity::hertz, extent.low, extent.high, extent.scale.kind, extent.scale.style, extent.scale.tuning};
 }
 
 bool asks_for_phase(const option_set& options) {
@@ -34,8 +34,9 @@ picture_settings checked_picture(const option_set& options) {
 }
 
 band_part bands_shown(const option_set& options, const picture_settings& picture, const picture_format& output,
-                      unsigned panels) {
+                      unsigned panels, unsigned rate) {
     const view_row& view = row_of(picture.view);
+    const std::size_t pixels = view.has_time_axis ? std::max<std::size_t>(1, output.height / panels) : output.width;
     band_part bands = band_part::asked_by(options);
     if (!picture.freq_scale_chosen && !bands.is_constant_q)
         bands.scale.kind = view.scale;
@@ -47,12 +48,14 @@ band_part bands_shown(const option_set& options, const picture_settings& picture
         bands.count = 0;
     } else if (bands.count == 0 && view.bands_for != nullptr) {
         bands.count = view.bands_for(output.width);
-    } else if (bands.count == 0 &&
-               (bands.is_always_banded() ||
-                (detail::option<detail::transform_kind>(options, "transform") > detail::transform_kind::stft &&
-                 bands.scale.kind != freq_scale::linear))) {
-        bands.count = view.has_time_axis ? std::max<std::size_t>(1, output.height / panels) : output.width;
+    } else if (bands.count == 0 && (bands.is_always_banded() || (bands.scale.kind != freq_scale::linear &&
+                                                                 detail::takes_multi(options, bands.scale.kind)))) {
+        bands.count = pixels;
     }
+    // With one band for each semitone, notes are blocks that touch. Bars are meant to be.
+    if (bands.is_constant_q && bands.scale.kind == freq_scale::note && bands.per_octave == 0 &&
+        view.bands_for == nullptr && 3 * bands.resolved(rate).count - 2 <= pixels)
+        bands.per_octave = 36;
     return bands;
 }
 
@@ -70,16 +73,14 @@ detail::spectra_parts spectra_for(const option_set& options, const audio_format&
                                   const band_part& shown, unsigned highest_rate) {
     const bool phase = asks_for_phase(options);
     const view_row& view = row_of(picture.view);
-    const bool is_sized =
-        options.is_set("fft-size") || options.is_set("window-size") || options.text("preset") != "none";
     detail::source_parts source(options, input, shown.count != 0 ? std::optional(shown) : std::nullopt,
                                 {.has_phases = phase,
-                                 .prefers_multi = view.bands_for != nullptr && !is_sized,
+                                 .prefers_multi = view.bands_for != nullptr,
                                  .ends_together = !view.has_time_axis && !view.keeps_everything,
                                  .skips_nothing = true,
                                  .has_smooth_ends = true});
     // Windows twice as long put the neighbouring semitones on their first null. Else each note lights three classes.
-    if (source.kind == detail::source_kind::cqt && shown.scale.kind == freq_scale::chroma)
+    if (source.bands.is_folded && source.bands.per_octave == 12)
         source.bands.stretch = 2;
     if (picture.reassign && (source.kind != detail::source_kind::stft || shown.scale.kind == freq_scale::chroma))
         throw detail::settings_error("reassign needs one window size and a frequency axis; set transform=stft and a "
@@ -159,7 +160,7 @@ bool keeps_apart(const option_set& options) {
     return mode == channel_mode::separate || (mode == channel_mode::average && asks_for_phase(options));
 }
 
-std::vector<std::string> caption_for(const detail::spectra_parts& spectra, rate_range rates) {
+std::vector<std::string> caption_for(const detail::spectra_parts& spectra, rate_range rates, double tuning) {
     const detail::source_parts& source = spectra.source;
     const std::string from = rates.lowest < rates.highest ? frequency_text(rates.lowest) + " to " : "";
     std::vector facts{from + frequency_text(rates.highest), channels_text(source.input.stored),
@@ -172,6 +173,8 @@ std::vector<std::string> caption_for(const detail::spectra_parts& spectra, rate_
         facts.push_back("gain " + signed_text(20 * std::log10(source.input.gain)) + " dB");
     if (source.bands.count != 0)
         facts.push_back(bands_text(source.bands));
+    if (tuning != detail::concert_pitch)
+        facts.push_back("A4 at " + frequency_text(tuning));
     if (source.kind == detail::source_kind::reassigned)
         facts.emplace_back("reassigned");
     if (spectra.smoothing > 0)
@@ -184,9 +187,10 @@ std::vector<std::string> caption_for(const detail::spectra_parts& spectra, rate_
 display_plan::display_plan(const option_set& options, const audio_format& input, const picture_format& room,
                            rate_range rates)
     : picture(checked_picture(options)), keeps_channels_apart(keeps_apart(options)),
-      shown(bands_shown(options, picture, room, keeps_channels_apart ? std::max(input.channels, 1U) : 1)),
+      shown(
+          bands_shown(options, picture, room, keeps_channels_apart ? std::max(input.channels, 1U) : 1, rates.highest)),
       spectra(spectra_for(options, input, picture, shown, rates.highest)),
-      frequency(axis_of(extent_shown(shown, rates.highest))), caption(caption_for(spectra, rates)),
+      frequency(axis_of(extent_shown(shown, rates.highest))), caption(caption_for(spectra, rates, frequency.tuning)),
       level_unit(level_unit_of(spectra.source)) {
     if (frequency.scale == freq_scale::octave)
         frequency.bands_per_octave = spectra.source.bands.per_octave;

@@ -3,6 +3,7 @@
 
 #include "fft/errors.hpp"
 #include "render/audio/ballistics.hpp"
+#include "render/audio/dc_mask.hpp"
 #include "render/audio/level_page.hpp"
 #include "render/audio/live_range.hpp"
 
@@ -22,16 +23,16 @@ double fall_rate(const audio_scene& scene) {
 class live_levels final : public audio_view {
 public:
     explicit live_levels(const audio_scene& scene)
-        : page_(scene), panels_(page_.panel_count()), dc_columns_(scene.cells_of_dc(page_.columns())),
+        : page_(scene), panels_(page_.panel_count()), dc_(scene, page_.columns()),
           kept_(scene.spectra.size <= page_.columns().size ? scene.spectra : page_.columns()),
           to_kept_(scene.spectra, kept_, false), to_columns_(kept_, page_.columns(), false),
           kept_powers_(panels_ * kept_.size), levels_(panels_ * page_.columns().size),
           peaks_(scene.picture.peak_hold > 0 ? levels_.size() : 0),
           meters_(kept_powers_.size(), fall_rate(scene), scene.picture.peak_hold) {
-        // In seconds: longer than a phrase of music or speech.
+        // In seconds: longer than a phrase of music or speech. A peak that is held for longer must stay in range.
         constexpr double range_memory = 8;
         if (scene.picture.auto_range)
-            range_.emplace(fit_for_live_curves, range_memory);
+            range_.emplace(fit_for_live_curves, std::max(range_memory, scene.picture.peak_hold));
     }
 
     void restart(double) override {
@@ -54,7 +55,7 @@ public:
         if (!range_)
             return;
         to_columns_.apply(kept_powers_.data(), levels_.data(), panels_);
-        silence_lowest(levels_, panels_, dc_columns_);
+        dc_.apply(levels_);
         range_->add(levels_, spectrum.time);
     }
 
@@ -73,7 +74,7 @@ public:
 private:
     level_page page_;
     std::size_t panels_;
-    std::size_t dc_columns_;
+    dc_mask dc_;
     /// The grid of the meters.
     frequency_grid kept_;
     regridder to_kept_;
@@ -90,7 +91,7 @@ private:
 class average final : public audio_view {
 public:
     explicit average(const audio_scene& scene)
-        : page_(scene), panels_(page_.panel_count()), dc_columns_(scene.cells_of_dc(page_.columns())),
+        : page_(scene), panels_(page_.panel_count()), dc_(scene, page_.columns()),
           has_auto_range_(scene.picture.auto_range), grid_(scene.spectra), energy_(panels_ * grid_.size),
           earlier_(panels_ * page_.columns().size) {}
 
@@ -128,7 +129,7 @@ public:
         std::vector<float> levels = mean();
         if (has_auto_range_) {
             std::vector<float> counted = levels;
-            silence_lowest(counted, panels_, dc_columns_);
+            dc_.apply(counted);
             level_census census;
             census.add(counted);
             page_.follow(census.suitable(fit_for_curves));
@@ -154,7 +155,7 @@ private:
 
     level_page page_;
     std::size_t panels_;
-    std::size_t dc_columns_;
+    dc_mask dc_;
     bool has_auto_range_;
     frequency_grid grid_;
     /// Power times seconds. A sum in f32 would drift over a long stream.

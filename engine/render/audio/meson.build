@@ -3,6 +3,8 @@ render_sources += files(
   'audio_painter.cpp',
   'audio_view.cpp',
   'ballistics.cpp',
+  'clip_options.cpp',
+  'dc_mask.cpp',
   'display_plan.cpp',
   'display_stack.cpp',
   'level_page.cpp',

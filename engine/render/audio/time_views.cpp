@@ -3,6 +3,7 @@
 
 #include "fft/errors.hpp"
 #include "options/limits.hpp"
+#include "render/audio/dc_mask.hpp"
 #include "render/audio/live_range.hpp"
 #include "render/chart/legend.hpp"
 
@@ -63,7 +64,7 @@ protected:
         : plan_(plan),
           past_({plan.panels * plan.kept.size, capacity, slot_duration, overflow, scene.colours.shows_phase()}),
           chart_(std::move(shown)), picture_(scene.picture), colours_(scene.colours), fixed_range_(colours_.range()),
-          dc_rows_(scene.cells_of_dc(plan.rows)), to_kept_(scene.spectra, plan.kept, colours_.shows_phase()),
+          dc_(scene, plan.rows), to_kept_(scene.spectra, plan.kept, colours_.shows_phase()),
           to_rows_(plan.kept, plan.rows, colours_.shows_phase()), cell_(plan.panels * plan.kept.size),
           column_(plan.panels * plan.rows.size) {}
 
@@ -92,7 +93,7 @@ protected:
 
     /// Leaves the rows' values that count for auto-range.
     [[nodiscard]] std::span<const float> counted(std::span<float> values) const {
-        silence_lowest(values, plan_.panels, dc_rows_);
+        dc_.apply(values);
         return values;
     }
 
@@ -125,7 +126,7 @@ private:
     picture_settings picture_;
     colour_scale colours_;
     value_range fixed_range_;
-    std::size_t dc_rows_;
+    dc_mask dc_;
     regridder to_kept_;
     regridder to_rows_;
     std::vector<float> cell_;
@@ -138,7 +139,8 @@ public:
     spectrogram(const audio_scene& scene, const chart& shown, const time_plan& plan)
         : time_view(scene, shown, plan, capacity_for(plan), scene.picture.span / static_cast<double>(plan.columns),
                     history::when_full::forget_oldest),
-          legend_(shown), column_duration_(scene.picture.span / static_cast<double>(plan.columns)),
+          legend_(shown), scrolls_labels_(scene.picture.time_axis == time_labels::time && legend_.places().has_margins),
+          column_duration_(scene.picture.span / static_cast<double>(plan.columns)),
           ring_(plan.panels * plan.rows.size * stride_for(plan)) {
         for (std::size_t panel = 0; panel < plan.panels; ++panel)
             ring_panels_.emplace_back(canvas{&ring_[panel * plan.rows.size * stride_for(plan)], stride_for(plan)},
@@ -183,12 +185,18 @@ public:
 
     picture_map paint(canvas picture, double now, double origin) override {
         // Every column is coloured again, or the colour bar would be true of the newest only.
-        if (range_ && follow(range_->range())) {
-            legend_ = legend(chart_);
+        const bool has_new_range = range_ && follow(range_->range());
+        if (has_new_range)
             first_stale_ = all_stale;
-        }
         const auto columns = static_cast<std::int64_t>(plan_.columns);
         const std::int64_t end = slot_of(now, column_duration_) + 1;
+        const double present = origin + static_cast<double>(end) * column_duration_;
+        if (scrolls_labels_) {
+            chart_.x = {quantity::seconds, present - static_cast<double>(columns) * column_duration_, present};
+            chart_.first_x = origin - column_duration_ / 2;
+        }
+        if (has_new_range || scrolls_labels_)
+            legend_ = legend(chart_);
         const auto place_of = [&](std::int64_t column) {
             return static_cast<std::size_t>((column + columns) % columns);
         };
@@ -205,13 +213,14 @@ public:
             const std::uint32_t* row = ring_panels_[panel].row(y);
             std::rotate_copy(row, row + oldest, row + columns, pixels);
         });
-        return legend_.map(origin + static_cast<double>(end) * column_duration_);
+        return legend_.map(present - chart_.x.high);
     }
 
 private:
     static constexpr std::int64_t all_stale = INT64_MIN;
 
     legend legend_;
+    bool scrolls_labels_;
     double column_duration_;
     std::vector<std::uint32_t> ring_;
     std::vector<surface> ring_panels_;

@@ -49,8 +49,8 @@ std::optional<value_range> level_census::suitable(const range_fit& fit) const {
     if (end == first)
         return std::nullopt;
     // What can never show, such as the void over a codec's cut-off, says nothing of the noise floor.
-    if (fit.ignores_void)
-        first = std::max(first, class_of(static_cast<float>(std::pow(10.0, (level_of(end - 1) - fit.widest) / 10))));
+    if (const double deepest = level_of(end - 1) - fit.widest + fit.margin_below; fit.ignores_void)
+        first = std::max(first, class_of(static_cast<float>(std::pow(10.0, deepest / 10))));
     const std::uint64_t total = std::accumulate(&counts_[first], &counts_[end], std::uint64_t{0});
     const auto under = static_cast<std::uint64_t>(fit.quiet_share * static_cast<double>(total));
     std::size_t quiet = first;

@@ -18,15 +18,15 @@ struct range_fit {
     double margin_above;
     double narrowest;
     double widest;
-    /// Whether the share is one of only those levels that the widest range could show.
+    /// Whether the share is one of only those levels that the widest range could show, with the margin under them.
     bool ignores_void = false;
 
     /// In steps of 5 dB.
     [[nodiscard]] value_range around(double quiet, double loudest) const;
 };
 
-/// Colours are best spent on what stands out of the noise, and notes stand out only in a narrow range.
-inline constexpr range_fit fit_for_colours{0.25, 0, -2, 40, 90, true};
+/// The noise floor has a colour, so that a cliff or a hole shows against it. Notes stand out only in a narrow range.
+inline constexpr range_fit fit_for_colours{0.2, 15, -2, 40, 120, true};
 inline constexpr range_fit fit_for_notes{0.25, 0, -3, 40, 60, true};
 inline constexpr range_fit fit_for_chroma{0.3, 0, -4, 20, 30, true};
 inline constexpr range_fit fit_for_planes{0.02, 0, -2, 40, 100};

@@ -1,14 +1,12 @@
 #include "render/chart/axis.hpp"
 
-#include "common/frequency_scale.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 namespace kfft::render {
 
 double axis::position_of(double value) const {
-    const detail::frequency_scale bend{scale, style};
+    const detail::frequency_scale bend{scale, style, tuning};
     const double start = bend.position_of(low);
     // Bin 0 reaches below 0 Hz, where a logarithm has no value.
     const double place = bend.position_of(scale == freq_scale::linear ? value : std::max(value, 1e-300));
@@ -16,7 +14,7 @@ double axis::position_of(double value) const {
 }
 
 double axis::value_at(double position) const {
-    const detail::frequency_scale bend{scale, style};
+    const detail::frequency_scale bend{scale, style, tuning};
     return bend.hz_at(std::lerp(bend.position_of(low), bend.position_of(high), position));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kfft/settings.hpp>
+#include "common/frequency_scale.hpp"
 
 #include <cstddef>
 
@@ -16,10 +16,14 @@ struct axis {
     double high = 1;
     freq_scale scale = freq_scale::linear;
     mel_style style = mel_style::slaney;
+    double tuning = detail::concert_pitch;
     /// Of the octave scale, whose labels are those of its bands.
     unsigned bands_per_octave = 0;
 
     [[nodiscard]] bool shows_notes() const { return scale == freq_scale::note || scale == freq_scale::chroma; }
+    /// Semitones above C4, and the way back.
+    [[nodiscard]] double note_of(double hertz) const { return 12 * std::log2(hertz / tuning) + 9; }
+    [[nodiscard]] double hertz_of(double note) const { return tuning * std::exp2((note - 9) / 12); }
     /// 0 at `low` and 1 at `high`.
     [[nodiscard]] double position_of(double value) const;
     [[nodiscard]] double value_at(double position) const;

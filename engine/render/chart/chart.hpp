@@ -4,6 +4,7 @@
 #include "render/chart/palette.hpp"
 #include "render/chart/theme.hpp"
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,8 @@ struct chart {
     std::vector<std::string> panel_names{""};
     axis x{};
     axis y{};
+    /// The x axis has no ticks under this value.
+    double first_x = -HUGE_VAL;
     std::optional<colour_scale> colour_bar{};
     /// Stands over a colour bar of levels.
     std::string level_unit = "dB";
@@ -37,6 +40,10 @@ struct chart {
     /// Whether the range of levels changes from picture to picture, which must not move the panels.
     bool has_moving_levels = false;
 
+    /// Whether it is a 2D spectrum, whose angles are true only in a square panel.
+    [[nodiscard]] bool is_plane() const {
+        return x.measures == quantity::cycles_per_pixel && y.measures == quantity::cycles_per_pixel;
+    }
     [[nodiscard]] inks ink() const { return {theme, is_transparent, format.order}; }
 };
 

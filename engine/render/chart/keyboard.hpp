@@ -21,6 +21,6 @@ struct key_pixel {
 /// From the axis's low end on. Empty if it is no axis of notes, or if the keys would be too narrow to count.
 [[nodiscard]] std::vector<key_pixel> keyboard_of(const axis&, int length);
 /// From 0 for C to 11 for B, of the nearest note.
-[[nodiscard]] int pitch_class_of(double hertz);
+[[nodiscard]] int pitch_class_of(const axis&, double hertz);
 
 }  // namespace kfft::render

@@ -19,15 +19,22 @@ int font_size(int width, int height, theme_kind theme) {
 
 /// A keyboard tells the notes between the Cs, so on a long one the others are named only if all of them can be.
 void keep_octave_names(const axis& along, std::vector<tick>& ticks) {
-    const auto is_named_black = [](const tick& mark) { return !mark.label.empty() && pitch_class_of(mark.value) == 1; };
+    const auto is_named_black = [&](const tick& mark) {
+        return !mark.label.empty() && pitch_class_of(along, mark.value) == 1;
+    };
     const bool only_c = along.high > 4 * along.low && std::none_of(ticks.begin(), ticks.end(), is_named_black);
-    std::erase_if(ticks,
-                  [&](const tick& mark) { return mark.label.empty() || (only_c && pitch_class_of(mark.value) != 0); });
+    std::erase_if(ticks, [&](const tick& mark) {
+        return mark.label.empty() || (only_c && pitch_class_of(along, mark.value) != 0);
+    });
 }
 
 /// Small panels get closer labels, or they would have none.
 double row_spacing(int height, int em) {
     return std::clamp(height / 6.0, (height < 6 * em ? 1.3 : 1.6) * em, 2.4 * em);
+}
+
+axis bar_axis(const colour_scale& colours) {
+    return {colours.shows_phase() ? quantity::radians : quantity::decibels, colours.range().low, colours.range().high};
 }
 
 }  // namespace
@@ -55,7 +62,7 @@ layout::layout(const chart& shown) {
     room.height -= keys_below + label_distance() + em + (x_title.empty() ? 0 : title_line);
 
     const int gap = std::min(3 * em / 4, room.height / count / 8);
-    const int panel_height = std::max(1, (room.height - gap * (count - 1)) / count);
+    int panel_height = std::max(1, (room.height - gap * (count - 1)) / count);
     room.height = panel_height * count + gap * (count - 1);
     take_side_axis(shown, panel_height, room);
     take_colour_bar(shown, room);
@@ -63,7 +70,11 @@ layout::layout(const chart& shown) {
     if (room.right() == width - edge)
         room.width -= em / 2;
     room.width -= keys_right;
-    choose_x_ticks(shown.x, room.width);
+    if (shown.is_plane()) {
+        make_square(shown, room);
+        panel_height = room.height;
+    }
+    choose_x_ticks(shown, room.width);
     for (int i = 0; i < count; ++i)
         panels.push_back({room.x, room.y + i * (panel_height + gap), room.width, panel_height});
 }
@@ -123,13 +134,7 @@ void layout::take_side_axis(const chart& shown, int panel_height, rect& room) {
         // Far from the labels, and where a scrolling picture's new notes come in.
         keys_right = room.width >= 40 * em ? keys_left : 0;
     }
-    const bool names_each_row = !y_keys.empty() || shown.y.scale == freq_scale::octave;
-    if (panel_height >= 2 * em)
-        y_ticks = ticks_of(shown.y, panel_height, names_each_row ? 1.1 * em : row_spacing(panel_height, em));
-    if (!y_keys.empty())
-        keep_octave_names(shown.y, y_ticks);
-    if (!y_title.empty())
-        leave_unit_to_title(shown.y, y_ticks);
+    choose_y_ticks(shown, panel_height);
     const int labels = panel_height < 2 * em ? 0 : label_room(shown, shown.y, y_ticks, !y_title.empty());
     const int left = (labels == 0 && y_ticks.empty()
                           ? 0
@@ -137,26 +142,27 @@ void layout::take_side_axis(const chart& shown, int panel_height, rect& room) {
                      keys_left + (y_title.empty() ? 0 : title_line);
     room.x += left;
     room.width -= left;
+    header.width -= left - keys_left;
+    header.x += left - keys_left;
 }
 
 void layout::take_colour_bar(const chart& shown, rect& room) {
     if (!shown.colour_bar || room.width < 24 * em)
         return;
-    const value_range range = shown.colour_bar->range();
-    const axis along{shown.colour_bar->shows_phase() ? quantity::radians : quantity::decibels, range.low, range.high};
+    const axis along = bar_axis(*shown.colour_bar);
     if (shown.theme == theme_kind::light && !y_title.empty())
         bar_title = title_of(along, shown.level_unit);
-    has_bar_heading = bar_title.empty() && header.height > 0 && along.measures == quantity::decibels;
-    bar_ticks = ticks_of(along, room.height, row_spacing(room.height, em));
+    // The bar beside a square panel may stand under the caption.
+    has_bar_heading =
+        bar_title.empty() && header.height > 0 && along.measures == quantity::decibels && !shown.is_plane();
+    choose_bar_ticks(shown, room.height);
     const bool is_named = has_bar_heading || !bar_title.empty();
-    if (is_named)
-        leave_unit_to_title(along, bar_ticks);
     int labels = std::clamp(label_room(shown, along, bar_ticks, is_named), 2 * em, 8 * em) + label_distance();
     if (has_bar_heading)
         labels = std::max(labels, draw_text(shown.level_unit, {em}).width - em);
     colour_bar = {room.right() - (bar_title.empty() ? 0 : title_line) - labels - em, room.y, em, room.height};
     room.width = colour_bar.x - em - room.x;
-    if (bar_title.empty())
+    if (bar_title.empty() && !shown.is_plane())
         header.width = room.right() - header.x;
 }
 
@@ -168,6 +174,35 @@ void layout::take_panel_names(const chart& shown, int panel_height, rect& room) 
     for (const std::string& name : shown.panel_names)
         width = std::max(width, draw_text(name, {em, true, 4 * em}).width);
     room.width -= width + (colour_bar.width > 0 ? em / 4 : em / 2);
+}
+
+void layout::make_square(const chart& shown, rect& room) {
+    const int side = std::min(room.width, room.height);
+    const int spare = room.width - side;
+    inset = spare / 2;
+    room = {room.x + inset, room.y + (room.height - side) / 2, side, side};
+    choose_y_ticks(shown, side);
+    if (colour_bar.width == 0)
+        return;
+    colour_bar = {colour_bar.x + inset - spare, room.y, colour_bar.width, side};
+    choose_bar_ticks(shown, side);
+}
+
+void layout::choose_y_ticks(const chart& shown, int panel_height) {
+    const bool names_each_row = !y_keys.empty() || shown.y.scale == freq_scale::octave;
+    if (panel_height >= 2 * em)
+        y_ticks = ticks_of(shown.y, panel_height, names_each_row ? 1.1 * em : row_spacing(panel_height, em));
+    if (!y_keys.empty())
+        keep_octave_names(shown.y, y_ticks);
+    if (!y_title.empty())
+        leave_unit_to_title(shown.y, y_ticks);
+}
+
+void layout::choose_bar_ticks(const chart& shown, int height) {
+    const axis along = bar_axis(shown.colour_bar.value());
+    bar_ticks = ticks_of(along, height, row_spacing(height, em));
+    if (has_bar_heading || !bar_title.empty())
+        leave_unit_to_title(along, bar_ticks);
 }
 
 bool layout::label_every_band(const axis& along, int width) {
@@ -184,7 +219,8 @@ bool layout::label_every_band(const axis& along, int width) {
     return false;
 }
 
-void layout::choose_x_ticks(const axis& along, int width) {
+void layout::choose_x_ticks(const chart& shown, int width) {
+    const axis& along = shown.x;
     x_label_size = em;
     if (along.scale == freq_scale::octave && label_every_band(along, width))
         return;
@@ -194,6 +230,7 @@ void layout::choose_x_ticks(const axis& along, int width) {
     const int air = width >= 40 * em && x_keys.empty() && along.scale != freq_scale::octave ? 2 * em : 3 * em / 4;
     for (int spacing = 2 * em + air;;) {
         x_ticks = ticks_of(along, width, spacing);
+        std::erase_if(x_ticks, [&](const tick& mark) { return mark.value < shown.first_x; });
         if (!x_keys.empty())
             keep_octave_names(along, x_ticks);
         if (!x_title.empty() || along.scale == freq_scale::octave)

@@ -36,6 +36,8 @@ struct layout {
     int title_line = 0;
     /// From the picture's edge to whatever is nearest to it.
     int edge = 0;
+    /// What a square panel adds to that on the left and on the right.
+    int inset = 0;
     /// Empty where an axis has no keyboard.
     std::vector<key_pixel> x_keys;
     std::vector<key_pixel> y_keys;
@@ -61,7 +63,11 @@ private:
     void take_side_axis(const chart&, int panel_height, rect& room);
     void take_colour_bar(const chart&, rect& room);
     void take_panel_names(const chart&, int panel_height, rect& room);
-    void choose_x_ticks(const axis&, int width);
+    void choose_y_ticks(const chart&, int panel_height);
+    void choose_bar_ticks(const chart&, int height);
+    void choose_x_ticks(const chart&, int width);
+    /// Cuts the room of the one panel down to a square, and centres that with its axes and its colour bar.
+    void make_square(const chart&, rect& room);
     /// Returns whether each band of an octave scale has found room for its label.
     bool label_every_band(const axis&, int width);
     [[nodiscard]] int widest(const std::vector<tick>&, int size) const;

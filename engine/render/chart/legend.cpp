@@ -21,7 +21,7 @@ public:
             draw_side_axis(with_keyboards(panel), shown_.y, places_.y_ticks, false, places_.panels.size() > 1);
         draw_bottom_axis(places_.panels.back());
         draw_keyboards();
-        draw_side_title(places_.y_title, places_.edge + em_ / 2);
+        draw_side_title(places_.y_title, places_.edge + places_.inset + em_ / 2);
         if (places_.has_panel_names)
             draw_panel_names();
         if (shown_.colour_bar && places_.colour_bar.width > 0)
@@ -144,7 +144,8 @@ private:
             fill({bar.x, bar.bottom() - 1 - i, bar.width, 1},
                  colours[((2 * i + 1) * last + bar.height) / (2 * bar.height)]);
         draw_side_axis(bar, {.low = scale.range().low, .high = scale.range().high}, places_.bar_ticks, true, false);
-        draw_side_title(places_.bar_title, static_cast<int>(shown_.format.width) - places_.edge - em_ / 2);
+        draw_side_title(places_.bar_title,
+                        static_cast<int>(shown_.format.width) - places_.edge - places_.inset - em_ / 2);
         if (places_.has_bar_heading)
             write(draw_text(shown_.level_unit, {em_}), bar.x, places_.header.y + places_.header.height / 2, ink_.label);
     }
@@ -153,7 +154,7 @@ private:
     void draw_header() const {
         const rect& header = places_.header;
         const int middle = header.y + header.height / 2;
-        int left = with_keyboards(places_.panels.front()).x;
+        int left = header.x;
         const mask title = draw_text(shown_.title, {std::max(em_, 4 * header.height / 5), true, header.right() - left});
         write(title, left, middle, ink_.title);
         if (title.width > 0)

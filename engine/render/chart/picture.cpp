@@ -77,6 +77,7 @@ render::picture_settings render::picture_settings::of(const option_set& options)
             .colors = options.text("colors"),
             .theme = option<theme_kind>(options, "theme"),
             .transparent = option<bool>(options, "transparent"),
+            .time_axis = option<time_labels>(options, "time-axis"),
             .freq_scale_chosen = options.is_set("freq-scale") || options.text("preset") != "none",
             .min_db_chosen = options.is_set("min-db"),
             .max_db_chosen = options.is_set("max-db")};

@@ -13,9 +13,10 @@ namespace kfft::render {
 
 enum class view_kind { spectrogram, overview, bars, line, average };
 enum class colormap { inferno, magma, viridis, cividis, turbo, gray };
+enum class time_labels { age, time };
 enum class theme_kind { dark, light };
 
-/// How to show a spectrum. Each field up to `transparent` is the element's property of the same name.
+/// How to show a spectrum. Each field up to `time_axis` is the element's property of the same name.
 struct picture_settings {
     view_kind view = view_kind::spectrogram;
     double span = 10;
@@ -35,6 +36,7 @@ struct picture_settings {
     std::string colors{};
     theme_kind theme = theme_kind::dark;
     bool transparent = false;
+    time_labels time_axis = time_labels::age;
 
     /// Whether the user set these. Where not, a view may choose what suits it.
     bool freq_scale_chosen = false;

@@ -148,7 +148,7 @@ std::vector<tick> decade_candidates(const axis& along) {
 std::vector<tick> note_candidates(const axis& along, double spacing) {
     constexpr std::array names{"C", "C♯", "D", "D♯", "E", "F", "F♯", "G", "G♯", "A", "A♯", "B"};
     const double semitones_per_label = spacing * 12 * std::log2(along.high / along.low);
-    const auto octave_of = [](double hertz) { return static_cast<int>(std::floor(std::log2(hertz / 440) + 4.75)); };
+    const auto octave_of = [&](double hertz) { return static_cast<int>(std::floor(along.note_of(hertz) / 12)) + 4; };
     const auto name_of = [&](int note, int octave) {
         return names.at(note) + (along.scale == freq_scale::chroma ? "" : number_text(octave, 0));
     };
@@ -156,7 +156,7 @@ std::vector<tick> note_candidates(const axis& along, double spacing) {
     const auto add = [&](std::initializer_list<int> notes, double semitones_apart) {
         for (const int note : notes)
             for (int octave = octave_of(along.low); octave <= octave_of(along.high); ++octave)
-                candidates.push_back({440 * std::exp2(octave - 4 + (note - 9) / 12.0),
+                candidates.push_back({along.hertz_of(12 * (octave - 4) + note),
                                       semitones_per_label <= semitones_apart ? name_of(note, octave) : ""});
     };
     add({0}, HUGE_VAL);

@@ -6,6 +6,8 @@
 #include "gst/tool/verbs/raw_media.hpp"
 #include "render/chart/views.hpp"
 
+#include <kfft/audio_painter.hpp>
+
 #include <gst/app/gstappsrc.h>
 
 #include <algorithm>
@@ -61,6 +63,12 @@ live_view::live_view(job& work, const std::function<ends(bool has_sound)>& choos
             throw;
         work.warn(std::string("going on without sound, since ") + problem.what());
     }
+    if (sound_ && !frames_) {
+        options_ = options_for_clip(options_, sound_->format(),
+                                    picture_spec(work.asked.size.width, work.asked.size.height).set_frame_rate(30),
+                                    expected_length(work, *sound_file_).value_or(60));
+        suggest(options_, "time-axis", "time");
+    }
     if (!work.asked.background.empty())
         suggest(options_, "transparent", "true");
 
@@ -78,7 +86,7 @@ live_view::~live_view() {
 
 std::string live_view::description(const ends& chosen) const {
     const picture_size size = work_.asked.size;
-    const std::string fed = " format=time block=true ";
+    const std::string fed = " format=time block=true handle-segment-change=true ";
     const std::string sound =
         sound_ ? downmix_for(audio_info_of(sound_->format(), sound_->is_planar())) + chosen.sound : "";
     // An encoder of pictures looks far ahead, and the sound must be able to wait for it.
@@ -148,7 +156,11 @@ void live_view::play(const std::function<void(const bus_report&)>& on_error) {
 }
 
 void live_view::push(const char* source, gst::buffer_ptr buffer, const GstCaps* caps) {
-    const sample_ptr sample(gst_sample_new(buffer.get(), const_cast<GstCaps*>(caps), nullptr, nullptr));
+    // Timestamps count from 0, as a new file's must, but the stream's time is that of the input.
+    GstSegment segment;
+    gst_segment_init(&segment, GST_FORMAT_TIME);
+    segment.time = clock_time_of(work_.asked.range.start);
+    const sample_ptr sample(gst_sample_new(buffer.get(), const_cast<GstCaps*>(caps), &segment, nullptr));
     if (gst_app_src_push_sample(GST_APP_SRC(flow_->element(source)), sample.get()) != GST_FLOW_OK)
         throw file_error("the pipeline has stopped");
 }
