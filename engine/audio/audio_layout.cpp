@@ -75,7 +75,7 @@ double memory_of(const numbers_plan& plan) {
         return levels;
     const source_layout& layout = plan.spectra.layout;
     const double energy = plan.cepstral.energy != energy_kind::none ? layout.memory : 0;
-    return (plan.packet.clamp_depth != 0 ? levels : plan.spectra.memory(1)) + energy +
+    return (plan.packet.clamp_depth != 0 && !plan.packet.spans_clip ? levels : plan.spectra.memory(1)) + energy +
            cepstrum::memory(plan.cepstral, layout.frequencies.size()) +
            static_cast<double>(plan.frame_size()) * static_cast<double>(plan.packet.frames) * sizeof(float);
 }

@@ -125,8 +125,7 @@ std::vector<option_row> make_table() {
         refused_late);
     row("bands-per-octave", "Bands per octave", audio, count(0, 0, 192),
         "The bands in each octave of freq-scale=octave and of transform=cqt; 0 is 3 and 12, or 36 in a picture of "
-        "notes "
-        "that has room for them. Chroma takes a multiple of 12.",
+        "notes that has room for them. Chroma takes a multiple of 12.",
         in_caps);
     row("tuning", "Tuning", audio, number(concert_pitch, 100, 1000), "The frequency of A4 in Hz, for notes and chroma.",
         in_caps);
@@ -175,7 +174,9 @@ std::vector<option_row> make_table() {
     row("blackman-coefficient", "Blackman coefficient", features, number(0.42, 0, 10),
         "The constant c of the Blackman window for audio, c − 0.5 cos x + (0.5 − c) cos 2x.", in_caps | undone);
     row("frames-per-buffer", "Frames per buffer", features, count(1, 1, limits::frames_per_buffer),
-        "How many audio frames each buffer of numbers holds.", refused_late);
+        "How many audio frames each buffer of numbers holds. If it is set, peak-clamp and band-norm work on each "
+        "buffer by itself.",
+        refused_late);
     row("input-rate", "Input rate", features, count(0, 0, INT_MAX),
         "The sample rate at which audio is analysed. Any other is converted to it; 0 keeps the input's.");
     row("resampler", "Resampler", features,
@@ -206,7 +207,8 @@ std::vector<option_row> make_table() {
         choice({{"db", "10 log10 of power"}, {"log10", "log10 of power"}, {"ln", "The natural logarithm of power"}}),
         "The logarithm that unit=db takes for audio numbers.", in_caps);
     row("log-floor", "Logarithm's floor", features, number(1e-20, limits::log_floor, 1 / limits::log_floor),
-        "The least power that enters the logarithm.");
+        "The least power that enters the logarithm. Unless it is set, it lies 200 dB under the peak of a whole array "
+        "that stays under 1e-5.");
     row("log-guard", "Logarithm's guard", features,
         choice({{"max", "log(max(power, log-floor))"}, {"add", "log(power + log-floor)"}}),
         "How log-floor keeps the logarithm finite.");
@@ -215,7 +217,8 @@ std::vector<option_row> make_table() {
     row("log-offset", "Logarithm's offset", features, number(0, -limits::log_factor, limits::log_factor),
         "What is added to the logarithm after log-scale.", in_caps);
     row("peak-clamp", "Peak clamp", features, number(0, 0, limits::log_factor),
-        "Raises values that lie more than this many dB under the highest of their buffer; 0 is off.");
+        "Raises values that lie more than this many dB under their channel's highest in the buffer or the clip; 0 is "
+        "off.");
     row("cepstra", "Cepstral coefficients", features, count(0, 0, limits::bands),
         "Replaces the bands with this many coefficients of their orthonormal DCT-II; 0 is off.", in_caps);
     row("lifter", "Lifter", features, number(0, 0, limits::log_factor),
@@ -238,7 +241,7 @@ std::vector<option_row> make_table() {
         choice({{"none", "Leave the values"},
                 {"mean", "x − mean"},
                 {"mean-std", "(x − mean) / (deviation + 1e-5), with the variance over N − 1"}}),
-        "Normalizes each band or coefficient over the frames of its buffer.", in_caps);
+        "Normalizes each band or coefficient over the frames of its buffer or its clip.", in_caps);
     row("tensor-fill", "Tensor fill", features,
         choice({{"silence", "Frames of silence"},
                 {"samples", "The frames of zeros that are appended to the samples"},

@@ -47,7 +47,9 @@ void prepare(readout& result, const workplace& place) {
 }
 
 bool have_same_power(const analysis::setup& first, const analysis::setup& second) {
-    return first.format == second.format && first.settings.weighting == second.settings.weighting &&
+    video_format pixels = first.format;
+    pixels.is_still = second.format.is_still;
+    return pixels == second.format && first.settings.weighting == second.settings.weighting &&
            (first.settings.smoothing > 0) == (second.settings.smoothing > 0);
 }
 

@@ -31,7 +31,9 @@ void remember_failure(const backend_part& wanted, const std::string& description
 backend_search::backend_search(backend_part wanted, const video_format& format, cuda_context context,
                                std::shared_ptr<const backend> given)
     : wanted_(std::move(wanted)), context_(std::move(context)), given_(std::move(given)) {
-    if (wanted_.device.empty() && format.width * format.height < least_pixels_for_device)
+    if (wanted_.device.empty() && format.is_still)
+        why_no_gpu_ = "a still takes less time than a GPU takes to start";
+    else if (wanted_.device.empty() && format.width * format.height < least_pixels_for_device)
         why_no_gpu_ = "they are too small to pay for the trip to a GPU";
 }
 

@@ -117,6 +117,8 @@ video_format format_of(const GstVideoInfo& info) {
                                 float((format.component_count == 1 ? 1 : bt709[i]) / range[i])};
     // The same product as a black pixel's share, so that black is exactly 0.
     format.black = float(black[0]) * float(1.0 / range[0]);
+    // A stream of varying rate has its max-framerate here.
+    format.is_still = info.fps_n == 0;
     return format;
 }
 

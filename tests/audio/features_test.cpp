@@ -331,7 +331,7 @@ TEST(ModelFeatures, ALongClipWaitsInAFileAndChangesNoByte) {
 }
 
 TEST(ModelFeatures, EachSeparateChannelEqualsItsOwnMonoResult) {
-    constexpr unsigned channels = 4;
+    constexpr unsigned channels = 8;
     floats sound = noise(channels * 3000);
     for (std::size_t i = 0; i < sound.size(); ++i)
         sound[i] *= std::pow(0.2F, float(i % channels)) * (i < sound.size() / 2 ? 1e-4F : 1);

@@ -55,7 +55,9 @@ def test_a_preset_sets_the_same_values(name, values):
 
 @pytest.mark.parametrize("description, caps", released("caps").items())
 def test_a_pipeline_negotiates_the_same_caps_with_no_new_field(description, caps):
-    today = interface.negotiated_caps(description)
+    # The changelog's upgrade step: without these caps, an option that shapes only numbers now gives numbers.
+    upgrade = " ! video/x-raw" if description.endswith("kfftspectrum unit=complex") else ""
+    today = interface.negotiated_caps(description + upgrade)
     # The changelog lists this correction: these scales now take several windows, and the caps say so.
     if "freq-scale=note" in description or "freq-scale=log" in description:
         caps += ", transform=(string)multi"

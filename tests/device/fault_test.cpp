@@ -88,6 +88,8 @@ TEST_F(Faults, AutoTakesAGpuOnlyForFramesThatPayForTheTrip) {
     const int listings = kfft_test_listings();
     EXPECT_EQ(video_analyser({}, {255, 256}).active_backend(),
               open_provider(backend_kind::automatic, {})->description());
+    EXPECT_EQ(video_analyser({}, {.width = 512, .height = 512, .is_still = true}).active_backend(),
+              open_provider(backend_kind::automatic, {})->description());
     EXPECT_EQ(kfft_test_listings(), listings);
     EXPECT_EQ(video_analyser({}, {256, 256}).active_backend(), "opencl: Faulty GPU");
 }

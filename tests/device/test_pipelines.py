@@ -73,8 +73,9 @@ def test_an_empty_list_of_vendors_is_no_driver(analyse, tmp_path):
 
 
 @pytest.mark.parametrize("command", ["gst-inspect-1.0 kfftspectrum",
-                                     "gst-launch-1.0 audiotestsrc num-buffers=5 ! kfftspectrum ! fakesink"])
-def test_audio_and_inspection_load_no_driver(command):
+                                     "gst-launch-1.0 audiotestsrc num-buffers=5 ! kfftspectrum ! fakesink",
+                                     f"gst-launch-1.0 {VIDEO},framerate=0/1 ! kfftspectrum ! fakesink"])
+def test_audio_stills_and_inspection_load_no_driver(command):
     finish(start(command))  # scanning other plugins for the registry may load anything
     loaded = finish(start(command, LD_DEBUG="files"))[1]
     assert "libgstkfft" in loaded

@@ -150,3 +150,9 @@ def test_the_manuals_dataloader_gives_batches_from_forked_workers(torch_python, 
     (tmp_path / "train.py").write_text(examples(with_torch=True), encoding="utf-8")
     done = run("import runpy; runpy.run_path('train.py', run_name='__main__')", torch_python, cwd=tmp_path)
     assert done.stdout.splitlines() == ["torch.Size([8, 80, 3000])", "torch.Size([2, 80, 3000])"]
+
+
+def test_an_image_starts_no_gpu_driver():
+    program = "import kfft, numpy; image = numpy.ones((512, 512)); kfft.spectrum_2d(image); kfft.draw_2d(image)"
+    loaded = run(program, env={**os.environ, "LD_DEBUG": "files"}).stderr
+    assert "libkfft" in loaded and "libcuda" not in loaded and "libOpenCL" not in loaded

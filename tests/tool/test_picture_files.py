@@ -147,3 +147,10 @@ def test_a_picture_over_the_limit_is_refused_from_its_header(width, height):
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0))
     Path("a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", b"no pixels") + chunk(b"IEND", b""))
     assert f"{width}x{height}, and the limit is 16384" in kfft("measure", "a.png", status=1).stderr
+
+
+@pytest.mark.parametrize("verb", ["draw", "numbers", "measure"])
+def test_a_still_starts_no_gpu_driver(verb):
+    Path("flat.pgm").write_bytes(b"P5 512 512 255 " + bytes(512 * 512))
+    loaded = kfft(verb, "flat.pgm", env={"LD_DEBUG": "files"}).stderr
+    assert "libgstkfft" in loaded and "libcuda" not in loaded and "libpocl" not in loaded

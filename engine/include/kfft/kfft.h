@@ -23,7 +23,7 @@ extern "C" {
 /* ---- Versions and errors ---- */
 
 /** Rises when something is added here. Nothing is ever changed or taken away. */
-#define KFFT_API_VERSION 2
+#define KFFT_API_VERSION 3
 
 /** The KFFT_API_VERSION of the library that is running. */
 KFFT_API unsigned kfft_api_version(void);
@@ -200,6 +200,8 @@ typedef struct kfft_video_format {
     /** The values that stand for black and white, such as 16 and 235. If both are 0, it is the whole range. */
     double black;
     double white;
+    /** Not 0 if no frame follows the first. backend=auto then starts no GPU. */
+    int is_still;
 } kfft_video_format;
 
 /** Turns each frame of a video, or a single picture, into its 2D spectrum. */
@@ -232,7 +234,8 @@ typedef struct kfft_video_inverse kfft_video_inverse;
 /** Takes the options of the analysis. */
 KFFT_API kfft_status kfft_video_inverse_new(const kfft_options* options, size_t width, size_t height,
                                             kfft_video_inverse** inverse);
-/** Reads `count` floats, and writes pixels of 1 or 2 bytes. */
+/** Reads `count` floats. It writes integers of 1 or 2 bytes, which are clamped to black and white, or floats of 4 bytes
+ *  with white at 1, which are not. */
 KFFT_API kfft_status kfft_video_inverse_run(kfft_video_inverse* inverse, const float* values, size_t count, void* frame,
                                             ptrdiff_t stride, unsigned pixel_bytes);
 

@@ -64,6 +64,8 @@ struct video_format {
     unsigned component_count = 1;
     std::array<luma_component, 3> components{};
     float black = 0;
+    /// Whether no frame follows the first. backend=auto then starts no GPU.
+    bool is_still = false;
 
     friend bool operator==(const video_format&, const video_format&) = default;
 };

@@ -24,7 +24,7 @@ class AudioFormat(ctypes.Structure):
 
 class VideoFormat(ctypes.Structure):
     _fields_ = [("width", c_size_t), ("height", c_size_t), ("pixel_type", c_int), ("component_bytes", c_uint),
-                ("black", c_double), ("white", c_double)]
+                ("black", c_double), ("white", c_double), ("is_still", c_int)]
 
 
 class PictureFormat(ctypes.Structure):

@@ -14,9 +14,16 @@ constexpr double rounding = 1e-3;
 
 }  // namespace
 
-frame_reader::frame_reader(job& work, media_file& source) : work_(work), source_(source) {
+frame_reader::frame_reader(job& work, media_file& source)
+    : work_(work), source_(source), is_still_(source.facts().is_still) {
     pixels_.take(source.first_frame(), source.orientation_of(source.first_frame()));
-    first_format_ = pixels_.format();
+    first_format_ = latest_format();
+}
+
+video_format frame_reader::latest_format() const {
+    video_format format = pixels_.format();
+    format.is_still = is_still_;
+    return format;
 }
 
 void frame_reader::read(const std::function<void(const timed_frame&)>& take) {
@@ -29,7 +36,7 @@ void frame_reader::read(const std::function<void(const timed_frame&)>& take) {
     std::optional<double> last_taken;
     const auto give = [&](const AVFrame& frame, double time, double duration) {
         pixels_.take(frame, source_.orientation_of(frame));
-        const bool is_new = std::exchange(format, pixels_.format()) != pixels_.format();
+        const bool is_new = std::exchange(format, latest_format()) != latest_format();
         const double elapsed = std::max(0.0, time - last_taken.value_or(time - duration));
         take({format, pixels_.luma(), is_new, time, duration, elapsed});
         last_taken = time;
