@@ -15,6 +15,9 @@ constexpr double turn = 2 * std::numbers::pi;
 constexpr double weight_deviation = 0.12;
 constexpr double highest_frequency = 0.25;
 
+/// Unrelated frames have a peak somewhere too, which stays under this.
+constexpr double least_confidence = 0.25;
+
 constexpr int most_steps = 4;
 /// In pixels. After a step of this length, the next would be about a hundredth of it.
 constexpr double last_step = 0.05;
@@ -101,8 +104,9 @@ shift motion::finish(spectrum& frame) {
         }
         place = {static_cast<float>(best.x + next->x), static_cast<float>(best.y + next->y)};
     }
-    best.confidence = std::min(best.confidence, 1.0);
-    return best;
+    if (best.confidence < least_confidence)
+        return {.confidence = best.confidence};
+    return {best.x, best.y, std::min(best.confidence, 1.0)};
 }
 
 }  // namespace kfft::detail::video

@@ -4,6 +4,7 @@
 
 namespace kfft::detail::video {
 
+/// 0 where no one shift explains the frame, as across a cut.
 struct shift {
     double x = 0;
     double y = 0;

@@ -31,7 +31,8 @@ public:
     [[nodiscard]] double brightness() const;
     /// The share of the power that lies at or above 1/8 cycle per pixel, in dB; -200 for a flat frame.
     [[nodiscard]] double sharpness() const;
-    /// The pixels that the content has moved right and down since the frame before.
+    /// The pixels that the content has moved right and down since the frame before. Both are 0 where the confidence is
+    /// under 0.25.
     [[nodiscard]] double shift_x() const;
     [[nodiscard]] double shift_y() const;
     /// From 0 to 1. It is low across a cut, and 0 for a first frame and next to a flat one.
