@@ -1,6 +1,6 @@
 // Several resolutions at once: each band comes from the first of fft-size, twice that and so on, at which it spans two
 // bins. The bands of a long window lie in its lowest bins, so a short transform at a lower rate gives the same.
-#include "audio/source.hpp"
+#include "audio/multi_source.hpp"
 
 #include "audio/audio_gain.hpp"
 #include "audio/band_map.hpp"
@@ -192,6 +192,14 @@ private:
 
 bool needs_longer_windows(const source_parts& parts) {
     return plan_resolutions(parts).back().sizes.fft_size != parts.framing.fft_size;
+}
+
+std::vector<std::size_t> multi_window_sizes(const source_parts& parts) {
+    std::vector<std::size_t> sizes(parts.bands.count);
+    for (const resolution& each : plan_resolutions(parts))
+        for (const std::size_t band : each.bands)
+            sizes[band] = each.window.length;
+    return sizes;
 }
 
 source_layout multi_layout(const source_parts& parts) {

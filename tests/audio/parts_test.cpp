@@ -117,14 +117,14 @@ std::pair<double, double> peak_of(const option_set& options, double hertz) {
     return peaks.at(1);
 }
 
-TEST(AudioMeter, ReadsDcAndNyquistTruly) {
+TEST(AudioMeter, ReadsNyquistTrulyAndDcAsNoPeak) {
     for (const char* window : option_info("window").choices())
         for (const auto& [size, window_size] : {std::pair{2048, 0}, {1001, 0}, {4096, 1024}})
             for (const double hertz : {0.0, 24000.0}) {
                 const auto [found, level] =
                     peak_of({{"window", window}, {"fft-size", size}, {"window-size", window_size}}, hertz);
                 EXPECT_EQ(found, hertz) << window << " " << size;
-                EXPECT_NEAR(level, -6.02, 0.01) << window << " " << size << " " << hertz;
+                EXPECT_NEAR(level, hertz == 0 ? -200 : -6.02, 0.01) << window << " " << size << " " << hertz;
             }
 }
 

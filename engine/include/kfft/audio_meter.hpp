@@ -12,12 +12,22 @@
 
 namespace kfft {
 
-/// The mean spectrum of each `interval` of a stream, and a few figures on it: the messages of kfftmeter. A frame
-/// belongs to the interval that holds its centre. One thread at a time.
+/// Where the long windows of the bass lie.
+enum class meter_timing {
+    /// They end with the short ones, so that a reading waits for none of them: for live sound, as in kfftmeter. The
+    /// bass is late by half its window, and the last reading takes what is left of it.
+    prompt,
+    /// All windows are centred, so every band is on time, and a reading waits for half of the longest: for files and
+    /// arrays, as in `kfft measure`.
+    centred
+};
+
+/// The mean spectrum of each `interval` of a stream, and a few figures on it: the messages of kfftmeter. One thread at
+/// a time.
 class KFFT_EXPORT audio_meter {
 public:
     /// Throws kfft::error for options that contradict each other and for a backend that cannot run.
-    audio_meter(const option_set& options, const audio_format& format);
+    audio_meter(const option_set& options, const audio_format& format, meter_timing timing = meter_timing::prompt);
     audio_meter(audio_meter&&) noexcept;
     audio_meter& operator=(audio_meter&&) noexcept;
     ~audio_meter();
@@ -51,7 +61,7 @@ public:
     [[nodiscard]] double level() const;
     /// The same for the whole stream up to the end of this reading.
     [[nodiscard]] double leq() const;
-    /// The strongest tone, found between the bins, in Hz and in `unit`.
+    /// The strongest tone, found between the bins, in Hz and in `unit`. DC counts in no figure from here on.
     [[nodiscard]] double peak_frequency() const;
     [[nodiscard]] double peak_level() const;
     /// The mean frequency in Hz, weighted by power.

@@ -1,5 +1,5 @@
 // This is all that uses nlohmann-json, which is slow to compile.
-#include "audio/cliff_finder.hpp"
+#include "audio/meter/cliff_finder.hpp"
 #include "gst/tool/files/output_file.hpp"
 #include "gst/tool/media/frame_reader.hpp"
 #include "gst/tool/media/sound_reader.hpp"
@@ -134,7 +134,7 @@ json sound_summary(const audio_meter& meter, const audio_format& format, std::op
 void measure_sound(job& work, media_file& source, result_writer& results) {
     sound_reader reader(work, source);
     const audio_format format = reader.format();
-    audio_meter meter(meter_options(work.asked, format), format);
+    audio_meter meter(meter_options(work.asked, format), format, meter_timing::centred);
     std::optional<detail::cliff_finder> cliffs;
     if (results.wants_rows()) {
         std::string fields = meter.channels() > 1 ? ",channel" : "";
@@ -170,25 +170,32 @@ void measure_sound(job& work, media_file& source, result_writer& results) {
 
 constexpr std::array frame_figures{"brightness", "sharpness", "shift_x", "shift_y", "shift_confidence"};
 
-/// The video meter's figures over some frames: the sum of the shifts, and the mean of the rest.
+/// The video meter's figures over some frames: the sum of the shifts, and the mean of the rest. A flat frame has no
+/// sharpness, and one with nothing to compare has no confidence, so those stay out of the means.
 class figure_sums {
 public:
     void add(const video_meter& meter) {
-        const std::array one{meter.brightness(), meter.sharpness(), meter.shift_x(), meter.shift_y(),
+        const std::array one{meter.brightness(), meter.sharpness() - flat, meter.shift_x(), meter.shift_y(),
                              meter.shift_confidence()};
         std::transform(sums_.begin(), sums_.end(), one.begin(), sums_.begin(), std::plus{});
         ++frames_;
+        detailed_ += meter.sharpness() > flat ? 1 : 0;
+        compared_ += meter.shift_confidence() > 0 ? 1 : 0;
     }
 
     [[nodiscard]] std::uint64_t frames() const { return frames_; }
     [[nodiscard]] std::array<double, frame_figures.size()> figures() const {
-        const auto count = double(frames_);
-        return {sums_[0] / count, sums_[1] / count, sums_[2], sums_[3], sums_[4] / count};
+        return {sums_[0] / double(frames_), flat + sums_[1] / std::max(detailed_, 1.0), sums_[2], sums_[3],
+                sums_[4] / std::max(compared_, 1.0)};
     }
 
 private:
+    static constexpr double flat = -200;
+
     std::array<double, frame_figures.size()> sums_{};
     std::uint64_t frames_ = 0;
+    double detailed_ = 0;
+    double compared_ = 0;
 };
 
 void measure_frames(job& work, media_file& source, result_writer& results) {

@@ -1,4 +1,4 @@
-#include "audio/energy_counter.hpp"
+#include "audio/meter/energy_counter.hpp"
 
 #include "fft/denormal_guard.hpp"
 
@@ -16,12 +16,13 @@ constexpr std::size_t longest_piece = 1024;
 
 }  // namespace
 
+template <bool Squares>
 template <class Real>
-void energy_counter::sum_of_squares::add(std::span<const Real> values) {
+void energy_counter::running_sum<Squares>::add(std::span<const Real> values) {
     constexpr std::size_t ways = std::tuple_size_v<decltype(parts_)>;
     const auto add_singly = [this](std::span<const Real> few) {
         for (const double value : few) {
-            parts_[next_] += value * value;
+            parts_[next_] += Squares ? value * value : value;
             next_ = (next_ + 1) % ways;
         }
     };
@@ -32,19 +33,19 @@ void energy_counter::sum_of_squares::add(std::span<const Real> values) {
         for (std::size_t first = start; first < end; first += ways)
 #pragma GCC unroll 16
             for (std::size_t way = 0; way < ways; ++way)
-                sums[way] += double{values[first + way]} * values[first + way];
+                sums[way] += double{values[first + way]} * (Squares ? values[first + way] : 1);
         return sums;
     });
     add_singly(values.subspan(end));
 }
 
-double energy_counter::sum_of_squares::total() const {
+template <bool Squares>
+double energy_counter::running_sum<Squares>::total() const {
     return std::accumulate(parts_.begin(), parts_.end(), 0.0);
 }
 
 energy_counter::energy_counter(const input_part& input, weighting_curve curve)
-    : stream_(input, {.fft_size = 1, .window_size = 1, .hop_size = 1, .edges = padding::none}),
-      gain_(2 * input.gain * input.gain / input.transformed()), channels_(input.transformed()) {
+    : gain_(2 * input.gain * input.gain / input.transformed()), channels_(input.transformed()) {
     if (curve != weighting_curve::none)
         design(curve, input.format.rate);
 }
@@ -67,20 +68,18 @@ void energy_counter::design(weighting_curve curve, double rate) {
     line_.resize(2 * reach + longest_piece);
 }
 
-void energy_counter::push(audio_block block) {
+void energy_counter::push(padded_sound& sound, std::int64_t first, std::size_t count) {
     const denormal_guard guard;
-    while (block.length != 0) {
-        const std::size_t taken = stream_.push(block);
-        block.offset += taken;
-        block.length -= taken;
-        for (window_batch piece; (piece = stream_.take(longest_piece)).count != 0; has_started_ = true)
-            for (std::size_t index = 0; index < channels_.size(); ++index) {
-                if (poles_.empty())
-                    channels_[index].energy.add<float>({piece.at(0, index), piece.count});
-                else
-                    add_weighted(channels_[index], piece.at(0, index), piece.count);
-            }
-    }
+    for (std::size_t done = 0; done < count; done += longest_piece, has_started_ = true)
+        for (std::size_t index = 0; index < channels_.size(); ++index) {
+            const std::span piece(sound.at(index, first) + done, std::min(longest_piece, count - done));
+            channels_[index].samples.add(piece);
+            if (poles_.empty())
+                channels_[index].energy.add(piece);
+            else
+                add_weighted(channels_[index], piece.data(), piece.size());
+        }
+    count_ += count;
 }
 
 void energy_counter::add_weighted(channel& state, const float* samples, std::size_t count) {
@@ -121,15 +120,19 @@ void energy_counter::finish() {
     }
 }
 
-double energy_counter::take() {
-    double total = 0;
-    for (channel& state : channels_)
-        total += std::exchange(state.energy, {}).total();
-    return total * gain_;
+energy_counter::powers energy_counter::take() {
+    const double count = std::max(1.0, static_cast<double>(std::exchange(count_, 0)));
+    double energy = 0;
+    double squared_means = 0;
+    for (channel& state : channels_) {
+        energy += std::exchange(state.energy, {}).total();
+        squared_means += std::pow(std::exchange(state.samples, {}).total() / count, 2);
+    }
+    return {energy * gain_ / count, squared_means / static_cast<double>(channels_.size())};
 }
 
 void energy_counter::reset() {
-    stream_.reset();
+    count_ = 0;
     std::fill(channels_.begin(), channels_.end(), channel{});
     has_started_ = false;
 }

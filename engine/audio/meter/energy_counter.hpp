@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audio/window_stream.hpp"
+#include "audio/meter/padded_sound.hpp"
 
 #include <array>
 #include <span>
@@ -12,21 +12,29 @@ namespace kfft::detail {
 /// window cannot follow it in the bass. One thread at a time.
 class energy_counter {
 public:
+    /// Both are means over the samples and the channels.
+    struct powers {
+        /// A full-scale sine has 1.
+        double weighted;
+        /// The square of the samples' own mean, with no gain.
+        double squared_mean;
+    };
+
     energy_counter(const input_part& input, weighting_curve curve);
 
-    /// Takes the whole block.
-    void push(audio_block block);
+    void push(padded_sound& sound, std::int64_t first, std::size_t count);
     /// Counts the last samples, which are still in the filter.
     void finish();
-    /// The energy since the last call, as the mean over the channels. A full-scale sine has 1 for each sample.
-    [[nodiscard]] double take();
+    /// Of the samples since the last call.
+    [[nodiscard]] powers take();
     void reset();
 
 private:
     static constexpr std::size_t reach = 12;
 
     /// Several sums take the values in turn, so that no addition waits for the last and cutting changes no bit.
-    class sum_of_squares {
+    template <bool Squares>
+    class running_sum {
     public:
         template <class Real>
         void add(std::span<const Real> values);
@@ -42,7 +50,8 @@ private:
         std::array<double, 5> before{};
         /// The latest outputs of those sections.
         std::array<double, 2 * reach> recent{};
-        sum_of_squares energy;
+        running_sum<true> energy;
+        running_sum<false> samples;
     };
 
     void design(weighting_curve curve, double rate);
@@ -50,7 +59,6 @@ private:
     /// Filters `count` values that follow the channel's recent ones in `line_`.
     void add_corrected(channel& state, std::size_t count);
 
-    window_stream stream_;
     double gain_;
     /// Of the curve's high-pass sections; none for no weighting.
     std::vector<double> poles_;
@@ -58,6 +66,7 @@ private:
     std::array<double, reach + 1> correction_{};
     std::vector<channel> channels_;
     std::vector<double> line_;
+    std::uint64_t count_ = 0;
     bool has_started_ = false;
 };
 

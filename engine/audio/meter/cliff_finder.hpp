@@ -15,7 +15,8 @@ public:
 
     /// Takes the whole block.
     void push(audio_block block);
-    /// The highest such cliff in Hz. One next to half the sample rate is any converter's filter, and does not count.
+    /// In Hz, the same at any gain: the highest such cliff that has sound under it, or else the lowest of the faint
+    /// ones. One next to half the sample rate is any converter's filter, and does not count.
     [[nodiscard]] std::optional<double> cutoff() const;
 
 private:
@@ -27,6 +28,8 @@ private:
     std::vector<double> power_sums_;
     std::vector<double> log_sums_;
     std::size_t frames_ = 0;
+    /// The power of the strongest bin so far.
+    float loudest_ = 0;
 };
 
 }  // namespace kfft::detail

@@ -1,0 +1,304 @@
+#include <kfft/audio_meter.hpp>
+
+#include "audio/band_map.hpp"
+#include "audio/meter/energy_counter.hpp"
+#include "audio/meter/frame_mean.hpp"
+#include "audio/meter/spectrum_summary.hpp"
+#include "audio/samples/sample_intake.hpp"
+#include "common/windows.hpp"
+#include "options/limits.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <utility>
+
+namespace kfft {
+namespace detail {
+namespace {
+
+/// The bins are weighted already.
+band_map bands_of_weighted_bins(source_parts parts) {
+    parts.weighting = {};
+    const window_function window = parts.window.weights(parts.framing.window_size);
+    return {parts, window.noise_bandwidth(parts.framing.fft_size)};
+}
+
+}  // namespace
+}  // namespace detail
+
+struct audio_meter::state {
+    explicit state(detail::meter_parts chosen)
+        : parts(std::move(chosen)), channels(parts.bins.spectra.layout.channels), summariser(parts),
+          intake(parts.banded.input,
+                 {[this](const audio_block& block) { return analyse(block); }, [this] { end_analysis(); }}),
+          sound(parts.banded.input, parts.padding), energy(parts.banded.input, parts.banded.weighting.curve),
+          mean_power(parts.bins.spectra.layout.frequencies.size()), levels(channels * parts.frequencies.size()) {
+        means.emplace_back(parts.bins, sound);
+        if (parts.bands)
+            means.emplace_back(*parts.bands, sound);
+        else
+            map.emplace(detail::bands_of_weighted_bins(parts.banded));
+        channel_power.resize(map ? map->input_size() : mean_power.size());
+    }
+
+    [[nodiscard]] std::int64_t end_of(std::uint64_t reading) const {
+        return std::llround(static_cast<double>(reading + 1) * parts.interval);
+    }
+    [[nodiscard]] bool is_stopped() {
+        return std::ranges::any_of(means, [](detail::frame_mean& each) { return each.spectra().progress().stopped(); });
+    }
+    [[nodiscard]] double decibels_of(double power) const {
+        return power > 0 ? std::max(10 * std::log10(power) + parts.banded.weighting.calibration, -200.0) : -200;
+    }
+
+    // As push(), finish() and next(), for samples that have the rate of the analysis.
+    std::size_t analyse(const audio_block& block);
+    void end_analysis();
+    bool advance();
+
+    /// From this sample to the latest.
+    void count_energy(std::int64_t first) {
+        while (first < sound.length()) {
+            const std::int64_t until = std::min(end_of(readings + powers.size()), sound.length());
+            if (until == first)
+                powers.push_back(energy.take());
+            energy.push(sound, first, static_cast<std::size_t>(until - first));
+            first = until;
+        }
+    }
+
+    void take_spectrum(double length) {
+        const std::size_t size = mean_power.size();
+        std::fill(mean_power.begin(), mean_power.end(), 0.0F);
+        const float per_channel = 1 / static_cast<float>(channels);
+        for (std::size_t channel = 0; channel < channels; ++channel) {
+            means.front().read(channel * size, std::span(channel_power).first(size), length);
+            for (std::size_t bin = 0; bin < size; ++bin)
+                mean_power[bin] += channel_power[bin] * per_channel;
+            if (map)
+                map->apply(channel_power.data(), &levels[channel * map->size()]);
+        }
+        if (!map)
+            means.back().read(0, levels, length);
+        for (detail::frame_mean& each : means)
+            each.clear();
+        const detail::unit_scale scale(parts.scale);
+        scale.from_power(levels);
+        summary = summariser.summarise(mean_power, powers.front().squared_mean, length);
+        peak_level = summary.peak_power;
+        scale.from_power({&peak_level, 1});
+    }
+
+    void take_energy(double length) {
+        interval_power = powers.front().weighted;
+        powers.erase(powers.begin());
+        total.energy += interval_power * length / parts.banded.rate();
+        total.seconds += length / parts.banded.rate();
+    }
+
+    detail::meter_parts parts;
+    std::size_t channels;
+    detail::summariser summariser;
+    detail::sample_intake intake;
+    detail::padded_sound sound;
+    /// That of the bins, and then that of the bands unless `map` forms them from the bins.
+    std::deque<detail::frame_mean> means;
+    std::optional<detail::band_map> map;
+    detail::energy_counter energy;
+    std::function<bool()> is_unwanted;
+
+    detail::aligned_floats channel_power;
+    std::vector<float> mean_power;
+    /// Of the intervals whose samples have come, and which wait for their last frames.
+    std::vector<detail::energy_counter::powers> powers;
+    std::uint64_t readings = 0;
+    /// How many more samples are taken before the readings must be collected.
+    std::size_t room = detail::padded_sound::longest_push;
+    struct {
+        double energy = 0;
+        double seconds = 0;
+    } total;
+
+    // The latest reading.
+    std::int64_t start = 0;
+    std::int64_t end = 0;
+    std::vector<float> levels;
+    detail::spectrum_summary summary;
+    float peak_level = 0;
+    double interval_power = 0;
+};
+
+audio_meter::audio_meter(const option_set& options, const audio_format& format, meter_timing timing)
+    : state_(detail::with_memory(
+          "this meter", [&] { return std::make_unique<state>(detail::meter_parts(options, format, timing)); })) {}
+audio_meter::audio_meter(audio_meter&&) noexcept = default;
+audio_meter& audio_meter::operator=(audio_meter&&) noexcept = default;
+audio_meter::~audio_meter() = default;
+
+bool audio_meter::adapt(const option_set& options, const audio_format& format) {
+    state& self = *state_;
+    const detail::meter_parts parts(options, format, self.parts.timing);
+    if (parts.banded != self.parts.banded || !self.means.front().can_adapt(parts.bins) ||
+        std::pair(parts.min_freq, parts.max_freq) != std::pair(self.parts.min_freq, self.parts.max_freq) ||
+        parts.scale != self.parts.scale || parts.interval != self.parts.interval)
+        return false;
+    if (parts.bands)
+        self.means.back().adapt(*parts.bands);
+    self.means.front().adapt(parts.bins);
+    return true;
+}
+
+void audio_meter::stop_when(std::function<bool()> is_unwanted) {
+    state_->is_unwanted = std::move(is_unwanted);
+    for (detail::frame_mean& each : state_->means)
+        each.spectra().progress().stop_when(state_->is_unwanted);
+}
+
+void audio_meter::reconfigure(const option_set& options, const audio_format& format) {
+    audio_meter next(options, format, state_->parts.timing);
+    next.stop_when(state_->is_unwanted);
+    const detail::source_parts& before = state_->parts.banded;
+    const detail::source_parts& after = next.state_->parts.banded;
+    if (before.weighting.curve == after.weighting.curve && before.input.gain == after.input.gain)
+        next.state_->total = state_->total;
+    *this = std::move(next);
+}
+
+std::size_t audio_meter::state::analyse(const audio_block& block) {
+    const std::size_t taken = std::min(block.length, room);
+    const std::int64_t first = sound.length();
+    sound.push({block.planes, block.offset, taken});
+    count_energy(first);
+    room = map ? room - taken : 0;
+    return taken;
+}
+
+void audio_meter::state::end_analysis() {
+    sound.finish();
+    energy.finish();
+    powers.push_back(energy.take());
+}
+
+bool audio_meter::state::advance() {
+    const std::int64_t until = end_of(readings);
+    // An interval that ends with the latest sample may prove to be the last.
+    bool is_complete = sound.is_finished() ? end < sound.length() : until < sound.length();
+    if (sound.is_finished() && !is_complete)
+        return false;
+    for (detail::frame_mean& each : means)
+        is_complete &= each.gather(until);
+    if (!is_complete || is_stopped()) {
+        sound.drop_before(std::min(means.front().first_needed(), means.back().first_needed()));
+        room = detail::padded_sound::longest_push;
+        return false;
+    }
+    start = std::exchange(end, std::min(until, sound.length()));
+    ++readings;
+    take_spectrum(static_cast<double>(end - start));
+    take_energy(static_cast<double>(end - start));
+    means.front().spectra().progress().pass(channels * mean_power.size());
+    return true;
+}
+
+std::size_t audio_meter::push(const audio_block& block) {
+    return state_->is_stopped() ? block.length : state_->intake.push(block);
+}
+
+void audio_meter::finish() {
+    state_->intake.finish();
+}
+
+bool audio_meter::next() {
+    while (!state_->advance())
+        if (state_->is_stopped() || !state_->intake.feed())
+            return false;
+    return true;
+}
+
+void audio_meter::resume() {
+    state& self = *state_;
+    for (detail::frame_mean& each : self.means)
+        each.reset();
+    self.intake.reset();
+    self.sound.reset();
+    self.energy.reset();
+    self.powers.clear();
+    self.summariser.reset();
+    self.end = 0;
+    self.readings = 0;
+    self.room = detail::padded_sound::longest_push;
+}
+
+void audio_meter::reset() {
+    resume();
+    state_->total = {};
+}
+
+std::uint64_t audio_meter::start() const {
+    return static_cast<std::uint64_t>(state_->start);
+}
+
+std::uint64_t audio_meter::end() const {
+    return static_cast<std::uint64_t>(state_->end);
+}
+
+std::span<const float> audio_meter::levels() const {
+    return state_->levels;
+}
+
+double audio_meter::level() const {
+    return state_->decibels_of(state_->interval_power);
+}
+
+double audio_meter::leq() const {
+    return state_->decibels_of(state_->total.energy / state_->total.seconds);
+}
+
+double audio_meter::peak_frequency() const {
+    return state_->summary.peak_hz;
+}
+
+double audio_meter::peak_level() const {
+    return state_->peak_level;
+}
+
+double audio_meter::centroid() const {
+    return state_->summary.centroid_hz;
+}
+
+double audio_meter::flatness() const {
+    return state_->summary.flatness;
+}
+
+double audio_meter::rolloff() const {
+    return state_->summary.rolloff_hz;
+}
+
+double audio_meter::flux() const {
+    return state_->summary.flux;
+}
+
+unsigned audio_meter::rate() const {
+    return state_->parts.banded.rate();
+}
+
+std::size_t audio_meter::channels() const {
+    return state_->channels;
+}
+
+std::span<const double> audio_meter::frequencies() const {
+    return state_->parts.frequencies;
+}
+
+std::string audio_meter::active_backend() const {
+    return state_->means.front().spectra().active_backend();
+}
+
+std::optional<std::string> audio_meter::take_warning() {
+    if (std::optional<std::string> warning = state_->intake.take_warning())
+        return warning;
+    return state_->sound.take_warning();
+}
+
+}  // namespace kfft

@@ -1,0 +1,99 @@
+#include "audio/meter/meter_parts.hpp"
+
+#include "audio/band_map.hpp"
+#include "audio/framer.hpp"
+#include "audio/linear_prediction.hpp"
+#include "audio/meter/padded_sound.hpp"
+#include "audio/samples/sample_intake.hpp"
+#include "options/limits.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace kfft::detail {
+namespace {
+
+double interval_of(const option_set& options, unsigned rate) {
+    return std::max(1.0, option<double>(options, "interval") * rate / 1e9);
+}
+
+/// A meter's frames are centred in its intervals, whatever a preset says of the framing.
+source_parts source_for(option_set options, const audio_format& format, meter_timing timing, bool has_bands) {
+    const double interval = interval_of(options, analysed_rate(options, format));
+    if (option<std::size_t>(options, "hop-size") == 0)
+        options.set("hop-size", std::min(double(framing_part::of(options).hop_size), std::floor(interval)));
+    options.set("padding", "zeros").set("framing", "default").set("drop-last-frame", false);
+    return {options,
+            format,
+            has_bands ? std::optional(band_part::asked_by(options)) : std::nullopt,
+            {.ends_together = timing == meter_timing::prompt, .skips_nothing = true}};
+}
+
+/// At a high rate the default window is shorter than a cycle of the bass, so the figures take one that lasts as long
+/// as it does at 48 kHz. Only amplitudes are the same at any size.
+option_set for_figures(option_set options, unsigned rate) {
+    if (options.is_set("fft-size") || options.is_set("window-size") || options.text("preset") != "none" ||
+        option<normalization>(options, "normalization") != normalization::amplitude)
+        return options;
+    const double longest = std::min(rate / 20.0, interval_of(options, rate) / 2);
+    auto size = option<std::size_t>(options, "fft-size");
+    while (static_cast<double>(2 * size) <= longest)
+        size *= 2;
+    return options.set("fft-size", size);
+}
+
+source_parts reading_padded_sound(source_parts parts) {
+    parts.input = padded_sound::as_read(parts.input);
+    // The padding is in the samples already. Windows of several lengths have no such framing, and run idle instead.
+    if (parts.kind == source_kind::stft)
+        parts.framing.edges = padding::none;
+    return parts;
+}
+
+}  // namespace
+
+averaged_parts::averaged_parts(const option_set& options, source_parts chosen, meter_timing wanted)
+    : source(std::move(chosen)), timing(layout_of(source).timing),
+      spectra(options, reading_padded_sound(source), {unit::power}), smoothing(std::exchange(spectra.smoothing, 0)),
+      is_prompt(wanted == meter_timing::prompt) {
+    if (source.kind == source_kind::stft) {
+        first_sample = -static_cast<std::int64_t>(framing(source.framing).lead);
+    } else if (!lags()) {
+        idle_frames = (timing.lookahead + 1) / timing.hop_size + 1;
+        first_sample = -static_cast<std::int64_t>(idle_frames * timing.hop_size);
+    }
+}
+
+meter_parts::meter_parts(const option_set& options, const audio_format& format, meter_timing chosen_timing)
+    : timing(chosen_timing), banded(source_for(options, format, timing, true)),
+      bins(options, source_for(for_figures(options, banded.rate()), format, timing, false), timing),
+      min_freq(option<double>(options, "min-freq")), max_freq(option<double>(options, "max-freq")),
+      scale(scale_part::of(options)), interval(interval_of(options, banded.rate())) {
+    if (scale.has_phases())
+        throw settings_error("a meter averages power, so unit must be db, magnitude or power");
+    if (max_freq == 0 || max_freq > banded.rate() / 2.0)
+        max_freq = banded.rate() / 2.0;
+    if (banded.kind != source_kind::stft || banded.bands.scale.kind == freq_scale::chroma ||
+        banded.framing != bins.source.framing)
+        bands.emplace(options, banded, timing);
+    frequencies = bands ? bands->spectra.layout.frequencies : centres_of(banded);
+
+    double memory = conversion_memory(banded.input);
+    for (const averaged_parts* each : {&bins, bands ? &*bands : nullptr}) {
+        if (each == nullptr)
+            continue;
+        // Beside a frame there are its sums in double, a channel's power, and the levels here and in a message.
+        memory += each->spectra.memory(6 + (each->smoothing > 0 ? 2 : 0) + (each->lags() ? 6 : 0));
+        padding.reach = std::max(padding.reach, each->reach());
+        if (each->lags())
+            continue;
+        padding.before = std::max(padding.before, static_cast<std::size_t>(-each->first_sample));
+        padding.after = std::max(padding.after, each->timing.lookahead + each->timing.hop_size);
+    }
+    // A prompt meter predicts from no more than its first window waits for.
+    padding.history = std::min(prediction_history, timing == meter_timing::prompt ? bins.timing.lookahead : SIZE_MAX);
+    require_memory(memory + padded_sound::memory(banded.input, padding), banded.size_text());
+}
+
+}  // namespace kfft::detail

@@ -1,0 +1,95 @@
+#include "audio/meter/padded_sound.hpp"
+
+#include "audio/linear_prediction.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+
+namespace kfft::detail {
+namespace {
+
+std::size_t capacity_for(const padding_sizes& sizes) {
+    const std::size_t kept = 2 * sizes.reach + sizes.history + padded_sound::longest_push;
+    return kept + kept / 2 + sizes.after;
+}
+
+}  // namespace
+
+padded_sound::padded_sound(const input_part& input, const padding_sizes& sizes)
+    : sizes_(sizes), mixer_(input), lines_(input.transformed(), sample_line(0)), planes_(lines_.size()) {
+    // A line keeps its memory, so none is asked for while the stream runs.
+    for (sample_line& line : lines_)
+        line.add_silence(capacity_for(sizes));
+    reset();
+}
+
+input_part padded_sound::as_read(input_part input) {
+    const unsigned count = input.transformed();
+    input.stored = {{input.format.rate, count, {.big_endian = std::endian::native == std::endian::big}},
+                    count == 1 ? channel_mode::separate : input.channels};
+    static_cast<channel_part&>(input) = input.stored;
+    return input;
+}
+
+double padded_sound::memory(const input_part& input, const padding_sizes& sizes) {
+    return static_cast<double>(capacity_for(sizes) * sizeof(float)) * input.transformed();
+}
+
+void padded_sound::reset() {
+    for (sample_line& line : lines_) {
+        line.restart(-static_cast<std::int64_t>(sizes_.before));
+        line.add_silence(sizes_.before);
+    }
+    length_ = 0;
+    has_start_ = is_finished_ = false;
+}
+
+void padded_sound::push(const audio_block& block) {
+    for (unsigned channel = 0; channel < lines_.size(); ++channel)
+        mixer_.read(block, channel, lines_[channel].extend(block.length));
+    length_ += static_cast<std::int64_t>(block.length);
+    if (!has_start_ && length_ >= static_cast<std::int64_t>(sizes_.history))
+        predict_start();
+}
+
+void padded_sound::predict_start() {
+    const auto known = std::min(length_, static_cast<std::int64_t>(sizes_.history));
+    for (sample_line& line : lines_) {
+        const std::reverse_iterator outward(line.at(0));
+        const std::vector<float> backwards(outward - known, outward);
+        std::ranges::copy(continuation_of(backwards, sizes_.before), outward);
+    }
+    has_start_ = true;
+}
+
+void padded_sound::finish() {
+    if (!has_start_)
+        predict_start();
+    const auto known = std::min(length_, static_cast<std::int64_t>(sizes_.history));
+    for (sample_line& line : lines_) {
+        line.add_silence(sizes_.after);
+        std::ranges::copy(continuation_of({line.at(length_ - known), line.at(length_)}, sizes_.after),
+                          line.at(length_));
+    }
+    is_finished_ = true;
+}
+
+void padded_sound::drop_before(std::int64_t number) {
+    number = std::min(number, length_ - static_cast<std::int64_t>(sizes_.history));
+    // Waiting for a third of a line to be used up keeps the samples from moving often.
+    for (sample_line& line : lines_)
+        if (has_start_ && 2 * (number - line.first()) >= line.end() - number)
+            line.drop_before(number);
+}
+
+audio_block padded_sound::read(std::int64_t first, bool with_padding) {
+    const std::int64_t end = with_padding ? lines_.front().end() : length_;
+    if (first >= end || (with_padding && !has_start_))
+        return {.length = is_finished_ ? longest_push : 0};
+    for (std::size_t channel = 0; channel < lines_.size(); ++channel)
+        planes_[channel] = at(channel, first);
+    return {planes_, 0, static_cast<std::size_t>(end - first)};
+}
+
+}  // namespace kfft::detail

@@ -1,0 +1,178 @@
+#include "audio/meter/spectrum_summary.hpp"
+
+#include "audio/audio_gain.hpp"
+#include "common/float_lanes.hpp"
+#include "fft/vector_math.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <numbers>
+#include <numeric>
+
+namespace kfft::detail {
+namespace {
+
+constexpr double rolloff_share = 0.85;
+/// Beyond this length, a window's main lobe no longer changes its shape.
+constexpr std::size_t longest_model = 2048;
+
+/// The window's gain for a tone that makes this many cycles more, along the window, than the bin does.
+double gain_at(const window_function& window, double cycles) {
+    const auto turn = std::polar(1.0, 2 * std::numbers::pi * cycles / static_cast<double>(window.weights.size()));
+    std::complex<double> total;
+    for (const double weight : window.weights)
+        total = total * turn + weight;
+    return std::abs(total) / window.sum;
+}
+
+/// Σ term(i), in several sums so that no addition waits for the last.
+template <class Term>
+double sum_of(std::size_t count, Term term) {
+    return vectorised([=] {
+        constexpr std::size_t ways = 8;
+        std::array<double, ways> parts{};
+        std::size_t i = 0;
+        for (; i + ways <= count; i += ways)
+#pragma GCC unroll 8
+            for (std::size_t way = 0; way < ways; ++way)
+                parts[way] += term(i + way);
+        for (; i < count; ++i)
+            parts[0] += term(i);
+        return std::accumulate(parts.begin(), parts.end(), 0.0);
+    });
+}
+
+}  // namespace
+
+summariser::summariser(const meter_parts& parts)
+    : dc_(parts.bins), step_hz_(parts.banded.rate() / static_cast<double>(parts.bins.source.framing.fft_size)),
+      fft_size_(parts.bins.source.framing.fft_size),
+      first_bin_(std::min(static_cast<std::size_t>(std::ceil(parts.min_freq / step_hz_)), fft_size_ / 2)),
+      last_bin_(std::max(first_bin_, static_cast<std::size_t>(parts.max_freq / step_hz_ + 1e-6))),
+      edge_factor_(0.5 / std::pow(edge_gain(parts.banded.normalization), 2)),
+      cycle_(fft_size_ / parts.bins.source.framing.window_size), earlier_magnitudes_(last_bin_ - first_bin_ + 1),
+      scratch_(earlier_magnitudes_.size()) {
+    const std::size_t window_size = parts.bins.source.framing.window_size;
+    const window_function window = parts.banded.window.weights(std::min(window_size, longest_model));
+    const auto gain = [&](double bins) { return gain_at(window, bins * double(window_size) / double(fft_size_)); };
+    const auto cycle = static_cast<double>(cycle_);
+    for (std::size_t i = 0; i < between_bins_.size(); ++i) {
+        const double part = static_cast<double>(i) / static_cast<double>(between_bins_.size() - 1);
+        const double nearest = gain(part / 2);
+        between_bins_[i] = {nearest, gain(1 - part / 2) / nearest};
+        const double at_dc = std::max(gain(part * cycle), 1e-9);
+        const double above = std::hypot(gain((1 - part) * cycle), gain((1 + part) * cycle));
+        near_dc_[i] = {std::hypot(at_dc, above), above / at_dc};
+    }
+    for (std::size_t i = 0; i < at_nyquist_.size(); ++i) {
+        const double bins = static_cast<double>(fft_size_ % 2) / 2 + static_cast<double>(i) * cycle;
+        at_nyquist_[i] = std::pow(gain(bins), 2) * (bins == 0 ? 1 : 2 * edge_factor_);
+    }
+    if (2 * cycle_ >= fft_size_ / 2)
+        cycle_ = 0;
+}
+
+void summariser::reset() {
+    std::fill(earlier_magnitudes_.begin(), earlier_magnitudes_.end(), 0.0F);
+}
+
+spectrum_summary summariser::summarise(std::span<float> power, double squared_mean, double length) {
+    dc_.apply(power, squared_mean, length);
+    const std::span<const float> range = power.subspan(first_bin_, scratch_.size());
+    std::ranges::copy(range, scratch_.begin());
+    take_roots(scratch_, 0);
+    const double rises =
+        sum_of(range.size(), [now = scratch_.data(), before = earlier_magnitudes_.data()](std::size_t i) {
+            const double rise = now[i] - std::min(now[i], before[i]);
+            return rise * rise;
+        });
+    earlier_magnitudes_.swap(scratch_);
+
+    const float highest = highest_of(range);
+    if (!(highest > power_floor))
+        return {};
+
+    const tone peak = strongest_tone(power, highest);
+    spectrum_summary summary{
+        .peak_hz = peak.place * step_hz_, .peak_power = static_cast<float>(peak.power), .flux = std::sqrt(rises)};
+
+    // The hole that DC may leave would pull a geometric mean down.
+    const std::size_t lobe = dc_.lobe_size();
+    const auto clear = range.subspan(lobe > first_bin_ && lobe <= last_bin_ ? lobe - first_bin_ : 0);
+    const auto count = static_cast<double>(clear.size());
+    const double mean = sum_of(clear.size(), [bins = clear.data()](std::size_t i) { return bins[i]; }) / count;
+    scaled_log2(clear, scratch_.data(), power_floor, 1, 0);
+    const double geometric_mean =
+        std::exp2(sum_of(clear.size(), [logs = scratch_.data()](std::size_t i) { return logs[i]; }) / count);
+    summary.flatness = mean > 0 ? std::min(geometric_mean / mean, 1.0) : 0;
+
+    // From here on, each bin has its share of the energy.
+    power.front() *= static_cast<float>(edge_factor_);
+    if (fft_size_ % 2 == 0)
+        power.back() *= static_cast<float>(edge_factor_);
+    const auto hz_of = [&](double index) { return (static_cast<double>(first_bin_) + index) * step_hz_; };
+    const float* bins = range.data();
+    const double total = sum_of(range.size(), [=](std::size_t i) { return bins[i]; });
+    summary.centroid_hz = hz_of(sum_of(range.size(), [=](std::size_t i) { return bins[i] * double(int(i)); }) / total);
+
+    std::size_t reached = 0;
+    for (double below = range[0]; below < rolloff_share * total && reached + 1 < range.size();)
+        below += range[++reached];
+    summary.rolloff_hz = hz_of(static_cast<double>(reached));
+    return summary;
+}
+
+summariser::tone summariser::strongest_tone(std::span<const float> power, float highest) const {
+    // A tone between two bins may be stronger than the one in the highest bin.
+    const auto least = static_cast<float>(highest * std::min(1.0, std::pow(between_bins_.back().gain, 2)));
+    tone strongest;
+    for (std::size_t bin = first_bin_; bin <= last_bin_; ++bin) {
+        if (power[bin] < least || (bin > first_bin_ && power[bin - 1] >= power[bin]) ||
+            (bin < last_bin_ && power[bin + 1] > power[bin]))
+            continue;
+        if (const tone found = tone_at(power, bin); found.power > strongest.power)
+            strongest = found;
+    }
+    return strongest;
+}
+
+std::optional<summariser::tone> summariser::tone_at_nyquist(std::span<const float> power, std::size_t bin) const {
+    constexpr double tolerance = 0.02;
+    if (cycle_ == 0 || last_bin_ != fft_size_ / 2 || bin + 2 * cycle_ < last_bin_)
+        return std::nullopt;
+    const double level = power[last_bin_] / at_nyquist_[0];
+    for (std::size_t i = 1; i < at_nyquist_.size(); ++i)
+        if (std::abs(power[last_bin_ - i * cycle_] - level * at_nyquist_[i]) >= tolerance * power[bin])
+            return std::nullopt;
+    return level > 0 ? std::optional(tone{static_cast<double>(fft_size_) / 2, level}) : std::nullopt;
+}
+
+summariser::tone summariser::tone_at(std::span<const float> power, std::size_t bin) const {
+    if (const std::optional<tone> found = tone_at_nyquist(power, bin))
+        return *found;
+    const double at_dc = power[0] * edge_factor_;
+    if (cycle_ != 0 && first_bin_ == 0 && bin <= cycle_ && at_dc > power[2 * cycle_])
+        return fit(near_dc_, static_cast<double>(cycle_), at_dc + power[cycle_], std::sqrt(power[cycle_] / at_dc));
+    if (bin == 0 || bin + 1 == power.size())
+        return {static_cast<double>(bin), power[bin]};
+    const double below = bin == 1 ? at_dc : power[bin - 1];
+    const double above = power[bin + 1] * (2 * (bin + 1) == fft_size_ ? edge_factor_ : 1);
+    const tone found = fit(between_bins_, 0.5, power[bin], std::sqrt(std::max(above, below) / power[bin]));
+    return {static_cast<double>(bin) + (above > below ? found.place : -found.place), found.power};
+}
+
+summariser::tone summariser::fit(const responses& table, double span, double power, double ratio) {
+    std::size_t step = 1;
+    while (step + 1 < table.size() && table[step].ratio < ratio)
+        ++step;
+    const response& low = table[step - 1];
+    const response& high = table[step];
+    const double part =
+        high.ratio > low.ratio ? std::clamp((ratio - low.ratio) / (high.ratio - low.ratio), 0.0, 1.0) : 0;
+    const double gain = std::lerp(low.gain, high.gain, part);
+    return {span * (static_cast<double>(step - 1) + part) / static_cast<double>(table.size() - 1),
+            power / (gain * gain)};
+}
+
+}  // namespace kfft::detail
