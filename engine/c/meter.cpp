@@ -61,6 +61,10 @@ kfft_status kfft_meter_new(const kfft_options* options, kfft_audio_format format
     return create(meter, [&] { return std::make_unique<meter_handle>(options, format); });
 }
 
+kfft_status kfft_meter_new_centred(const kfft_options* options, kfft_audio_format format, kfft_meter** meter) {
+    return create(meter, [&] { return std::make_unique<meter_handle>(options, format, meter_timing::centred); });
+}
+
 size_t kfft_meter_channels(const kfft_meter* meter) {
     return result_of([&] { return as<meter_handle>(meter).worker.channels(); });
 }

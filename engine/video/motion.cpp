@@ -19,8 +19,13 @@ constexpr double highest_frequency = 0.25;
 constexpr double least_confidence = 0.25;
 
 constexpr int most_steps = 4;
-/// In pixels. After a step of this length, the next would be about a hundredth of it.
-constexpr double last_step = 0.05;
+
+/// In pixels. It leaves a deviation of 1/40 cycle per pixel, well under the 1/8 at which a codec's blocks repeat.
+constexpr float coarse_blur = 6.2F;
+/// In a frame of less than about 160×128, so few bins may agree by chance.
+constexpr double least_coarse_weight = 80;
+/// Above this confidence, the blocks pull a shift by less than the coarse detail can tell.
+constexpr double sure_confidence = 0.85;
 
 std::vector<float> weights_along(std::size_t side) {
     std::vector<float> weights(side / 2 + 1);
@@ -32,8 +37,11 @@ std::vector<float> weights_along(std::size_t side) {
     return weights;
 }
 
-double sum_of_both_sides(const std::vector<float>& weights) {
-    return 2 * std::accumulate(weights.begin(), weights.end(), 0.0) - weights.front();
+double sum_of_both_sides(const std::vector<float>& weights, std::size_t side, double blur) {
+    double sum = weights.front();
+    for (std::size_t index = 1; index < weights.size(); ++index)
+        sum += 2 * weights[index] * std::exp(-0.5 * std::pow(turn * blur * double(index) / double(side), 2));
+    return sum;
 }
 
 struct step {
@@ -45,7 +53,7 @@ struct step {
 
 /// Newton's step on the logarithm of the correlation, which is all but a parabola, since the peak is all but a
 /// Gaussian. Nothing where there is no peak to climb.
-std::optional<step> step_to_peak(const correlation_sums& sums) {
+std::optional<step> step_to_peak(const correlation_sums& sums, double longest) {
     if (!(sums.real > 0))
         return std::nullopt;
     // Keeps the step at 0 along a direction in which the frames have no detail.
@@ -60,15 +68,19 @@ std::optional<step> step_to_peak(const correlation_sums& sums) {
         return std::nullopt;
     const double x = (uv * v - vv * u) / (turn * determinant);
     const double y = (uv * u - uu * v) / (turn * determinant);
-    const double shortened = 1 / std::max(1.0, std::hypot(x, y));
+    const double shortened = longest / std::max(longest, std::hypot(x, y));
     return step{x * shortened, y * shortened, std::exp(-turn / 2 * (u * x + v * y))};
 }
 
 }  // namespace
 
 motion::motion(std::size_t width, std::size_t height)
-    : across_(weights_along(width)), down_(weights_along(height)),
-      total_weight_(sum_of_both_sides(across_) * sum_of_both_sides(down_)) {}
+    : across_(weights_along(width)),
+      down_(weights_along(height)), fine_{0, 1, 0.05, 0}, coarse_{coarse_blur, 8, 0.3, 0} {
+    for (scale* each : {&fine_, &coarse_})
+        each->total_weight =
+            sum_of_both_sides(across_, width, each->blur) * sum_of_both_sides(down_, height, each->blur);
+}
 
 void motion::prepare(const workplace& place) {
     place.spectrum.prepare_correlation({across_, down_});
@@ -83,27 +95,50 @@ void motion::start(spectrum& frame) {
     frame.find_peak(&peak_);
 }
 
-shift motion::finish(spectrum& frame) {
-    if (frames_ < 2)
-        return {};
-    shift best;
-    correlation_peak place = peak_;
+motion::ascent motion::climb(spectrum& frame, const scale& by, correlation_peak place) {
+    ascent found;
+    shift& best = found.top;
     for (int count = 0; count < most_steps; ++count) {
-        frame.sum_correlation(place.x, place.y, &sums_);
+        frame.sum_correlation(place.x, place.y, &sums_, by.blur);
         frame.wait(frame.submit());
-        const double height = sums_.real / total_weight_;
+        const double height = sums_.real / by.total_weight;
         if (!(height > best.confidence))
             break;
+        if (count == 0)
+            found.first_height = height;
         best = {place.x, place.y, height};
-        const std::optional<step> next = step_to_peak(sums_);
+        const std::optional<step> next = step_to_peak(sums_, by.longest_step);
         if (!next)
             break;
-        if (std::hypot(next->x, next->y) < last_step) {
+        if (std::hypot(next->x, next->y) < by.last_step) {
             best = {best.x + next->x, best.y + next->y, height * next->gain};
             break;
         }
         place = {static_cast<float>(best.x + next->x), static_cast<float>(best.y + next->y)};
     }
+    return found;
+}
+
+/// In a soft frame, the fine detail is the edges of a codec's blocks, which stand still. The coarse detail is then
+/// right, and one shift explains it far better than any explains the fine. Where an object moves in front of a still
+/// scene the two disagree as well, but then both are explained about as badly.
+shift motion::off_the_grid(spectrum& frame, const shift& fine) {
+    if (fine.confidence == 0 || fine.confidence > sure_confidence || coarse_.total_weight < least_coarse_weight)
+        return fine;
+    const auto [coarse, at_fine] = climb(frame, coarse_, {static_cast<float>(fine.x), static_cast<float>(fine.y)});
+    const double unexplained = 1 - coarse.confidence;
+    // The second case is a frame so soft that the blocks reach into the coarse detail too.
+    const bool is_far_surer =
+        4 * unexplained <= std::pow(1 - fine.confidence, 2) || (fine.confidence < 0.4 && coarse.confidence > 0.8);
+    // Where they differ by no more than chance gives with this many bins, the fine detail is the more exact.
+    const bool disagrees = coarse.confidence - at_fine >= 4 * unexplained / coarse_.total_weight;
+    return is_far_surer && (disagrees || fine.confidence < least_confidence) ? coarse : fine;
+}
+
+shift motion::finish(spectrum& frame) {
+    if (frames_ < 2)
+        return {};
+    const shift best = off_the_grid(frame, climb(frame, fine_, peak_).top);
     if (best.confidence < least_confidence)
         return {.confidence = best.confidence};
     return {best.x, best.y, std::min(best.confidence, 1.0)};

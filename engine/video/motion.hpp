@@ -24,9 +24,27 @@ public:
     [[nodiscard]] shift finish(spectrum& frame);
 
 private:
+    /// One way to look at the correlation. Lengths are in pixels.
+    struct scale {
+        float blur;
+        double longest_step;
+        /// After a step of this length, the next would be about a hundredth of it.
+        double last_step;
+        double total_weight;
+    };
+    struct ascent {
+        shift top;
+        /// The confidence where it began.
+        double first_height = 0;
+    };
+
+    [[nodiscard]] ascent climb(spectrum& frame, const scale& by, correlation_peak place);
+    [[nodiscard]] shift off_the_grid(spectrum& frame, const shift& fine);
+
     std::vector<float> across_;
     std::vector<float> down_;
-    double total_weight_;
+    scale fine_;
+    scale coarse_;
     /// How many frames the spectrum holds, up to two.
     unsigned frames_ = 0;
     correlation_peak peak_;

@@ -46,7 +46,7 @@ void spectrum::cross_power() {
 void spectrum::find_peak(correlation_peak*) {
     refuse("correlate frames");
 }
-void spectrum::sum_correlation(float, float, correlation_sums*) {
+void spectrum::sum_correlation(float, float, correlation_sums*, float) {
     refuse("correlate frames");
 }
 void spectrum::prepare_inverse() {

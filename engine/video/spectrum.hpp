@@ -146,7 +146,8 @@ public:
     virtual void cross_power();
     /// Searches the inverse transform of C. The peak lies where the content has moved to.
     virtual void find_peak(correlation_peak* peak);
-    virtual void sum_correlation(float x, float y, correlation_sums* sums);
+    /// `blur` smooths the correlation with a Gaussian of that many pixels: C becomes C × e^(-2π² blur² (u² + v²)).
+    virtual void sum_correlation(float x, float y, correlation_sums* sums, float blur = 0);
 
     virtual void prepare_inverse();
     /// Transforms height rows of width / 2 + 1 pairs back to height rows of width floats, divided by their count. Both

@@ -169,6 +169,17 @@ TEST(C, TheMeterKeepsEveryReadingUntilItIsRead) {
     EXPECT_TRUE(says("centroid, flatness"));
 }
 
+TEST(C, ACentredMeterHasCleanEnds) {
+    const auto options = options_of({{"freq-scale", "octave"}});
+    const auto meter = make<kfft_meter>(kfft_meter_new_centred, options.get(), mono);
+    const std::vector<float> samples = sine(4800);
+    ASSERT_EQ(kfft_meter_push(meter.get(), samples.data(), samples.size()), KFFT_OK);
+    ASSERT_EQ(kfft_meter_finish(meter.get()), KFFT_OK);
+    ASSERT_EQ(kfft_meter_next(meter.get()), 1);
+    EXPECT_NEAR(kfft_meter_levels(meter.get())[22], 0, 0.01);
+    EXPECT_LT(kfft_meter_levels(meter.get())[25], -100);
+}
+
 TEST(C, TheVideoMeterFollowsAShift) {
     std::minstd_rand random(1);
     std::vector<unsigned char> scene(100 * 100);

@@ -75,13 +75,14 @@ TEST_P(Operations, CorrelationPeaksWhereTheContentMovedTo) {
 
         const auto frames = backend_->make_spectrum(first.setup(false));
         frames->prepare_correlation({across, down});
+        constexpr float blur = 0.7F;
         correlation_peak peak;
         correlation_sums sums;
         frames->forward(first.frame, 0);
         frames->forward(second.frame, 0);
         frames->cross_power();
         frames->find_peak(&peak);
-        frames->sum_correlation(3.25F, -1.875F, &sums);
+        frames->sum_correlation(3.25F, -1.875F, &sums, blur);
         finish(*frames);
         EXPECT_EQ(peak.x, 3);
         EXPECT_EQ(peak.y, -2);
@@ -90,8 +91,9 @@ TEST_P(Operations, CorrelationPeaksWhereTheContentMovedTo) {
         for (std::size_t i = 0; i < size.size(); ++i) {
             const double u = frequency_of(i % size.cols, size.cols);
             const double v = frequency_of(i / size.cols, size.rows);
-            const double weight =
-                across[distance_of(i % size.cols, size.cols)] * down[distance_of(i / size.cols, size.rows)];
+            const double weight = across[distance_of(i % size.cols, size.cols)] *
+                                  down[distance_of(i / size.cols, size.rows)] *
+                                  std::exp(-2 * std::pow(std::numbers::pi * blur, 2) * (u * u + v * v));
             const auto z = std::polar(weight, 2 * std::numbers::pi * (u * 0.25 + v * 0.125));
             const std::array terms{z.real(),         u * z.imag(),     v * z.imag(),
                                    u * u * z.real(), u * v * z.real(), v * v * z.real()};

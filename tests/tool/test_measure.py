@@ -59,6 +59,19 @@ def test_a_cut_adds_nothing_to_the_total_shift():
     assert [line["shift_x"], line["shift_y"]] == pytest.approx([12, 0], abs=0.05)
 
 
+@pytest.mark.parametrize("blur, right, down", [(2, 2, 0), (5, 2, 0), (5, 5, -3), (5, 0, 0)])
+def test_soft_motion_jpeg_follows_the_content_and_not_the_blocks(blur, right, down):
+    frames = [scene(blur)[20 - down * index:, 50 - right * index:] for index in range(11)]
+    [line] = measured(clip_of(frames, "-c:v", "mjpeg", "-q:v", 5))
+    assert [line["shift_x"], line["shift_y"]] == pytest.approx([10 * right, 10 * down], rel=0.05, abs=0.5)
+
+
+def test_a_soft_object_does_not_move_a_detailed_scene():
+    cover = np.exp(-(np.hypot(*np.ogrid[-120:200, -150:250]) / 45) ** 4)
+    frames = [scene(0) * (1 - np.roll(cover, step, 1)) + np.roll(cover * scene(4, 2), step, 1) for step in (0, 3, 6)]
+    assert measured(clip_of(frames, "-c:v", "mjpeg", "-q:v", 5))[0]["shift_x"] == pytest.approx(0, abs=0.3)
+
+
 def test_flat_frames_stay_out_of_the_mean_sharpness_and_confidence():
     [still] = measured(clip_of([scene(0)] * 2, "-c:v", "ffv1"))
     [faded] = measured(clip_of([scene(0)] * 2 + [0 * scene(0)] * 2, "-c:v", "ffv1"))

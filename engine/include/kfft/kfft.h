@@ -150,6 +150,8 @@ KFFT_API size_t kfft_analyser_read(kfft_analyser* analyser, float* values, size_
 typedef struct kfft_meter kfft_meter;
 
 KFFT_API kfft_status kfft_meter_new(const kfft_options* options, kfft_audio_format format, kfft_meter** meter);
+/** The same for a whole file, as in `kfft measure`: the bass is on time, and a reading waits for its windows. */
+KFFT_API kfft_status kfft_meter_new_centred(const kfft_options* options, kfft_audio_format format, kfft_meter** meter);
 KFFT_API size_t kfft_meter_channels(const kfft_meter* meter);
 KFFT_API size_t kfft_meter_bins(const kfft_meter* meter);
 KFFT_API const double* kfft_meter_frequencies(const kfft_meter* meter);

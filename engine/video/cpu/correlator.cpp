@@ -122,19 +122,27 @@ correlation_peak correlator::find_peak() {
             in_pixels(best.y, kept_.height, workers_.plane().height)};
 }
 
-correlation_sums correlator::sum_at(float x, float y) {
+correlation_sums correlator::sum_at(float x, float y, float blur) {
     const half_plane plane = workers_.plane();
     const size_t length = 2 * kept_.columns;
+    const auto blurred = [blur](double frequency) { return std::exp(-0.5 * std::pow(turn * blur * frequency, 2)); };
+    constexpr double least_gain = 1e-5;
+    size_t columns = kept_.columns;
+    while (blurred(static_cast<double>(columns - 1) / static_cast<double>(plane.width)) < least_gain)
+        --columns;
     const denormal_guard guard;
     std::fill(column_sums_.begin(), column_sums_.end(), 0.0F);
     for (size_t row = 0; row < kept_.height; ++row) {
         const double v = signed_index(row, kept_.height) / static_cast<double>(plane.height);
+        const double gain = blurred(v);
+        if (gain < least_gain)
+            continue;
         const float* values = &cross_power_[row * length];
         float* sums = column_sums_.data();
-        std::complex<double> factor = std::polar(1.0, turn * v * y);
+        std::complex<double> factor = std::polar(gain, turn * v * y);
         for (size_t moment = 0; moment < moments; ++moment, factor *= v, sums += 2 * length)
             vectorised([=, cosine = static_cast<float>(factor.real()), sine = static_cast<float>(factor.imag())] {
-                for (size_t i = 0; i < length; ++i) {
+                for (size_t i = 0; i < 2 * columns; ++i) {
                     sums[i] += cosine * values[i];
                     sums[length + i] += sine * values[i];
                 }
@@ -142,10 +150,10 @@ correlation_sums correlator::sum_at(float x, float y) {
     }
 
     std::array<double, 6> total{};
-    for (size_t column = 0; column < kept_.columns; ++column) {
+    for (size_t column = 0; column < columns; ++column) {
         const double u = static_cast<double>(column) / static_cast<double>(plane.width);
         // A column stands for its mirror image too, which adds the same to each sum.
-        const auto factor = std::polar(column == 0 || 2 * column == plane.width ? 1.0 : 2.0, turn * u * x);
+        const auto factor = std::polar(blurred(u) * (column == 0 || 2 * column == plane.width ? 1 : 2), turn * u * x);
         std::array<std::complex<double>, moments> z;
         for (size_t moment = 0; moment < moments; ++moment) {
             const float* cosine = &column_sums_[2 * moment * length + 2 * column];

@@ -17,7 +17,7 @@ public:
     /// Takes a tile of the next frame. Different tiles may come at once.
     void take(const simd::spectrum_tile&) const;
     [[nodiscard]] correlation_peak find_peak();
-    [[nodiscard]] correlation_sums sum_at(float x, float y);
+    [[nodiscard]] correlation_sums sum_at(float x, float y, float blur);
 
 private:
     /// A peak between the samples of the correlation.

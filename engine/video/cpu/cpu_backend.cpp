@@ -112,7 +112,9 @@ public:
     /// forward() has made it, in passing.
     void cross_power() override {}
     void find_peak(correlation_peak* peak) override { *peak = correlator_->find_peak(); }
-    void sum_correlation(float x, float y, correlation_sums* sums) override { *sums = correlator_->sum_at(x, y); }
+    void sum_correlation(float x, float y, correlation_sums* sums, float blur) override {
+        *sums = correlator_->sum_at(x, y, blur);
+    }
 
     void prepare_inverse() override {
         const shape size{plane().height, plane().width};

@@ -149,7 +149,7 @@ public:
         correlation_sums sums;
         cross_power();
         find_peak(&peak);
-        sum_correlation(0, 0, &sums);
+        sum_correlation(0, 0, &sums, 0);
         time_.settle();
     }
 
@@ -158,8 +158,8 @@ public:
         ready.cross_power(half().bins(), half().earlier_bins());
     }
     void find_peak(correlation_peak* peak) override { prepared(correlator_).find_peak(peak); }
-    void sum_correlation(float x, float y, correlation_sums* sums) override {
-        prepared(correlator_).sum_at(x, y, sums);
+    void sum_correlation(float x, float y, correlation_sums* sums, float blur) override {
+        prepared(correlator_).sum_at(x, y, blur, sums);
     }
 
     void prepare_inverse() override {

@@ -134,11 +134,12 @@ void device_correlator::find_peak(correlation_peak* peak) {
     highest_.fetch(peak);
 }
 
-void device_correlator::sum_at(float x, float y, correlation_sums* sums) {
+void device_correlator::sum_at(float x, float y, float blur, correlation_sums* sums) {
     const std::size_t group = kernels_.tuned.group_size;
     measure_job job = job_;
     job.x = x;
     job.y = y;
+    job.blur = blur;
     time_.work()->launch(kernels_["sum_correlation"],
                          {sum_groups_, group, (2 * std::size_t{correlation_rows} + group) * sizeof(float)}, job,
                          {cross_.get(), &sums_.memory()});

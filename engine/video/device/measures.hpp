@@ -32,7 +32,7 @@ public:
 
     void cross_power(const gpu::buffer& bins, const gpu::buffer& earlier_bins);
     void find_peak(correlation_peak* peak);
-    void sum_at(float x, float y, correlation_sums* sums);
+    void sum_at(float x, float y, float blur, correlation_sums* sums);
 
 private:
     timeline& time_;

@@ -76,9 +76,10 @@ struct measure_job {
     unsigned height;
     unsigned has_power;
     unsigned ring_count;
-    /// sum_correlation: the point to look at.
+    /// sum_correlation: the point to look at, and the blur.
     float x;
     float y;
+    float blur;
     /// find_highest: the count of values, the first one's index in the whole, and the first group's place for its
     /// result.
     unsigned count;

@@ -123,6 +123,12 @@ FUNCTION float signed_frequency(unsigned index, unsigned side) {
     return (2 * index < side ? (float)index : (float)index - side) / side;
 }
 
+/// What a Gaussian blur leaves of a frequency.
+FUNCTION float blurred(float frequency, float blur) {
+    const float angle = 6.28318531F * blur * frequency;
+    return exp(-0.5F * angle * angle);
+}
+
 /// Each group gives the six sums of correlation_sums for a few rows. The scratch has room for a pair for each of
 /// those, and then for a float for each work-item.
 KERNEL sum_correlation(struct measure_job job, GLOBAL const pair* cross,
@@ -132,7 +138,8 @@ KERNEL sum_correlation(struct measure_job job, GLOBAL const pair* cross,
     const unsigned first = group_index() * correlation_rows;
     const unsigned rows = min(job.height - first, (unsigned)correlation_rows);
     FOR_ITEMS(row, rows) {
-        row_rotations[row] = rotation(signed_frequency(first + row, job.height) * job.y);
+        const float v = signed_frequency(first + row, job.height);
+        row_rotations[row] = rotation(v * job.y) * blurred(v, job.blur);
     }
     group_barrier();
 
@@ -150,7 +157,7 @@ KERNEL sum_correlation(struct measure_job job, GLOBAL const pair* cross,
             by_vv = by_vv + z * (v * v);
         }
         const float u = (float)x / job.width;
-        const pair turn = rotation(u * job.x) * bins_at_distance(x, job.width);
+        const pair turn = rotation(u * job.x) * (bins_at_distance(x, job.width) * blurred(u, job.blur));
         plain = times_conjugate(plain, turn);
         by_v = times_conjugate(by_v, turn);
         sums[0] += plain.x;
