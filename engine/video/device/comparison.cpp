@@ -223,7 +223,7 @@ bool comparison::have_same_correlation(const correlation_weights& weights) {
             each.cross_power();
             each.find_peak(&found.peak);
             // Beside the peak, where no sum is 0.
-            each.sum_correlation(0.6F - shift_across, -0.7F - shift_down, &found.sums);
+            each.sum_correlation(0.6F - shift_across, -0.7F - shift_down, &found.sums, 1);
         });
         return found;
     };
