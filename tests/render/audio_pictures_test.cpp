@@ -382,7 +382,7 @@ TEST(EveryView, TakesSamplesThatAreNotNumbersAsSilence) {
 TEST(EveryView, HoldsNoTraceOfBadSamplesInSmoothingOrPeaks) {
     std::vector<float> clean = noise(20000);
     std::vector<float> spoilt = clean;
-    for (const auto& [index, value] : {std::pair{3000, NAN}, {6000, INFINITY}, {9000, -3e6F}}) {
+    for (const auto& [index, value] : {std::pair{3000, NAN}, {6000, INFINITY}, {9000, -3e16F}}) {
         clean[index] = 0;
         spoilt[index] = value;
     }

@@ -149,8 +149,8 @@ def test_a_picture_over_the_limit_is_refused_from_its_header(width, height):
     assert f"{width}x{height}, and the limit is 16384" in kfft("measure", "a.png", status=1).stderr
 
 
-@pytest.mark.parametrize("verb", ["draw", "numbers", "measure"])
+@pytest.mark.parametrize("verb", ["draw", "numbers -o out.npy", "measure"])
 def test_a_still_starts_no_gpu_driver(verb):
     Path("flat.pgm").write_bytes(b"P5 512 512 255 " + bytes(512 * 512))
-    loaded = kfft(verb, "flat.pgm", env={"LD_DEBUG": "files"}).stderr
+    loaded = kfft(*verb.split(), "flat.pgm", env={"LD_DEBUG": "files"}).stderr
     assert "libgstkfft" in loaded and "libcuda" not in loaded and "libpocl" not in loaded

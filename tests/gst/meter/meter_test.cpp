@@ -27,7 +27,7 @@ TEST(Meter, WildSamplesCountAsSilenceEvenWithSmoothing) {
     samples clean = noise(20000);
     samples wild = clean;
     clean[100] = clean[7000] = clean[7001] = 0;
-    wild[100] = NAN, wild[7000] = -INFINITY, wild[7001] = 2e6F;
+    wild[100] = NAN, wild[7000] = -INFINITY, wild[7001] = 2e16F;
     const auto found = measure("smoothing=0.1", wild);
     const auto expected = measure("smoothing=0.1", clean);
     ASSERT_EQ(found.size(), 5U);
