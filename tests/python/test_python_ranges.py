@@ -125,3 +125,17 @@ def test_a_png_of_16_bits_has_its_own_white_and_other_integers_are_refused():
         for function in kfft.spectrum_2d, kfft.draw_2d:
             with pytest.raises(kfft.Error, match=f"mode {mode} "):
                 function(Image.new(mode, (8, 8)))
+
+
+@pytest.mark.parametrize("unit", [1e-15, 1e-12, 1e-6])
+def test_a_tiny_array_is_drawn_as_in_a_unit_that_suits_it(unit):
+    told = {"caption_prefix": f"in units of 1e{round(np.log10(unit))}"}
+    assert np.array_equal(kfft.draw(unit * 0.5 * TONE, RATE, min_db=decibels(unit) - 90),
+                          kfft.draw(0.5 * TONE, RATE, min_db=-90, **told))
+    assert (kfft.draw_2d(unit * IMAGE) != kfft.draw_2d(IMAGE, **told)).mean() < 1e-3
+
+
+def test_pictures_show_a_small_signal_on_a_large_offset():
+    small = {"size": (200, 100), "legend": False, "detrend": "mean", "min_db": -120, "max_db": -50}
+    for draw, signal in (lambda x: kfft.draw(x, RATE, **small), TONE), (lambda x: kfft.draw_2d(x, **small), IMAGE):
+        assert np.abs(draw(1e5 + 1e-3 * signal).astype(int) - draw(1e-3 * signal)).mean() < 1

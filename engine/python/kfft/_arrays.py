@@ -11,10 +11,12 @@ from numpy.typing import DTypeLike, NDArray
 
 from ._library import GRAY, RGB, RGBA, SAMPLE_TYPES, AudioFormat, Error, VideoFormat
 
+# Anything beyond it is a fault, or a marker of missing data.
+LARGEST_VALUE = 1e16
 # With more, a spectrum's power could overflow a float32.
-_HIGHEST_LUMA = 1e6
+HIGHEST_LUMA = 1e6
 # As for sound, the floor of an image with a lower peak lies 200 dB under that.
-_LEAST_PEAK = 1e-5
+LEAST_PEAK = 1e-5
 # A palette may hold transparency, which Pillow does not drop without a warning.
 _PILLOW_CONVERSIONS = {"1": "L", "LA": "L", "La": "LA", "P": "RGBA", "PA": "RGBA", "RGBa": "RGBA", "CMYK": "RGB",
                        "YCbCr": "RGB", "HSV": "RGB"}
@@ -131,6 +133,11 @@ def _from_pillow(image: Any) -> Any:
     raise Error(f"a Pillow image of mode {mode} does not say what its numbers mean; {way_out}")
 
 
+def as_image(given: Any) -> NDArray[Any]:
+    is_pillow = hasattr(given, "getbands") and hasattr(given, "convert")
+    return as_array(_from_pillow(given) if is_pillow else given, "pixels")
+
+
 def _as_words(array: NDArray[Any], low: float, high: float, unit: float) -> tuple[NDArray[np.uint32], float, float]:
     """The engine reads integers, so floats from `low` to `high` are spread over 31 bits. Also gives the words for black
     and for white. Black is 0, or else `low` if that is above 0 or `high` below, and white is `unit` more."""
@@ -153,8 +160,7 @@ class Pixels:
     """
 
     def __init__(self, given: Any, *, may_scale: bool = False, may_shift: bool = False) -> None:
-        is_pillow = hasattr(given, "getbands") and hasattr(given, "convert")
-        array = as_array(_from_pillow(given) if is_pillow else given, "pixels")
+        array = as_image(given)
         shape = array.shape
         if array.ndim == 2:
             array = array[:, :, None]
@@ -175,12 +181,12 @@ class Pixels:
             if array.dtype.kind != "f":
                 array = array / np.iinfo(array.dtype).max
             low, high = float(array.min()), float(array.max())
-            peak, largest = max(-low, high), 1e16 if may_scale else _HIGHEST_LUMA
+            peak, largest = max(-low, high), LARGEST_VALUE if may_scale else HIGHEST_LUMA
             if not peak <= largest:
                 raise Error(f"the image has values that are NaN, infinite or beyond ±{largest:.0e}; scale it, or "
                             "replace them as np.nan_to_num does")
             if may_scale:
-                self.unit = max(peak, 1e-250) if 0 < peak < _LEAST_PEAK else max(peak / _HIGHEST_LUMA, 1.0)
+                self.unit = max(peak, 1e-250) if 0 < peak < LEAST_PEAK else max(peak / HIGHEST_LUMA, 1.0)
             if not may_shift:
                 low, high = min(low, 0.0), max(high, 0.0)
             array, black, white = _as_words(array, low, high, self.unit)
