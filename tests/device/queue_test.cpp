@@ -98,10 +98,14 @@ TEST_P(Queue, AKernelFollowsTheUploadAndADownloadTheKernel) {
 }
 
 TEST_P(Queue, ADownloadFollowsAnUpload) {
-    upload();
-    download(*first_, target());
-    queue_->finish();
-    EXPECT_EQ(target(), source());
+    // A driver whose streams truly overlap lets a download overtake only now and then.
+    for (unsigned round = 0; round < 500; ++round) {
+        source() = counting_from(100 + round);
+        upload();
+        download(*first_, target());
+        queue_->finish();
+        ASSERT_EQ(target(), source());
+    }
 }
 
 TEST_P(Queue, ACopyFollowsAnUpload) {

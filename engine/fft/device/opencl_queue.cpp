@@ -1,6 +1,7 @@
 #include "fft/device/host_guard.hpp"
 #include "fft/device/opencl_objects.hpp"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <thread>
@@ -10,6 +11,9 @@ namespace kfft::detail::gpu::opencl {
 namespace {
 
 constexpr std::size_t stream_count = 3;
+
+/// What a command waits for, with null for none.
+using wait_list = std::array<cl_event, stream_count - 1>;
 
 struct opencl_fence final : fence {
     std::array<owned<cl_event>, stream_count> events;
@@ -39,7 +43,7 @@ public:
     }
     ~opencl_queue() override { drain(); }
 
-    void upload(const transfer& rows) override { move(uploads_, nullptr, rows, "uploading"); }
+    void upload(const transfer& rows) override { move(uploads_, {}, rows, "uploading"); }
     void download(const transfer& rows) override { move(downloads_, downloads_await_kernels(), rows, "reading back"); }
     void copy(const transfer& rows) override { move(kernels_, kernels_await_uploads(), rows, "copying"); }
 
@@ -113,22 +117,25 @@ private:
     };
 
     [[nodiscard]] std::array<stream*, stream_count> streams() { return {&uploads_, &kernels_, &downloads_}; }
-    [[nodiscard]] cl_event kernels_await_uploads() { return uploads_.take_unawaited(); }
-    [[nodiscard]] cl_event downloads_await_kernels() { return kernels_.take_unawaited(); }
+    [[nodiscard]] wait_list kernels_await_uploads() { return {uploads_.take_unawaited()}; }
+    /// Also for an upload that no kernel has followed. The next kernel must still wait for that too.
+    [[nodiscard]] wait_list downloads_await_kernels() {
+        return {kernels_.take_unawaited(), uploads_.unawaited ? uploads_.last.get() : nullptr};
+    }
 
     template <class Function, class... Arguments>
-    void enqueue(stream& where, cl_event after, const char* action, Function function, Arguments... arguments) {
+    void enqueue(stream& where, wait_list after, const char* action, Function function, Arguments... arguments) {
         require_driver();
         cl_event done = nullptr;
-        require(function(where.commands.get(), arguments..., after != nullptr ? 1 : 0,
-                         after != nullptr ? &after : nullptr, &done),
+        const auto count = static_cast<cl_uint>(std::remove(after.begin(), after.end(), nullptr) - after.begin());
+        require(function(where.commands.get(), arguments..., count, count != 0 ? after.data() : nullptr, &done),
                 action);
         where.last.reset(done);
         where.unawaited = true;
         require(cl().clFlush(where.commands.get()), action);
     }
 
-    void move(stream& where, cl_event after, const transfer& rows, const char* action) {
+    void move(stream& where, wait_list after, const transfer& rows, const char* action) {
         using triple = std::array<std::size_t, 3>;
         const triple region{rows.row_bytes, rows.rows, 1};
         const auto origin_of = [&](const location& side) {
