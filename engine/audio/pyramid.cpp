@@ -82,7 +82,8 @@ framing_part span_of(std::span<const placed_window> windows, const source_parts&
 }
 
 pyramid::pyramid(const source_parts& parts, std::span<const placed_window> windows)
-    : stream_(parts.input, span_of(windows, parts)) {
+    : stream_(parts.input, span_of(windows, parts),
+              parts.kind == source_kind::multi && parts.normalization == normalization::amplitude) {
     for (unsigned depth = 1; depth <= depth_of(windows); ++depth) {
         const std::size_t capacity = capacity_of(depth, stream_.layout().window_size);
         levels_.push_back({capacity, aligned_floats(capacity * stream_.channels())});

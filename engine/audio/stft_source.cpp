@@ -116,7 +116,8 @@ public:
 
 private:
     stft_source(const source_parts& parts, checkpoint& progress, const window_function& window)
-        : parts_(parts), progress_(progress), stream_(parts.input, parts.framing),
+        : parts_(parts), progress_(progress),
+          stream_(parts.input, parts.framing, parts.normalization == normalization::amplitude),
           bands_(parts, window.noise_bandwidth(parts.framing.fft_size)),
           frame_work_(parts.framing.fft_size * parts.input.transformed()),
           largest_batch_(std::max<std::size_t>(1, checkpoint::work_between_checks / frame_work_)) {

@@ -16,7 +16,7 @@ input_part before_emphasis(input_part input) {
 }  // namespace
 
 window_energy::window_energy(const source_parts& source, const cepstral_part& part, double unit)
-    : stream_(source.input, source.framing),
+    : stream_(source.input, source.framing, true),
       conditioner_(part.energy == energy_kind::raw ? before_emphasis(source.input) : source.input, source.framing),
       weights_(part.energy == energy_kind::raw ? std::vector(source.framing.window_size, 1.0)
                                                : source.window.weights(source.framing.window_size).weights),

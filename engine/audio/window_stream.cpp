@@ -9,16 +9,18 @@
 namespace kfft::detail {
 namespace {
 
-/// Under any normalization, a window of such samples has a power that a float can hold.
-float largest_for(const input_part& input, const framing_part& windows) {
-    const double largest = 0x1p61 / (input.gain * static_cast<double>(windows.fft_size));
+/// A window of such samples has a power that a float can hold.
+float largest_for(const input_part& input, const framing_part& windows, bool has_headroom) {
+    // Pre-emphasis and a window with negative weights may each double an amplitude.
+    const double growth = has_headroom ? 8 : static_cast<double>(windows.fft_size);
+    const double largest = 0x1p61 / (input.gain * growth);
     return static_cast<float>(std::clamp<double>(largest, 1e6, largest_sample));
 }
 
 }  // namespace
 
-window_stream::window_stream(const input_part& input, const framing_part& windows)
-    : mixer_(input, largest_for(input, windows)), framer_(framing(windows), input.transformed()),
+window_stream::window_stream(const input_part& input, const framing_part& windows, bool has_headroom)
+    : mixer_(input, largest_for(input, windows, has_headroom)), framer_(framing(windows), input.transformed()),
       pre_emphasis_(static_cast<float>(input.pre_emphasis)), latest_(input.emphasises_stream ? channels() : 0) {}
 
 void window_stream::reset() {

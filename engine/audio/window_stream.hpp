@@ -13,7 +13,8 @@ namespace kfft::detail {
 /// One thread at a time.
 class window_stream {
 public:
-    window_stream(const input_part& input, const framing_part& windows);
+    /// `has_headroom` tells that larger samples fit, since the weights scale sums to amplitudes or those are doubles.
+    window_stream(const input_part& input, const framing_part& windows, bool has_headroom = false);
 
     /// Takes as much of the block as there is room for and returns that length.
     [[nodiscard]] std::size_t push(const audio_block& block);

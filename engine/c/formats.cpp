@@ -78,7 +78,6 @@ video_format format_of(const kfft_video_format& format) {
                                 static_cast<float>((row.components == 1 ? 1 : bt709[i]) / range)};
     // The same product as a black pixel's share, so that black is exactly 0.
     result.black = static_cast<float>(format.black) * static_cast<float>(1 / range);
-    result.is_still = format.is_still != 0;
     return result;
 }
 

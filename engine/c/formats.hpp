@@ -18,14 +18,23 @@ namespace kfft::detail::c {
 [[nodiscard]] KFFT_EXPORT video_frame frame_of(const kfft_video_format& format, const void* pixels,
                                                std::ptrdiff_t stride);
 
+/// The format of a single picture.
+struct still_format : kfft_video_format {};
+
+[[nodiscard]] inline video_format format_of(const still_format& stored) {
+    video_format format = format_of(static_cast<const kfft_video_format&>(stored));
+    format.is_still = true;
+    return format;
+}
+
 /// A handle around a class that is made from options and a format, and then takes samples or frames in that format.
 template <class Worker, class Format>
 struct media_handle : handle_of<Worker> {
-    template <class... Rest>
-    media_handle(const kfft_options* options, const Format& stored, const Rest&... rest)
+    template <class Stored, class... Rest>
+    media_handle(const kfft_options* options, const Stored& stored, const Rest&... rest)
         : media_handle(options_of(options), stored, rest...) {}
-    template <class... Rest>
-    media_handle(const option_set& options, const Format& stored, const Rest&... rest)
+    template <class Stored, class... Rest>
+    media_handle(const option_set& options, const Stored& stored, const Rest&... rest)
         : handle_of<Worker>(options, format_of(stored), rest...), format(stored) {}
 
     /// Pushes all the samples, and calls `collect` whenever the worker may have results.

@@ -28,6 +28,11 @@ kfft_status kfft_video_analyser_new(const kfft_options* options, kfft_video_form
     return create(analyser, [&] { return std::make_unique<analyser_handle>(options, format); });
 }
 
+kfft_status kfft_video_analyser_new_for_still(const kfft_options* options, kfft_video_format format,
+                                              kfft_video_analyser** analyser) {
+    return create(analyser, [&] { return std::make_unique<analyser_handle>(options, still_format{format}); });
+}
+
 size_t kfft_video_analyser_frame_size(const kfft_video_analyser* analyser) {
     return result_of([&] { return frame_size_of(as<analyser_handle>(analyser).worker); });
 }

@@ -15,10 +15,11 @@ namespace {
 /// The frequencies from which and up to which a scale runs unless they are set.
 std::pair<double, double> natural_ends(const frequency_scale& scale, unsigned rate) {
     const double tuned = scale.tuning / concert_pitch;
-    switch (scale.kind) {
     // What is sampled more slowly than speech is not meant for the ear.
-    case freq_scale::log: return {std::min(20.0, rate / 400.0), limits::frequency};
-    case freq_scale::octave: return {20, 20000};
+    const double lowest = std::min(20.0, rate / 400.0);
+    switch (scale.kind) {
+    case freq_scale::log: return {lowest, limits::frequency};
+    case freq_scale::octave: return {lowest, 20000};
     case freq_scale::note: return {27.5 * tuned, 4186.01 * tuned};
     case freq_scale::chroma: return {32.7 * tuned, 3951 * tuned};
     case freq_scale::linear:
@@ -36,7 +37,7 @@ double octave_centre(double number, unsigned per_octave) {
 constexpr double nominal_slack = 1.01;
 
 double first_octave_band(const band_part& bands) {
-    double number = -12.0 * bands.per_octave;
+    double number = -20.0 * bands.per_octave;
     while (octave_centre(number, bands.per_octave) < bands.min_freq / nominal_slack)
         ++number;
     return number;

@@ -131,7 +131,7 @@ std::vector<option_row> make_table() {
         in_caps);
     row("min-freq", "Lowest frequency", audio, number(0, 0, limits::frequency),
         "The lowest frequency in Hz; 0 is 20 Hz for log and octave, A0 for note, C1 for chroma, and otherwise 0 Hz. "
-        "At rates under 8 kHz, log starts at 1/400 of the rate.",
+        "At rates under 8 kHz, log and octave start at 1/400 of the rate.",
         animated);
     row("max-freq", "Highest frequency", audio, number(0, 0, limits::frequency),
         "The highest frequency in Hz, which is clamped to half the sample rate; 0 is 20 kHz for octave, C8 for note, "

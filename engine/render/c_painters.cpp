@@ -21,7 +21,8 @@ picture_spec spec_of(const kfft_picture_format& picture) {
 
 template <class Painter, class Format>
 struct painting_handle final : media_handle<Painter, Format> {
-    painting_handle(const option_set& options, const Format& stored, const kfft_picture_format& picture)
+    template <class Stored>
+    painting_handle(const option_set& options, const Stored& stored, const kfft_picture_format& picture)
         : media_handle<Painter, Format>(options, stored, spec_of(picture)), width(picture.width) {}
 
     [[nodiscard]] canvas canvas_of(void* picture, std::size_t stride) const {
@@ -78,6 +79,12 @@ kfft_status kfft_painter_paint(kfft_painter* painter, void* picture, size_t pict
 kfft_status kfft_video_painter_new(const kfft_options* options, kfft_video_format format, kfft_picture_format picture,
                                    kfft_video_painter** painter) {
     return create(painter, [&] { return std::make_unique<video_handle>(options_of(options), format, picture); });
+}
+
+kfft_status kfft_video_painter_new_for_still(const kfft_options* options, kfft_video_format format,
+                                             kfft_picture_format picture, kfft_video_painter** painter) {
+    return create(painter,
+                  [&] { return std::make_unique<video_handle>(options_of(options), still_format{format}, picture); });
 }
 
 kfft_status kfft_video_painter_paint(kfft_video_painter* painter, const void* frame, ptrdiff_t stride, double elapsed,

@@ -131,6 +131,29 @@ TEST(MeterFigures, AnOffsetThatDriftsIsNoPeakAndLeavesNoiseFlat) {
     EXPECT_NEAR(all.centroid, 12000, 100);
 }
 
+TEST(MeterFigures, HugeSamplesReadTrueInEveryBand) {
+    const auto read = [](double size) {
+        return measure(thirds(whole), sound_of(1, [=](double time) { return size * sine(1000, time); }),
+                       meter_timing::centred)
+            .at(0);
+    };
+    const reading huge = read(0x1p52);
+    const reading plain = read(1);
+    EXPECT_NEAR(huge.peak_frequency, 1000, 0.1);
+    for (std::size_t band = 0; band < plain.bands.size(); ++band)
+        EXPECT_NEAR(std::max(huge.bands[band] - 52 * 6.0206, -100.0), std::max(plain.bands[band], -100.0F), 0.1)
+            << band;
+}
+
+TEST(MeterFigures, InfrasoundIsItsOwnPeak) {
+    for (const double hertz : {1, 2, 4}) {
+        const floats sound = sound_of(5, [=](double time) { return sine(hertz, time) / 2; });
+        const reading all = measure(thirds(whole), sound, meter_timing::centred).at(0);
+        EXPECT_NEAR(all.peak_frequency, hertz, 0.2);
+        EXPECT_NEAR(all.peak_level, -6, 0.1);
+    }
+}
+
 TEST(MeterFigures, TheStrongestToneWinsEvenBetweenBins) {
     constexpr double bin = 48000.0 / 2048;
     const floats sound = sound_of(0.3, [](double time) { return 0.9 * sine(40 * bin, time) + sine(80.5 * bin, time); });

@@ -120,7 +120,7 @@ TEST(C, NullsWrongHandlesAndTooLittleRoomAreErrors) {
     EXPECT_EQ(kfft_take_warning(nullptr), nullptr);
     kfft_free(nullptr);
 
-    const kfft_video_format frame{8, 8, KFFT_GRAY, 1, 0, 0, 0};
+    const kfft_video_format frame{8, 8, KFFT_GRAY, 1, 0, 0};
     const auto video = make<kfft_video_analyser>(kfft_video_analyser_new, nullptr, frame);
     EXPECT_EQ(kfft_video_analyser_run(video.get(), samples.data(), 7, 0, values.data(), 64), KFFT_ERROR_SETTINGS);
     EXPECT_EQ(kfft_video_analyser_run(video.get(), samples.data(), 8, 0, values.data(), 63), KFFT_ERROR_SETTINGS);
@@ -185,7 +185,7 @@ TEST(C, TheVideoMeterFollowsAShift) {
     std::vector<unsigned char> scene(100 * 100);
     std::generate(scene.begin(), scene.end(), [&] { return random() % 256; });
     const auto meter =
-        make<kfft_video_meter>(kfft_video_meter_new, nullptr, kfft_video_format{64, 48, KFFT_GRAY, 1, 0, 0, 0});
+        make<kfft_video_meter>(kfft_video_meter_new, nullptr, kfft_video_format{64, 48, KFFT_GRAY, 1, 0, 0});
     for (const std::size_t corner : {203, 0})
         ASSERT_EQ(kfft_video_meter_run(meter.get(), &scene[corner], 100, 0.04), KFFT_OK);
     for (const auto& [name, expected] : {std::pair{"shift-x", 3.0}, {"shift-y", 2.0}, {"brightness", 0.5}}) {
@@ -224,10 +224,10 @@ TEST(C, PixelOrdersAndRangesGiveTheirLuma) {
         EXPECT_EQ(kfft_video_analyser_run(analyser.get(), &frame[7 * row], -row, 0, values.data(), 64), KFFT_OK);
         return values[4 * 8 + 4];
     };
-    EXPECT_NEAR(luma_of({8, 8, KFFT_RGB, 1, 0, 0, 0}, {255, 0, 0}), 0.2126, 1e-5);
-    EXPECT_NEAR(luma_of({8, 8, KFFT_BGR, 1, 0, 0, 0}, {255, 0, 0}), 0.0722, 1e-5);
-    EXPECT_NEAR(luma_of({8, 8, KFFT_BGRA, 1, 0, 0, 0}, {0, 0, 255, 9}), 0.2126, 1e-5);
-    EXPECT_NEAR(luma_of({8, 8, KFFT_GRAY, 1, 16, 235, 0}, {89}), 1.0 / 3, 1e-5);
+    EXPECT_NEAR(luma_of({8, 8, KFFT_RGB, 1, 0, 0}, {255, 0, 0}), 0.2126, 1e-5);
+    EXPECT_NEAR(luma_of({8, 8, KFFT_BGR, 1, 0, 0}, {255, 0, 0}), 0.0722, 1e-5);
+    EXPECT_NEAR(luma_of({8, 8, KFFT_BGRA, 1, 0, 0}, {0, 0, 255, 9}), 0.2126, 1e-5);
+    EXPECT_NEAR(luma_of({8, 8, KFFT_GRAY, 1, 16, 235}, {89}), 1.0 / 3, 1e-5);
 }
 
 TEST(C, APictureKeepsToItsStrideAndItsOrder) {

@@ -5,6 +5,7 @@
 #include <kfft/engine.hpp>
 #include <kfft/error.hpp>
 #include <kfft/video_analyser.hpp>
+#include <kfft/video_meter.hpp>
 
 #include <gtest/gtest.h>
 
@@ -92,6 +93,14 @@ TEST_F(Faults, AutoTakesAGpuOnlyForFramesThatPayForTheTrip) {
               open_provider(backend_kind::automatic, {})->description());
     EXPECT_EQ(kfft_test_listings(), listings);
     EXPECT_EQ(video_analyser({}, {256, 256}).active_backend(), "opencl: Faulty GPU");
+}
+
+TEST_F(Faults, AHealthyDevicePassesItsTrialUnderANarrowWindow) {
+    for (const char* window : {"flattop", "kaiser"})
+        for (const video_format& format :
+             {video_format{33, 32}, video_format{44, 32}, video_format{80, 60}, video_format{160, 120}})
+            EXPECT_NO_THROW(video_meter({{"backend", "opencl"}, {"window", window}, {"kaiser-beta", 100}}, format))
+                << window << format.width;
 }
 
 TEST_F(Faults, NoDriverIsAnErrorOnlyForTheNamedBackend) {

@@ -25,6 +25,7 @@ std::vector<spoilt_line> spoilt_lines() {
     using enum result;
     return {
         {"frame_columns", decibels, "stored[0] >> SHIFT_0 & MASK_0", "stored[0] & 128 ? 255 : 0"},
+        {"frame_columns", decibels, "2 * column_pair() + 1, y)", "2 * column_pair(), y)"},
         {"frame_columns", meter, "= total * gain;", "= total * gain * 1.01F;"},
         {"frame_rows", decibels, "3.01029996F * quick_log2", "3.02F * quick_log2"},
         {"frame_rows", power, "sqrt(power) : power;", "sqrt(power) : power * 1.1F;"},

@@ -241,6 +241,9 @@ TEST(ClipOptions, LeaveWhatIsSetAndTheChoiceOfTransform) {
     EXPECT_EQ(chosen({{"freq-scale", "note"}}).text("transform"), "multi");
     EXPECT_EQ(chosen({{"freq-scale", "note"}, {"window-size", 512}}).text("transform"), "auto");
     EXPECT_EQ(chosen({{"freq-scale", "log"}, {"reassign", true}}).text("transform"), "auto");
+    EXPECT_LT(chosen({{"freq-scale", "log"}}).number("max-window"), 0.25) << "two seconds of speech would be smeared";
+    EXPECT_EQ(options_for_clip({{"freq-scale", "log"}}, {44100}, still, 600).number("max-window"), 1);
+    EXPECT_FALSE(chosen({{"freq-scale", "note"}}).is_set("max-window"));
     EXPECT_THROW(static_cast<void>(options_for_clip({}, {}, still, NAN)), error);
 
     const auto moving = picture_spec(still).set_frame_rate(30);

@@ -14,6 +14,12 @@ def test_the_figures_reach_beyond_the_bands_and_pass_over_an_offset(hertz, rate,
     assert line["peak_level"] == pytest.approx(-40, abs=0.1)
 
 
+@pytest.mark.parametrize("rate", [30, 200])
+def test_the_bands_of_a_low_rate_hold_its_sound(rate):
+    [line] = measured(write_wav("a.wav", tone(8000 / rate, rate / 20, rate), rate))
+    assert max(line["bands"]) == pytest.approx(-6, abs=0.1)
+
+
 def test_bands_are_on_time_and_the_ends_are_clean():
     samples = tone(3, 1000, 48000) / 2
     samples[48000:96000] += tone(1, 50, 48000) / 2

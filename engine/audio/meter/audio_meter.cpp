@@ -298,6 +298,9 @@ std::string audio_meter::active_backend() const {
 std::optional<std::string> audio_meter::take_warning() {
     if (std::optional<std::string> warning = state_->intake.take_warning())
         return warning;
+    for (detail::frame_mean& each : state_->means)
+        if (std::optional<std::string> warning = each.spectra().take_warning())
+            return warning;
     return state_->sound.take_warning();
 }
 

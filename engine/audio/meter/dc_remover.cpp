@@ -38,6 +38,7 @@ dc_remover::dc_remover(const averaged_parts& bins)
     const double least = rounding_share * highest_of(shape_);
     while (!shape_.empty() && shape_.back() <= least)
         shape_.pop_back();
+    untouched_.resize(shape_.size());
 }
 
 std::size_t dc_remover::lobe_size() const {
@@ -45,23 +46,30 @@ std::size_t dc_remover::lobe_size() const {
     return static_cast<std::size_t>(std::ranges::find_if(shape_, has_ended) - shape_.begin());
 }
 
-void dc_remover::apply(std::span<float> power, double squared_mean, double length) const {
+void dc_remover::apply(std::span<float> power, double squared_mean, double length) {
     if (shape_.empty() || shape_[0] == 0 || power[0] == 0)
         return;
     // Both are in units of the squared offset. A short interval has a mean from its bass too, but no more than this.
     const double at_dc = double{power[0]} / shape_[0];
-    double offset = std::min(squared_mean, at_dc);
-    // Powers add only if the offset and the sound are unrelated, and the ends of the interval relate them this much.
-    double relation = offset / at_dc * std::clamp(window_size_ / length, 0.01, 1.0);
+    const double offset = std::min(squared_mean, at_dc);
     // An offset that drifts is more than its mean, but has nearly its shape. With Hann's window, this is a fifth of a
     // bin.
     constexpr double drift_width = 0.15;
     if (first_cycle_ != 0 && first_cycle_ < shape_.size() &&
         power[first_cycle_] <= shape_[first_cycle_] * (at_dc + drift_width * (at_dc - offset))) {
-        offset = at_dc;
-        relation = 1;
+        std::copy_n(power.begin(), untouched_.size(), untouched_.begin());
+        take_out(power, at_dc, 1);
+        // A drift also reaches just past the lobe. If nothing is higher than that, the drift is the sound.
+        const auto near = power.first(std::min(lobe_size() + first_cycle_, power.size()));
+        if (highest_of(near) < highest_of(power) || highest_of(power) == 0)
+            return;
+        std::ranges::copy(untouched_, power.begin());
     }
+    // Powers add only if the offset and the sound are unrelated, and the ends of the interval relate them this much.
+    take_out(power, offset, offset / at_dc * std::clamp(window_size_ / length, 0.01, 1.0));
+}
 
+void dc_remover::take_out(std::span<float> power, double offset, double relation) const {
     // What is left is the least sound s for which power = dc + s + 2 × relation × √(dc × s).
     constexpr double rounded_up = 1 + 1e-5;
     for (std::size_t bin = 0; bin < shape_.size(); ++bin) {

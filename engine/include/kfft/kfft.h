@@ -202,8 +202,6 @@ typedef struct kfft_video_format {
     /** The values that stand for black and white, such as 16 and 235. If both are 0, it is the whole range. */
     double black;
     double white;
-    /** Not 0 if no frame follows the first. backend=auto then starts no GPU. */
-    int is_still;
 } kfft_video_format;
 
 /** Turns each frame of a video, or a single picture, into its 2D spectrum. */
@@ -211,6 +209,9 @@ typedef struct kfft_video_analyser kfft_video_analyser;
 
 KFFT_API kfft_status kfft_video_analyser_new(const kfft_options* options, kfft_video_format format,
                                              kfft_video_analyser** analyser);
+/** The same for a single picture, for which backend=auto starts no GPU. */
+KFFT_API kfft_status kfft_video_analyser_new_for_still(const kfft_options* options, kfft_video_format format,
+                                                       kfft_video_analyser** analyser);
 /** The floats in a spectrum: height rows of width values with DC at (height / 2, width / 2), or for `unit=complex` the
  *  unshifted half plane, with width / 2 + 1 pairs in a row. */
 KFFT_API size_t kfft_video_analyser_frame_size(const kfft_video_analyser* analyser);
@@ -273,6 +274,9 @@ typedef struct kfft_video_painter kfft_video_painter;
 
 KFFT_API kfft_status kfft_video_painter_new(const kfft_options* options, kfft_video_format format,
                                             kfft_picture_format picture, kfft_video_painter** painter);
+/** The same for a single picture, for which backend=auto starts no GPU. */
+KFFT_API kfft_status kfft_video_painter_new_for_still(const kfft_options* options, kfft_video_format format,
+                                                      kfft_picture_format picture, kfft_video_painter** painter);
 /** Takes a frame and paints every pixel. A view that gathers frames, such as `overview`, shows all that it has so far,
  *  and takes NULL for `picture` where you want none yet. */
 KFFT_API kfft_status kfft_video_painter_paint(kfft_video_painter* painter, const void* frame, ptrdiff_t stride,

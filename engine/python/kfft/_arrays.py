@@ -196,4 +196,4 @@ class Pixels:
         self._as_parameter_ = ctypes.c_void_p(array.ctypes.data)
         self.stride = array.strides[0]
         pixel_type = {1: GRAY, 3: RGB, 4: RGBA}[colours]
-        self.format = VideoFormat(self.width, self.height, pixel_type, array.itemsize, black, white, is_still=1)
+        self.format = VideoFormat(self.width, self.height, pixel_type, array.itemsize, black, white)

@@ -88,7 +88,7 @@ def draw_2d(image: ArrayLike, *, size: tuple[int, int] = (1280, 720), **options:
     pixels = Pixels(_in_drawable_unit(as_image(image), texts, HIGHEST_LUMA), may_shift=texts.get("detrend") != "none")
     wanted = _picture_format(size)
     library = drawing()
-    painter = Handle(library.kfft_video_painter_new, option_set(texts), pixels.format, wanted)
+    painter = Handle(library.kfft_video_painter_new_for_still, option_set(texts), pixels.format, wanted)
     picture = new_array((wanted.height, wanted.width, 4), np.uint8)
     library.kfft_video_painter_paint(painter, pixels, pixels.stride, 0, picture.ctypes.data, 4 * wanted.width)
     painter.pass_on_warnings()

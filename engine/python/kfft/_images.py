@@ -40,7 +40,7 @@ def spectrum_2d(image: ArrayLike, **options: Value) -> Spectrum[tuple[Axis, Axis
     unit = value_in(chosen, b"unit")
     pixels = Pixels(image, may_scale=True, may_shift=value_in(chosen, b"detrend") != "none")
     height, width = pixels.height, pixels.width
-    analyser = Handle(core.kfft_video_analyser_new, chosen, pixels.format)
+    analyser = Handle(core.kfft_video_analyser_new_for_still, chosen, pixels.format)
     if unit == "complex":
         rows, columns = np.fft.fftfreq(height, 1), np.fft.rfftfreq(width, 1)
         values = new_array((len(rows), len(columns)), np.complex64)

@@ -24,7 +24,7 @@ class AudioFormat(ctypes.Structure):
 
 class VideoFormat(ctypes.Structure):
     _fields_ = [("width", c_size_t), ("height", c_size_t), ("pixel_type", c_int), ("component_bytes", c_uint),
-                ("black", c_double), ("white", c_double), ("is_still", c_int)]
+                ("black", c_double), ("white", c_double)]
 
 
 class PictureFormat(ctypes.Structure):
@@ -83,7 +83,7 @@ _CORE: dict[str, tuple[Any, ...]] = {
     "inverse_push": (_check, c_void_p, c_void_p, c_size_t),
     "inverse_finish": (_check, c_void_p),
     "inverse_read": (c_size_t, c_void_p, c_void_p, c_size_t),
-    "video_analyser_new": (_check, c_void_p, VideoFormat, c_void_p),
+    "video_analyser_new_for_still": (_check, c_void_p, VideoFormat, c_void_p),
     "video_analyser_run": (_check, c_void_p, c_void_p, c_ssize_t, c_double, c_void_p, c_size_t),
     "video_inverse_new": (_check, c_void_p, c_size_t, c_size_t, c_void_p),
     "video_inverse_run": (_check, c_void_p, c_void_p, c_size_t, c_void_p, c_ssize_t, c_uint),
@@ -94,7 +94,7 @@ _DRAWING: dict[str, tuple[Any, ...]] = {
     "painter_push": (_check, c_void_p, c_void_p, c_size_t),
     "painter_finish": (_check, c_void_p),
     "painter_paint": (_check, c_void_p, c_void_p, c_size_t),
-    "video_painter_new": (_check, c_void_p, VideoFormat, PictureFormat, c_void_p),
+    "video_painter_new_for_still": (_check, c_void_p, VideoFormat, PictureFormat, c_void_p),
     "video_painter_paint": (_check, c_void_p, c_void_p, c_ssize_t, c_double, c_void_p, c_size_t),
 }
 

@@ -20,6 +20,11 @@ void suggest(option_set& options, const char* name, const Value& value) {
         options.set(name, value);
 }
 
+double panel_rows(const option_set& options, const audio_format& format, std::size_t height) {
+    const double panels = options.text("channel-mode") == "separate" ? std::max(format.channels, 1U) : 1;
+    return std::max(double(height) / panels, 128.0);
+}
+
 /// How many rows the picture would have if all frequencies up to half the rate were spread as those on show.
 double rows_for_all_frequencies(const option_set& options, const audio_format& format, std::size_t height) {
     const double top = format.rate / 2.0;
@@ -28,12 +33,17 @@ double rows_for_all_frequencies(const option_set& options, const audio_format& f
     const auto scale = option<freq_scale>(options, "freq-scale");
     // Other scales spread the low frequencies.
     const double spread = scale == freq_scale::linear ? 1 : scale == freq_scale::mel ? 2 : 8;
-    const double panels = options.text("channel-mode") == "separate" ? std::max(format.channels, 1U) : 1;
-    return std::max(double(height) / panels, 128.0) * zoom * spread;
+    return panel_rows(options, format, height) * zoom * spread;
 }
 
 double power_of_two(double samples) {
     return double(std::bit_floor(std::size_t(std::clamp(samples, 64.0, 262144.0))));
+}
+
+/// A window of n samples blurs a click over 0.37 n / column pixels, and a tone over 2.9 rows / n. Those are equal at
+/// this length.
+double balanced_window(double column, double rows) {
+    return std::sqrt(7.8 * column * rows);
 }
 
 /// For a view with this many seconds across it.
@@ -51,12 +61,21 @@ void suit_window(option_set& options, const audio_format& format, const picture_
     // A bin for each row is as sharp as the picture can show.
     const double finest = power_of_two(2 * rows);
     if (!options.is_set("fft-size")) {
-        // A window of n samples blurs a click over 0.37 n / column pixels, and a tone over 2.9 rows / n. Those are
-        // equal at this length.
         if (options.number("window-size") == 0)
-            options.set("window-size", std::min(power_of_two(std::sqrt(7.8 * column * rows)), finest));
+            options.set("window-size", std::min(power_of_two(balanced_window(column, rows)), finest));
         // Zeros supply the bins, except where they would keep multi from lengthening its windows.
         options.set("fft-size", std::max(options.number("window-size"), is_multi ? 2 : finest));
+    }
+    if (is_multi && bands.scale.kind == freq_scale::log && bands.count == 0) {
+        // A band for each row would otherwise take a second's window, and smear a short sound over much of the picture.
+        const detail::band_part shown =
+            detail::band_part{.scale = bands.scale, .count = 1, .min_freq = bands.min_freq, .max_freq = bands.max_freq}
+                .resolved(format.rate);
+        const double lowest_row =
+            shown.min_freq * std::log(shown.max_freq / shown.min_freq) / panel_rows(options, format, pictures.height());
+        const double balanced = balanced_window(column, format.rate / 2.0 / lowest_row) / format.rate;
+        suggest(options, "max-window",
+                std::clamp(balanced, option_info("max-window").lowest(), option_set().number("max-window")));
     }
     // Two windows for each column, and never so few that a click could fall between them.
     const double window = options.number(options.number("window-size") != 0 ? "window-size" : "fft-size");

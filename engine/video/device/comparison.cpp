@@ -23,6 +23,12 @@ double absolute_sum(std::span<const float> weights) {
                            [](double sum, float weight) { return sum + std::abs(weight); });
 }
 
+/// How many pixels of equal weight the window is worth.
+double effective_size(std::span<const float> weights) {
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    return sum * sum / (std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) + 1e-300);
+}
+
 template <class Value>
 rows rows_of(std::vector<Value>& values, std::size_t width) {
     return rows::on_host(values.data(), static_cast<std::ptrdiff_t>(width * sizeof(Value)));
@@ -63,7 +69,7 @@ bool are_alike(std::span<const std::uint32_t> found, std::span<const std::uint32
 
 }  // namespace
 
-comparison::comparison(spectrum& tried, const spectrum_setup& setup)
+comparison::comparison(spectrum& tried, const spectrum_setup& setup, stride_kind strides)
     : tried_(tried), cpu_(open_cpu_backend(backend_kind::automatic, 1)->make_spectrum(setup)), setup_(setup),
       sends_both_(setup.smoothed) {
     const video_format& format = setup.format;
@@ -72,13 +78,14 @@ comparison::comparison(spectrum& tried, const spectrum_setup& setup)
     const std::size_t row_words = (format.width + shift_across) * widest_step / sizeof noise_[0] + 1;
     noise_.resize((format.height + shift_down + components.size()) * row_words);
     std::ranges::generate(noise_, std::mt19937_64());
+    rows plane = rows_of(noise_, row_words);
+    plane.stride -= strides == stride_kind::odd ? 1 : 0;
     for (std::size_t c = 0; c < components.size(); ++c) {
         const luma_component& part = components[c];
         // Packed in a pixel or in a word where they could be so in the stream's frames, and else on rows of their own.
         const bool in_pixel = part.step >= components.size() * format.word_bytes;
         const bool in_word = part.shift != components[0].shift;
-        frames_[0][c] =
-            rows_of(noise_, row_words).from(in_pixel || in_word ? 0 : c, in_pixel ? c * format.word_bytes : 0);
+        frames_[0][c] = plane.from(in_pixel || in_word ? 0 : c, in_pixel ? c * format.word_bytes : 0);
         frames_[1][c] = frames_[0][c].from(shift_down, shift_across * part.step);
         luma_range_ += std::abs(double{part.weight}) * (part.mask & ~0U >> (32 - 8 * format.word_bytes) >> part.shift);
     }
@@ -207,9 +214,9 @@ bool comparison::have_same_means(const bin_groups& groups) {
 }
 
 bool comparison::have_same_correlation(const correlation_weights& weights) {
-    // Smaller frames have too little in common for a clear peak.
-    constexpr std::size_t least_side = 32;
-    if (std::min(setup_.format.width, setup_.format.height) < least_side)
+    // Under a smaller window, the frames have too little in common for a clear peak.
+    constexpr double least_size = 20;
+    if (std::min(effective_size(setup_.column_weights), effective_size(setup_.row_weights)) < least_size)
         return true;
     sends_both_ = true;
     cpu_->prepare_correlation(weights);

@@ -10,7 +10,10 @@ namespace kfft::detail::video {
 /// by no more than rounding explains. Means and the correlation must be prepared in the tried spectrum already.
 class comparison {
 public:
-    comparison(spectrum& tried, const spectrum_setup&);
+    /// The kernels read pixels in another way where rows are not aligned.
+    enum class stride_kind { aligned, odd };
+
+    comparison(spectrum& tried, const spectrum_setup&, stride_kind);
 
     /// Also compares the mean luma, if that is measured.
     [[nodiscard]] bool have_same_magnitudes();

@@ -53,10 +53,12 @@ bool trial::is_due(bool has_device_targets) const {
 }
 
 bool trial::passes(spectrum& tried, const backend& owner, bool has_device_targets) {
+    const bool is_first = passed_.empty();
     passed_.merge(ways(has_device_targets));
     const work todo = std::exchange(noted_, {});
-    comparison both(tried, setup_);
-    bool agree = both.have_same_magnitudes();
+    bool agree = !is_first || comparison(tried, setup_, comparison::stride_kind::odd).have_same_magnitudes();
+    comparison both(tried, setup_, comparison::stride_kind::aligned);
+    agree = agree && both.have_same_magnitudes();
     if (todo.numbers)
         agree = agree && both.have_same_numbers(*todo.numbers);
     if (const auto& kept = todo.colours) {

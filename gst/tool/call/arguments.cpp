@@ -181,8 +181,10 @@ void check(const verb_row& row, const request& asked) {
         throw usage_error("there is no output" + call);
     if (asked.range.end && *asked.range.end <= asked.range.start)
         throw usage_error("--end must be later than --start; both count from the start of the file");
-    if (asked.every && (asked.each_frame || *asked.every < 1e-6))
-        throw usage_error("--every must be at least a microsecond, and cannot go with --frames");
+    if (asked.every && asked.each_frame)
+        throw usage_error("--every cannot go with --frames");
+    if (asked.every && *asked.every < 1e-6)
+        throw usage_error("--every must be at least a microsecond");
 }
 
 }  // namespace
