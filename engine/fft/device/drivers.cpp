@@ -110,7 +110,7 @@ std::shared_ptr<device> open_next_accelerator(const std::string& name_part, std:
         const std::string driver(name_of(kind));
         const auto described = [&](const device_entry& entry) { return driver + ": " + entry.name; };
         const auto pass_over = [](const std::string& what, const std::string& reason) {
-            log_line(log_level::info, "auto passes over " + what + ": " + reason);
+            log_line(log_level::info, std::string("auto passes over ").append(what).append(": ").append(reason));
         };
         device_list found;
         try {
