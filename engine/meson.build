@@ -23,7 +23,6 @@ subdir('fft')
 subdir('common')
 subdir('options')
 subdir('audio')
-subdir('audio/clips')
 subdir('video')
 subdir('c')
 

@@ -72,9 +72,9 @@ void arrange_windows(source_parts& parts, const option_set& options, const sourc
 
 /// Whether the options choose a window, or ask for something that only one window for all bands can give.
 bool asks_for_one_window(const option_set& options) {
-    return options.is_set("fft-size") || options.is_set("window-size") || options.text("preset") != "none" ||
-           option<bool>(options, "reassign") || options.text("energy") != "none" ||
-           !framing_part::of(options).is_centred() || scale_part{option<unit>(options, "unit")}.has_phases();
+    return framing_part::is_sized_by(options) || option<bool>(options, "reassign") ||
+           options.text("energy") != "none" || !framing_part::of(options).is_centred() ||
+           scale_part{option<unit>(options, "unit")}.has_phases();
 }
 
 }  // namespace

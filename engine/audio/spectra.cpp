@@ -120,4 +120,15 @@ void audio_spectra::fill_with_silence(std::span<float> frames) const {
     scale_.from_power(frames);
 }
 
+std::vector<float> response_to_dc(spectra_parts parts, std::size_t frame) {
+    const std::vector ones(4096, 1.0F);
+    const void* const plane = ones.data();
+    std::vector<float> response(parts.frame_size());
+    audio_spectra analysis(std::move(parts));
+    for (std::size_t done = 0; done <= frame; ++done)
+        while (analysis.next(response) == 0)
+            static_cast<void>(analysis.push({{&plane, 1}, 0, ones.size()}));
+    return response;
+}
+
 }  // namespace kfft::detail

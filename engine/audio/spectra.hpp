@@ -69,4 +69,8 @@ private:
     aligned_floats complex_frame_;
 };
 
+/// Frame number `frame` of a mono analysis whose every sample is 1. It tells what the window, the bands, the weighting
+/// and all else make of a DC offset.
+[[nodiscard]] KFFT_EXPORT std::vector<float> response_to_dc(spectra_parts parts, std::size_t frame);
+
 }  // namespace kfft::detail

@@ -93,6 +93,10 @@ framing_part framing_part::of(const option_set& options) {
     return part;
 }
 
+bool framing_part::is_sized_by(const option_set& options) {
+    return options.is_set("fft-size") || options.is_set("window-size") || options.text("preset") != "none";
+}
+
 band_part band_part::asked_by(const option_set& options) {
     band_part part{.scale = {option<freq_scale>(options, "freq-scale"), option<mel_style>(options, "mel-style"),
                              option<double>(options, "tuning")},

@@ -7,6 +7,7 @@
 #include <kfft/media.hpp>
 
 #include <array>
+#include <bit>
 #include <optional>
 #include <vector>
 
@@ -15,6 +16,8 @@ namespace kfft::detail {
 /// Those after `stft` work in bands, and those after `multi` have no bins to undo.
 enum class transform_kind { automatic, stft, multi, cqt };
 enum class weighting_curve { none, a, c };
+
+inline constexpr sample_format native_floats{.big_endian = std::endian::native == std::endian::big};
 
 /// Which channels are read from samples of some format.
 struct channel_part {
@@ -31,6 +34,10 @@ struct channel_part {
     /// How many channels are transformed, and how many a frame then has.
     [[nodiscard]] unsigned transformed() const { return channels == channel_mode::downmix ? 1 : format.channels; }
     [[nodiscard]] unsigned kept() const { return channels == channel_mode::separate ? format.channels : 1; }
+    /// For the same sound at this rate, once the channels that are transformed have been mixed into floats.
+    [[nodiscard]] channel_part as_mixed(unsigned rate) const {
+        return {{rate, transformed(), native_floats}, transformed() == 1 ? channel_mode::separate : channels};
+    }
     friend bool operator==(const channel_part&, const channel_part&) = default;
 };
 
@@ -75,6 +82,8 @@ struct KFFT_EXPORT framing_part {
     std::size_t lead = 0;
 
     [[nodiscard]] static framing_part of(const option_set& options);
+    /// Whether the user or a preset has chosen the size of the window.
+    [[nodiscard]] static bool is_sized_by(const option_set& options);
     /// Whether window k is centred on sample k × hop_size.
     [[nodiscard]] bool is_centred() const { return edges != padding::none && rule == frame_rule::standard; }
     friend bool operator==(const framing_part&, const framing_part&) = default;

@@ -4,7 +4,6 @@
 #include "fft/errors.hpp"
 #include "options/limits.hpp"
 
-#include <bit>
 #include <numbers>
 #include <numeric>
 
@@ -80,10 +79,7 @@ input_part input_part::of(const option_set& options, const audio_format& format,
     input_part part{channel_part::of(options, format, with_phases)};
     part.stored = part;
     if (rate != format.rate) {
-        part.format = {rate, part.stored.transformed(), {.big_endian = std::endian::native == std::endian::big}};
-        part.channels = part.format.channels == 1 ? channel_mode::separate : part.stored.channels;
-        part.only_channel.reset();
-        part.shares.clear();
+        static_cast<channel_part&>(part) = part.stored.as_mixed(rate);
         part.style = option<resampler_style>(options, "resampler");
     }
     part.gain = option<double>(options, "input-gain");

@@ -23,6 +23,13 @@ template <class Type>
         return static_cast<Type>(checked_number(options, name));
 }
 
+/// Sets an option that the user has left alone.
+template <class Value>
+void suggest(option_set& options, const char* name, const Value& value) {
+    if (!options.is_set(name))
+        options.set(name, value);
+}
+
 /// The name that a value of a choice has in properties and caps.
 [[nodiscard]] KFFT_EXPORT const char* choice_name(std::string_view option, int value);
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -60,7 +59,7 @@ bool has_own_floor(const numbers_plan& plan) {
 }
 
 audio_format as_native_floats(audio_format format) {
-    format.sample = {.big_endian = std::endian::native == std::endian::big};
+    format.sample = native_floats;
     return format;
 }
 

@@ -11,7 +11,6 @@ namespace {
 /// A transform in floats leaves less than this share of a bin's power in the others.
 constexpr double rounding_share = 1e-12;
 
-/// The analysis itself tells what its window, gain, weighting and pre-emphasis make of a constant.
 std::vector<float> power_of_constant(spectra_parts parts) {
     input_part& input = parts.source.input;
     input.format.channels = 1;
@@ -20,14 +19,7 @@ std::vector<float> power_of_constant(spectra_parts parts) {
     parts.source.framing.hop_size = 1;
     parts.layout = layout_of(parts.source);
     parts.backend = {};
-
-    const std::vector<float> ones(parts.source.framing.window_size + 1, 1.0F);
-    const void* const planes[] = {ones.data()};
-    std::vector<float> power(parts.frame_size());
-    audio_spectra spectra(std::move(parts));
-    for (std::size_t taken = 0, frames = 0; frames < 2; frames += spectra.next(power))
-        taken += spectra.push({planes, taken, ones.size() - taken});
-    return power;
+    return response_to_dc(std::move(parts), 1);
 }
 
 }  // namespace

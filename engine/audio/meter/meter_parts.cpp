@@ -33,7 +33,7 @@ source_parts source_for(option_set options, const audio_format& format, meter_ti
 /// At a high rate the default window is shorter than a cycle of the bass, so the figures take one that lasts as long
 /// as it does at 48 kHz. Only amplitudes are the same at any size.
 option_set for_figures(option_set options, unsigned rate) {
-    if (options.is_set("fft-size") || options.is_set("window-size") || options.text("preset") != "none" ||
+    if (framing_part::is_sized_by(options) ||
         option<normalization>(options, "normalization") != normalization::amplitude)
         return options;
     const double longest = std::min(rate / 20.0, interval_of(options, rate) / 2);

@@ -3,7 +3,6 @@
 #include "audio/linear_prediction.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <iterator>
 
 namespace kfft::detail {
@@ -25,9 +24,7 @@ padded_sound::padded_sound(const input_part& input, const padding_sizes& sizes)
 }
 
 input_part padded_sound::as_read(input_part input) {
-    const unsigned count = input.transformed();
-    input.stored = {{input.format.rate, count, {.big_endian = std::endian::native == std::endian::big}},
-                    count == 1 ? channel_mode::separate : input.channels};
+    input.stored = input.as_mixed(input.format.rate);
     static_cast<channel_part&>(input) = input.stored;
     return input;
 }

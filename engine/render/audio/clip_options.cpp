@@ -13,12 +13,7 @@ namespace kfft {
 namespace {
 
 using detail::option;
-
-template <class Value>
-void suggest(option_set& options, const char* name, const Value& value) {
-    if (!options.is_set(name))
-        options.set(name, value);
-}
+using detail::suggest;
 
 double panel_rows(const option_set& options, const audio_format& format, std::size_t height) {
     const double panels = options.text("channel-mode") == "separate" ? std::max(format.channels, 1U) : 1;
@@ -68,9 +63,7 @@ void suit_window(option_set& options, const audio_format& format, const picture_
     }
     if (is_multi && bands.scale.kind == freq_scale::log && bands.count == 0) {
         // A band for each row would otherwise take a second's window, and smear a short sound over much of the picture.
-        const detail::band_part shown =
-            detail::band_part{.scale = bands.scale, .count = 1, .min_freq = bands.min_freq, .max_freq = bands.max_freq}
-                .resolved(format.rate);
+        const detail::band_part shown = bands.resolved(format.rate);
         const double lowest_row =
             shown.min_freq * std::log(shown.max_freq / shown.min_freq) / panel_rows(options, format, pictures.height());
         const double balanced = balanced_window(column, format.rate / 2.0 / lowest_row) / format.rate;

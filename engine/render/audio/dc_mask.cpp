@@ -1,25 +1,17 @@
 #include "render/audio/dc_mask.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace kfft::render {
 
-// The analysis itself is asked, since the answer depends on the window, its zeros, the bands and the weighting.
 std::vector<float> dc_response(detail::spectra_parts parts) {
     detail::source_parts& source = parts.source;
     if (source.kind == detail::source_kind::cqt || source.input.removes_mean || parts.scale.has_phases())
         return {};
-    const detail::channel_part mono{{source.rate(), 1, {.big_endian = std::endian::native == std::endian::big}}};
+    const detail::channel_part mono{{source.rate(), 1, detail::native_floats}};
     source.input = {mono, mono};
-    detail::audio_spectra analysis({option_set(), source, parts.scale});
-
-    const std::vector ones(4096, 1.0F);
-    const void* const plane = ones.data();
-    std::vector<float> response(analysis.parts().frame_size());
-    while (analysis.next(response) == 0)
-        static_cast<void>(analysis.push({{&plane, 1}, 0, ones.size()}));
+    std::vector<float> response = detail::response_to_dc({option_set(), source, parts.scale}, 0);
     const double sine = std::pow(10.0, source.full_scale_level() / 10);
     for (float& power : response)
         power = static_cast<float>(power / sine);

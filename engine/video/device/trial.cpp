@@ -55,20 +55,20 @@ bool trial::is_due(bool has_device_targets) const {
 bool trial::passes(spectrum& tried, const backend& owner, bool has_device_targets) {
     const bool is_first = passed_.empty();
     passed_.merge(ways(has_device_targets));
-    const work todo = std::exchange(noted_, {});
+    const work due = std::exchange(noted_, {});
     bool agree = !is_first || comparison(tried, setup_, comparison::stride_kind::odd).have_same_magnitudes();
     comparison both(tried, setup_, comparison::stride_kind::aligned);
     agree = agree && both.have_same_magnitudes();
-    if (todo.numbers)
-        agree = agree && both.have_same_numbers(*todo.numbers);
-    if (const auto& kept = todo.colours) {
+    if (due.numbers)
+        agree = agree && both.have_same_numbers(*due.numbers);
+    if (const auto& kept = due.colours) {
         const colouring how{kept->columns,    kept->rows,        kept->levels.phase,
                             kept->levels.low, kept->levels.high, kept->palette};
         agree = agree && both.have_same_colours(how, has_device_targets ? &owner : nullptr);
     }
-    if (const auto& kept = todo.means)
+    if (const auto& kept = due.means)
         agree = agree && both.have_same_means({kept->rings, kept->divisors});
-    if (const auto& kept = todo.correlation)
+    if (const auto& kept = due.correlation)
         agree = agree && both.have_same_correlation({kept->across, kept->down});
     // The comparison's own prepare calls have been noted too.
     noted_ = {};

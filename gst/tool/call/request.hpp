@@ -1,7 +1,7 @@
 // What the user has asked for, and the two ways in which that can fail.
 #pragma once
 
-#include <kfft/option_set.hpp>
+#include "options/parts.hpp"
 
 #include <cstddef>
 #include <optional>
@@ -59,11 +59,6 @@ struct request {
     std::string background;
 };
 
-/// Sets an option that the user has left alone.
-template <class Value>
-void suggest(option_set& options, const char* name, const Value& value) {
-    if (!options.is_set(name))
-        options.set(name, value);
-}
+using detail::suggest;
 
 }  // namespace kfft::tool

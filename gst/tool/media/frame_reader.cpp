@@ -14,16 +14,10 @@ constexpr double rounding = 1e-3;
 
 }  // namespace
 
-frame_reader::frame_reader(job& work, media_file& source)
-    : work_(work), source_(source), is_still_(source.facts().is_still) {
+frame_reader::frame_reader(job& work, media_file& source) : work_(work), source_(source) {
     pixels_.take(source.first_frame(), source.orientation_of(source.first_frame()));
-    first_format_ = latest_format();
-}
-
-video_format frame_reader::latest_format() const {
-    video_format format = pixels_.format();
-    format.is_still = is_still_;
-    return format;
+    first_format_ = pixels_.format();
+    first_format_.is_still = source.facts().is_still;
 }
 
 void frame_reader::read(const std::function<void(const timed_frame&)>& take) {
@@ -36,7 +30,9 @@ void frame_reader::read(const std::function<void(const timed_frame&)>& take) {
     std::optional<double> last_taken;
     const auto give = [&](const AVFrame& frame, double time, double duration) {
         pixels_.take(frame, source_.orientation_of(frame));
-        const bool is_new = std::exchange(format, latest_format()) != latest_format();
+        video_format latest = pixels_.format();
+        latest.is_still = format.is_still;
+        const bool is_new = std::exchange(format, latest) != latest;
         const double elapsed = std::max(0.0, time - last_taken.value_or(time - duration));
         take({format, pixels_.luma(), is_new, time, duration, elapsed});
         last_taken = time;

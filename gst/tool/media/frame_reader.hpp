@@ -28,11 +28,8 @@ public:
     void read(const std::function<void(const timed_frame&)>& take);
 
 private:
-    [[nodiscard]] video_format latest_format() const;
-
     job& work_;
     media_file& source_;
-    bool is_still_;
     frame_pixels pixels_;
     video_format first_format_;
 };

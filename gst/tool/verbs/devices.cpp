@@ -77,11 +77,7 @@ double try_video(const option_set& options) {
 /// On a device, a stream that starts has passed a trial against the CPU. The first size takes a GPU's fused kernels,
 /// and the second its general ones.
 void try_every_readout(const option_set& options) {
-    const auto with = [&](const char* name, const auto& value) {
-        option_set changed = options;
-        changed.set(name, value);
-        return changed;
-    };
+    const auto with = [&](const char* name, const auto& value) { return option_set(options).set(name, value); };
     for (const video_format& format : {video_format{640, 360}, video_format{683, 384}}) {
         for (const char* unit : {"db", "power", "phase", "complex"})
             static_cast<void>(video_numbers(with("unit", unit), format));
