@@ -82,7 +82,8 @@ void try_every_readout(const option_set& options) {
         for (const char* unit : {"db", "power", "phase", "complex"})
             static_cast<void>(video_numbers(with("unit", unit), format));
         static_cast<void>(video_numbers(with("smoothing", 1.0), format));
-        for (const option_set& drawn : {options, with("legend", false), with("unit", "phase"), with("view", "line")})
+        for (const option_set& drawn : {options, with("legend", false), with("unit", "phase"), with("view", "line"),
+                                        with("view", "overview"), with("view", "average")})
             static_cast<void>(video_painter(drawn, format, {format.width, format.height}));
         static_cast<void>(video_meter(options, format));
     }
