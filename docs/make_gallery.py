@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Regenerates docs/gallery/ by running the pipelines that docs/gallery.md shows. Needs NumPy and Pillow."""
+"""Regenerates docs/gallery/ by running the pipelines that docs/pictures.md shows. Needs NumPy and Pillow."""
 
 import argparse
 import os
@@ -17,7 +17,7 @@ DOCS = Path(__file__).resolve().parent
 
 
 def pipelines() -> list[list[str]]:
-    lines = (DOCS / "gallery.md").read_text(encoding="utf-8").splitlines()
+    lines = (DOCS / "pictures.md").read_text(encoding="utf-8").splitlines()
     return [shlex.split(line) for line in lines if line.startswith("gst-launch-1.0 ")]
 
 

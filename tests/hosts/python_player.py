@@ -9,7 +9,7 @@ import sys
 from typing import Any
 
 Gst: Any = None
-# Kept and shared, as docs/gl.md tells apps to do: on EGL, the end of one display can take the others with it.
+# Kept and shared, as docs/gpu.md tells apps to do: on EGL, the end of one display can take the others with it.
 gl_display: Any = None
 
 

@@ -9,7 +9,7 @@ import gst_launch
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))] if page.name != "gallery.md"]
+PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))] if page.name != "pictures.md"]
 
 SOUND = "audiotestsrc wave=saw num-buffers=20 ! audio/x-raw,rate=44100,channels=2 ! audioconvert"
 FRAMES = "videotestsrc num-buffers=3 ! video/x-raw,width=96,height=64 ! videoconvert"

@@ -12,7 +12,8 @@ import pytest
 from command import ENVIRONMENT, KFFT, ffmpeg, in_empty_folder, measured, noise, tone, write_wav  # noqa: F401
 from PIL import Image
 
-ROOT = Path(__file__).parents[2]
+DOCS = Path(__file__).parents[2] / "docs"
+RECIPE = re.compile(r"^### Recipe: ([^\n]*)(.*?)(?=^##|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def shell(script, environment=ENVIRONMENT):
@@ -22,9 +23,8 @@ def shell(script, environment=ENVIRONMENT):
     return done.stdout
 
 
-def recipe(title):
-    text = (ROOT / "docs/recipes.md").read_text(encoding="utf-8")
-    [section] = [part for part in text.split("\n## ") if title in part.splitlines()[0]]
+def recipe(title, page="command.md"):
+    [section] = [body for heading, body in RECIPE.findall((DOCS / page).read_text(encoding="utf-8")) if title in heading]
     return re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)
 
 
@@ -73,7 +73,7 @@ def test_third_octaves_in_a_script():
 
 def test_a_picture_in_a_picture():
     ffmpeg("-f", "lavfi", "-i", "color=green:size=480x360:duration=0.2", "-c:v", "mjpeg", "clip.mp4")
-    [command] = recipe("picture in a picture")
+    [command] = recipe("picture in a picture", "pipelines.md")
     shell(command.replace("autovideosink", "vp8enc deadline=1 ! webmmux ! filesink location=both.webm"),
           os.environ)
     frame = np.frombuffer(ffmpeg("-i", "both.webm", "-frames", 1, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"), np.uint8)
@@ -84,7 +84,7 @@ def test_a_picture_in_a_picture():
 def test_the_examples_of_the_commands_page():
     write_wav("music/a.wav", tone())
     ffmpeg("-f", "lavfi", "-i", "testsrc=size=96x64:duration=0.2", "-c:v", "mjpeg", "clip.mp4")
-    page = (ROOT / "docs/command.md").read_text(encoding="utf-8")
+    page = RECIPE.sub("", (DOCS / "command.md").read_text(encoding="utf-8"))
     lines = [line for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL) for line in block.splitlines()]
     assert len(lines) > 8
     # Other tests have these two, which are slow or need a display.

@@ -61,5 +61,5 @@ def test_gallery_can_be_made_again(tmp_path):
         pytest.skip("the good plugins are not installed")
     build = Path(os.environ["GST_PLUGIN_PATH"]).parent
     subprocess.run([sys.executable, DOCS / "make_gallery.py", "--build", build, "--output", tmp_path], check=True)
-    shown = set(re.findall(r"\(gallery/(.+?)\)", (DOCS / "gallery.md").read_text(encoding="utf-8")))
+    shown = set(re.findall(r"\(gallery/(.+?)\)", (DOCS / "pictures.md").read_text(encoding="utf-8")))
     assert shown == set(os.listdir(tmp_path)) == set(os.listdir(DOCS / "gallery"))
