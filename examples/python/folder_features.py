@@ -6,22 +6,23 @@ import sys
 import uuid
 from pathlib import Path
 
+import kfft
 import numpy as np
+import soundfile
 from distributed import Client, as_completed
 from tqdm import tqdm
 
 
-def save_features(source: Path, target: Path, properties: str) -> None:
-    from spectra import spectra  # Only the workers need GStreamer.
-
-    arrays = [array for _, array in spectra(str(source), properties)]
-    if not arrays:
+def save_features(source: Path, target: Path, options: dict[str, str]) -> None:
+    sound, rate = soundfile.read(source, dtype="float32")
+    features = kfft.spectrum(sound, rate, **options).values
+    if len(features) == 0:
         raise RuntimeError("there is too little sound for one frame")
     target.parent.mkdir(parents=True, exist_ok=True)
     # A result gets its name only once it is whole, so whatever has that name is done.
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     with partial.open("wb") as file:
-        np.save(file, np.concatenate(arrays))
+        np.save(file, features)
     partial.replace(target)
 
 
@@ -35,13 +36,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--properties", default="preset=whisper", help="kfftspectrum's (default: %(default)s)")
+    parser.add_argument("--properties", default="preset=whisper", help="kfft's options (default: %(default)s)")
     parser.add_argument("--scheduler", help="a scheduler's address; its workers must see both folders")
     parser.add_argument("--workers", type=int, help="processes of the local cluster (default: one a core)")
     arguments = parser.parse_args()
     folder, output = arguments.folder.resolve(), arguments.output.resolve()
     if not folder.is_dir() or folder.is_relative_to(output):
         parser.error(f"{folder} must be a folder that lies outside {output}")
+    options = {name: value for name, _, value in (word.partition("=") for word in arguments.properties.split())}
 
     note = output / "properties.txt"
     if note.exists() and note.read_text() != arguments.properties and any(output.rglob("*.npy")):
@@ -55,8 +57,7 @@ def main() -> int:
     failures = 0
     if waiting:
         with connect(arguments.scheduler, arguments.workers) as client:
-            client.upload_file(str(Path(__file__).with_name("spectra.py")))
-            jobs = {client.submit(save_features, source, targets[source], arguments.properties, pure=False): source
+            jobs = {client.submit(save_features, source, targets[source], options, pure=False): source
                     for source in waiting}
             for job in tqdm(as_completed(jobs), total=len(targets), initial=len(targets) - len(jobs), unit="file"):
                 if job.status != "finished":

@@ -14,7 +14,6 @@ gi.require_version("Gst", "1.0")
 from gi.repository import GLib, Gst  # noqa: E402
 
 Gst.init(None)
-__all__ = ["Array", "Gst", "array_of", "raise_for_error", "samples", "spectra"]
 
 Array = np.ndarray[Any, Any]
 # The converter is idle unless the pixels are of a rare kind.
@@ -32,21 +31,17 @@ def array_of(sample: Gst.Sample) -> Array:
     return values.reshape(fields.get_value("height"), -1)
 
 
-def raise_for_error(message: Gst.Message | None) -> None:
-    if message and message.type == Gst.MessageType.ERROR:
-        raise RuntimeError(message.parse_error()[0].message)
-
-
 def check_bus(bus: Gst.Bus, media: str) -> None:
     while message := bus.pop_filtered(Gst.MessageType.ERROR | Gst.MessageType.WARNING):
-        raise_for_error(message)
+        if message.type == Gst.MessageType.ERROR:
+            raise RuntimeError(message.parse_error()[0].message)
         # A file without the wanted stream may give only this warning, and then no end would reach the sink.
         if message.parse_warning()[0].matches(Gst.ParseError.quark(), Gst.ParseError.DELAYED_LINK):
             raise RuntimeError(f"the file has no {media} that can be analysed")
 
 
-def samples(path: str, properties: str = "", media: str = "audio") -> Iterator[Gst.Sample]:
-    """`properties` are kfftspectrum's, as on a command line. Raises RuntimeError if they or the file are bad."""
+def spectra(path: str, properties: str = "", media: str = "audio") -> Iterator[tuple[float, Array]]:
+    """Each buffer's time in seconds, and its values. `properties` are kfftspectrum's, as on a command line."""
     description = (f"filesrc name=source ! decodebin ! {DECODERS[media]} ! kfftspectrum {properties} ! "
                    "application/x-kfft-spectrum ! appsink name=sink sync=false max-buffers=4")
     try:
@@ -64,15 +59,9 @@ def samples(path: str, properties: str = "", media: str = "audio") -> Iterator[G
             if ended:
                 return
             if sample:
-                yield sample
+                yield sample.get_buffer().pts / Gst.SECOND, array_of(sample)
     finally:
         pipeline.set_state(Gst.State.NULL)
-
-
-def spectra(path: str, properties: str = "", media: str = "audio") -> Iterator[tuple[float, Array]]:
-    """Each buffer's time in seconds, and its values."""
-    for sample in samples(path, properties, media):
-        yield sample.get_buffer().pts / Gst.SECOND, array_of(sample)
 
 
 if __name__ == "__main__":

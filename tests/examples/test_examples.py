@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy.io import wavfile
 
 SCRIPTS = Path(__file__).parents[2] / "examples/python"
@@ -32,13 +33,16 @@ def write_tones(path, *tones):
     return path
 
 
-def write_grey_png(path, pixels):
-    height, width = pixels.shape
-    path.with_suffix(".raw").write_bytes(pixels.astype("u1").tobytes())
-    assert run("gst-launch-1.0", "filesrc", f"location={path.with_suffix('.raw')}", "!", "rawvideoparse",
-               "format=gray8", f"width={width}", f"height={height}", "!", "pngenc", "!", "filesink",
-               f"location={path}").returncode == 0
+def write_png(path, pixels):
+    Image.fromarray(pixels.astype("u1")).save(path)
     return path
+
+
+@pytest.fixture
+def kfft():
+    """A static build has no package."""
+    pytest.importorskip("soundfile")
+    return pytest.importorskip("kfft")
 
 
 @pytest.fixture
@@ -90,14 +94,14 @@ def test_arrays_are_shaped_from_the_caps(tones, tmp_path):
     assert times == (0, 1, 2) and [array.shape for array in arrays] == [(125, 1, 257), (125, 1, 257), (1, 1, 257)]
     assert abs(arrays[0][60, 0, 16]) == pytest.approx(0.5, abs=1e-5)
 
-    picture = write_grey_png(tmp_path / "flat.png", np.full((30, 40), 255))
+    picture = write_png(tmp_path / "flat.png", np.full((30, 40), 255))
     [(_, levels)] = spectra(picture, "detrend=none", "video")
     assert levels.shape == (30, 40) and levels[15, 20] == pytest.approx(0, abs=1e-3)
 
 
 @pytest.mark.parametrize("program", ["./kfft-appsink", "spectra.py"])
 def test_a_file_without_sound_is_named_as_such(tmp_path, program):
-    result = run(program, write_grey_png(tmp_path / "flat.png", np.full((30, 40), 255)))
+    result = run(program, write_png(tmp_path / "flat.png", np.full((30, 40), 255)))
     assert result.returncode == 1 and "the file has no audio" in result.stderr
 
 
@@ -107,7 +111,7 @@ def test_a_mistyped_property_is_named(tones):
 
 
 @pytest.mark.parametrize("program", ["remove_hum.py", "remove_pattern.py"])
-def test_an_edit_does_not_overwrite_its_input(tones, tmp_path, program):
+def test_an_edit_does_not_overwrite_its_input(kfft, tones, tmp_path, program):
     before = tones.read_bytes()
     (tmp_path / "link").symlink_to(tones)
     result = run(program, tones, tmp_path / "link")
@@ -115,8 +119,16 @@ def test_an_edit_does_not_overwrite_its_input(tones, tmp_path, program):
     assert tones.read_bytes() == before
 
 
+def test_an_edit_writes_no_file_whose_name_promises_another_format(kfft, tones, tmp_path):
+    picture = write_png(tmp_path / "flat.png", np.full((30, 40), 255))
+    for program, source in ("remove_hum.py", tones), ("remove_pattern.py", picture):
+        result = run(program, source, tmp_path / "out.mp4")
+        assert result.returncode == 1 and ".mp4" in result.stderr and "Traceback" not in result.stderr
+        assert not (tmp_path / "out.mp4").exists()
+
+
 @pytest.fixture
-def corpus(tmp_path, monkeypatch):
+def corpus(kfft, tmp_path, monkeypatch):
     pytest.importorskip("distributed")
     pytest.importorskip("tqdm")
     monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(tmp_path))
@@ -125,13 +137,13 @@ def corpus(tmp_path, monkeypatch):
     return tmp_path / "in", tmp_path / "out"
 
 
-def test_folder_features_report_a_bad_file_and_keep_the_rest(corpus):
+def test_folder_features_report_a_bad_file_and_keep_the_rest(kfft, corpus):
     folder, output = corpus
     (folder / "bad.wav").write_bytes(bytes(1000))
     result = run("folder_features.py", folder, output, "--workers=1")
     assert (result.returncode, result.stdout) == (1, "2 saved, 0 done before, 1 failed\n")
     assert "bad.wav: " in result.stderr and "3/3" in result.stderr
-    [(_, expected)] = spectra(folder / "deeper/a.wav", "preset=whisper")
+    expected = kfft.spectrum(wavfile.read(folder / "deeper/a.wav")[1], RATE, preset="whisper").values
     assert np.array_equal(np.load(output / "deeper/a.wav.npy"), expected)
     assert "holds features made with" in run("folder_features.py", folder, output, "--properties=preset=kaldi").stderr
 
@@ -163,41 +175,37 @@ def real_media(name):
     return path
 
 
-def decode(path, caps, kind, scratch):
-    converters = "audioconvert" if caps.startswith("audio") else "videoconvert"
-    assert run("gst-launch-1.0", "filesrc", f"location={path}", "!", "decodebin", "!", converters, "!", caps, "!",
-               "filesink", f"location={scratch}/decoded").returncode == 0
-    return np.fromfile(scratch / "decoded", kind).astype(float)
-
-
 @pytest.mark.parametrize("mains, is_real", [(50, False), (50, True), (60, True)])
-def test_hum_is_removed_from_speech(tmp_path, mains, is_real):
+def test_hum_is_removed_from_speech(kfft, tmp_path, mains, is_real):
+    import soundfile
+
     if is_real:
-        clean = decode(real_media("librispeech-198-209-0000.ogg"), "audio/x-raw,format=F32LE", "<f4", tmp_path)
+        clean = soundfile.read(real_media("librispeech-198-209-0000.ogg"))[0]
     else:
         clean = np.random.default_rng(1).normal(0, 0.03, 10 * RATE + 7)
     seconds = np.arange(len(clean)) / RATE
     noisy = clean + sum(0.2 / k * np.sin(2 * np.pi * k * (mains + 0.03) * seconds + k) for k in range(1, 8))
     wavfile.write(tmp_path / "in.wav", RATE, noisy.astype("f4"))
     assert run("remove_hum.py", tmp_path / "in.wav", tmp_path / "out.wav", f"--mains={mains}").stderr == ""
-    gain = gain_db(clean, noisy, wavfile.read(tmp_path / "out.wav")[1])
+    gain = gain_db(clean, noisy, soundfile.read(tmp_path / "out.wav")[0])
     print(f"the error fell by {gain:.1f} dB")
     assert gain > 20
 
 
-@pytest.mark.parametrize("is_real", [False, True])
-def test_a_pattern_is_removed_from_a_picture(tmp_path, is_real):
-    y, x = np.mgrid[:512, :512]
-    if is_real:
-        clean = decode(real_media("camera.png"), "video/x-raw,format=GRAY8", "u1", tmp_path).reshape(512, 512)
+@pytest.mark.parametrize("name", [None, "camera.png", "chelsea.png"])
+def test_a_pattern_is_removed_from_a_picture_whose_colours_stay(kfft, tmp_path, name):
+    if name:
+        clean = np.asarray(Image.open(real_media(name)))
     else:
-        clean = 60 + 120 * (np.hypot(x - 200, y - 300) < 150) + np.random.default_rng(1).normal(0, 2, x.shape)
+        y, x = np.mgrid[:512, :512]
+        clean = np.where(np.hypot(x - 200, y - 300)[..., None] < 150, [180, 90, 20], [60, 120, 200])
+        clean = clean + np.random.default_rng(1).normal(0, 2, clean.shape)
     clean = np.round(clean * 0.7 + 38)
+    y, x = np.indices(clean.shape)[:2]
     # Neither wave fits the frame a whole number of times, as in a real scan.
     noisy = np.round(clean + 22 * np.sin(0.71 * x + 0.43 * y) + 14 * np.sin(1.31 * y - 0.29 * x))
-    assert run("remove_pattern.py", write_grey_png(tmp_path / "in.png", noisy), tmp_path / "out.png").stderr == ""
-    cleaned = decode(tmp_path / "out.png", "video/x-raw,format=GRAY8", "u1", tmp_path)
-    gain = gain_db(clean.ravel(), noisy.ravel(), cleaned)
+    assert run("remove_pattern.py", write_png(tmp_path / "in.png", noisy), tmp_path / "out.png").stderr == ""
+    gain = gain_db(clean, noisy, np.asarray(Image.open(tmp_path / "out.png")))
     print(f"the error fell by {gain:.1f} dB")
     assert gain > 15
 

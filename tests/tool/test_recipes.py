@@ -24,7 +24,8 @@ def shell(script, environment=ENVIRONMENT):
 
 
 def recipe(title, page="command.md"):
-    [section] = [body for heading, body in RECIPE.findall((DOCS / page).read_text(encoding="utf-8")) if title in heading]
+    text = (DOCS / page).read_text(encoding="utf-8")
+    [section] = [body for heading, body in RECIPE.findall(text) if title in heading]
     return re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)
 
 
