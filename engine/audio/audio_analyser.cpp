@@ -1,9 +1,9 @@
 #include <kfft/audio_analyser.hpp>
 
 #include "audio/feature_stream.hpp"
-#include "fft/errors.hpp"
-#include "options/facade.hpp"
 #include "options/limits.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 
@@ -14,30 +14,26 @@ using detail::numbers_plan;
 namespace {
 
 const numbers_plan& frame_by_frame(const numbers_plan& plan) {
-    if (plan.packet.norm != detail::band_norm::none)
-        throw detail::settings_error("band-norm spans many frames, but an audio_analyser gives each by itself; use an "
-                                     "audio_packer, or set band-norm=none");
+    if (plan.packet.norm != band_norm::none)
+        throw settings_error("band-norm spans many frames, but an audio_analyser gives each by itself; use an "
+                             "audio_packer, or set band-norm=none");
     if (plan.packet.clamp_depth != 0 && plan.cepstral.changes_frames())
-        throw detail::settings_error(
-            "peak-clamp spans many frames and comes before the cepstra and the energy, but an "
-            "audio_analyser gives each frame by itself; use an audio_packer, or set peak-clamp=0");
+        throw settings_error("peak-clamp spans many frames and comes before the cepstra and the energy, but an "
+                             "audio_analyser gives each frame by itself; use an audio_packer, or set peak-clamp=0");
     return plan;
 }
 
 }  // namespace
 
 struct audio_analyser::state {
-    explicit state(const audio_layout& planned)
-        : layout(planned), settings(detail::facade_of(layout.options())),
-          features(frame_by_frame(numbers_plan::of(layout))) {}
+    explicit state(const audio_layout& planned) : layout(planned), features(frame_by_frame(numbers_plan::of(layout))) {}
 
     audio_layout layout;
-    analysis_settings settings;
     detail::feature_stream features;
 };
 
-audio_analyser::audio_analyser(const analysis_settings& settings, const audio_format& format)
-    : audio_analyser(audio_layout(option_set(settings), format)) {}
+audio_analyser::audio_analyser(const option_set& options, const audio_format& format)
+    : audio_analyser(audio_layout(options, format)) {}
 audio_analyser::audio_analyser(const audio_layout& layout)
     : state_(detail::with_memory("this audio analysis", [&] { return std::make_unique<state>(layout); })) {}
 audio_analyser::audio_analyser(audio_analyser&&) noexcept = default;
@@ -63,21 +59,6 @@ std::size_t audio_analyser::next_frames(std::span<float> frames) {
 
 void audio_analyser::reset() {
     state_->features.reset();
-}
-
-void audio_analyser::fill_with_silence(std::span<float> frames) const {
-    state_->features.fill_with_silence(frames);
-}
-
-void audio_analyser::clamp_under_peak(std::span<float> frames) const {
-    const numbers_plan& plan = numbers_plan::of(state_->layout);
-    detail::peak_clamp clamp(plan.packet.clamp_depth, plan.spectra.layout);
-    clamp.note(frames);
-    clamp.apply(frames);
-}
-
-const analysis_settings& audio_analyser::settings() const {
-    return state_->settings;
 }
 
 const audio_layout& audio_analyser::layout() const {

@@ -1,9 +1,9 @@
 #include <kfft/audio_clip_analyser.hpp>
 
-#include "audio/clips/feature_steps.hpp"
-#include "audio/clips/levelled_clip.hpp"
+#include "audio/samples/levelled_clip.hpp"
 #include "audio/samples/resampled_clip.hpp"
-#include "audio/window_energy.hpp"
+#include "audio/steps/feature_steps.hpp"
+#include "audio/stft/window_energy.hpp"
 #include "fft/backends.hpp"
 #include "fft/cpu/parallel.hpp"
 #include "options/limits.hpp"
@@ -205,7 +205,7 @@ private:
 struct audio_clip_analyser::state {
     /// No packet is ever made, so none must count against the limit of memory.
     state(const option_set& given, const audio_format& stored)
-        : options(option_set(given).set("frames-per-buffer", 1)), format(stored), layout(options, format),
+        : options(option_set(given).set(opt::frames_per_buffer, 1)), format(stored), layout(options, format),
           plans_warning(plan().warning), runner(std::make_unique<clip_runner>(plan(), stop)) {}
 
     [[nodiscard]] const numbers_plan& plan() const { return numbers_plan::of(layout); }

@@ -1,8 +1,8 @@
 #include <kfft/audio_inverse.hpp>
 
-#include "audio/audio_gain.hpp"
-#include "audio/framer.hpp"
-#include "audio/inverse_transform.hpp"
+#include "audio/stft/audio_gain.hpp"
+#include "audio/stft/framer.hpp"
+#include "audio/stft/inverse_transform.hpp"
 #include "options/limits.hpp"
 
 #include <algorithm>
@@ -40,14 +40,14 @@ void require_weight_everywhere(const std::vector<double>& window, const framing&
 
 /// The analysis that is to be undone, without what leaves no trace in its frames or cannot be restored from them.
 source_parts analysis_of(const option_set& options, unsigned rate, unsigned channels) {
-    source_parts parts(option_set(options).unset("input-channel").set("input-rate", 0), {rate, channels}, std::nullopt,
-                       {.has_phases = true});
-    if (option<transform_kind>(options, "transform") > transform_kind::multi)
-        throw settings_error("transform=" + options.text("transform") + " cannot be undone; set transform=stft");
+    source_parts parts(option_set(options).unset(opt::input_channel).set(opt::input_rate, 0), {rate, channels},
+                       std::nullopt, {.has_phases = true});
+    if (options[opt::transform] > transform_kind::multi)
+        throw settings_error("transform=" + options.text(opt::transform) + " cannot be undone; set transform=stft");
     if (parts.input.pre_emphasis != 0)
         throw settings_error("pre-emphasis cannot be undone; set pre-emphasis=0");
     if (parts.framing.rule != frame_rule::standard)
-        throw settings_error("framing=" + options.text("framing") + " cannot be undone; set framing=default");
+        throw settings_error("framing=" + options.text(opt::framing) + " cannot be undone; set framing=default");
     parts.input.channels = channel_mode::separate;
     parts.input.removes_mean = parts.framing.drops_last = false;
     return parts;
@@ -133,11 +133,11 @@ bool audio_inverse::adapt(const option_set& options, unsigned rate, unsigned cha
 void audio_inverse::add(std::span<const std::byte> frame) {
     state& self = *state_;
     if (frame.size() != frame_size() * sizeof(float))
-        throw detail::data_error("a frame has " + std::to_string(frame_size() * sizeof(float)) + " bytes, but " +
-                                 std::to_string(frame.size()) + " were given");
+        throw data_error("a frame has " + std::to_string(frame_size() * sizeof(float)) + " bytes, but " +
+                         std::to_string(frame.size()) + " were given");
     if (self.is_finished || self.unread() != 0)
-        throw detail::settings_error(self.is_finished ? "a frame was added after finish(); call reset() first"
-                                                      : "samples are still waiting; call read() until it returns 0");
+        throw settings_error(self.is_finished ? "a frame was added after finish(); call reset() first"
+                                              : "samples are still waiting; call read() until it returns 0");
     self.ready = ++self.frames * self.layout.hop_size;
     for (std::size_t channel = 0; channel < self.channels; ++channel) {
         const auto values = self.transform->run(frame.data() + channel * self.transform->stored_size());

@@ -1,7 +1,7 @@
 #include "audio/numbers_plan.hpp"
 
-#include "audio/cepstrum.hpp"
 #include "audio/samples/sample_intake.hpp"
+#include "audio/steps/cepstrum.hpp"
 #include "options/limits.hpp"
 #include "options/table.hpp"
 
@@ -12,17 +12,17 @@ namespace detail {
 namespace {
 
 spectra_parts spectra_of(const option_set& options, const audio_format& format) {
-    const scale_part scale = scale_part::of(options, options.text("band-sum") == "magnitude");
+    const scale_part scale = scale_part::of(options, options[opt::band_sum] == band_sum::magnitude);
     source_parts source(options, format, band_part::asked_by(options), {.has_phases = scale.has_phases()});
-    if (source.kind != source_kind::stft && options.text("energy") != "none")
+    if (source.kind != source_kind::stft && options[opt::energy] != energy_kind::none)
         throw settings_error("energy is that of one window for all bands; set transform=stft or energy=none");
     if (source.kind == source_kind::cqt && scale.takes_magnitudes)
         throw settings_error("transform=cqt sums no bins; set band-sum=power, and unit=magnitude for magnitudes");
     if (scale.takes_magnitudes) {
         if (source.bands.count != 0 && source.normalization != normalization::none)
-            throw settings_error("normalization=" + options.text("normalization") +
+            throw settings_error("normalization=" + options.text(opt::normalization) +
                                  " scales bands of power, but band-sum is magnitude; set normalization=none");
-        source.bands.root_guard = option<double>(options, "root-guard");
+        source.bands.root_guard = options[opt::root_guard];
     }
     return {options, source, scale};
 }
@@ -37,9 +37,9 @@ std::vector<double> frequencies_of(const source_layout& layout, const cepstral_p
 
 /// Without a preset, a high max-freq is only a way to ask for all frequencies.
 std::optional<std::string> moved_bands_warning(const option_set& options, const source_parts& source) {
-    const auto asked = option<double>(options, "max-freq");
+    const auto asked = options[opt::max_freq];
     const double half_rate = source.rate() / 2.0;
-    if (options.text("preset") == "none" || source.bands.scale.kind != freq_scale::mel || asked <= half_rate)
+    if (!options.has_preset() || source.bands.scale.kind != freq_scale::mel || asked <= half_rate)
         return std::nullopt;
     return named("max-freq", asked) + " is above " + named("half the sample rate", half_rate) +
            " and is lowered to that, which moves every mel band from where the model expects it; set input-rate to " +
@@ -82,21 +82,21 @@ double memory_of(const numbers_plan& plan) {
 
 option_set filled_in(option_set options, const spectra_parts& spectra) {
     const source_parts& source = spectra.source;
-    options.set("window-size", static_cast<double>(framing_part::of(options).window_size))
-        .set("hop-size", static_cast<double>(source.framing.hop_size))
-        .set("detrend", source.input.removes_mean ? "mean" : "none")
-        .set("freq-scale", choice_name("freq-scale", static_cast<int>(source.bands.scale.kind)))
-        .set("bands", source.bands.count != 0 ? static_cast<double>(spectra.layout.frequencies.size()) : 0)
-        .set("bands-per-octave", source.bands.per_octave)
-        .set("min-freq", source.bands.min_freq)
-        .set("max-freq", source.bands.max_freq)
-        .set("smoothing", spectra.smoothing);
-    if (spectra.scale.has_phases() && option<channel_mode>(options, "channel-mode") == channel_mode::average)
-        options.set("channel-mode", "separate");
-    if (source.kind != source_kind::stft || options.text("transform") != "auto")
-        options.set("transform", name_of(source.kind));
+    options.set(opt::window_size, static_cast<double>(framing_part::of(options).window_size))
+        .set(opt::hop_size, static_cast<double>(source.framing.hop_size))
+        .set(opt::detrend, source.input.removes_mean ? detrend::mean : detrend::none)
+        .set(opt::freq_scale, source.bands.scale.kind)
+        .set(opt::bands, source.bands.count != 0 ? static_cast<double>(spectra.layout.frequencies.size()) : 0)
+        .set(opt::bands_per_octave, source.bands.per_octave)
+        .set(opt::min_freq, source.bands.min_freq)
+        .set(opt::max_freq, source.bands.max_freq)
+        .set(opt::smoothing, spectra.smoothing);
+    if (spectra.scale.has_phases() && options[opt::channel_mode] == channel_mode::average)
+        options.set(opt::channel_mode, channel_mode::separate);
+    if (source.kind != source_kind::stft || options[opt::transform] != transform_kind::automatic)
+        options.set(opt::transform.name, name_of(source.kind));
     if (spectra.scale.has_phases())
-        options.unset("weighting").unset("tilt").unset("calibration");
+        options.unset(opt::weighting).unset(opt::tilt).unset(opt::calibration);
     return options;
 }
 
@@ -105,7 +105,7 @@ option_set filled_in(option_set options, const spectra_parts& spectra) {
 numbers_plan::numbers_plan(const option_set& options, const audio_format& format)
     : spectra(spectra_of(options, format)),
       cepstral(cepstral_part::of(options, spectra.scale, spectra.layout.frequencies.size())),
-      packet(packet_part::of(options, spectra.scale)), fill(option<tensor_fill>(options, "tensor-fill")),
+      packet(packet_part::of(options, spectra.scale)), fill(options[opt::tensor_fill]),
       frequencies(frequencies_of(spectra.layout, cepstral)), warning(moved_bands_warning(options, spectra.source)) {
     resolved = without_idle_conventions(filled_in(options, spectra), *this);
     const framing_part& framing = spectra.source.framing;

@@ -9,7 +9,6 @@
 namespace kfft {
 
 using detail::numbers_plan;
-using detail::tensor_fill;
 
 namespace {
 
@@ -119,10 +118,10 @@ audio_packer& audio_packer::operator=(audio_packer&&) noexcept = default;
 audio_packer::~audio_packer() = default;
 
 audio_packer audio_packer::for_long_clip(option_set options, const audio_format& format, const std::string& folder) {
-    if (options.is_set("frames-per-buffer"))
+    if (options.is_set(opt::frames_per_buffer))
         return {options, format};
-    const std::size_t frame_size = audio_layout(options.set("frames-per-buffer", 1), format).frame_size();
-    options.set("frames-per-buffer", static_cast<double>(std::max<std::size_t>(1, clip_packet_size / frame_size)));
+    const std::size_t frame_size = audio_layout(options.set(opt::frames_per_buffer, 1), format).frame_size();
+    options.set(opt::frames_per_buffer, static_cast<double>(std::max<std::size_t>(1, clip_packet_size / frame_size)));
     return audio_packer(detail::with_memory("this audio analysis", [&] {
         return std::make_unique<state>(audio_layout(options, format), packing::trimmed, folder);
     }));

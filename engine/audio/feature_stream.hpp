@@ -1,8 +1,8 @@
 #pragma once
 
-#include "audio/clips/level_store.hpp"
 #include "audio/samples/sample_intake.hpp"
-#include "audio/window_energy.hpp"
+#include "audio/steps/level_store.hpp"
+#include "audio/stft/window_energy.hpp"
 
 #include <optional>
 #include <span>

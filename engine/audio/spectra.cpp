@@ -13,8 +13,8 @@ namespace kfft::detail {
 
 spectra_parts::spectra_parts(const option_set& options, const source_parts& chosen_source,
                              const scale_part& chosen_scale)
-    : source(chosen_source), layout(layout_of(source)), scale(chosen_scale),
-      smoothing(option<double>(options, "smoothing")), backend(backend_part::of(options)) {
+    : source(chosen_source), layout(layout_of(source)), scale(chosen_scale), smoothing(options[opt::smoothing]),
+      backend(backend_part::of(options)) {
     if (scale.has_phases())
         smoothing = 0;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "audio/source.hpp"
-#include "audio/unit_scale.hpp"
+#include "audio/sources/source.hpp"
+#include "audio/steps/unit_scale.hpp"
 #include "common/float_lanes.hpp"
 #include "common/smoother.hpp"
 

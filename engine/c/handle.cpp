@@ -18,11 +18,13 @@ kfft_status note(kfft_status status, const char* text) {
 }
 
 kfft_status status_for(const error& failure) {
-    if (dynamic_cast<const backend_error*>(&failure) != nullptr)
-        return KFFT_ERROR_BACKEND;
-    const auto* origin = dynamic_cast<const error_origin*>(&failure);
-    const fault kind = origin != nullptr ? origin->kind : fault::settings;
-    return kind == fault::data ? KFFT_ERROR_DATA : kind == fault::memory ? KFFT_ERROR_MEMORY : KFFT_ERROR_SETTINGS;
+    switch (failure.kind()) {
+    case error_kind::data: return KFFT_ERROR_DATA;
+    case error_kind::memory: return KFFT_ERROR_MEMORY;
+    case error_kind::backend: return KFFT_ERROR_BACKEND;
+    case error_kind::settings: break;
+    }
+    return KFFT_ERROR_SETTINGS;
 }
 
 }  // namespace

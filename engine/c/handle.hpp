@@ -1,10 +1,9 @@
 // What lies behind the handles of kfft.h, and the boundary that no exception crosses.
 #pragma once
 
+#include <kfft/error.hpp>
 #include <kfft/kfft.h>
 #include <kfft/option_set.hpp>
-
-#include "fft/errors.hpp"
 
 #include <optional>
 #include <string>

@@ -47,7 +47,7 @@ struct meter_handle final : media_handle<audio_meter, kfft_audio_format> {
 
     [[nodiscard]] const reading& current() const {
         if (!latest)
-            throw detail::settings_error("there is no reading until kfft_meter_next() has returned 1");
+            throw settings_error("there is no reading until kfft_meter_next() has returned 1");
         return *latest;
     }
 

@@ -1,5 +1,7 @@
 #include "c/handle.hpp"
 
+#include <kfft/option_info.hpp>
+
 #include <cstring>
 #include <memory>
 #include <vector>
@@ -54,9 +56,8 @@ kfft_status kfft_options_get(const kfft_options* options, const char* name, char
     return status_of([&] {
         const std::string text = options_of(options).text(required(name, "the name"));
         if (text.size() >= size)
-            throw detail::settings_error("the value of " + std::string(name) + " needs " +
-                                         std::to_string(text.size() + 1) + " bytes, but there is room for only " +
-                                         std::to_string(size));
+            throw settings_error("the value of " + std::string(name) + " needs " + std::to_string(text.size() + 1) +
+                                 " bytes, but there is room for only " + std::to_string(size));
         std::memcpy(required(value, "the place for the value"), text.c_str(), text.size() + 1);
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kfft/settings.hpp>
+#include <kfft/option_keys.hpp>
 
 #include <cmath>
 

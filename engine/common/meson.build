@@ -1,4 +1,5 @@
 core_sources += files(
   'frequency_scale.cpp',
+  'warnings.cpp',
   'windows.cpp',
 )

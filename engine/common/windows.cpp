@@ -1,6 +1,6 @@
 #include "common/windows.hpp"
 
-#include "fft/errors.hpp"
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // To add a window: name it in window_shape, and give it a row in windows.cpp.
 #pragma once
 
-#include <kfft/settings.hpp>
+#include <kfft/option_keys.hpp>
 
 #include <span>
 #include <vector>

@@ -1,9 +1,10 @@
 #include <kfft/backend.hpp>
 
 #include "fft/cpu/aligned_buffer.hpp"
-#include "fft/errors.hpp"
 #include "fft/fork.hpp"
 #include "fft/provider.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <iterator>
@@ -150,9 +151,9 @@ std::string name_of(shape size) {
 void check_shape(shape size) {
     constexpr std::size_t most_elements = std::size_t{1} << 30;
     if (size.rows == 0 || size.cols == 0)
-        throw detail::settings_error("a transform of " + name_of(size) + " has no elements");
+        throw settings_error("a transform of " + name_of(size) + " has no elements");
     if (size.rows > most_elements / size.cols)
-        throw detail::settings_error("a transform of " + name_of(size) + " is past the limit of 2^30 elements");
+        throw settings_error("a transform of " + name_of(size) + " is past the limit of 2^30 elements");
 }
 
 void throw_out_of_memory(shape size) {
@@ -161,8 +162,8 @@ void throw_out_of_memory(shape size) {
 }
 
 void throw_size_mismatch(const char* what, std::size_t given, std::size_t planned) {
-    throw detail::settings_error("the plan is for " + std::to_string(planned) + " " + what + ", but was given " +
-                                 std::to_string(given));
+    throw settings_error("the plan is for " + std::to_string(planned) + " " + what + ", but was given " +
+                         std::to_string(given));
 }
 
 }  // namespace kfft::detail

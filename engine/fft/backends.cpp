@@ -2,7 +2,8 @@
 
 #include "fft/cpu/cpu_provider.hpp"
 #include "fft/device/device_provider.hpp"
-#include "fft/errors.hpp"
+
+#include <kfft/error.hpp>
 
 namespace kfft::detail {
 namespace {

@@ -2,8 +2,7 @@
 
 namespace kfft {
 
-// Defined here so that the library holds the one copy of each type's identity.
+// Defined here so that the library holds the one copy of the type's identity.
 error::~error() = default;
-backend_error::~backend_error() = default;
 
 }  // namespace kfft

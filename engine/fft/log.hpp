@@ -1,7 +1,6 @@
 #pragma once
 
-#include "fft/errors.hpp"
-
+#include <kfft/error.hpp>
 #include <kfft/log.hpp>
 
 #include <string>

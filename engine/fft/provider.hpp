@@ -4,7 +4,7 @@
 
 #include <kfft/detail/transform.hpp>
 #include <kfft/media.hpp>
-#include <kfft/settings.hpp>
+#include <kfft/option_keys.hpp>
 
 #include <memory>
 #include <string>

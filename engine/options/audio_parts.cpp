@@ -1,7 +1,8 @@
 #include "options/audio_parts.hpp"
 
-#include "fft/errors.hpp"
 #include "options/limits.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -69,14 +70,11 @@ std::size_t count_notes(const band_part& bands, unsigned rate) {
 }  // namespace
 
 framing_part framing_part::of(const option_set& options) {
-    // The released enumeration has no name for this padding.
-    const bool repeats_edge = options.text("padding") == "symmetric";
-    framing_part part{.fft_size = option<std::size_t>(options, "fft-size"),
-                      .window_size = option<std::size_t>(options, "window-size"),
-                      .hop_size = option<std::size_t>(options, "hop-size"),
-                      .edges = repeats_edge ? padding::reflect : option<padding>(options, "padding"),
-                      .drops_last = option<bool>(options, "drop-last-frame"),
-                      .repeats_edge = repeats_edge};
+    framing_part part{.fft_size = options[opt::fft_size],
+                      .window_size = options[opt::window_size],
+                      .hop_size = options[opt::hop_size],
+                      .edges = options[opt::padding],
+                      .drops_last = options[opt::drop_last_frame]};
     if (part.window_size > part.fft_size)
         throw settings_error(named("window-size", part.window_size) + " is larger than " +
                              named("fft-size", part.fft_size) + "; raise fft-size or set window-size=0");
@@ -85,7 +83,7 @@ framing_part framing_part::of(const option_set& options) {
     if (part.hop_size == 0)
         part.hop_size = std::max<std::size_t>(1, part.window_size / 4);
 
-    const auto rule = option<frame_rule>(options, "framing");
+    const auto rule = options[opt::framing];
     if (part.edges != padding::none)
         part.rule = rule == frame_rule::librosa ? frame_rule::standard : rule;
     else if ((rule == frame_rule::librosa || rule == frame_rule::hifigan) && part.window_size < part.fft_size)
@@ -94,18 +92,17 @@ framing_part framing_part::of(const option_set& options) {
 }
 
 bool framing_part::is_sized_by(const option_set& options) {
-    return options.is_set("fft-size") || options.is_set("window-size") || options.text("preset") != "none";
+    return options.is_set(opt::fft_size) || options.is_set(opt::window_size) || options.has_preset();
 }
 
 band_part band_part::asked_by(const option_set& options) {
-    band_part part{.scale = {option<freq_scale>(options, "freq-scale"), option<mel_style>(options, "mel-style"),
-                             option<double>(options, "tuning")},
-                   .count = option<std::size_t>(options, "bands"),
-                   .min_freq = option<double>(options, "min-freq"),
-                   .max_freq = option<double>(options, "max-freq"),
-                   .norm = option<mel_norm>(options, "mel-norm"),
-                   .per_octave = option<unsigned>(options, "bands-per-octave")};
-    const auto transform = option<transform_kind>(options, "transform");
+    band_part part{.scale = {options[opt::freq_scale], options[opt::mel_style], options[opt::tuning]},
+                   .count = options[opt::bands],
+                   .min_freq = options[opt::min_freq],
+                   .max_freq = options[opt::max_freq],
+                   .norm = options[opt::mel_norm],
+                   .per_octave = options[opt::bands_per_octave]};
+    const auto transform = options[opt::transform];
     freq_scale& scale = part.scale.kind;
     part.is_constant_q =
         transform == transform_kind::cqt || (transform == transform_kind::automatic && scale == freq_scale::chroma);
@@ -113,7 +110,7 @@ band_part band_part::asked_by(const option_set& options) {
         scale = freq_scale::note;
     if (part.is_constant_q && scale != freq_scale::note && scale != freq_scale::chroma)
         throw settings_error("transform=cqt has bands of its own, which are not those of freq-scale=" +
-                             options.text("freq-scale") + "; set freq-scale=note, or transform=multi");
+                             options.text(opt::freq_scale) + "; set freq-scale=note, or transform=multi");
     return part;
 }
 
@@ -197,8 +194,7 @@ frequency_extent band_part::extent() const {
 }
 
 weighting_part weighting_part::of(const option_set& options) {
-    return {option<weighting_curve>(options, "weighting"), option<double>(options, "tilt"),
-            option<double>(options, "calibration")};
+    return {options[opt::weighting], options[opt::tilt], options[opt::calibration]};
 }
 
 double weighting_part::power_gain(double hertz) const {
@@ -213,14 +209,14 @@ double weighting_part::power_gain(double hertz) const {
 }
 
 scale_part scale_part::of(const option_set& options, bool takes_magnitudes) {
-    const auto kind = option<log_kind>(options, "log-kind");
+    const auto kind = options[opt::log_kind];
     const double decibels = takes_magnitudes ? 20 : 10;
     const double per_decade = kind == log_kind::db ? decibels : kind == log_kind::ln ? std::numbers::ln10 : 1;
-    const scale_part part{.unit = option<kfft::unit>(options, "unit"),
-                          .per_decade = option<double>(options, "log-scale") * per_decade,
-                          .floor = option<double>(options, "log-floor"),
-                          .offset = option<double>(options, "log-offset"),
-                          .adds_floor = options.text("log-guard") == "add",
+    const scale_part part{.unit = options[opt::unit],
+                          .per_decade = options[opt::log_scale] * per_decade,
+                          .floor = options[opt::log_floor],
+                          .offset = options[opt::log_offset],
+                          .adds_floor = options[opt::log_guard] == log_guard::add,
                           .takes_magnitudes = takes_magnitudes};
     if (part.unit == unit::db)
         return part;

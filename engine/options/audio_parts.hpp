@@ -13,10 +13,6 @@
 
 namespace kfft::detail {
 
-/// Those after `stft` work in bands, and those after `multi` have no bins to undo.
-enum class transform_kind { automatic, stft, multi, cqt };
-enum class weighting_curve { none, a, c };
-
 inline constexpr sample_format native_floats{.big_endian = std::endian::native == std::endian::big};
 
 /// Which channels are read from samples of some format.
@@ -62,9 +58,6 @@ struct KFFT_EXPORT input_part : channel_part {
 /// The rate at which audio of this format is analysed.
 [[nodiscard]] KFFT_EXPORT unsigned analysed_rate(const option_set& options, const audio_format& format);
 
-/// The choices of the option `framing`.
-enum class frame_rule { standard, librosa, kaldi, hifigan };
-
 /// How the stream is cut into windows. All in samples.
 struct KFFT_EXPORT framing_part {
     std::size_t fft_size = 2048;
@@ -72,8 +65,6 @@ struct KFFT_EXPORT framing_part {
     std::size_t hop_size = 512;
     padding edges = padding::zeros;
     bool drops_last = false;
-    /// With `reflect`, whether the mirror image starts with the edge sample itself.
-    bool repeats_edge = false;
     /// `librosa` only without padding, and `kaldi` and `hifigan` only with it.
     frame_rule rule = frame_rule::standard;
     /// Whether the padding is the sound as it would have gone on, in place of zeros.

@@ -5,12 +5,6 @@
 
 namespace kfft::detail {
 
-// The choices of the options of the same names.
-enum class energy_kind { none, raw, windowed };
-enum class cepstral_style { kaldi, htk, librosa };
-enum class band_norm { none, mean, mean_std };
-enum class tensor_fill { silence, samples, constant };
-
 /// The values that a channel of a frame has in place of its bands, or beside them.
 struct cepstral_part {
     /// 0 keeps the bands.

@@ -1,8 +1,9 @@
 // The parts of audio_parts.hpp that say which samples are analysed.
 #include "options/audio_parts.hpp"
 
-#include "fft/errors.hpp"
 #include "options/limits.hpp"
+
+#include <kfft/error.hpp>
 
 #include <numbers>
 #include <numeric>
@@ -31,7 +32,7 @@ std::vector<double> weights_by_position(const audio_format& format) {
 
 std::vector<float> downmix_shares(const option_set& options, const audio_format& format) {
     std::vector<float> shares(format.channels, 1 / static_cast<float>(format.channels));
-    if (option<resampler_style>(options, "resampler") != resampler_style::ffmpeg)
+    if (options[opt::resampler] != resampler_style::ffmpeg)
         return shares;
     const std::vector<double> weights = weights_by_position(format);
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -45,7 +46,7 @@ std::vector<float> downmix_shares(const option_set& options, const audio_format&
 unsigned analysed_rate(const option_set& options, const audio_format& format) {
     if (format.rate < 1 || format.rate > 2 * limits::frequency)
         refuse_range("the sample rate", format.rate, 1, 2 * limits::frequency);
-    const auto rate = option<unsigned>(options, "input-rate");
+    const auto rate = options[opt::input_rate];
     if (rate == 0)
         return format.rate;
     if (std::max(rate, format.rate) > std::uint64_t{limits::rate_ratio} * std::min(rate, format.rate))
@@ -58,11 +59,11 @@ unsigned analysed_rate(const option_set& options, const audio_format& format) {
 channel_part channel_part::of(const option_set& options, const audio_format& format, bool with_phases) {
     if (format.channels < 1 || format.channels > limits::channels)
         refuse_range("the channel count", format.channels, 1, limits::channels);
-    const auto chosen = option<unsigned>(options, "input-channel");
+    const auto chosen = options[opt::input_channel];
     if (chosen > format.channels)
         throw settings_error(named("input-channel", chosen) + " is more than the audio's " +
                              named("count of channels", format.channels) + "; lower it, or set it to 0 for all");
-    channel_part part{{format.rate, format.channels, format.sample}, option<channel_mode>(options, "channel-mode")};
+    channel_part part{{format.rate, format.channels, format.sample}, options[opt::channel_mode]};
     if (format.channels == 1 || (with_phases && part.channels == channel_mode::average))
         part.channels = channel_mode::separate;
     if (chosen != 0 && format.channels > 1) {
@@ -80,12 +81,12 @@ input_part input_part::of(const option_set& options, const audio_format& format,
     part.stored = part;
     if (rate != format.rate) {
         static_cast<channel_part&>(part) = part.stored.as_mixed(rate);
-        part.style = option<resampler_style>(options, "resampler");
+        part.style = options[opt::resampler];
     }
-    part.gain = option<double>(options, "input-gain");
-    part.removes_mean = option<detrend>(options, "detrend") == detrend::mean;
-    part.pre_emphasis = option<double>(options, "pre-emphasis");
-    part.emphasises_stream = part.pre_emphasis != 0 && options.text("pre-emphasis-span") == "stream";
+    part.gain = options[opt::input_gain];
+    part.removes_mean = options[opt::detrend] == detrend::mean;
+    part.pre_emphasis = options[opt::pre_emphasis];
+    part.emphasises_stream = part.pre_emphasis != 0 && options[opt::pre_emphasis_span] == emphasis_span::stream;
     return part;
 }
 

@@ -1,6 +1,6 @@
 #include "options/limits.hpp"
 
-#include "fft/errors.hpp"
+#include <kfft/error.hpp>
 
 #include <array>
 #include <charconv>

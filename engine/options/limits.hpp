@@ -1,7 +1,7 @@
 // The largest settings and formats that are accepted, and the words with which others are refused.
 #pragma once
 
-#include "fft/errors.hpp"
+#include <kfft/error.hpp>
 
 #include <cstddef>
 #include <new>

@@ -1,6 +1,5 @@
 core_sources += files(
   'audio_parts.cpp',
-  'facade.cpp',
   'feature_parts.cpp',
   'input_parts.cpp',
   'limits.cpp',

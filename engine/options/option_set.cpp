@@ -1,9 +1,10 @@
 #include <kfft/option_set.hpp>
 
-#include "fft/errors.hpp"
 #include "options/limits.hpp"
 #include "options/presets.hpp"
 #include "options/table.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <map>
@@ -19,7 +20,7 @@ namespace {
 using value_map = std::map<const option_row*, detail::option_value>;
 
 const option_row& preset_option() {
-    static const option_row& row = option_named("preset");
+    static const option_row& row = option_named(opt::preset);
     return row;
 }
 
@@ -98,6 +99,12 @@ option_set& option_set::set(std::string_view name, double number) {
     return *this;
 }
 
+const char* option_set::choice_name(std::string_view option, int place) {
+    const option_row& row = option_named(option);
+    check_option(row, static_cast<long double>(place));
+    return row.choices[static_cast<std::size_t>(place)].name;
+}
+
 option_set& option_set::unset(std::string_view name) {
     auto changed = std::make_shared<state>(*state_);
     changed->values.erase(&option_named(name));
@@ -117,8 +124,15 @@ std::string option_set::text(std::string_view name) const {
 double option_set::number(std::string_view name) const {
     const option_row& row = option_named(name);
     if (row.type == option_type::text)
-        throw detail::settings_error(std::string(row.name) + " is text, not a number");
+        throw settings_error(std::string(row.name) + " is text, not a number");
     return static_cast<double>(std::get<long double>(option_access::get(*this, row)));
+}
+
+double option_set::checked_number(std::string_view name) const {
+    const option_row& row = option_named(name);
+    const detail::option_value& value = option_access::get(*this, row);
+    check_option(row, value);
+    return static_cast<double>(std::get<long double>(value));
 }
 
 bool option_set::operator==(const option_set& other) const {

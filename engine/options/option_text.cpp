@@ -1,9 +1,10 @@
 // Options as people write them: names, values and what is wrong with either.
 #include "options/table.hpp"
 
-#include "fft/errors.hpp"
 #include "options/limits.hpp"
 #include "options/spelling.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +12,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numeric>
+#include <unordered_map>
 
 namespace kfft::detail {
 namespace {
@@ -90,6 +92,15 @@ std::string_view in_own_words(std::string_view given) {
 }
 
 const option_row& option_named(std::string_view name) {
+    // Never destroyed, as the table is not.
+    static const auto* const by_name = [] {
+        auto* rows = new std::unordered_map<std::string_view, const option_row*>;
+        for (const option_row& row : option_table())
+            rows->emplace(row.name, &row);
+        return rows;
+    }();
+    if (const auto found = by_name->find(name); found != by_name->end())
+        return *found->second;
     for (const option_row& row : option_table())
         if (is_same_name(name, row.name))
             return row;

@@ -7,31 +7,14 @@
 #include <kfft/option_set.hpp>
 
 #include <string>
-#include <type_traits>
 
 namespace kfft::detail {
 
-/// Throws kfft::error for a value outside the option's range.
-[[nodiscard]] KFFT_EXPORT double checked_number(const option_set& options, std::string_view name);
-
-/// The value in force of a flag, count, number or choice. Throws as checked_number() does.
-template <class Type>
-[[nodiscard]] Type option(const option_set& options, std::string_view name) {
-    if constexpr (std::is_enum_v<Type>)
-        return static_cast<Type>(static_cast<int>(checked_number(options, name)));
-    else
-        return static_cast<Type>(checked_number(options, name));
-}
-
-/// Sets an option that the user has left alone.
-template <class Value>
-void suggest(option_set& options, const char* name, const Value& value) {
-    if (!options.is_set(name))
-        options.set(name, value);
-}
-
 /// The name that a value of a choice has in properties and caps.
-[[nodiscard]] KFFT_EXPORT const char* choice_name(std::string_view option, int value);
+template <class Choice>
+[[nodiscard]] std::string choice_name(option_key<Choice> key, Choice value) {
+    return std::string(option_set::entry(key, value).text);
+}
 
 struct KFFT_EXPORT window_part {
     window_shape shape = window_shape::hann;

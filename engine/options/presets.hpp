@@ -15,7 +15,6 @@ struct preset_row {
     bool takes_whole_clips = false;
 };
 
-/// The first rows are in the order of kfft::preset.
 [[nodiscard]] std::span<const preset_row> presets();
 
 }  // namespace kfft::detail

@@ -1,6 +1,7 @@
 // The one table of options. Properties, caps, the C++ interface and the manual's reference all come from it.
 #pragma once
 
+#include <kfft/option_info.hpp>
 #include <kfft/option_set.hpp>
 
 #include <span>

@@ -15,7 +15,7 @@ namespace {
 
 picture_spec spec_of(const kfft_picture_format& picture) {
     if (picture.pixel_type != KFFT_RGBA && picture.pixel_type != KFFT_BGRA)
-        throw detail::settings_error("a picture's pixel_type must be KFFT_RGBA or KFFT_BGRA");
+        throw settings_error("a picture's pixel_type must be KFFT_RGBA or KFFT_BGRA");
     return {picture.width, picture.height, picture.pixel_type == KFFT_RGBA ? pixel_order::rgba : pixel_order::bgra};
 }
 
@@ -29,9 +29,9 @@ struct painting_handle final : media_handle<Painter, Format> {
         constexpr std::size_t pixel = sizeof(std::uint32_t);
         if (reinterpret_cast<std::uintptr_t>(required(picture, "the picture")) % pixel != 0 || stride % pixel != 0 ||
             stride / pixel < width)
-            throw detail::settings_error("a picture must be aligned to 4 bytes, and its stride must be a multiple of "
-                                         "4 and at least " +
-                                         std::to_string(width * pixel));
+            throw settings_error("a picture must be aligned to 4 bytes, and its stride must be a multiple of "
+                                 "4 and at least " +
+                                 std::to_string(width * pixel));
         return {static_cast<std::uint32_t*>(picture), stride / pixel};
     }
 

@@ -169,7 +169,7 @@ std::vector<float> analysis::smoothed_power() {
 
 void analysis::send(const source_frame& frame, rows target, double elapsed) {
     if (!engine_.spectrum)
-        throw backend_failure(failure_);
+        throw backend_error(failure_);
     if (pending_.size() >= engine_.room)
         throw settings_error("there is no room for another frame; receive one whenever more than delay() are pending");
     const double keep = std::exchange(has_earlier_, true) ? decay(elapsed, setup_.settings.smoothing) : 0;

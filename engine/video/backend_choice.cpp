@@ -65,7 +65,7 @@ chosen_backend backend_search::next() {
         why_no_gpu_ = "there is no GPU that suits";
         last_ = last_kind::other;
         if (!wanted_.device.empty() && tried_.empty())
-            throw backend_failure("no GPU or accelerator that suits has a name with \"" + wanted_.device + "\" in it");
+            throw backend_error("no GPU or accelerator that suits has a name with \"" + wanted_.device + "\" in it");
     }
     last_ = last_kind::cpu;
     return because(why_no_gpu_, open_backend(wanted_));

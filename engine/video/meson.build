@@ -12,7 +12,6 @@ core_sources += files(
   'settings.cpp',
   'spectrum.cpp',
   'stripes.cpp',
-  'video_analyser.cpp',
   'video_inverse.cpp',
   'video_meter.cpp',
   'video_stream.cpp',

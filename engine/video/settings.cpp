@@ -1,21 +1,21 @@
 #include "video/settings.hpp"
 
 #include "fft/backends.hpp"
-#include "fft/errors.hpp"
 #include "options/limits.hpp"
+
+#include <kfft/error.hpp>
 
 #include <cmath>
 
 namespace kfft::detail::video {
 
 weighting weighting::of(const option_set& options) {
-    return {window_part::of(options), option<kfft::normalization>(options, "normalization"),
-            option<detrend>(options, "detrend") != detrend::none};
+    return {window_part::of(options), options[opt::normalization], options[opt::detrend] != detrend::none};
 }
 
 settings settings::of(const option_set& options) {
-    return {video::weighting::of(options), option<kfft::unit>(options, "unit"), option<double>(options, "smoothing"),
-            backend_part::of(options), option<unsigned>(options, "frames-in-flight")};
+    return {video::weighting::of(options), options[opt::unit], options[opt::smoothing], backend_part::of(options),
+            options[opt::frames_in_flight]};
 }
 
 void check_format(const video_format& format) {

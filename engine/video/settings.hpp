@@ -1,9 +1,9 @@
 #pragma once
 
-#include "fft/errors.hpp"
 #include "options/limits.hpp"
 #include "options/parts.hpp"
 
+#include <kfft/error.hpp>
 #include <kfft/media.hpp>
 
 #include <new>

@@ -1,6 +1,6 @@
 #include "video/spectrum.hpp"
 
-#include "fft/errors.hpp"
+#include <kfft/error.hpp>
 
 #include <string>
 
@@ -8,7 +8,7 @@ namespace kfft::detail::video {
 namespace {
 
 [[noreturn]] void refuse(const char* job) {
-    throw backend_failure(std::string("this backend cannot ") + job + "; choose another backend");
+    throw backend_error(std::string("this backend cannot ") + job + "; choose another backend");
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include "video/stripes.hpp"
 
-#include <kfft/settings.hpp>
+#include <kfft/option_keys.hpp>
 
 #include <functional>
 #include <span>

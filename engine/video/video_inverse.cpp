@@ -124,7 +124,7 @@ void video_inverse::invert(std::span<const std::byte> spectrum, void* pixels, st
 
     inverse_plan& plan = state_->plan;
     if (!plan.spectrum)
-        throw backend_failure(plan.backend_name + " has failed; choose another backend");
+        throw backend_error(plan.backend_name + " has failed; choose another backend");
     {
         const denormal_guard guard;
         state_->reader.read(spectrum.data(), plan.scale, state_->bins);

@@ -1,11 +1,12 @@
 #include <kfft/video_meter.hpp>
 
 #include "fft/backends.hpp"
-#include "fft/errors.hpp"
 #include "fft/vector_math.hpp"
 #include "video/analysis.hpp"
 #include "video/motion.hpp"
 #include "video/profiles.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -78,11 +79,10 @@ using namespace detail::video;
 analysis::setup setup_for(const option_set& options, const video_format& format, const cuda_context& context) {
     const settings chosen = settings::of(options);
     if (chosen.unit == unit::phase || chosen.unit == unit::complex)
-        throw detail::settings_error("unit=" + options.text("unit") +
-                                     " has no meaning for the video meter; set unit to db, magnitude or power");
+        throw settings_error("unit=" + options.text(opt::unit) +
+                             " has no meaning for the video meter; set unit to db, magnitude or power");
     if (!chosen.weighting.remove_mean)
-        throw detail::settings_error(
-            "the video meter measures sharpness and motion with the mean removed; set detrend=auto");
+        throw settings_error("the video meter measures sharpness and motion with the mean removed; set detrend=auto");
     check_format(format);
     // The bins of two frames, their cross-power and its inverse. The CPU keeps a quarter of each.
     const double pixel_bytes = detail::row_of(chosen.backend.kind).is_device ? 21 : 5;

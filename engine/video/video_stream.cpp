@@ -1,7 +1,8 @@
 #include <kfft/video_stream.hpp>
 
-#include "fft/errors.hpp"
 #include "video/analysis.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 
@@ -9,7 +10,6 @@ namespace kfft {
 namespace {
 
 using namespace detail::video;
-using detail::settings_error;
 
 rows rows_at(const void* first, std::size_t stride, memory_place place, bool may_be_on_device) {
     if (place != memory_place::host && !(place == memory_place::cuda && may_be_on_device))

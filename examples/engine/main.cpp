@@ -29,7 +29,8 @@ void transform() {
 }
 
 void analyse_sound() {
-    kfft::audio_analyser analyser({.fft_size = 4800, .hop_size = 12000}, {.rate = 48000, .channels = 1});
+    const kfft::option_set options{{kfft::opt::fft_size, 4800}, {kfft::opt::hop_size, 12000}};
+    kfft::audio_analyser analyser(options, {.rate = 48000, .channels = 1});
     std::vector<float> levels(analyser.frame_size());
     const auto print_frames = [&] {
         while (analyser.next(levels))
@@ -52,11 +53,11 @@ void analyse_picture() {
     for (const float value : sine(width * height, 20.0 / width))
         stripes.push_back(std::uint8_t(128 + 100 * value));
 
-    kfft::video_analyser analyser({}, {.width = width, .height = height});
-    std::vector<float> levels(analyser.frame_size());
+    kfft::video_numbers spectra({{kfft::opt::unit, kfft::unit::power}}, {.width = width, .height = height});
+    std::vector<float> levels(width * height);
     kfft::video_frame frame;
     frame.components[0] = {.first = stripes.data(), .stride = width};
-    analyser.analyse(frame, levels);
+    spectra.process(frame, {levels.data()});
     std::printf("picture: %d stripes across\n", std::abs(int(peak_of(levels) % width) - int(width / 2)));
 }
 

@@ -1,7 +1,8 @@
 #include "gst/common/audio_format.hpp"
 
-#include "fft/errors.hpp"
 #include "options/limits.hpp"
+
+#include <kfft/error.hpp>
 
 #include <array>
 
@@ -40,16 +41,15 @@ GstAudioInfo audio_info_of(const GstCaps* caps) {
     int channels = 0;
     gst_structure_get_int(gst_caps_get_structure(caps, 0), "channels", &channels);
     if (channels > int{detail::limits::channels})
-        throw detail::data_error("the audio has " + std::to_string(channels) + " channels, and the limit is " +
-                                 std::to_string(detail::limits::channels));
+        throw data_error("the audio has " + std::to_string(channels) + " channels, and the limit is " +
+                         std::to_string(detail::limits::channels));
     // Only labels depend on positions, so channels without a mask are taken as unpositioned.
     const caps_ptr masked(gst_caps_copy(caps));
     if (channels > 2 && !gst_structure_has_field(gst_caps_get_structure(caps, 0), "channel-mask"))
         gst_caps_set_simple(masked.get(), "channel-mask", GST_TYPE_BITMASK, guint64{0}, nullptr);
     GstAudioInfo info;
     if (!gst_audio_info_from_caps(&info, masked.get()))
-        throw detail::data_error(std::string("these audio caps are incomplete: ") +
-                                 text_ptr(gst_caps_to_string(caps)).get());
+        throw data_error(std::string("these audio caps are incomplete: ") + text_ptr(gst_caps_to_string(caps)).get());
     return info;
 }
 
@@ -96,7 +96,7 @@ mapped_audio::mapped_audio(GstBuffer* buffer, const GstAudioInfo& info) {
         gst_buffer_add_audio_meta(buffer, &info, block_.length, nullptr);
     }
     if ((meta != nullptr && !agrees(meta->info, info)) || !gst_audio_buffer_map(&mapping_, &info, buffer, GST_MAP_READ))
-        throw detail::data_error("an audio buffer cannot be read, or does not have the format of its caps");
+        throw data_error("an audio buffer cannot be read, or does not have the format of its caps");
     block_.planes = {mapping_.planes, std::size_t(mapping_.n_planes)};
 }
 

@@ -1,8 +1,9 @@
 #include "gst/common/cuda_memory.hpp"
 
-#include "fft/errors.hpp"
 #include "gst/common/luma_layout.hpp"
 #include "gst/common/video_format.hpp"
+
+#include <kfft/error.hpp>
 
 #include <dlfcn.h>
 
@@ -145,8 +146,8 @@ cuda_place cuda_place::for_caps(GstBaseTransform* element, const GstCaps* input,
         found.reset(made);
     if (cuda_place place = sharing(found.get()))
         return place;
-    throw detail::backend_failure("downstream asks for CUDA memory, which needs NVIDIA's driver and GStreamer's "
-                                  "libgstcuda; leave memory:CUDAMemory out of the caps");
+    throw backend_error("downstream asks for CUDA memory, which needs NVIDIA's driver and GStreamer's "
+                        "libgstcuda; leave memory:CUDAMemory out of the caps");
 }
 
 cuda_place cuda_place::of(GstBuffer* buffer) {

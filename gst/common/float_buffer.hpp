@@ -1,7 +1,8 @@
 #pragma once
 
-#include "fft/errors.hpp"
 #include "gst/common/handles.hpp"
+
+#include <kfft/error.hpp>
 
 #include <span>
 
@@ -12,7 +13,7 @@ class float_buffer {
 public:
     explicit float_buffer(buffer_ptr buffer) : buffer_(std::move(buffer)) {
         if (!gst_buffer_map(buffer_.get(), &map_, GST_MAP_WRITE))
-            throw detail::backend_failure("an output buffer cannot be mapped for writing");
+            throw backend_error("an output buffer cannot be mapped for writing");
     }
     ~float_buffer() {
         if (buffer_)

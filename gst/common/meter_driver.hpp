@@ -37,7 +37,7 @@ private:
         const option_set settings = properties.snapshot();
         is_stale_ = true;
         is_stale_ = !configure({settings, caps_.get(), caps_.get()},
-                               settings.number("post-messages") != 0 ? make_messages_ : nullptr);
+                               settings[opt::post_messages] != 0 ? make_messages_ : nullptr);
         return !is_stale_;
     }
 

@@ -2,7 +2,6 @@
 
 #include "gst/common/audio_format.hpp"
 #include "gst/common/video_format.hpp"
-#include "options/parts.hpp"
 #include "options/table.hpp"
 #include "video/settings.hpp"
 
@@ -29,7 +28,7 @@ void set_options(const caps_ptr& caps, const option_set& options, std::initializ
     for (const char* name : names) {
         const option_type type = detail::option_named(name).type;
         if (type == option_type::count)
-            set(caps, name, detail::option<int>(options, name));
+            set(caps, name, int(options.number(name)));
         else if (type == option_type::number)
             set(caps, name, options.number(name));
         else if (type == option_type::flag)
@@ -55,7 +54,7 @@ caps_ptr audio_numbers_caps(const GstCaps* input, const option_set& options) {
     const audio_layout layout(options, format);
     const option_set& resolved = layout.options();
     caps_ptr caps = shared_fields("audio", resolved);
-    set(caps, "frames", detail::option<int>(resolved, "frames-per-buffer"));
+    set(caps, "frames", resolved[opt::frames_per_buffer]);
     set(caps, "channels", layout.channels());
     set(caps, "bins", layout.frequencies().size());
     set(caps, "rate", layout.rate());
@@ -74,7 +73,8 @@ caps_ptr video_numbers_caps(const GstCaps* input, option_set options) {
     const GstVideoInfo info = video_info_of(input);
     const auto settings = detail::video::settings::of(options);
     detail::video::check_memory(settings, format_of(info));
-    caps_ptr caps = shared_fields("video", options.set("detrend", settings.weighting.remove_mean ? "mean" : "none"));
+    caps_ptr caps = shared_fields(
+        "video", options.set(opt::detrend, settings.weighting.remove_mean ? detrend::mean : detrend::none));
     set(caps, "width", info.width);
     set(caps, "height", info.height);
     set(caps, "depth", info.finfo->depth[0]);
@@ -84,7 +84,7 @@ caps_ptr video_numbers_caps(const GstCaps* input, option_set options) {
 }
 
 tensor_sizes with_parts(tensor_sizes sizes, const option_set& options) {
-    if (detail::option<unit>(options, "unit") == unit::complex)
+    if (options[opt::unit] == unit::complex)
         sizes.insert(sizes.begin(), 2);
     return sizes;
 }
@@ -117,20 +117,19 @@ caps_ptr numbers_caps_for(const GstCaps* input, const option_set& options) {
 }
 
 tensor_sizes tensor_sizes_of(const audio_layout& layout) {
-    const auto frames = detail::option<std::size_t>(layout.options(), "frames-per-buffer");
+    const auto frames = layout.options()[opt::frames_per_buffer];
     return with_parts({layout.frequencies().size(), layout.channels(), frames}, layout.options());
 }
 
 tensor_sizes tensor_sizes_of(const GstVideoInfo& info, const option_set& options) {
-    const std::size_t columns =
-        detail::option<unit>(options, "unit") == unit::complex ? info.width / 2 + 1 : info.width;
+    const std::size_t columns = options[opt::unit] == unit::complex ? info.width / 2 + 1 : info.width;
     return with_parts({columns, std::size_t(info.height)}, options);
 }
 
 caps_ptr tensors_caps_for(const GstCaps* input, const option_set& options) {
     if (has_media_type(input, "audio/x-raw")) {
         const audio_layout layout(options, format_of(audio_info_of(input)));
-        const auto frames = detail::option<std::size_t>(options, "frames-per-buffer");
+        const auto frames = options[opt::frames_per_buffer];
         return tensor_caps(tensor_sizes_of(layout), layout.rate(), layout.centre_of(frames) - layout.centre_of(0));
     }
     const GstVideoInfo info = video_info_of(input);

@@ -1,9 +1,10 @@
 #include "gst/common/outlet.hpp"
 
-#include "fft/errors.hpp"
 #include "gst/common/fallible_memory.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/report.hpp"
+
+#include <kfft/error.hpp>
 
 #include <gst/video/video.h>
 
@@ -114,8 +115,7 @@ buffer_ptr outlet::acquire() {
             return nullptr;
         }
         if (!gst_buffer_pool_set_active(pool.get(), TRUE))
-            throw detail::memory_error(
-                "the pool for output buffers cannot start; if memory is short, lower the picture size");
+            throw memory_error("the pool for output buffers cannot start; if memory is short, lower the picture size");
         pool_ = std::move(pool);
     }
     GstBuffer* buffer = nullptr;
@@ -147,7 +147,7 @@ void outlet::preroll_with_gap() {
     gst_pad_push_event(pad(), gst_event_new_gap(start, 0));
 }
 
-void outlet::warn_once(const std::string& text, detail::source_place place) {
+void outlet::warn_once(const std::string& text, source_place place) {
     if (warnings_.insert(text).second)
         post_warning(element(), text, place);
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "fft/errors.hpp"
 #include "gst/common/handles.hpp"
 #include "gst/common/metas.hpp"
 
+#include <kfft/error.hpp>
 #include <kfft/picture.hpp>
 
 #include <gst/base/gstbasetransform.h>
@@ -53,7 +53,7 @@ public:
     [[nodiscard]] bool has_prerolled() const { return pushed_ != 0 || has_sent_gap_; }
     void preroll_with_gap();
     /// Posts a warning unless it has been posted since the element started.
-    void warn_once(const std::string& text, detail::source_place place = detail::source_place());
+    void warn_once(const std::string& text, source_place place = source_place());
 
     void start_stream();
     void take_segment(const GstEvent* incoming);

@@ -29,7 +29,7 @@ option_set picture_fallback::apply(GstElement* element, const option_set& wanted
     const auto works = [&](const option_set& settings) {
         try {
             use(settings);
-        } catch (const detail::settings_error& failure) {
+        } catch (const settings_error& failure) {
             if (!refusal) {
                 refusal = std::current_exception();
                 cause = failure.what();

@@ -17,8 +17,7 @@ GQuark last_error_key() {
 }
 
 /// A failed negotiation is tried again for every event and buffer, but its cause is worth telling only once.
-void post_error(GstElement* element, GQuark domain, int code, const char* text,
-                detail::source_place place = detail::source_place()) {
+void post_error(GstElement* element, GQuark domain, int code, const char* text, source_place place = source_place()) {
     GST_OBJECT_LOCK(element);
     const bool is_new =
         g_strcmp0(static_cast<char*>(g_object_get_qdata(G_OBJECT(element), last_error_key())), text) != 0;
@@ -32,17 +31,14 @@ void post_error(GstElement* element, GQuark domain, int code, const char* text,
 }
 
 void post_error(GstElement* element, const error& failure) {
-    using detail::fault;
-    const bool is_backend = dynamic_cast<const backend_error*>(&failure) != nullptr;
-    const detail::error_origin unplaced{is_backend ? fault::backend : fault::settings, detail::source_place()};
-    const auto* placed = dynamic_cast<const detail::error_origin*>(&failure);
-    const detail::error_origin& origin = placed != nullptr ? *placed : unplaced;
-    const auto post = [&](GQuark domain, int code) { post_error(element, domain, code, failure.what(), origin.place); };
-    switch (origin.kind) {
-    case fault::settings: return post(GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS);
-    case fault::data: return post(GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT);
-    case fault::memory: return post(GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT);
-    case fault::backend: return post(GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED);
+    const auto post = [&](GQuark domain, int code) {
+        post_error(element, domain, code, failure.what(), failure.place());
+    };
+    switch (failure.kind()) {
+    case error_kind::settings: return post(GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS);
+    case error_kind::data: return post(GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT);
+    case error_kind::memory: return post(GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT);
+    case error_kind::backend: return post(GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED);
     }
 }
 
@@ -83,7 +79,7 @@ GstFlowReturn report_exception(GstElement* element) noexcept {
     return GST_FLOW_ERROR;
 }
 
-void post_warning(GstElement* element, const std::optional<std::string>& text, detail::source_place place) {
+void post_warning(GstElement* element, const std::optional<std::string>& text, source_place place) {
     if (!text)
         return;
     GST_WARNING_OBJECT(element, "%s", text->c_str());

@@ -1,7 +1,7 @@
 // Keeps exceptions from crossing into C, and turns them into bus messages.
 #pragma once
 
-#include "fft/errors.hpp"
+#include <kfft/error.hpp>
 
 #include <gst/gst.h>
 
@@ -32,7 +32,6 @@ GstFlowReturn guarded(GstElement* element, Work work) noexcept {
     }
 }
 
-void post_warning(GstElement* element, const std::optional<std::string>& text,
-                  detail::source_place place = detail::source_place());
+void post_warning(GstElement* element, const std::optional<std::string>& text, source_place place = source_place());
 
 }  // namespace kfft::gst

@@ -60,7 +60,7 @@ bool stream_driver::configure(const stage_setup& setup, stage_maker maker) {
                 stage_->flush();
             try {
                 adapted = maker == maker_ && stage_->adapt(setup);
-            } catch (const detail::settings_error&) {
+            } catch (const settings_error&) {
                 refusal = std::current_exception();
                 return;
             }

@@ -1,8 +1,9 @@
 #include "gst/common/video_format.hpp"
 
-#include "fft/errors.hpp"
 #include "gst/common/luma_layout.hpp"
 #include "options/limits.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <array>
@@ -87,12 +88,10 @@ GstVideoInfo video_info_of(const GstCaps* caps) {
                       nullptr);
     detail::require_size(width, height, "frame");
     if (g_strcmp0(gst_structure_get_string(gst_caps_get_structure(caps, 0), "interlace-mode"), "alternate") == 0)
-        throw detail::data_error(
-            "interlace-mode=alternate carries single fields, not frames; put deinterlace in front");
+        throw data_error("interlace-mode=alternate carries single fields, not frames; put deinterlace in front");
     GstVideoInfo info;
     if (!gst_video_info_from_caps(&info, caps))
-        throw detail::data_error(std::string("these video caps are incomplete: ") +
-                                 text_ptr(gst_caps_to_string(caps)).get());
+        throw data_error(std::string("these video caps are incomplete: ") + text_ptr(gst_caps_to_string(caps)).get());
     // GStreamer takes a colorimetry that has no matrix for wrong, and replaces its range too.
     const char* stated = gst_structure_get_string(gst_caps_get_structure(caps, 0), "colorimetry");
     if (GstVideoColorimetry own{}; stated != nullptr && gst_video_colorimetry_from_string(&own, stated) &&
@@ -157,8 +156,8 @@ mapped_frame::mapped_frame(GstBuffer* buffer, const GstVideoInfo& info, GstMapFl
                                       : meta->format == info.finfo->format && int(meta->width) >= info.width &&
                                             int(meta->height) >= info.height;
     if (!fits || !gst_video_frame_map(&frame_, &info, buffer, access))
-        throw detail::data_error("a video buffer of " + std::to_string(gst_buffer_get_size(buffer)) +
-                                 " bytes cannot be mapped as the frame that its caps describe");
+        throw data_error("a video buffer of " + std::to_string(gst_buffer_get_size(buffer)) +
+                         " bytes cannot be mapped as the frame that its caps describe");
     // The map takes its size from the meta, which may be the larger.
     frame_.info.width = info.width;
     frame_.info.height = info.height;

@@ -1,7 +1,8 @@
 #include "gst/gl/device.hpp"
 
-#include "fft/errors.hpp"
 #include "kernels/glsl/shaders.hpp"
+
+#include <kfft/error.hpp>
 
 #include <gst/gl/gstglfuncs.h>
 
@@ -101,9 +102,8 @@ void device::open() {
     if (!gst_gl_context_check_gl_version(context(), GST_GL_API_ANY, 3, 0) || gl.GenVertexArrays == nullptr ||
         gl.TexImage3D == nullptr || gl.DrawBuffers == nullptr ||
         (is_gles(context()) && !gst_gl_context_check_feature(context(), "GL_EXT_color_buffer_float")))
-        throw detail::backend_failure(
-            "the shader FFT needs float targets (GL 3, or GLES 3 with EXT_color_buffer_float), and " + name_ +
-            " has none; use kfftspectrum instead");
+        throw backend_error("the shader FFT needs float targets (GL 3, or GLES 3 with EXT_color_buffer_float), and " +
+                            name_ + " has none; use kfftspectrum instead");
     gl.GetIntegerv(GL_MAX_TEXTURE_SIZE, &largest_side_);
     GLint outputs = 0;
     GLint attachments = 0;
@@ -156,18 +156,17 @@ void device::check() const {
     constexpr GLenum context_lost = 0x0507;
     switch (const GLenum code = take_errors(calls())) {
     case GL_NO_ERROR: return;
-    case GL_OUT_OF_MEMORY:
-        throw detail::backend_failure(name_ + " is out of memory; lower the frame size or the picture size");
-    case context_lost: throw detail::backend_failure("the GL context on " + name_ + " was lost");
-    default: throw detail::backend_failure(name_ + " failed with GL error " + std::to_string(code));
+    case GL_OUT_OF_MEMORY: throw backend_error(name_ + " is out of memory; lower the frame size or the picture size");
+    case context_lost: throw backend_error("the GL context on " + name_ + " was lost");
+    default: throw backend_error(name_ + " failed with GL error " + std::to_string(code));
     }
 }
 
 void device::require_fit(extent size, const std::string& what) const {
     if (size.width > largest_side_ || size.height > largest_side_)
-        throw detail::backend_failure("a " + what + " of " + std::to_string(size.width) + "x" +
-                                      std::to_string(size.height) + " is past the " + std::to_string(largest_side_) +
-                                      " pixels a side that " + name_ + " takes; choose a smaller size");
+        throw backend_error("a " + what + " of " + std::to_string(size.width) + "x" + std::to_string(size.height) +
+                            " is past the " + std::to_string(largest_side_) + " pixels a side that " + name_ +
+                            " takes; choose a smaller size");
 }
 
 program device::compile(std::initializer_list<std::string_view> parts,
@@ -195,7 +194,7 @@ program device::compile(std::initializer_list<std::string_view> parts,
         std::array<char, 2048> link_log{};
         gl.GetProgramInfoLog(made.name, link_log.size(), nullptr, link_log.data());
         gl.DeleteProgram(made.name);
-        throw detail::backend_failure(name_ + " could not build a shader: " + log + link_log.data());
+        throw backend_error(name_ + " could not build a shader: " + log + link_log.data());
     }
     return programs_[source] = made;
 }
@@ -210,7 +209,7 @@ void device::aim_at(texture_id target) const {
 
 void device::require_complete_target() const {
     if (calls().CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-        throw detail::backend_failure(name_ + " refuses to draw to a texture; the shader FFT needs float targets");
+        throw backend_error(name_ + " refuses to draw to a texture; the shader FFT needs float targets");
 }
 
 void device::draw(program shader, texture_id target, extent area, std::initializer_list<uniform> uniforms,

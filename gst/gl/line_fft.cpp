@@ -1,10 +1,10 @@
 #include "gst/gl/line_fft.hpp"
 
-#include "fft/errors.hpp"
 #include "fft/roots.hpp"
 #include "kernels/glsl/shaders.hpp"
 
 #include <kfft/engine.hpp>
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <complex>
@@ -231,8 +231,8 @@ void line_fft::check_known_answer() {
     // Far above the rounding of floats, and below that of halves.
     constexpr double tolerance = 2e-5;
     if (!(wrong <= tolerance * tolerance * whole))
-        throw detail::backend_failure(gpu_.name() + " gave a wrong answer for a transform of " +
-                                      std::to_string(points_) + " points; use kfftspectrum instead");
+        throw backend_error(gpu_.name() + " gave a wrong answer for a transform of " + std::to_string(points_) +
+                            " points; use kfftspectrum instead");
 }
 
 }  // namespace kfft::gl

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "fft/errors.hpp"
 #include "gst/gl/device.hpp"
+
+#include <kfft/error.hpp>
 
 #include <utility>
 
@@ -17,8 +18,7 @@ public:
         GstMemory* memory = gst_buffer_n_memory(buffer) > plane ? gst_buffer_peek_memory(buffer, plane) : nullptr;
         if (memory == nullptr || !gst_is_gl_memory(memory) || !fits(GST_GL_MEMORY_CAST(memory), size) ||
             !gst_memory_map(memory, &map_, GstMapFlags(access | GST_MAP_GL)))
-            throw detail::data_error(
-                "a video buffer does not hold the texture that its caps describe; put glupload in front");
+            throw data_error("a video buffer does not hold the texture that its caps describe; put glupload in front");
         if (sync_ != nullptr && access == GST_MAP_READ)
             gst_gl_sync_meta_wait(std::exchange(sync_, nullptr), context_);
         else if (sync_ == nullptr && access == GST_MAP_WRITE && gst_buffer_is_writable(buffer))

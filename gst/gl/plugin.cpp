@@ -1,9 +1,10 @@
-#include "fft/errors.hpp"
 #include "gst/common/element_type.hpp"
 #include "gst/common/metas.hpp"
 #include "gst/common/picture_fallback.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/gl/texture_stage.hpp"
+
+#include <kfft/error.hpp>
 
 namespace kfft::gst {
 namespace {
@@ -109,7 +110,7 @@ private:
     void follow_context() {
         const object_ptr<GstGLContext> context(gst_gl_base_filter_get_gl_context(GST_GL_BASE_FILTER(base_)));
         if (!context)
-            throw detail::backend_failure("the GL context has gone");
+            throw backend_error("the GL context has gone");
         if (!stage_ || stage_->context() != context.get()) {
             is_configured_ = false;
             stage_.emplace(context.get());

@@ -1,7 +1,8 @@
 #include "gst/gl/shader_backend.hpp"
 
-#include "fft/errors.hpp"
 #include "gst/gl/frame_spectrum.hpp"
+
+#include <kfft/error.hpp>
 
 #include <utility>
 
@@ -28,7 +29,7 @@ public:
 
     void present_colours(video::rows target) override {
         if (target.memory != video::memory_kind::device)
-            throw detail::backend_failure("the shader FFT draws only to textures; choose another backend");
+            throw backend_error("the shader FFT draws only to textures; choose another backend");
         run([&] { painter_->paint({static_cast<unsigned>(target.object)}); });
     }
 

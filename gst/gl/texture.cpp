@@ -1,7 +1,8 @@
 #include "gst/gl/texture.hpp"
 
-#include "fft/errors.hpp"
 #include "gst/gl/device.hpp"
+
+#include <kfft/error.hpp>
 
 #include <gst/gl/gstglfuncs.h>
 
@@ -79,7 +80,7 @@ layer_target::layer_target(const device& gpu, texture_id layers, int count) : la
     const auto attach = reinterpret_cast<void(GSTGLAPI*)(GLenum, GLenum, GLuint, GLint, GLint)>(
         gst_gl_context_get_proc_address(gpu.context(), "glFramebufferTextureLayer"));
     if (attach == nullptr)
-        throw detail::backend_failure(gpu.name() + " cannot draw to array textures; use kfftspectrum instead");
+        throw backend_error(gpu.name() + " cannot draw to array textures; use kfftspectrum instead");
     gl_.GenFramebuffers(1, &framebuffer_);
     gl_.BindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     std::vector<GLenum> outputs;

@@ -1,11 +1,11 @@
 #include "gst/inverse/inverse_caps.hpp"
 
 #include "common/windows.hpp"
-#include "fft/errors.hpp"
 #include "gst/common/audio_format.hpp"
 #include "options/limits.hpp"
-#include "options/parts.hpp"
 #include "options/table.hpp"
+
+#include <kfft/error.hpp>
 
 #include <gst/audio/audio.h>
 
@@ -122,8 +122,8 @@ caps_ptr read_audio(field_reader& fields, option_set& options) {
     const int rate = fields.count("rate", 1, G_MAXINT);
     for (const char* name : {"fft-size", "window-size", "hop-size"})
         fields.read(options, name);
-    const int fft_size = detail::option<int>(options, "fft-size");
-    if (options.number("window-size") > fft_size)
+    const int fft_size = int(options[opt::fft_size]);
+    if (options[opt::window_size] > options[opt::fft_size])
         fields.refuse("window-size", "must be an int from 1 to " + std::to_string(fft_size));
     fields.read(options, "frames-per-buffer", "frames");
     fields.read(options, "padding");
@@ -159,11 +159,11 @@ numbers_origin read_origin(field_reader& fields) {
     numbers_origin origin;
     option_set& options = origin.options;
     fields.read(options, "unit");
-    if (options.text("unit") != "complex")
+    if (options[opt::unit] != unit::complex)
         fields.refuse("unit", "cannot be inverted; set unit=complex on kfftspectrum");
     for (const char* name : {"normalization", "window", "detrend"})
         fields.read(options, name);
-    if (detail::row_of(detail::option<window_shape>(options, "window")).takes_beta)
+    if (detail::row_of(options[opt::window]).takes_beta)
         fields.read(options, "kaiser-beta");
 
     const std::string media = fields.text("media");
@@ -177,11 +177,11 @@ numbers_origin read_origin(field_reader& fields) {
 
 numbers_origin origin_of(const GstCaps* numbers) {
     if (!gst_caps_is_fixed(numbers))
-        throw detail::data_error("the caps must give one value for each field");
+        throw data_error("the caps must give one value for each field");
     field_reader fields(gst_caps_get_structure(numbers, 0));
     numbers_origin origin = read_origin(fields);
     if (!fields.fault().empty())
-        throw detail::data_error(fields.fault());
+        throw data_error(fields.fault());
     return origin;
 }
 

@@ -1,6 +1,5 @@
 #include "gst/inverse/inverse_stage.hpp"
 
-#include "fft/errors.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/common/fallible_memory.hpp"
 #include "gst/common/float_buffer.hpp"
@@ -8,9 +7,9 @@
 #include "gst/common/timestamp_judge.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/inverse/inverse_caps.hpp"
-#include "options/parts.hpp"
 
 #include <kfft/audio_inverse.hpp>
+#include <kfft/error.hpp>
 #include <kfft/video_inverse.hpp>
 
 #include <algorithm>
@@ -27,7 +26,7 @@ class mapped_bytes {
 public:
     explicit mapped_bytes(GstBuffer* buffer) : buffer_(buffer) {
         if (!gst_buffer_map(buffer, &map_, GST_MAP_READ))
-            throw detail::data_error("an input buffer cannot be mapped for reading");
+            throw data_error("an input buffer cannot be mapped for reading");
     }
     ~mapped_bytes() { gst_buffer_unmap(buffer_, &map_); }
     mapped_bytes(const mapped_bytes&) = delete;
@@ -40,9 +39,9 @@ private:
     GstMapInfo map_{};
 };
 
-detail::data_error truncation(const char* what, std::size_t rest, std::size_t frame) {
-    return detail::data_error(std::string(what) + " is truncated: its last frame has " + std::to_string(rest) +
-                              " bytes, and the caps call for " + std::to_string(frame));
+data_error truncation(const char* what, std::size_t rest, std::size_t frame) {
+    return data_error(std::string(what) + " is truncated: its last frame has " + std::to_string(rest) +
+                      " bytes, and the caps call for " + std::to_string(frame));
 }
 
 /// The caps tell the analysis, and the properties the backend.
@@ -110,7 +109,7 @@ public:
         : inverse_stage(origin, out), format_(format_of(audio_info_of(origin.output.get()))),
           inverse_(origin.options, format_.rate, format_.channels),
           hop_size_(inverse_.centre_of(1) - inverse_.centre_of(0)), output_length_(output_length_for(origin.options)),
-          padded_(origin.options.text("padding") != "none") {}
+          padded_(origin.options[opt::padding] != padding::none) {}
 
     std::size_t buffer_size() const override { return output_length_ * format_.channels * sizeof(float); }
     GstClockTime latency() const override { return duration_of(inverse_.latency()); }
@@ -119,7 +118,7 @@ public:
 
 private:
     [[nodiscard]] std::size_t output_length_for(const option_set& options) const {
-        return std::min(longest_output, hop_size_ * detail::option<std::size_t>(options, "frames-per-buffer"));
+        return std::min(longest_output, hop_size_ * options[opt::frames_per_buffer]);
     }
     bool adapt_to(const option_set& options) override {
         return output_length_for(options) == output_length_ && inverse_.adapt(options, format_.rate, format_.channels);

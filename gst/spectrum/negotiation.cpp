@@ -1,13 +1,13 @@
 #include "gst/spectrum/negotiation.hpp"
 
-#include "fft/errors.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/common/cuda_memory.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/spectrum/picture_writer.hpp"
-#include "options/parts.hpp"
 #include "render/chart/views.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <array>
@@ -21,7 +21,7 @@ void merge(caps_ptr& into, caps_ptr more) {
 }
 
 bool is_still(const option_set& settings) {
-    return render::row_of(detail::option<render::view_kind>(settings, "view")).keeps_everything;
+    return render::row_of(settings[opt::view]).keeps_everything;
 }
 
 /// Each video frame gives one picture, so both pads have one frame rate, unless the view is a still.
@@ -53,9 +53,10 @@ enum class demands { medium, all };
 caps_ptr inputs_meeting(demands kept, const GstCaps* output, const option_set& settings) {
     const caps_ptr any_audio = readable_audio_caps();
     const caps_ptr any_video = any_video_caps();
-    const bool keeps_channels = settings.text("channel-mode") == "separate" && settings.number("input-channel") == 0;
-    const bool keeps_rate = settings.number("input-rate") == 0;
-    const bool takes_video = settings.text("preset") == "none";
+    const bool keeps_channels =
+        settings[opt::channel_mode] == channel_mode::separate && settings[opt::input_channel] == 0;
+    const bool keeps_rate = settings[opt::input_rate] == 0;
+    const bool takes_video = !settings.has_preset();
 
     const caps_ptr known = gst_caps_is_any(output) ? spectrum_source_caps() : caps_ptr(gst_caps_copy(output));
     caps_ptr inputs(gst_caps_new_empty());
@@ -111,7 +112,7 @@ bool prefer_own_format(GstStructure* picture, bool needs_alpha) {
 
 caps_ptr fixed_picture(const GstCaps* input, caps_ptr offer, const option_set& settings) {
     GstStructure* picture = gst_caps_get_structure(offer.get(), 0);
-    if (!prefer_own_format(picture, detail::option<bool>(settings, "transparent")))
+    if (!prefer_own_format(picture, settings[opt::transparent]))
         prefer_own_format(picture, false);
     if (!has_media_type(input, "audio/x-raw") && !is_still(settings))
         return nearest_picture(std::move(offer), video_info_of(input));
@@ -177,8 +178,8 @@ caps_ptr tolerated_inputs_for(const GstCaps* output, const option_set& settings)
 }
 
 caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const option_set& settings) {
-    if (settings.text("preset") != "none" && !has_media_type(input, "audio/x-raw"))
-        throw detail::settings_error(
+    if (settings.has_preset() && !has_media_type(input, "audio/x-raw"))
+        throw settings_error(
             "a preset describes audio features, but the input is video; select the audio or set preset=none");
     caps_ptr made;
     for (guint i = 0; i < gst_caps_get_size(offers); ++i) {
@@ -195,14 +196,14 @@ caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const option
             return caps_ptr(gst_caps_fixate(gst_caps_intersect(made.get(), offer.get())));
     }
     if (!made)
-        throw detail::settings_error(
-            "downstream asks for pictures at a framerate of " + field_text(offers, 0, "framerate") +
-            ", but each video frame gives one picture, and the video has " + field_text(input, 0, "framerate") +
-            "; leave framerate out of the caps, or put videorate in front");
-    throw detail::settings_error(std::string("downstream asks for ") + text_ptr(gst_caps_to_string(offers)).get() +
-                                 ", but the properties give " + text_ptr(gst_caps_to_string(made.get())).get() +
-                                 "; caps only choose the container, so set the properties to match: "
-                                 "input-rate gives another rate, and a videoscale in front another size");
+        throw settings_error("downstream asks for pictures at a framerate of " + field_text(offers, 0, "framerate") +
+                             ", but each video frame gives one picture, and the video has " +
+                             field_text(input, 0, "framerate") +
+                             "; leave framerate out of the caps, or put videorate in front");
+    throw settings_error(std::string("downstream asks for ") + text_ptr(gst_caps_to_string(offers)).get() +
+                         ", but the properties give " + text_ptr(gst_caps_to_string(made.get())).get() +
+                         "; caps only choose the container, so set the properties to match: "
+                         "input-rate gives another rate, and a videoscale in front another size");
 }
 
 }  // namespace kfft::gst

@@ -1,7 +1,8 @@
 #include "gst/spectrum/picture_writer.hpp"
 
-#include "fft/errors.hpp"
 #include "gst/common/cuda_memory.hpp"
+
+#include <kfft/error.hpp>
 
 namespace kfft::gst {
 namespace {
@@ -70,7 +71,7 @@ void picture_writer::convert(std::uint32_t* pixels, GstVideoFrame& frame) {
                                     gst_structure_new("options", GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
                                                       GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, nullptr)));
     if (!converter_)
-        throw detail::settings_error(std::string("pictures cannot be converted to ") + GST_VIDEO_INFO_NAME(&info_));
+        throw settings_error(std::string("pictures cannot be converted to ") + GST_VIDEO_INFO_NAME(&info_));
     gst_video_converter_frame(converter_.get(), &painted, &frame);
 }
 

@@ -9,7 +9,6 @@
 #include "gst/spectrum/negotiation.hpp"
 #include "gst/spectrum/point_structure.hpp"
 #include "gst/spectrum/spectrum_stages.hpp"
-#include "options/parts.hpp"
 
 #include <kfft/picture.hpp>
 
@@ -128,13 +127,13 @@ private:
 
     gboolean set_caps(GstCaps* input, GstCaps* output) {
         const bool pictures = has_media_type(output, "video/x-raw");
-        const std::string view = settings_.text("view");
+        const std::string view = settings_.text(opt::view);
         tags_are_stale_ |= pictures != (!has_stage() || makes_pictures());
         if (!(pictures ? configure_pictures(settings_, input, output)
                        : configure({settings_, input, output}, maker_for(input, output))))
             return FALSE;
         // The frame rate may have been chosen for a view that was refused.
-        if (settings_.text("view") != view)
+        if (settings_.text(opt::view) != view)
             gst_pad_mark_reconfigure(base_->srcpad);
         stale_ = false;
         output_.reset(gst_caps_ref(output));
@@ -147,7 +146,7 @@ private:
         settings = fallback_.apply(element(), settings, [&](const option_set& tried) {
             configured = configure({tried, input, output}, maker_for(input, output));
         });
-        if (settings.number("legend") == 0)
+        if (settings[opt::legend] == 0)
             return configured;
         if (!can_draw_legend() && !std::exchange(told_of_legend_, true))
             GST_WARNING_OBJECT(base_, "pictures have no legend, because kfft was built without Pango and Cairo");
@@ -204,13 +203,13 @@ private:
         if (properties.take_change()) {
             option_set changed = properties.snapshot();
             // A view has a say in the frame rate, so it must be known to work before it is negotiated.
-            if (makes_pictures() && changed.text("view") != settings_.text("view"))
+            if (makes_pictures() && changed[opt::view] != settings_[opt::view])
                 if (const caps_ptr input{gst_pad_get_current_caps(base_->sinkpad)};
                     input && maker_for(input.get(), output_.get()) == maker() &&
                     !configure_pictures(changed, input.get(), output_.get()))
                     return false;
-            const auto keeps = [&](const char* name) { return changed.text(name) == settings_.text(name); };
-            const bool same_pictures = keeps("preset") && keeps("view") && keeps("transparent") &&
+            const auto keeps = [&](auto key) { return changed[key] == settings_[key]; };
+            const bool same_pictures = keeps(opt::preset) && keeps(opt::view) && keeps(opt::transparent) &&
                                        prefers_numbers(changed) == prefers_numbers(settings_);
             const bool same_caps = makes_pictures() ? same_pictures : changed == settings_;
             if (!same_caps)

@@ -143,9 +143,9 @@ void video_stage::surviving_the_device(Step step) {
                 unmap(held(age));
                 send(held(age));
             }
-        } catch (const detail::data_error&) {
+        } catch (const data_error&) {
             static_cast<void>(stream_->take_warning());
-            throw detail::backend_failure(std::string(failure.what()) + "; the frames in its memory are lost with it");
+            throw backend_error(std::string(failure.what()) + "; the frames in its memory are lost with it");
         }
     }
 }

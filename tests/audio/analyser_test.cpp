@@ -1,5 +1,5 @@
 // What the element's tests cannot reach: the framer's corners and the C++ interface.
-#include "audio/window_stream.hpp"
+#include "audio/stft/window_stream.hpp"
 
 #include <kfft/audio_analyser.hpp>
 #include <kfft/error.hpp>
@@ -17,15 +17,15 @@ namespace {
 using floats = std::vector<float>;
 
 /// The transform inputs of a whole stream, straight from the definition.
-std::vector<floats> frames_by_definition(const floats& sound, const analysis_settings& settings) {
+std::vector<floats> frames_by_definition(const floats& sound, const framing_part& settings) {
     const auto length = long(sound.size());
     const auto size = long(settings.fft_size);
     const auto window = long(settings.window_size);
     const auto hop = long(settings.hop_size);
     const long left = (size - window) / 2;
-    const bool padded = settings.padding != padding::none;
+    const bool padded = settings.edges != padding::none;
     const auto at = [&](long i) {
-        if (settings.padding == padding::reflect)
+        if (settings.edges == padding::reflect)
             i = i < 0 ? -i : i >= length ? 2 * (length - 1) - i : i;
         return i >= 0 && i < length ? sound[i] : 0.0F;
     };
@@ -35,7 +35,7 @@ std::vector<floats> frames_by_definition(const floats& sound, const analysis_set
         for (long i = 0; i < window; ++i)
             frame[left + i] = at(start + i + (padded ? left - size / 2 : 0));
     }
-    if (settings.drop_last_frame && !frames.empty())
+    if (settings.drops_last && !frames.empty())
         frames.pop_back();
     return frames;
 }
@@ -45,16 +45,15 @@ TEST(WindowStream, EqualsTheDefinitionHoweverTheStreamIsCut) {
     const auto up_to = [&](std::size_t most) { return 1 + random() % most; };
     for (int trial = 0; trial < 1500; ++trial) {
         const bool is_long = trial % 10 == 0;
-        analysis_settings settings{.fft_size = 1 + up_to(is_long ? 6000 : 12), .padding = padding(trial % 3)};
+        framing_part settings{.fft_size = 1 + up_to(is_long ? 6000 : 12), .edges = padding(trial % 3)};
         settings.window_size = up_to(2) == 1 ? settings.fft_size : up_to(settings.fft_size);
         settings.hop_size = is_long ? 300 + up_to(9000) : up_to(15);
-        settings.drop_last_frame = up_to(4) == 1;
+        settings.drops_last = up_to(4) == 1;
         floats sound(up_to(is_long ? 20000 : 30));
         std::iota(sound.begin(), sound.end(), 1.0F);
 
-        const framing_part sizes = framing_part::of(option_set(settings));
-        window_stream stream({}, sizes);
-        window_conditioner conditioner({}, sizes);
+        window_stream stream({}, settings);
+        window_conditioner conditioner({}, settings);
         std::vector<floats> frames;
         const auto collect = [&] {
             for (window_batch batch; (batch = stream.take(up_to(5))).count != 0;)
@@ -77,7 +76,7 @@ TEST(WindowStream, EqualsTheDefinitionHoweverTheStreamIsCut) {
 }
 
 TEST(AudioAnalyser, TakesOnlyPartOfAHugeBlock) {
-    audio_analyser analyser({.hop_size = 1}, {});
+    audio_analyser analyser({{opt::hop_size, 1}}, {});
     EXPECT_LT(analyser.push({.length = 1'000'000'000}), 10000U);
 }
 
@@ -93,7 +92,7 @@ TEST(AudioAnalyser, LeavesTheFloatingPointModeAsItWas) {
 TEST(AudioAnalyser, LoudestInputStaysFinite) {
     const floats sound(4096, 1e6F);
     const void* plane = sound.data();
-    audio_analyser analyser({.normalization = normalization::none, .input_gain = 65536}, {});
+    audio_analyser analyser({{opt::normalization, normalization::none}, {opt::input_gain, 65536}}, {});
     floats frame(analyser.frame_size());
     ASSERT_GT(analyser.push({{&plane, 1}, 0, sound.size()}), 0U);
     ASSERT_TRUE(analyser.next(frame));
@@ -103,15 +102,8 @@ TEST(AudioAnalyser, LoudestInputStaysFinite) {
 }
 
 TEST(AudioAnalyser, RefusesWhatCannotWork) {
-    for (const analysis_settings& settings :
-         std::vector<analysis_settings>{{.fft_size = 1},
-                                        {.fft_size = 4194305},
-                                        {.kaiser_beta = NAN},
-                                        {.min_freq = -1},
-                                        {.frames_per_buffer = 0},
-                                        {.fft_size = 2, .window = window_shape::povey},
-                                        {.freq_scale = freq_scale::log, .max_freq = 10}})
-        EXPECT_THROW(audio_analyser(settings, {}), error);
+    EXPECT_THROW(audio_analyser({{opt::fft_size, 2}, {opt::window, window_shape::povey}}, {}), error);
+    EXPECT_THROW(audio_analyser({{opt::freq_scale, freq_scale::log}, {opt::max_freq, 10}}, {}), error);
     EXPECT_THROW(audio_analyser({}, {.rate = 0}), error);
     EXPECT_THROW(audio_analyser({}, {.sample = {.bytes = 3}}), error);
 

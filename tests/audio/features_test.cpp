@@ -1,9 +1,9 @@
 // The conventions of models' front ends, against their definitions.
 #include "signals.hpp"
 
-#include "audio/band_sums.hpp"
 #include "audio/feature_stream.hpp"
-#include "audio/window_stream.hpp"
+#include "audio/steps/band_sums.hpp"
+#include "audio/stft/window_stream.hpp"
 #include "options/limits.hpp"
 
 #include <gtest/gtest.h>

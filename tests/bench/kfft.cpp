@@ -61,11 +61,11 @@ class decibels_kfft final : public array_contender<float> {
 public:
     decibels_kfft(const workload& work, std::size_t frames_at_once)
         : array_contender(work), length_(work.input_size()), frames_at_once_(frames_at_once),
-          analyser_({.fft_size = work.cols,
-                     .hop_size = work.hop,
-                     .padding = padding::none,
-                     .normalization = normalization::none,
-                     .backend = work.backend},
+          analyser_({{opt::fft_size, work.cols},
+                     {opt::hop_size, work.hop},
+                     {opt::padding, padding::none},
+                     {opt::normalization, normalization::none},
+                     {opt::backend, work.backend}},
                     {}),
           output_size_(work.output_size()) {}
 

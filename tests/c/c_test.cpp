@@ -1,5 +1,6 @@
 // What the Python package's tests cannot reach through kfft.h: misuse, other formats, and the meter.
 #include <kfft/kfft.h>
+#include <kfft/option_info.hpp>
 #include <kfft/option_set.hpp>
 
 #include <gtest/gtest.h>

@@ -4,8 +4,8 @@
 
 #include <kfft/engine.hpp>
 #include <kfft/error.hpp>
-#include <kfft/video_analyser.hpp>
 #include <kfft/video_meter.hpp>
+#include <kfft/video_stream.hpp>
 
 #include <gtest/gtest.h>
 
@@ -51,20 +51,20 @@ protected:
         }
     }
 
-    static video_analyser analyser(backend_kind backend) {
-        return {{.unit = unit::magnitude, .backend = backend, .device = "Faulty"},
+    static video_numbers analyser(backend_kind backend) {
+        return {{{opt::unit, unit::magnitude}, {opt::backend, backend}, {opt::device, "Faulty"}},
                 {.width = size.cols, .height = size.rows}};
     }
 
-    std::vector<float> analyse(video_analyser& frames) const {
+    std::vector<float> analyse(video_numbers& frames) const {
         std::vector<float> magnitudes(size.size());
-        frames.analyse({{{{pixels_.data(), size.cols}}}}, magnitudes);
+        frames.process({{{{pixels_.data(), size.cols}}}}, {magnitudes.data()});
         return magnitudes;
     }
 
     /// The frame comes out right, on the CPU, with one warning.
-    void expect_fall_back(video_analyser& frames, const std::string& cause) const {
-        video_analyser plain = analyser(backend_kind::software);
+    void expect_fall_back(video_numbers& frames, const std::string& cause) const {
+        video_numbers plain = analyser(backend_kind::software);
         const auto expected = analyse(plain);
         const auto found = analyse(frames);
         for (std::size_t i = 0; i < expected.size(); ++i)
@@ -87,12 +87,12 @@ TEST_F(Faults, ADeviceIsChosenByPartOfItsNameInAnyCase) {
 
 TEST_F(Faults, AutoTakesAGpuOnlyForFramesThatPayForTheTrip) {
     const int listings = kfft_test_listings();
-    EXPECT_EQ(video_analyser({}, {255, 256}).active_backend(),
+    EXPECT_EQ(video_numbers({}, {255, 256}).active_backend(),
               open_provider(backend_kind::automatic, {})->description());
-    EXPECT_EQ(video_analyser({}, {.width = 512, .height = 512, .is_still = true}).active_backend(),
+    EXPECT_EQ(video_numbers({}, {.width = 512, .height = 512, .is_still = true}).active_backend(),
               open_provider(backend_kind::automatic, {})->description());
     EXPECT_EQ(kfft_test_listings(), listings);
-    EXPECT_EQ(video_analyser({}, {256, 256}).active_backend(), "opencl: Faulty GPU");
+    EXPECT_EQ(video_numbers({}, {256, 256}).active_backend(), "opencl: Faulty GPU");
 }
 
 TEST_F(Faults, AHealthyDevicePassesItsTrialUnderANarrowWindow) {
@@ -118,7 +118,7 @@ TEST_F(Faults, APlanThatCannotBeMadeNamesTheCause) {
         kfft_test_set_fault(fault);
         expect_refusal(cause, [] { (void)open_opencl()->make_complex_float({1, 1000}); });
         expect_refusal(cause, [] { (void)analyser(backend_kind::opencl); });
-        video_analyser frames = analyser(backend_kind::automatic);
+        video_numbers frames = analyser(backend_kind::automatic);
         expect_fall_back(frames, fault == std::string("build") ? "building the kernels failed" : cause);
     }
 }
@@ -127,8 +127,8 @@ TEST_F(Faults, ADeviceLostAtAnyPointOfAFrameLosesNoFrame) {
     for (const char* fault :
          {"lost-silently", "lost", "lost-after=1", "lost-after=3", "lost-after=4", "lost-after=5"}) {
         kfft_test_set_fault("");
-        video_analyser named = analyser(backend_kind::opencl);
-        video_analyser frames = analyser(backend_kind::automatic);
+        video_numbers named = analyser(backend_kind::opencl);
+        video_numbers frames = analyser(backend_kind::automatic);
         (void)analyse(frames);
         ASSERT_EQ(frames.active_backend(), "opencl: Faulty GPU") << "a device that is back is opened afresh";
         kfft_test_set_fault(fault);
@@ -142,8 +142,8 @@ TEST_F(Faults, TheGeneralKernelsAreBuiltOnceForEverySizeAndEveryUser) {
     (void)analyser(backend_kind::opencl);
     const int builds = kfft_test_builds();
     (void)open_opencl()->make_complex_float({30, 683});
-    (void)video_analyser({.backend = backend_kind::opencl},
-                         {.width = 47, .height = 8, .word_bytes = 2, .components = {{{.step = 2}}}});
+    (void)video_numbers({{opt::backend, backend_kind::opencl}},
+                        {.width = 47, .height = 8, .word_bytes = 2, .components = {{{.step = 2}}}});
     EXPECT_EQ(kfft_test_builds(), builds);
 }
 

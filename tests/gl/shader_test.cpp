@@ -93,13 +93,13 @@ TEST(PassPlan, EveryLengthIsCoveredByPassesThatFitATexture) {
 }
 
 TEST_F(ShaderFft, AFramesFloatSpectrumEqualsTheCpus) {
-    const std::pair<extent, analysis_settings> cases[] = {
-        {{1, 1}, {.detrend = detrend::none}},
-        {{3, 3}, {.window = window_shape::rectangular}},
-        {{1, 97}, {.window = window_shape::kaiser, .kaiser_beta = 3}},
-        {{97, 1}, {.normalization = normalization::none}},
-        {{211, 127}, {.window = window_shape::flattop, .normalization = normalization::density}},
-        {{64, 48}, {.window = window_shape::rectangular, .detrend = detrend::none}},
+    const std::pair<extent, option_set> cases[] = {
+        {{1, 1}, {{opt::detrend, detrend::none}}},
+        {{3, 3}, {{opt::window, window_shape::rectangular}}},
+        {{1, 97}, {{opt::window, window_shape::kaiser}, {opt::kaiser_beta, 3}}},
+        {{97, 1}, {{opt::normalization, normalization::none}}},
+        {{211, 127}, {{opt::window, window_shape::flattop}, {opt::normalization, normalization::density}}},
+        {{64, 48}, {{opt::window, window_shape::rectangular}, {opt::detrend, detrend::none}}},
         {{683, 384}, {}},
     };
     for (const auto& each : cases) {
@@ -111,24 +111,22 @@ TEST_F(ShaderFft, AFramesFloatSpectrumEqualsTheCpus) {
 
         video_format format{std::size_t(size.width), std::size_t(size.height)};
         format.components[0].step = 4;
-        analysis_settings settings = each.second;
-        settings.backend = backend_kind::software;
-        settings.unit = unit::complex;
-        video_analyser cpu(settings, format);
+        option_set settings = each.second;
+        settings.set(opt::backend, backend_kind::software).set(opt::unit, unit::complex);
+        video_numbers cpu(settings, format);
         std::vector<complex> expected(half.area());
-        cpu.analyse({{{{pixels.data(), 4 * format.width}}}},
-                    {reinterpret_cast<float*>(expected.data()), cpu.frame_size()});
+        cpu.process({{{{pixels.data(), 4 * format.width}}}}, {expected.data()});
 
         const auto weights = [&](int side) {
-            const detail::window_function window(settings.window, side, settings.kaiser_beta);
-            return window.scaled(window.gain(settings.normalization));
+            const detail::window_function window(settings[opt::window], side, settings[opt::kaiser_beta]);
+            return window.scaled(window.gain(settings[opt::normalization]));
         };
         std::vector<exact> found;
         gpu->run([&] {
             const gl::texture frame(*gpu, gl::texel::four_bytes, size, pixels.data());
             const gl::texture bins(*gpu, gl::texel::two_floats, half);
             gl::frame_spectrum spectrum(
-                *gpu, {format, weights(size.width), weights(size.height), settings.detrend != detrend::none});
+                *gpu, {format, weights(size.width), weights(size.height), settings[opt::detrend] != detrend::none});
             spectrum.forward({gl::texture_rows(frame.id())}, 0, {});
             gpu->draw(gpu->compile({spectrum.reader(), "void main() { result = bin_at(here()).xyxy; }"}), bins.id(),
                       half, {}, spectrum.result());

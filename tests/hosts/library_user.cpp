@@ -23,10 +23,10 @@ void print_error(Call call) {
 }  // namespace
 
 extern "C" int run(char** /*words*/) {
-    const kfft::analysis_settings crossed{.fft_size = 64, .window_size = 65};
+    const kfft::option_set crossed{{kfft::opt::fft_size, 64}, {kfft::opt::window_size, 65}};
     print_error([&] { const kfft::audio_analyser analyser(crossed, {}); });
-    const kfft::analysis_settings usual;
-    print_error([&] { const kfft::video_analyser analyser(usual, {}); });
+    const kfft::option_set usual;
+    print_error([&] { const kfft::video_numbers analyser(usual, {}); });
     const kfft::engine<cf> fft;
     print_error([&] { (void)fft.make_plan(0); });
     return 0;
@@ -43,7 +43,8 @@ extern "C" void plan_too_much() {
 
 /// The first frame of decibels, from a transform long enough for two threads.
 extern "C" void analyse(const float* samples, std::size_t count, float* levels) {
-    kfft::audio_analyser analyser({.fft_size = count, .padding = kfft::padding::none, .n_threads = 2}, {});
+    kfft::audio_analyser analyser(
+        {{kfft::opt::fft_size, count}, {kfft::opt::padding, kfft::padding::none}, {kfft::opt::n_threads, 2}}, {});
     const void* const plane = samples;
     for (std::size_t done = 0; !analyser.next({levels, analyser.frame_size()});)
         done += analyser.push({{&plane, 1}, done, count - done});

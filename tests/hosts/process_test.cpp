@@ -128,7 +128,7 @@ TEST(Fork, ChildIsToldThatItsParentsDeviceIsGoneAndAutoTakesTheCpu) {
         return refused;
     }));
     EXPECT_TRUE(holds_in_child([] {
-        return video_analyser({}, {64, 64}).active_backend() == engine<cf>().backend().description();
+        return video_numbers({}, {64, 64}).active_backend() == engine<cf>().backend().description();
     }));
     EXPECT_NO_THROW(spectrum_of_ramp(*inherited, 16));
 }
@@ -166,7 +166,7 @@ TEST(Fork, ChildWorksWhenOnlyTheHostHasUsedOpenMp) {
 
 TEST(Workers, ThatKfftStartedKeepDenormalsForTheHost) {
     on_new_thread([] {
-        audio_analyser analyser({.fft_size = long_enough_for_threads, .n_threads = 2}, {});
+        audio_analyser analyser({{opt::fft_size, long_enough_for_threads}, {opt::n_threads, 2}}, {});
         std::vector<float> levels(analyser.frame_size());
         while (!analyser.next(levels))
             ASSERT_GT(analyser.push({.length = long_enough_for_threads}), 0U);

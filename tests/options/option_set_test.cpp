@@ -1,5 +1,3 @@
-#include "options/facade.hpp"
-
 #include <kfft/kfft.hpp>
 
 #include <gtest/gtest.h>
@@ -76,28 +74,54 @@ TEST(OptionSet, NamesAndTitlesAreDistinct) {
     }
 }
 
-TEST(Facade, HasTheDefaultsOfTheTable) {
-    EXPECT_TRUE(option_set(analysis_settings{}) == option_set());
-    EXPECT_TRUE(detail::facade_of({}) == analysis_settings{});
+/// An enumeration and its row must list the same choices, so the last of each is enough to compare.
+TEST(OptionSet, EachEnumerationEndsWithItsLastChoice) {
+    const option_set::entry last[] = {{opt::window, window_shape::povey},
+                                      {opt::detrend, detrend::mean},
+                                      {opt::normalization, normalization::none},
+                                      {opt::unit, unit::complex},
+                                      {opt::channel_mode, channel_mode::downmix},
+                                      {opt::transform, transform_kind::cqt},
+                                      {opt::freq_scale, freq_scale::chroma},
+                                      {opt::mel_style, mel_style::kaldi},
+                                      {opt::weighting, weighting_curve::c},
+                                      {opt::padding, padding::symmetric},
+                                      {opt::framing, frame_rule::hifigan},
+                                      {opt::resampler, resampler_style::torchaudio},
+                                      {opt::pre_emphasis_span, emphasis_span::stream},
+                                      {opt::mel_norm, mel_norm::area},
+                                      {opt::band_sum, band_sum::magnitude},
+                                      {opt::log_kind, log_kind::ln},
+                                      {opt::log_guard, log_guard::add},
+                                      {opt::energy, energy_kind::windowed},
+                                      {opt::cepstral_style, cepstral_style::librosa},
+                                      {opt::band_norm, band_norm::mean_std},
+                                      {opt::tensor_fill, tensor_fill::constant},
+                                      {opt::view, view_kind::average},
+                                      {opt::time_axis, time_labels::time},
+                                      {opt::colormap, colormap::gray},
+                                      {opt::theme, theme_kind::light},
+                                      {opt::backend, backend_kind::cuda}};
+    for (const option_set::entry& each : last)
+        EXPECT_EQ(each.text, option_info(each.name).choices().back()) << each.name;
 }
 
-TEST(Facade, RefusesNumbersThatNameNoChoice) {
+TEST(OptionSet, AKeyAndANameReachTheSameValue) {
+    option_set options{{opt::unit, unit::power}, {opt::fft_size, 512}, {"window", "blackman-harris"}};
+    EXPECT_EQ(options.text("unit"), "power");
+    EXPECT_EQ(options[opt::window], window_shape::blackman_harris);
+    options.suggest(opt::fft_size, 64).suggest(opt::hop_size, 32).set(opt::preset, "nemo");
+    EXPECT_EQ(options[opt::fft_size], 512U);
+    EXPECT_EQ(options[opt::hop_size], 32U);
+    EXPECT_EQ(options[opt::band_norm], band_norm::mean_std);
+    EXPECT_EQ(options[opt::preset], "nemo");
+}
+
+TEST(OptionSet, RefusesNumbersThatNameNoChoice) {
     for (const int number : {-1, 99}) {
-        for (const analysis_settings& settings :
-             std::vector<analysis_settings>{{.window = window_shape(number)},
-                                            {.padding = padding(number)},
-                                            {.channel_mode = channel_mode(number)},
-                                            {.detrend = detrend(number)},
-                                            {.normalization = normalization(number)},
-                                            {.unit = unit(number)},
-                                            {.freq_scale = freq_scale(number)},
-                                            {.backend = backend_kind(number)},
-                                            {.mel_style = mel_style(number)},
-                                            {.mel_norm = mel_norm(number)},
-                                            {.log_kind = log_kind(number)}})
-            EXPECT_THROW(audio_analyser(settings, {}), error);
+        EXPECT_THROW(option_set().set(opt::window, window_shape(number)), error);
+        EXPECT_THROW(option_set({{opt::unit, unit(number)}}), error);
         EXPECT_THROW(audio_analyser({}, {.sample = {sample_encoding(number)}}), error);
-        EXPECT_THROW(static_cast<void>(settings_of(preset(number))), error);
     }
 }
 

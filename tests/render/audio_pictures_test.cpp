@@ -37,8 +37,8 @@ TEST(Overview, UnsetRangeFollowsTheNormalizationAndGain) {
         for (const double gain : {1.0, 32768.0}) {
             auto setup = plain(view_kind::overview, 100, 100, 48000);
             setup.picture.min_db_chosen = setup.picture.max_db_chosen = false;
-            setup.analysis.normalization = kind;
-            setup.analysis.input_gain = gain;
+            setup.analysis.set(opt::normalization, kind);
+            setup.analysis.set(opt::input_gain, gain);
             EXPECT_NEAR(picture_of(setup, tone).peak_level(50), -20, 5 + shade) << gain;
         }
 }
@@ -93,7 +93,7 @@ TEST(Overview, RateChangeLosesNeitherPart) {
 /// Two seconds with a tone in the second of two channels, and then two of mono silence.
 image picture_after_losing_a_channel(view_kind view) {
     auto setup = plain(view, 200, 240);
-    setup.analysis.channel_mode = channel_mode::separate;
+    setup.analysis.set(opt::channel_mode, channel_mode::separate);
     setup.picture.span = 4;
     setup.input.channels = 2;
     audio_display painter(setup);
@@ -139,7 +139,7 @@ TEST(OverTime, ToneHasItsLevelAtAnyLengthSizeAndScale) {
                      {freq_scale::linear, freq_scale::log, freq_scale::mel, freq_scale::note}) {
                     auto setup = plain(view, size.width, size.height, 8000);
                     setup.picture.span = static_cast<double>(seconds);
-                    setup.analysis.freq_scale = scale;
+                    setup.analysis.set(opt::freq_scale, scale);
                     const auto brightest = [&] {
                         const image picture = picture_of(setup, std::span(samples).first(seconds * 8000));
                         return picture.grey(picture.width / 2, picture.brightest_row(picture.width / 2));
@@ -163,7 +163,7 @@ TEST(OverTime, FramesThatShareAColumnGiveTheirMeanPower) {
 
 TEST(OverTime, BandsAreStepsThatKeepATonesLevel) {
     auto setup = plain(view_kind::overview, 10, 320);
-    setup.analysis = {.fft_size = 16384, .freq_scale = freq_scale::log, .bands = 32};
+    setup.analysis = {{opt::fft_size, 16384}, {opt::freq_scale, freq_scale::log}, {opt::bands, 32}};
     const std::vector<double> centres = audio_display(setup).frequencies();
     ASSERT_EQ(centres.size(), 32U);
     for (const int band : {8, 17, 31}) {
@@ -176,7 +176,7 @@ TEST(OverTime, BandsAreStepsThatKeepATonesLevel) {
 TEST(OverTime, SeparateChannelsGetAPanelEach) {
     auto setup = plain(view_kind::overview, 20, 482);
     setup.input.channels = 3;
-    setup.analysis.channel_mode = channel_mode::separate;
+    setup.analysis.set(opt::channel_mode, channel_mode::separate);
     std::vector<float> samples(3 * 9600);
     for (std::size_t channel = 0; channel < 3; ++channel) {
         const std::vector<float> own = tone(6000.0 * static_cast<double>(channel + 1), 0.2);
@@ -191,7 +191,7 @@ TEST(OverTime, SeparateChannelsGetAPanelEach) {
 
 TEST(OverTime, PhaseTakesItsColourFromACyclicMap) {
     auto setup = plain(view_kind::overview, 8, 1025);
-    setup.analysis.unit = unit::phase;
+    setup.analysis.set(opt::unit, unit::phase);
     const palette colours = colour_scale::for_phase({}, pixel_order::bgra).colours();
     // Each window holds whole cycles of a sine, whose phase is -90 degrees.
     const image picture = picture_of(setup, tone(on_a_bin, 1));
@@ -216,7 +216,7 @@ TEST(Spectrogram, ScrollsToTheLeftAtTheSpansPace) {
 
 TEST(Spectrogram, ClampsMaxFreqWhenTheRateFallsAndCarriesOn) {
     auto setup = plain(view_kind::spectrogram, 100, 80);
-    setup.analysis.max_freq = 20000;
+    setup.analysis.set(opt::max_freq, 20000);
     setup.picture.span = 2;
     audio_display painter(setup);
     push(painter, tone(on_a_bin, 1));
@@ -231,7 +231,7 @@ TEST(Spectrogram, ClampsMaxFreqWhenTheRateFallsAndCarriesOn) {
 
 TEST(Reassignment, ThinsAToneAndKeepsItsLevel) {
     auto setup = plain(view_kind::overview, 300, 400);
-    setup.analysis.max_freq = 2000;
+    setup.analysis.set(opt::max_freq, 2000);
     const auto rows_lit = [](const image& picture) {
         int rows = 0;
         for (int y = 0; y < picture.height; ++y)
@@ -249,8 +249,8 @@ TEST(Reassignment, ThinsAToneAndKeepsItsLevel) {
 
 TEST(Reassignment, IsWeightedAndCalibrated) {
     auto setup = plain(view_kind::overview, 300, 400);
-    setup.analysis.max_freq = 200;
-    setup.analysis.fft_size = 8192;
+    setup.analysis.set(opt::max_freq, 200);
+    setup.analysis.set(opt::fft_size, 8192);
     setup.picture.reassign = true;
     const std::vector<float> samples = tone(100.2, 0.5);
     const double unweighted = picture_of(setup, samples).peak_level(150);
@@ -260,7 +260,7 @@ TEST(Reassignment, IsWeightedAndCalibrated) {
 
 TEST(Reassignment, ThinsAClickAndLeavesItWhole) {
     auto setup = plain(view_kind::overview, 375, 300);
-    setup.analysis.freq_scale = freq_scale::log;
+    setup.analysis.set(opt::freq_scale, freq_scale::log);
     setup.picture.reassign = true;
     std::vector<float> samples(48000);
     samples[200 * 128 + 20] = 1;
@@ -275,7 +275,7 @@ TEST(Bars, DefaultToALogScale) {
     auto setup = plain(view_kind::bars, 1280, 720);
     const std::vector<double> centres = audio_display(setup).frequencies();
     EXPECT_NEAR(centres[1] / centres[0], centres[41] / centres[40], 1e-9);
-    setup.picture.freq_scale_chosen = true;
+    setup.analysis.set(opt::freq_scale, freq_scale::linear);
     const std::vector<double> even = audio_display(setup).frequencies();
     EXPECT_NEAR(even[1] - even[0], even[41] - even[40], 1e-6);
 }
@@ -285,8 +285,8 @@ TEST(Levels, HoldAndFallInSecondsAtAnyHop) {
         for (const std::size_t hop : {120, 960})
             for (const double hold : {0.0, 1.0}) {
                 auto setup = plain(view, 200, 480);
-                setup.analysis = {.fft_size = 960, .hop_size = hop, .bands = 4};
-                setup.picture.freq_scale_chosen = true;
+                setup.analysis = {
+                    {opt::fft_size, 960}, {opt::hop_size, hop}, {opt::bands, 4}, {opt::freq_scale, freq_scale::linear}};
                 setup.picture.fall_time = 2;
                 setup.picture.peak_hold = hold;
                 audio_display painter(setup);
@@ -304,7 +304,7 @@ TEST(Levels, HoldAndFallInSecondsAtAnyHop) {
 TEST(Levels, SmoothingFallsByOneOverEInItsTime) {
     for (const std::size_t hop : {240, 960}) {
         auto setup = plain(view_kind::line, 100, 1200);
-        setup.analysis = {.fft_size = 960, .hop_size = hop, .smoothing = 0.1};
+        setup.analysis = {{opt::fft_size, 960}, {opt::hop_size, hop}, {opt::smoothing, 0.1}};
         setup.picture.fall_time = setup.picture.peak_hold = 0;
         audio_display painter(setup);
         push(painter, tone(3000, 1));
@@ -320,8 +320,9 @@ TEST(EveryView, PaintingAndBlockSizesChangeNoLaterPicture) {
     std::minstd_rand random(7);
     for (int trial = 0; trial < 48; ++trial) {
         auto setup = plain(every_view.at(trial % 4), 1 + random() % 120, 1 + random() % 60);
-        setup.analysis = {.fft_size = 64 + random() % 400, .hop_size = trial % 3 == 0 ? 200 + random() % 9000 : 0};
-        setup.analysis.padding = static_cast<padding>(random() % 3);
+        setup.analysis = {{opt::fft_size, 64 + random() % 400},
+                          {opt::hop_size, trial % 3 == 0 ? 200 + random() % 9000 : 0}};
+        setup.analysis.set(opt::padding, static_cast<padding>(random() % 3));
         setup.picture.span = std::pow(10.0, static_cast<double>(random() % 40) / 10 - 3);
         setup.picture.reassign = trial % 8 < 2;
         audio_display painter(setup);
@@ -358,7 +359,7 @@ TEST(EveryView, PaintsEveryPixelAtAnySize) {
     for (const view_kind view : every_view)
         for (const picture_format size : {picture_format{1, 1}, {3, 700}, {700, 3}, {108, 63}, {160, 90}, {641, 361}})
             for (const channel_mode mode : {channel_mode::average, channel_mode::separate}) {
-                const display_setup setup{.analysis = {.channel_mode = mode},
+                const display_setup setup{.analysis = {{opt::channel_mode, mode}},
                                           .picture = {.view = view, .title = "A title"},
                                           .input = {44100, 6},
                                           .output = size};
@@ -388,7 +389,7 @@ TEST(EveryView, HoldsNoTraceOfBadSamplesInSmoothingOrPeaks) {
     }
     for (const view_kind view : every_view) {
         auto setup = plain(view, 64, 48);
-        setup.analysis.smoothing = 0.2;
+        setup.analysis.set(opt::smoothing, 0.2);
         setup.picture.peak_hold = 60;
         EXPECT_TRUE(picture_of(setup, spoilt) == picture_of(setup, clean));
     }
@@ -400,10 +401,10 @@ TEST(Refusals, NameTheSetting) {
     refused({.output = {16384, 16384}}, "picture size");
     refused({.picture = {.min_db = -10, .max_db = -20}}, "min-db");
     refused({.picture = {.span = 0}}, "span");
-    refused({.analysis = {.min_freq = 30000}}, "min-freq");
-    refused({.analysis = {.unit = unit::phase}, .picture = {.view = view_kind::bars}}, "unit=phase");
+    refused({.analysis = {{opt::min_freq, 30000}}}, "min-freq");
+    refused({.analysis = {{opt::unit, unit::phase}}, .picture = {.view = view_kind::bars}}, "unit=phase");
     refused({.picture = {.view = view_kind::line, .reassign = true}}, "reassign");
-    refused({.analysis = {.fft_size = 4194304}, .picture = {.reassign = true}, .input = {48000, 64}}, "fft-size");
+    refused({.analysis = {{opt::fft_size, 4194304}}, .picture = {.reassign = true}, .input = {48000, 64}}, "fft-size");
 }
 
 TEST(Refusals, ChangeNothing) {
@@ -411,7 +412,8 @@ TEST(Refusals, ChangeNothing) {
     const std::vector<float> samples = noise(20000);
     audio_display painter(setup);
     push(painter, std::span(samples).first(9000));
-    EXPECT_THROW(painter.reconfigure(display_setup{.analysis = {.fft_size = 512}, .picture = {.span = -1}}), error);
+    EXPECT_THROW(painter.reconfigure(display_setup{.analysis = {{opt::fft_size, 512}}, .picture = {.span = -1}}),
+                 error);
     push(painter, std::span(samples).subspan(9000));
     painter.finish();
     EXPECT_TRUE(painted(painter, setup.output) == picture_of(setup, samples));

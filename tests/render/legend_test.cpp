@@ -86,7 +86,7 @@ protected:
 TEST_F(Legend, ToneAtOneKilohertzLiesOnItsTickOnEveryScale) {
     for (const freq_scale scale : {freq_scale::linear, freq_scale::log, freq_scale::mel}) {
         auto setup = overview(1280, 720, 16000);
-        setup.analysis = {.fft_size = 16000, .freq_scale = scale};
+        setup.analysis = {{opt::fft_size, 16000}, {opt::freq_scale, scale}};
         const image picture = picture_of(setup, tone(1000, 3, 16000));
         const rect panel = panel_of(picture);
         const int row = picture.brightest_row(640, panel.y, panel.bottom());

@@ -68,7 +68,7 @@ struct image {
 
 /// A display's setup in typed fields, which tests can write more briefly than options by name.
 struct display_setup {
-    analysis_settings analysis{};
+    option_set analysis{};
     picture_settings picture{};
     audio_format input{};
     picture_format output{};
@@ -86,8 +86,6 @@ struct display_setup {
         put("peak-hold", picture.peak_hold);
         put("fall-time", picture.fall_time);
         options.set("legend", picture.legend).set("reassign", picture.reassign).set("title", picture.title);
-        if (picture.freq_scale_chosen)
-            put("freq-scale", static_cast<int>(analysis.freq_scale));
         if (picture.min_db_chosen || picture.min_db != picture_settings{}.min_db)
             put("min-db", picture.min_db);
         if (picture.max_db_chosen || picture.max_db != picture_settings{}.max_db)

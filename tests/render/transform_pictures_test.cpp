@@ -15,7 +15,7 @@ double top_level(const image& picture, int x) {
 
 /// The spread in dB of the levels that the columns from `first` on show once the noise has been averaged.
 double spread_of(display_setup setup, int first) {
-    setup.analysis.smoothing = 1000;
+    setup.analysis.set(opt::smoothing, 1000);
     setup.picture.peak_hold = setup.picture.fall_time = 0;
     const image picture = picture_of(setup, kfft::checks::pink_noise(1 << 21));
     std::vector<double> levels;
@@ -32,7 +32,7 @@ TEST(PinkNoise, IsFlatInTheDefaultBars) {
 
 TEST(PinkNoise, IsLevelInALineThatIsTiltedByThree) {
     auto setup = plain(view_kind::line, 128, 720);
-    setup.analysis.fft_size = 256;
+    setup.analysis.set(opt::fft_size, 256);
     setup.more = {{"tilt", 3}};
     EXPECT_LE(spread_of(setup, 4), 1);
 }
@@ -41,7 +41,7 @@ TEST(EveryTransform, SingleClickShowsWhereverItLies) {
     for (const char* transform : {"stft", "multi", "cqt"})
         for (const std::size_t hop : {0, 9000}) {
             auto setup = plain(view_kind::overview, 40, 88);
-            setup.analysis = {.hop_size = hop, .freq_scale = freq_scale::note};
+            setup.analysis = {{opt::hop_size, hop}, {opt::freq_scale, freq_scale::note}};
             setup.more = {{"transform", transform}};
             for (const std::size_t place : {0, 12000, 12130, 12260, 12390, 16500, 23999}) {
                 std::vector<float> samples(24000);
@@ -83,7 +83,7 @@ TEST(Ends, ShowNoStripeAboveACliffButDoShowAClick) {
     for (const padding edges : {padding::zeros, padding::reflect})
         for (const std::size_t start : {100, 5003, 20000}) {
             auto setup = plain(view_kind::overview, 64, 100);
-            setup.analysis.padding = edges;
+            setup.analysis.set(opt::padding, edges);
             std::vector<float> excerpt(&longer[start], &longer[start + 32000]);
             const image clean = picture_of(setup, excerpt);
             for (int x = 0; x < 64; ++x) {
@@ -100,7 +100,7 @@ TEST(Ends, ShowNoStripeAboveACliffButDoShowAClick) {
 
 TEST(Ends, ShowNoStripeForAnOffset) {
     auto setup = plain(view_kind::overview, 16, 100);
-    setup.analysis.freq_scale = freq_scale::log;
+    setup.analysis.set(opt::freq_scale, freq_scale::log);
     setup.more = {{"transform", "multi"}};
     std::vector<float> samples = noise(192000);
     for (float& sample : samples)

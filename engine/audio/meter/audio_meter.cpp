@@ -1,10 +1,10 @@
 #include <kfft/audio_meter.hpp>
 
-#include "audio/band_map.hpp"
 #include "audio/meter/energy_counter.hpp"
 #include "audio/meter/frame_mean.hpp"
 #include "audio/meter/spectrum_summary.hpp"
 #include "audio/samples/sample_intake.hpp"
+#include "audio/steps/band_map.hpp"
 #include "common/windows.hpp"
 #include "options/limits.hpp"
 

@@ -1,6 +1,6 @@
 #include "audio/meter/end_balance.hpp"
 
-#include "audio/multi_source.hpp"
+#include "audio/sources/multi_source.hpp"
 #include "common/windows.hpp"
 #include "fft/vector_math.hpp"
 

@@ -1,10 +1,10 @@
 #include "audio/meter/meter_parts.hpp"
 
-#include "audio/band_map.hpp"
-#include "audio/framer.hpp"
-#include "audio/linear_prediction.hpp"
 #include "audio/meter/padded_sound.hpp"
+#include "audio/samples/linear_prediction.hpp"
 #include "audio/samples/sample_intake.hpp"
+#include "audio/steps/band_map.hpp"
+#include "audio/stft/framer.hpp"
 #include "options/limits.hpp"
 
 #include <algorithm>
@@ -15,15 +15,15 @@ namespace kfft::detail {
 namespace {
 
 double interval_of(const option_set& options, unsigned rate) {
-    return std::max(1.0, option<double>(options, "interval") * rate / 1e9);
+    return std::max(1.0, options[opt::interval] * rate / 1e9);
 }
 
 /// A meter's frames are centred in its intervals, whatever a preset says of the framing.
 source_parts source_for(option_set options, const audio_format& format, meter_timing timing, bool has_bands) {
     const double interval = interval_of(options, analysed_rate(options, format));
-    if (option<std::size_t>(options, "hop-size") == 0)
-        options.set("hop-size", std::min(double(framing_part::of(options).hop_size), std::floor(interval)));
-    options.set("padding", "zeros").set("framing", "default").set("drop-last-frame", false);
+    if (options[opt::hop_size] == 0)
+        options.set(opt::hop_size, std::min(double(framing_part::of(options).hop_size), std::floor(interval)));
+    options.set(opt::padding, padding::zeros).set(opt::framing, frame_rule::standard).set(opt::drop_last_frame, false);
     return {options,
             format,
             has_bands ? std::optional(band_part::asked_by(options)) : std::nullopt,
@@ -33,14 +33,13 @@ source_parts source_for(option_set options, const audio_format& format, meter_ti
 /// At a high rate the default window is shorter than a cycle of the bass, so the figures take one that lasts as long
 /// as it does at 48 kHz. Only amplitudes are the same at any size.
 option_set for_figures(option_set options, unsigned rate) {
-    if (framing_part::is_sized_by(options) ||
-        option<normalization>(options, "normalization") != normalization::amplitude)
+    if (framing_part::is_sized_by(options) || options[opt::normalization] != normalization::amplitude)
         return options;
     const double longest = std::min(rate / 20.0, interval_of(options, rate) / 2);
-    auto size = option<std::size_t>(options, "fft-size");
+    auto size = options[opt::fft_size];
     while (static_cast<double>(2 * size) <= longest)
         size *= 2;
-    return options.set("fft-size", size);
+    return options.set(opt::fft_size, size);
 }
 
 source_parts reading_padded_sound(source_parts parts) {
@@ -68,8 +67,8 @@ averaged_parts::averaged_parts(const option_set& options, source_parts chosen, m
 meter_parts::meter_parts(const option_set& options, const audio_format& format, meter_timing chosen_timing)
     : timing(chosen_timing), banded(source_for(options, format, timing, true)),
       bins(options, source_for(for_figures(options, banded.rate()), format, timing, false), timing),
-      min_freq(option<double>(options, "min-freq")), max_freq(option<double>(options, "max-freq")),
-      scale(scale_part::of(options)), interval(interval_of(options, banded.rate())) {
+      min_freq(options[opt::min_freq]), max_freq(options[opt::max_freq]), scale(scale_part::of(options)),
+      interval(interval_of(options, banded.rate())) {
     if (scale.has_phases())
         throw settings_error("a meter averages power, so unit must be db, magnitude or power");
     if (max_freq == 0 || max_freq > banded.rate() / 2.0)

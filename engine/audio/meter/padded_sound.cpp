@@ -1,6 +1,6 @@
 #include "audio/meter/padded_sound.hpp"
 
-#include "audio/linear_prediction.hpp"
+#include "audio/samples/linear_prediction.hpp"
 
 #include <algorithm>
 #include <iterator>

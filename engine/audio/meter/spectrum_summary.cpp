@@ -1,6 +1,6 @@
 #include "audio/meter/spectrum_summary.hpp"
 
-#include "audio/audio_gain.hpp"
+#include "audio/stft/audio_gain.hpp"
 #include "common/float_lanes.hpp"
 #include "fft/vector_math.hpp"
 

@@ -1,8 +1,9 @@
 #include "audio/samples/sample_converter.hpp"
 
 #include "common/float_lanes.hpp"
-#include "fft/errors.hpp"
 #include "fft/vector_math.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <bit>

@@ -4,7 +4,8 @@
 #include "audio/samples/channel_resampler.hpp"
 #include "common/scaled.hpp"
 #include "fft/denormal_guard.hpp"
-#include "fft/errors.hpp"
+
+#include <kfft/error.hpp>
 
 #include <deque>
 

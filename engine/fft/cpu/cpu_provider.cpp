@@ -1,7 +1,8 @@
 #include "fft/cpu/cpu_provider.hpp"
 
 #include "fft/cpu/transforms.hpp"
-#include "fft/errors.hpp"
+
+#include <kfft/error.hpp>
 
 namespace kfft::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "fft/cpu/instruction_set.hpp"
 
-#include "fft/errors.hpp"
+#include <kfft/error.hpp>
 
 #define KFFT_DECLARE_BUILD(name)                                                                                       \
     namespace kfft::simd::name {                                                                                       \
@@ -57,8 +57,7 @@ const instruction_set& find_instruction_set(backend_kind kind) {
         if ((kind == backend_kind::automatic || kind == set.kind) && set.runs_here())
             return set;
     const std::string name(name_of(kind));
-    throw backend_failure("backend " + name + " cannot run: this CPU has no " + name +
-                          " instructions; use backend=auto");
+    throw backend_error("backend " + name + " cannot run: this CPU has no " + name + " instructions; use backend=auto");
 }
 
 }  // namespace kfft::detail::cpu

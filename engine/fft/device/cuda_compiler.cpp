@@ -1,7 +1,8 @@
 #include "fft/device/cuda_compiler.hpp"
 
 #include "fft/device/cuda_api.hpp"
-#include "fft/errors.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <map>
@@ -102,13 +103,13 @@ std::string cuda_compiler::compile(const std::string& source, std::vector<std::s
 
     cuda_handle program = nullptr;
     if (api_->nvrtcCreateProgram(&program, source.c_str(), "kfft.cu", 0, nullptr, nullptr) != 0)
-        throw backend_failure("NVRTC could not create a program");
+        throw backend_error("NVRTC could not create a program");
     const std::unique_ptr<cuda_handle, decltype(nvrtc_api::nvrtcDestroyProgram)> cleanup(&program,
                                                                                          api_->nvrtcDestroyProgram);
     if (const cuda_status status = api_->nvrtcCompileProgram(program, arguments.size(), arguments.data())) {
         std::string log = fetch(program, api_->nvrtcGetProgramLogSize, api_->nvrtcGetProgramLog);
         std::erase(log, '\0');
-        throw backend_failure("building the CUDA kernels failed (NVRTC error " + std::to_string(status) + ")\n" + log);
+        throw backend_error("building the CUDA kernels failed (NVRTC error " + std::to_string(status) + ")\n" + log);
     }
     return native_ ? fetch(program, api_->nvrtcGetCUBINSize, api_->nvrtcGetCUBIN)
                    : fetch(program, api_->nvrtcGetPTXSize, api_->nvrtcGetPTX);

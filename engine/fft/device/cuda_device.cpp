@@ -3,8 +3,9 @@
 #include "fft/device/cuda_objects.hpp"
 #include "fft/device/drivers.hpp"
 #include "fft/device/kernel_text.hpp"
-#include "fft/errors.hpp"
 #include "fft/fork.hpp"
+
+#include <kfft/error.hpp>
 
 #include <array>
 #include <utility>
@@ -46,7 +47,7 @@ device_limits limits_of(int ordinal) {
 cuda_compiler compiler_for(int ordinal) {
     if (auto found = cuda_compiler::find(target_of(ordinal)))
         return *std::move(found);
-    throw backend_failure(cuda_compiler::advice(target_of(ordinal)));
+    throw backend_error(cuda_compiler::advice(target_of(ordinal)));
 }
 
 struct cuda_buffer final : owned<cuda_address>, buffer {
@@ -162,7 +163,7 @@ private:
 std::shared_ptr<device> open_primary(int ordinal, const std::string& name) {
     cuda_handle handle = nullptr;
     if (const cuda_status status = cu().cuDevicePrimaryCtxRetain(&handle, ordinal))
-        throw backend_failure("cuda: " + name + ": opening the device failed (" + explain(status) + ")");
+        throw backend_error("cuda: " + name + ": opening the device failed (" + explain(status) + ")");
     std::shared_ptr<void> keeper(handle, [ordinal](void*) { cu().cuDevicePrimaryCtxRelease(ordinal); });
     return std::make_shared<cuda_device>(ordinal, name, handle, std::move(keeper), false);
 }
@@ -213,8 +214,8 @@ std::shared_ptr<device> open_in_cuda_context(void* context, std::shared_ptr<void
         cu().cuCtxPopCurrent(&popped);
     }
     if (status != 0)
-        throw backend_failure("the frames' CUDA context cannot be used (" + explain(status) +
-                              "); download the frames first");
+        throw backend_error("the frames' CUDA context cannot be used (" + explain(status) +
+                            "); download the frames first");
     // A CUdevice is the GPU's place in the driver's list.
     const device_list all = list_cuda_devices();
     const auto index = static_cast<std::size_t>(ordinal);

@@ -1,8 +1,9 @@
 #include "fft/device/drivers.hpp"
 
 #include "fft/device/host_guard.hpp"
-#include "fft/errors.hpp"
 #include "fft/log.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <set>
@@ -91,14 +92,14 @@ std::shared_ptr<device> open_device(backend_kind kind, const std::string& name_p
     const std::scoped_lock lock(devices().mutex);
     const device_list found = ask_driver(kind);
     if (found.entries.empty())
-        throw backend_failure(found.why_none);
+        throw backend_error(found.why_none);
     if (const device_entry* entry = found.find(name_part))
         return devices().open(kind, *entry);
     std::string names;
     for (const device_entry& entry : found.entries)
         names += (names.empty() ? "\"" : ", \"") + entry.name + "\"";
-    throw backend_failure("no " + std::string(name_of(kind)) + " device has \"" + name_part +
-                          "\" in its name; set device to a part of one of " + names);
+    throw backend_error("no " + std::string(name_of(kind)) + " device has \"" + name_part +
+                        "\" in its name; set device to a part of one of " + names);
 }
 
 std::shared_ptr<device> open_next_accelerator(const std::string& name_part, std::vector<std::string>& tried) {
@@ -160,7 +161,7 @@ std::shared_ptr<device> adopt_cuda_context([[maybe_unused]] void* context,
     const std::scoped_lock lock(devices().mutex);
     return open_in_cuda_context(context, std::move(keeper));
 #else
-    throw backend_failure(not_built(backend_kind::cuda));
+    throw backend_error(not_built(backend_kind::cuda));
 #endif
 }
 

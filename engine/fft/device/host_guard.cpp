@@ -1,6 +1,6 @@
 #include "fft/device/host_guard.hpp"
 
-#include "fft/errors.hpp"
+#include <kfft/error.hpp>
 
 #include <dlfcn.h>
 #include <link.h>
@@ -137,11 +137,11 @@ bool drivers_usable() {
 
 void require_drivers() {
     if (forked)
-        throw backend_failure(
+        throw backend_error(
             "a device cannot be used in a forked child once its parent has loaded a driver; start the worker afresh "
             "(in Python, with the spawn method), or choose a CPU backend");
     if (!drivers_usable())
-        throw backend_failure("the process is exiting; stop its pipelines and threads first");
+        throw backend_error("the process is exiting; stop its pipelines and threads first");
 }
 
 host_guard::host_guard() {

@@ -1,7 +1,8 @@
 #include "fft/device/kernel_set.hpp"
 
 #include "fft/device/kernel_text.hpp"
-#include "fft/errors.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -38,7 +39,7 @@ kernel_set::kernel_set(device& owner, tuning wanted, precision wanted_bits,
                        std::initializer_list<kernel_source> sources)
     : tuned(wanted), bits(wanted_bits) {
     if (bits == precision::f64 && !owner.limits().has_f64)
-        throw backend_failure(owner.description() + " has no double precision; use float or another backend");
+        throw backend_error(owner.description() + " has no double precision; use float or another backend");
     std::string text(kernel_text::jobs);
     for (const kernel_source& source : sources)
         text += source.text;

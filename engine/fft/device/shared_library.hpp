@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fft/errors.hpp"
+#include <kfft/error.hpp>
 
 #include <dlfcn.h>
 
@@ -24,7 +24,7 @@ public:
             if (handle_ == nullptr)
                 handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL);
         if (handle_ == nullptr)
-            throw backend_failure(advice + " (" + dlerror() + ")");
+            throw backend_error(advice + " (" + dlerror() + ")");
     }
 
     /// Whether the constructor would find it. A missing driver is too ordinary for an exception.
@@ -43,7 +43,7 @@ public:
         for (void* scope : {order_ == lookup::process_first ? RTLD_DEFAULT : handle_, handle_})
             if (void* address = dlsym(scope, name))
                 return {address};
-        throw backend_failure(std::string("the driver has no ") + name + "; update it or choose another backend");
+        throw backend_error(std::string("the driver has no ") + name + "; update it or choose another backend");
     }
 
 private:

@@ -13,13 +13,9 @@ namespace kfft {
 /// output byte. One thread at a time.
 class KFFT_EXPORT audio_analyser {
 public:
-    /// Throws kfft::error for settings that contradict each other and for a backend that cannot run.
-    audio_analyser(const analysis_settings& settings, const audio_format& format);
-    /// The same with options by name. Those that need many frames at once, as the presets `nemo` and `mfcc` do, are
-    /// refused: an audio_packer takes them. Being a template, it leaves `{}` to the constructor above.
-    template <int = 0>
-    audio_analyser(const option_set& options, const audio_format& format)
-        : audio_analyser(audio_layout(options, format)) {}
+    /// Throws kfft::error for options that contradict each other and for a backend that cannot run. Those that need
+    /// many frames at once, as the presets `nemo` and `mfcc` do, are refused: an audio_packer takes them.
+    audio_analyser(const option_set& options, const audio_format& format);
     explicit audio_analyser(const audio_layout& layout);
     audio_analyser(audio_analyser&&) noexcept;
     audio_analyser& operator=(audio_analyser&&) noexcept;
@@ -37,13 +33,6 @@ public:
     /// Forgets the stream, ready for another.
     void reset();
 
-    /// Writes the value that silence gives.
-    void fill_with_silence(std::span<float> frames) const;
-    /// Applies `peak_clamp` to each channel of the frames that make up one buffer.
-    void clamp_under_peak(std::span<float> frames) const;
-
-    /// The settings with each automatic value filled in.
-    [[nodiscard]] const analysis_settings& settings() const;
     [[nodiscard]] const audio_layout& layout() const;
     [[nodiscard]] std::size_t channels() const;
     /// The centre of each bin or band, in Hz.

@@ -9,8 +9,8 @@
 #include <kfft/engine.hpp>
 #include <kfft/error.hpp>
 #include <kfft/log.hpp>
+#include <kfft/option_info.hpp>
 #include <kfft/option_set.hpp>
-#include <kfft/video_analyser.hpp>
 #include <kfft/video_inverse.hpp>
 #include <kfft/video_meter.hpp>
 #include <kfft/video_stream.hpp>

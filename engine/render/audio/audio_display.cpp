@@ -58,15 +58,14 @@ audio_scene scene_of(const display_plan& plan, const picture_format& output, con
 struct audio_display::state {
     void configure(const setup& next) {
         detail::require_size(next.output.width, next.output.height, "picture");
-        with_named_allocation(next.output, "fft-size (" + next.options.text("fft-size") + ")",
+        with_named_allocation(next.output, "fft-size (" + next.options.text(opt::fft_size) + ")",
                               [&] { replace_parts(next); });
     }
 
     void replace_parts(setup next) {
         const unsigned rate = detail::analysed_rate(next.options, next.input);
         rate_range next_rates{rate, rate};
-        const bool keeps_earlier =
-            row_of(detail::option<view_kind>(next.options, "view")).keeps_everything && end() > 0;
+        const bool keeps_earlier = row_of(next.options[opt::view]).keeps_everything && end() > 0;
         if (keeps_earlier)
             next_rates = {std::min(rates.lowest, rate), std::max(rates.highest, rate)};
         auto next_plan = std::make_unique<display_plan>(next.options, next.input, next.output, next_rates);

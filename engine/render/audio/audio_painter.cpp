@@ -2,9 +2,10 @@
 #include <kfft/audio_painter.hpp>
 
 #include "common/scaled.hpp"
-#include "fft/errors.hpp"
 #include "render/audio/display_stack.hpp"
 #include "render/chart/views.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -25,7 +26,7 @@ render::audio_display::setup setup_of(const option_set& options, const audio_for
 
 double checked_time(double seconds) {
     if (!std::isfinite(seconds))
-        throw detail::settings_error("a time on the axis must be a finite number of seconds");
+        throw settings_error("a time on the axis must be a finite number of seconds");
     return seconds;
 }
 
@@ -36,7 +37,7 @@ struct audio_painter::state {
     state(const option_set& options, const audio_format& format, const picture_facts& wanted)
         : displays(setup_of(options, format, wanted)), pictures(wanted), rate(format.rate) {}
 
-    [[nodiscard]] bool shows_whole_stream() const { return row_of(displays.shown().view()).keeps_everything; }
+    [[nodiscard]] bool shows_whole_stream() const { return render::row_of(displays.shown().view()).keeps_everything; }
     [[nodiscard]] bool is_paced() const { return pictures.rate_numerator != 0 && !shows_whole_stream(); }
     [[nodiscard]] std::uint64_t duration_of(std::uint64_t count) const { return scaled(count, second, rate); }
     [[nodiscard]] std::uint64_t start_of(std::uint64_t picture) const {
@@ -154,7 +155,7 @@ std::chrono::nanoseconds audio_painter::end() const {
 
 void audio_painter::paint(canvas picture) {
     if (picture.pixels == nullptr || picture.stride < state_->pictures.format.width)
-        throw detail::settings_error("the canvas has no pixels, or a stride that is shorter than a row");
+        throw settings_error("the canvas has no pixels, or a stride that is shorter than a row");
     state_->last_map = state_->displays.shown().paint(picture);
 }
 

@@ -1,9 +1,10 @@
 #include "render/audio/display_plan.hpp"
 
-#include "fft/errors.hpp"
 #include "render/chart/caption.hpp"
 #include "render/chart/ticks.hpp"
 #include "render/chart/views.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -12,24 +13,23 @@ namespace kfft::render {
 namespace {
 
 using detail::band_part;
-using detail::option;
 
 axis axis_of(const detail::frequency_extent& extent) {
     return {quantity::hertz, extent.low, extent.high, extent.scale.kind, extent.scale.style, extent.scale.tuning};
 }
 
 bool asks_for_phase(const option_set& options) {
-    return option<unit>(options, "unit") == unit::phase;
+    return options[opt::unit] == unit::phase;
 }
 
 picture_settings checked_picture(const option_set& options) {
     picture_settings picture = picture_settings::of(options);
     const bool phase = asks_for_phase(options);
     if (!row_of(picture.view).has_time_axis && (phase || picture.reassign))
-        throw detail::settings_error(std::string(phase ? "unit=phase" : "reassign") + " has no meaning for view=" +
-                                     options.text("view") + "; set view=spectrogram or view=overview");
+        throw settings_error(std::string(phase ? "unit=phase" : "reassign") + " has no meaning for view=" +
+                             options.text(opt::view) + "; set view=spectrogram or view=overview");
     if (phase && picture.reassign)
-        throw detail::settings_error("unit=phase cannot be reassigned; set reassign=false or unit=db");
+        throw settings_error("unit=phase cannot be reassigned; set reassign=false or unit=db");
     return picture;
 }
 
@@ -40,7 +40,7 @@ band_part bands_shown(const option_set& options, const picture_settings& picture
     band_part bands = band_part::asked_by(options);
     if (!picture.freq_scale_chosen && !bands.is_constant_q)
         bands.scale.kind = view.scale;
-    if (asks_for_phase(options) && options.text("transform") != "cqt") {
+    if (asks_for_phase(options) && options[opt::transform] != transform_kind::cqt) {
         // A phase belongs to a bin, which is drawn along the nearest scale that has no bands of its own.
         if (bands.is_always_banded())
             bands.scale.kind = bands.scale.kind == freq_scale::octave ? freq_scale::log : freq_scale::note;
@@ -83,8 +83,8 @@ detail::spectra_parts spectra_for(const option_set& options, const audio_format&
     if (source.bands.is_folded && source.bands.per_octave == 12)
         source.bands.stretch = 2;
     if (picture.reassign && (source.kind != detail::source_kind::stft || shown.scale.kind == freq_scale::chroma))
-        throw detail::settings_error("reassign needs one window size and a frequency axis; set transform=stft and a "
-                                     "scale other than chroma, or reassign=false");
+        throw settings_error("reassign needs one window size and a frequency axis; set transform=stft and a "
+                             "scale other than chroma, or reassign=false");
     if (picture.reassign) {
         source.kind = detail::source_kind::reassigned;
         source.cells = extent_shown(shown, shown.count != 0 ? source.rate() : highest_rate);
@@ -156,7 +156,7 @@ value_range usual_levels(const view_row& view, const band_part& bands) {
 }
 
 bool keeps_apart(const option_set& options) {
-    const auto mode = option<channel_mode>(options, "channel-mode");
+    const auto mode = options[opt::channel_mode];
     return mode == channel_mode::separate || (mode == channel_mode::average && asks_for_phase(options));
 }
 
@@ -165,8 +165,8 @@ std::vector<std::string> caption_for(const detail::spectra_parts& spectra, rate_
     const std::string from = rates.lowest < rates.highest ? frequency_text(rates.lowest) + " to " : "";
     std::vector facts{from + frequency_text(rates.highest), channels_text(source.input.stored),
                       transform_text(spectra)};
-    if (source.weighting.curve != detail::weighting_curve::none)
-        facts.emplace_back(source.weighting.curve == detail::weighting_curve::a ? "A-weighted" : "C-weighted");
+    if (source.weighting.curve != weighting_curve::none)
+        facts.emplace_back(source.weighting.curve == weighting_curve::a ? "A-weighted" : "C-weighted");
     if (source.weighting.tilt != 0)
         facts.push_back("tilted " + signed_text(source.weighting.tilt) + " dB/octave");
     if (source.input.gain != 1)

@@ -16,7 +16,7 @@ display_stack::display_stack(const audio_display::setup& wanted) {
 }
 
 void display_stack::reconfigure(const audio_display::setup& wanted) {
-    if (detail::option<view_kind>(wanted.options, "view") == shown().view())
+    if (wanted.options[opt::view] == shown().view())
         shown().reconfigure(wanted);
     else
         bring_forward(wanted);
@@ -24,7 +24,7 @@ void display_stack::reconfigure(const audio_display::setup& wanted) {
 }
 
 void display_stack::bring_forward(const audio_display::setup& wanted) {
-    const auto view = detail::option<view_kind>(wanted.options, "view");
+    const auto view = wanted.options[opt::view];
     const bool is_worth_keeping = row_of(shown().view()).has_history() && !shown().is_empty();
     const auto hidden = std::find_if(displays_.begin(), displays_.end(),
                                      [view](const auto& display) { return display->view() == view; });
@@ -53,7 +53,7 @@ void display_stack::keep_hidden_ones_in_step() {
             memory += (*hidden++)->memory();
         } catch (const error& refusal) {
             detail::log_line(log_level::info,
-                             "dropping the history of view=" + wanted.options.text("view") + ": " + refusal.what());
+                             "dropping the history of view=" + wanted.options.text(opt::view) + ": " + refusal.what());
             hidden = displays_.erase(hidden);
         }
     }

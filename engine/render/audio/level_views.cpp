@@ -1,11 +1,12 @@
 // The views with frequency across and level up: bars and line, which are live, and the average.
 #include "render/audio/audio_view.hpp"
 
-#include "fft/errors.hpp"
 #include "render/audio/ballistics.hpp"
 #include "render/audio/dc_mask.hpp"
 #include "render/audio/level_page.hpp"
 #include "render/audio/live_range.hpp"
+
+#include <kfft/error.hpp>
 
 #include <cmath>
 
@@ -14,7 +15,7 @@ namespace {
 
 double fall_rate(const audio_scene& scene) {
     if (!(scene.picture.fall_time >= 0 && scene.picture.peak_hold >= 0))
-        throw detail::settings_error("fall-time and peak-hold cannot be negative");
+        throw settings_error("fall-time and peak-hold cannot be negative");
     const value_range range = scene.colours.range();
     return scene.picture.fall_time > 0 ? (range.high - range.low) / scene.picture.fall_time : HUGE_VAL;
 }

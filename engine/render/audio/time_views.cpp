@@ -1,11 +1,12 @@
 // The views with time across and frequency up: the scrolling spectrogram and the overview.
 #include "render/audio/audio_view.hpp"
 
-#include "fft/errors.hpp"
 #include "options/limits.hpp"
 #include "render/audio/dc_mask.hpp"
 #include "render/audio/live_range.hpp"
 #include "render/chart/legend.hpp"
+
+#include <kfft/error.hpp>
 
 #include <cmath>
 
@@ -275,8 +276,8 @@ public:
 
 std::unique_ptr<audio_view> make_spectrogram(const audio_scene& scene) {
     if (!(scene.picture.span >= 1e-6 && scene.picture.span <= 1e9))
-        throw detail::settings_error("span (" + detail::number_text(scene.picture.span) +
-                                     ") is outside the range from 1e-06 to 1e+09");
+        throw settings_error("span (" + detail::number_text(scene.picture.span) +
+                             ") is outside the range from 1e-06 to 1e+09");
     const chart shown = scene.full_chart();
     const time_plan plan(scene, layout(shown));
     scene.require_memory(spectrogram::memory_for(plan));

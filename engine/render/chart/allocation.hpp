@@ -1,8 +1,9 @@
 #pragma once
 
-#include "fft/errors.hpp"
 #include "options/limits.hpp"
 #include "render/chart/views.hpp"
+
+#include <kfft/error.hpp>
 
 #include <new>
 
@@ -25,8 +26,8 @@ auto with_named_allocation(const picture_format& format, const std::string& othe
     try {
         return build();
     } catch (const std::bad_alloc&) {
-        throw detail::memory_error("there is not enough memory for " + size_text(format) + " with " + other_setting +
-                                   "; choose smaller values");
+        throw memory_error("there is not enough memory for " + size_text(format) + " with " + other_setting +
+                           "; choose smaller values");
     }
 }
 

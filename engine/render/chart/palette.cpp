@@ -1,9 +1,10 @@
 #include "render/chart/palette.hpp"
 
-#include "fft/errors.hpp"
 #include "fft/vector_math.hpp"
 #include "render/chart/colour_tables.hpp"
 #include "render/chart/surface.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -39,8 +40,8 @@ std::uint32_t read_stop(std::string_view stop) {
         std::string shown(stop.substr(0, 24));
         std::replace_if(
             shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
-        throw detail::settings_error("colors has \"" + shown +
-                                     "\", which is not a colour; write them as in #001122,#ff8800,#ffffff");
+        throw settings_error("colors has \"" + shown +
+                             "\", which is not a colour; write them as in #001122,#ff8800,#ffffff");
     }
     return stop.size() == 7 ? rgb : 0x11 * ((rgb & 0xf00) << 8 | (rgb & 0xf0) << 4 | (rgb & 0xf));
 }
@@ -145,7 +146,7 @@ colour_scale colour_scale::for_levels(const picture_settings& picture, value_ran
         text.imbue(std::locale::classic());
         text << "min-db (" << decibels.low << ") is not below max-db (" << decibels.high
              << "); lower min-db or raise max-db";
-        throw detail::settings_error(text.str());
+        throw settings_error(text.str());
     }
     const palette colours = palette_of(picture, order);
     return {picture.transparent ? faded(colours) : colours, decibels, false, 0};

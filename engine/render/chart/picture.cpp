@@ -1,6 +1,6 @@
 #include "render/chart/picture.hpp"
 
-#include "fft/errors.hpp"
+#include <kfft/error.hpp>
 
 #include <climits>
 #include <utility>
@@ -20,7 +20,7 @@ render::picture_facts& own_copy(std::shared_ptr<const render::picture_facts>& fa
 picture_spec::picture_spec(std::size_t width, std::size_t height, pixel_order order)
     : facts_(std::make_shared<render::picture_facts>(render::picture_facts{{width, height, order}})) {
     if (order != pixel_order::bgra && order != pixel_order::rgba)
-        throw detail::settings_error("there is no pixel order number " + std::to_string(static_cast<int>(order)));
+        throw settings_error("there is no pixel order number " + std::to_string(static_cast<int>(order)));
 }
 
 picture_spec::picture_spec(const picture_spec&) = default;
@@ -29,7 +29,7 @@ picture_spec::~picture_spec() = default;
 
 picture_spec& picture_spec::set_frame_rate(unsigned numerator, unsigned denominator) {
     if (denominator == 0 || denominator > INT_MAX || numerator > INT_MAX)
-        throw detail::settings_error("a frame rate needs a denominator above 0, and both parts under 2^31");
+        throw settings_error("a frame rate needs a denominator above 0, and both parts under 2^31");
     render::picture_facts& facts = own_copy(facts_);
     facts.rate_numerator = numerator;
     facts.rate_denominator = denominator;
@@ -60,27 +60,26 @@ std::size_t picture_spec::height() const {
 }
 
 render::picture_settings render::picture_settings::of(const option_set& options) {
-    using detail::option;
-    return {.view = option<view_kind>(options, "view"),
-            .span = option<double>(options, "span"),
-            .min_db = option<double>(options, "min-db"),
-            .max_db = option<double>(options, "max-db"),
-            .colormap = option<render::colormap>(options, "colormap"),
-            .legend = option<bool>(options, "legend"),
-            .title = options.text("title"),
-            .reassign = option<bool>(options, "reassign"),
-            .peak_hold = option<double>(options, "peak-hold"),
-            .fall_time = option<double>(options, "fall-time"),
-            .caption = option<bool>(options, "caption"),
-            .caption_prefix = options.text("caption-prefix"),
-            .auto_range = option<bool>(options, "auto-range"),
-            .colors = options.text("colors"),
-            .theme = option<theme_kind>(options, "theme"),
-            .transparent = option<bool>(options, "transparent"),
-            .time_axis = option<time_labels>(options, "time-axis"),
-            .freq_scale_chosen = options.is_set("freq-scale") || options.text("preset") != "none",
-            .min_db_chosen = options.is_set("min-db"),
-            .max_db_chosen = options.is_set("max-db")};
+    return {.view = options[opt::view],
+            .span = options[opt::span],
+            .min_db = options[opt::min_db],
+            .max_db = options[opt::max_db],
+            .colormap = options[opt::colormap],
+            .legend = options[opt::legend],
+            .title = options[opt::title],
+            .reassign = options[opt::reassign],
+            .peak_hold = options[opt::peak_hold],
+            .fall_time = options[opt::fall_time],
+            .caption = options[opt::caption],
+            .caption_prefix = options[opt::caption_prefix],
+            .auto_range = options[opt::auto_range],
+            .colors = options[opt::colors],
+            .theme = options[opt::theme],
+            .transparent = options[opt::transparent],
+            .time_axis = options[opt::time_axis],
+            .freq_scale_chosen = options.is_set(opt::freq_scale) || options.has_preset(),
+            .min_db_chosen = options.is_set(opt::min_db),
+            .max_db_chosen = options.is_set(opt::max_db)};
 }
 
 }  // namespace kfft

@@ -11,18 +11,13 @@
 
 namespace kfft::render {
 
-enum class view_kind { spectrogram, overview, bars, line, average };
-enum class colormap { inferno, magma, viridis, cividis, turbo, gray };
-enum class time_labels { age, time };
-enum class theme_kind { dark, light };
-
 /// How to show a spectrum. Each field up to `time_axis` is the element's property of the same name.
 struct picture_settings {
     view_kind view = view_kind::spectrogram;
     double span = 10;
     double min_db = -120;
     double max_db = 0;
-    render::colormap colormap = colormap::inferno;
+    kfft::colormap colormap = colormap::inferno;
     bool legend = true;
     std::string title{};
     bool reassign = false;

@@ -2,12 +2,12 @@
 // this table so that the GL plugin needs no Pango.
 #pragma once
 
-#include "fft/errors.hpp"
 #include "options/parts.hpp"
 #include "render/chart/palette.hpp"
 #include "render/chart/picture.hpp"
 
-#include <kfft/settings.hpp>
+#include <kfft/error.hpp>
+#include <kfft/option_keys.hpp>
 
 #include <algorithm>
 #include <string>
@@ -48,13 +48,13 @@ inline constexpr view_row views[] = {
 };
 
 [[nodiscard]] inline std::string name_of(view_kind view) {
-    return detail::choice_name("view", static_cast<int>(view));
+    return detail::choice_name(opt::view, view);
 }
 
 [[nodiscard]] inline const view_row& row_of(view_kind view) {
     const auto* found = std::ranges::find(views, view, &view_row::kind);
     if (found == std::end(views))
-        throw detail::settings_error("view=" + name_of(view) + " has no row in the table of views");
+        throw settings_error("view=" + name_of(view) + " has no row in the table of views");
     return *found;
 }
 

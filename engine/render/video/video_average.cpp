@@ -1,8 +1,9 @@
 #include "render/video/video_average.hpp"
 
-#include "fft/errors.hpp"
 #include "render/chart/legend.hpp"
 #include "render/video/video_mapping.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 
@@ -143,7 +144,7 @@ private:
 
 std::unique_ptr<whole_stream_view> make_video_average(const video_view_setup& wanted, const chart& shown) {
     if (wanted.analysis.unit == unit::phase)
-        throw detail::settings_error("unit=phase has no meaning for view=average; set view=spectrogram");
+        throw settings_error("unit=phase has no meaning for view=average; set view=spectrogram");
     return std::make_unique<average>(wanted, shown, layout(shown).panels.front());
 }
 

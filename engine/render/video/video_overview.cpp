@@ -1,10 +1,11 @@
 #include "render/video/video_overview.hpp"
 
-#include "fft/errors.hpp"
 #include "render/chart/auto_range.hpp"
 #include "render/chart/history.hpp"
 #include "render/chart/legend.hpp"
 #include "render/video/video_mapping.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -17,7 +18,7 @@ namespace {
 
 chart over_time(chart outline, const colour_scale& colours) {
     if (colours.shows_phase())
-        throw detail::settings_error("unit=phase has no meaning for view=overview of video; set view=spectrogram");
+        throw settings_error("unit=phase has no meaning for view=overview of video; set view=spectrogram");
     outline.x = {quantity::seconds, 0, 1};
     outline.y = {quantity::cycles_per_pixel, 0, 0.5};
     outline.colour_bar = colours;

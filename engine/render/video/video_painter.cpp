@@ -20,7 +20,7 @@ auto with_views(const option_set& options, const video_format& format, const pic
     render::video_view_setup wanted{video::settings::of(options),
                                     fitted_to(output, render::picture_settings::of(options)), format, output};
     // Smoothing would only give the first frame more than its share of a mean.
-    if (wanted.picture.view == render::view_kind::average)
+    if (wanted.picture.view == view_kind::average)
         wanted.analysis.smoothing = 0;
     detail::require_size(wanted.output.width, wanted.output.height, "picture");
     video::check_format(format);
@@ -35,7 +35,7 @@ auto with_views(const option_set& options, const video_format& format, const pic
 }
 
 void warn_of_missing_font(const option_set& options, video::analysis& frames) {
-    if (const auto warning = detail::option<bool>(options, "legend") ? render::missing_font_warning() : std::nullopt)
+    if (const auto warning = options[opt::legend] ? render::missing_font_warning() : std::nullopt)
         frames.warn_once(*warning);
 }
 
@@ -70,7 +70,7 @@ bool video_painter::shows_whole_stream() const {
 
 void video_painter::restart(double seconds) {
     if (!std::isfinite(seconds))
-        throw detail::settings_error("the time of the first frame must be a finite number");
+        throw settings_error("the time of the first frame must be a finite number");
     flush();
     views_of(analysis()).restart(seconds);
 }
@@ -78,9 +78,9 @@ void video_painter::restart(double seconds) {
 picture_map video_painter::paint_whole_stream(canvas picture) {
     const auto* whole = views_of(analysis()).whole();
     if (whole == nullptr)
-        throw detail::settings_error("this view gives a picture for each frame; call paint(), or set view=overview");
+        throw settings_error("this view gives a picture for each frame; call paint(), or set view=overview");
     if (picture.pixels == nullptr || picture.stride < whole->width())
-        throw detail::settings_error("the canvas has no pixels, or a stride that is shorter than a row");
+        throw settings_error("the canvas has no pixels, or a stride that is shorter than a row");
     while (pending() > 0)
         receive();
     return views_of(analysis()).paint(picture);

@@ -1,6 +1,5 @@
 #include "render/video/video_view.hpp"
 
-#include "fft/errors.hpp"
 #include "render/chart/caption.hpp"
 #include "render/chart/frequency_grid.hpp"
 #include "render/chart/graph.hpp"
@@ -9,6 +8,8 @@
 #include "render/video/video_mapping.hpp"
 #include "render/video/video_overview.hpp"
 #include "video/profiles.hpp"
+
+#include <kfft/error.hpp>
 
 #include <optional>
 #include <span>
@@ -117,7 +118,7 @@ public:
             device_legend_ = {place.backend.allocate(video::memory_kind::device, shape_.rows * shape_.row_bytes),
                               shape_};
             if (!device_legend_.memory)
-                throw detail::backend_failure(place.backend.description() + " has no memory for the legend");
+                throw backend_error(place.backend.description() + " has no memory for the legend");
         }
         prepare_colours(place);
         if (has_auto_range())
@@ -270,7 +271,7 @@ private:
 
     static chart lines_chart(const video_view_setup& wanted) {
         if (wanted.analysis.unit == unit::phase)
-            throw detail::settings_error("unit=phase has no meaning for view=line; set view=spectrogram");
+            throw settings_error("unit=phase has no meaning for view=line; set view=spectrogram");
         const value_range range = colours_of(wanted).range();
         chart shown = chart_of(wanted);
         shown.x = {quantity::cycles_per_pixel, 0, 0.5};
@@ -297,7 +298,7 @@ private:
 
 std::unique_ptr<video::readout> make_video_view(const video_view_setup& wanted) {
     if (wanted.picture.reassign)
-        throw detail::settings_error("reassign has no meaning for video; set reassign=false");
+        throw settings_error("reassign has no meaning for video; set reassign=false");
     switch (wanted.picture.view) {
     case view_kind::spectrogram: return std::make_unique<plane>(wanted);
     case view_kind::line: return std::make_unique<profile_lines>(wanted);
@@ -305,8 +306,8 @@ std::unique_ptr<video::readout> make_video_view(const video_view_setup& wanted) 
     case view_kind::average: return make_video_average(wanted, plane_chart(wanted));
     case view_kind::bars: break;
     }
-    throw detail::settings_error(std::string("view=") + name_of(wanted.picture.view) +
-                                 " has no meaning for video; set view to spectrogram, line, overview or average");
+    throw settings_error(std::string("view=") + name_of(wanted.picture.view) +
+                         " has no meaning for video; set view to spectrogram, line, overview or average");
 }
 
 }  // namespace kfft::render

@@ -1,8 +1,9 @@
 #include "video/device/comparison.hpp"
 
-#include "fft/errors.hpp"
 #include "video/cpu/cpu_backend.hpp"
 #include "video/readout.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -164,7 +165,7 @@ std::vector<std::uint32_t> comparison::colours_from_page(const colouring& how, c
     const std::size_t row_bytes = around.width * sizeof blank[0];
     const auto memory = owner.allocate(memory_kind::device, 2 * around.height * row_bytes);
     if (!memory)
-        throw backend_failure(owner.description() + " has no memory for a picture");
+        throw backend_error(owner.description() + " has no memory for a picture");
     around.pixels = memory->as_rows(static_cast<std::ptrdiff_t>(row_bytes));
     const rows target = around.pixels.from(around.height);
     run(tried_, half_kept, [&] {

@@ -1,6 +1,6 @@
 #include "video/device/device_rows.hpp"
 
-#include "fft/errors.hpp"
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -28,8 +28,8 @@ device_rows wrap(timeline& time, const rows& theirs, std::size_t row_count) {
     // The kernels index with 32 bits.
     if (lowest - base + spread_of(theirs.stride, row_count + 1) > std::numeric_limits<std::uint32_t>::max()) {
         time.settle();
-        throw backend_failure(time.owner().description() +
-                              ": a picture's rows must lie within 4 GiB; use a smaller stride or another backend");
+        throw backend_error(time.owner().description() +
+                            ": a picture's rows must lie within 4 GiB; use a smaller stride or another backend");
     }
     return {gpu::buffer(addressed ? base : theirs.object), theirs.first - base, theirs.stride};
 }

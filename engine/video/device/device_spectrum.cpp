@@ -2,9 +2,10 @@
 
 #include "fft/device/host_guard.hpp"
 #include "fft/device/known_answer.hpp"
-#include "fft/errors.hpp"
 #include "video/device/measures.hpp"
 #include "video/device/trial.hpp"
+
+#include <kfft/error.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -206,7 +207,7 @@ private:
         if (part)
             return *part;
         time_.settle();
-        throw backend_failure("this spectrum was not prepared for what it is asked to do");
+        throw backend_error("this spectrum was not prepared for what it is asked to do");
     }
 
     [[nodiscard]] half_spectrum& half() { return prepared(half_); }

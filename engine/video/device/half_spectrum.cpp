@@ -1,7 +1,8 @@
 #include "video/device/half_spectrum.hpp"
 
-#include "fft/errors.hpp"
 #include "fft/log.hpp"
+
+#include <kfft/error.hpp>
 
 #include <numeric>
 #include <utility>
@@ -117,7 +118,7 @@ void half_spectrum::restore_power(const float* power) {
 void half_spectrum::fetch_mean_luma(float* mean) {
     if (!luma_) {
         time_.settle();
-        throw backend_failure("this spectrum was not set up to measure luma");
+        throw backend_error("this spectrum was not set up to measure luma");
     }
     luma_->fetch(mean);
 }

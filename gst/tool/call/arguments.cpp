@@ -226,8 +226,8 @@ std::variant<request, std::string> read_arguments(std::vector<std::string> words
     } catch (const error& problem) {
         throw usage_error(problem.what());
     }
-    if (row.action == verb::measure && asked.options.is_set("interval") && !asked.every && !asked.each_frame)
-        asked.every = asked.options.number("interval") / 1e9;
+    if (row.action == verb::measure && asked.options.is_set(opt::interval) && !asked.every && !asked.each_frame)
+        asked.every = asked.options[opt::interval] / 1e9;
     check(row, asked);
     return asked;
 }

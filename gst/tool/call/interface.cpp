@@ -1,5 +1,7 @@
 #include "gst/tool/call/interface.hpp"
 
+#include <kfft/option_info.hpp>
+
 #include <algorithm>
 #include <utility>
 

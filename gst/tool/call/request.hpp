@@ -1,7 +1,7 @@
 // What the user has asked for, and the two ways in which that can fail.
 #pragma once
 
-#include "options/parts.hpp"
+#include <kfft/option_set.hpp>
 
 #include <cstddef>
 #include <optional>
@@ -58,7 +58,5 @@ struct request {
     bool each_frame = false;
     std::string background;
 };
-
-using detail::suggest;
 
 }  // namespace kfft::tool

@@ -1,8 +1,9 @@
 #include "gst/tool/files/batch.hpp"
 
-#include "fft/errors.hpp"
 #include "gst/tool/files/console.hpp"
 #include "gst/tool/files/output_file.hpp"
+
+#include <kfft/error.hpp>
 
 #include <sched.h>
 
@@ -189,8 +190,8 @@ int report_failure(const std::string& subject) {
         return 1;
     } catch (const std::exception& problem) {
         tell(start + problem.what());
-        const auto* origin = dynamic_cast<const detail::error_origin*>(&problem);
-        const bool is_settings = origin != nullptr && origin->kind == detail::fault::settings;
+        const auto* own = dynamic_cast<const error*>(&problem);
+        const bool is_settings = own != nullptr && own->kind() == error_kind::settings;
         return is_settings || dynamic_cast<const usage_error*>(&problem) != nullptr ? 2 : 1;
     }
 }

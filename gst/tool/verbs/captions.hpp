@@ -14,8 +14,8 @@ namespace kfft::tool {
     if (facts.depth)
         parts.push_back(std::to_string(*facts.depth) + " bit");
     option_set options = work.asked.options;
-    suggest(options, "title", printable(file_name_of(work.file.input)));
-    suggest(options, "caption-prefix", joined(parts, ", "));
+    options.suggest(opt::title, printable(file_name_of(work.file.input)));
+    options.suggest(opt::caption_prefix, joined(parts, ", "));
     return options;
 }
 

@@ -19,8 +19,8 @@ using picture_memory = detail::cpu::aligned_buffer<std::uint32_t>;
 
 option_set options_for_frames(const job& work, const media_file& source) {
     option_set options = captioned_options(work, source.facts());
-    suggest(options, "view", options.text("unit") == "phase" ? "spectrogram" : "average");
-    suggest(options, "auto-range", "true");
+    options.suggest(opt::view, options[opt::unit] == unit::phase ? view_kind::spectrogram : view_kind::average);
+    options.suggest(opt::auto_range, true);
     return options;
 }
 
@@ -37,9 +37,9 @@ void paint_sound(job& work, media_file& source, picture_memory& pixels) {
     reader.read([&](const audio_block& block) { push_all(painter, block, [] {}); });
     painter.finish();
     // The bit rate may be known only now.
-    if (const std::string caption = captioned_options(work, source.facts()).text("caption-prefix");
-        caption != options.text("caption-prefix"))
-        painter.reconfigure(options.set("caption-prefix", caption), reader.format(), pictures);
+    if (const std::string caption = captioned_options(work, source.facts())[opt::caption_prefix];
+        caption != options[opt::caption_prefix])
+        painter.reconfigure(options.set(opt::caption_prefix, caption), reader.format(), pictures);
     pixels = picture_memory(size.width * size.height);
     painter.paint({pixels.data(), size.width});
     work.tell_of(painter);

@@ -1,12 +1,13 @@
 // The readers feed the pipeline, so that ranges and faulty files are treated as for the other verbs.
 #include "gst/tool/verbs/live_view.hpp"
 
-#include "fft/errors.hpp"
 #include "gst/tool/verbs/captions.hpp"
 #include "gst/tool/verbs/raw_media.hpp"
 #include "render/chart/views.hpp"
 
 #include <kfft/audio_painter.hpp>
+#include <kfft/error.hpp>
+#include <kfft/option_info.hpp>
 
 #include <gst/app/gstappsrc.h>
 
@@ -40,7 +41,7 @@ std::string downmix_for(const GstAudioInfo& info) {
 
 live_view::live_view(job& work, const std::function<ends(bool has_sound)>& choose_ends)
     : work_(work), accompaniment_(work.asked, work.file), options_(work.asked.options) {
-    if (const auto view = detail::option<render::view_kind>(options_, "view"); render::row_of(view).keeps_everything)
+    if (const auto view = options_[opt::view]; render::row_of(view).keeps_everything)
         throw usage_error("view=" + render::name_of(view) +
                           " is one picture of the whole file; use kfft draw, or another view");
     if (!work.file.input.empty()) {
@@ -67,10 +68,10 @@ live_view::live_view(job& work, const std::function<ends(bool has_sound)>& choos
         options_ = options_for_clip(options_, sound_->format(),
                                     picture_spec(work.asked.size.width, work.asked.size.height).set_frame_rate(30),
                                     expected_length(work, *sound_file_).value_or(60));
-        suggest(options_, "time-axis", "time");
+        options_.suggest(opt::time_axis, time_labels::time);
     }
     if (!work.asked.background.empty())
-        suggest(options_, "transparent", "true");
+        options_.suggest(opt::transparent, true);
 
     register_plugin();
     flow_.emplace(description(choose_ends(has_sound())));
@@ -148,7 +149,7 @@ void live_view::play(const std::function<void(const bus_report&)>& on_error) {
             return type != GST_MESSAGE_EOS;
         const bus_report report(message);
         if (report.source == "view" && report.is(GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS))
-            throw detail::settings_error(report.text);
+            throw settings_error(report.text);
         on_error(report);
         return false;
     });

@@ -7,6 +7,7 @@
 #include "gst/tool/verbs/verbs.hpp"
 
 #include <kfft/audio_meter.hpp>
+#include <kfft/option_info.hpp>
 #include <kfft/video_meter.hpp>
 
 #include <glib.h>
@@ -107,14 +108,14 @@ std::array<double, sound_figures.size()> figures_of(const audio_meter& meter) {
 
 option_set meter_options(const request& asked, const audio_format& format) {
     option_set options = asked.options;
-    if (options.text("preset") == "none" && !options.is_set("bands"))
-        suggest(options, "freq-scale", "octave");
-    double seconds = asked.every.value_or(option_info("interval").highest() / 1e9);
+    if (!options.has_preset() && !options.is_set(opt::bands))
+        options.suggest(opt::freq_scale, freq_scale::octave);
+    double seconds = asked.every.value_or(option_info(opt::interval).highest() / 1e9);
     if (asked.each_frame) {
         const audio_layout layout(options, format);
         seconds = double(layout.centre_of(1) - layout.centre_of(0)) / layout.rate();
     }
-    return options.set("interval", std::round(seconds * 1e9));
+    return options.set(opt::interval, std::round(seconds * 1e9));
 }
 
 json sound_summary(const audio_meter& meter, const audio_format& format, std::optional<double> cutoff) {

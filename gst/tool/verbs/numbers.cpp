@@ -26,7 +26,8 @@ class frame_writer {
 public:
     frame_writer(const job& work, frame_shape shape)
         : file_(work.file.output, work.asked.force), shape_(std::move(shape)),
-          is_csv_(extension_of(work.file.output) == "csv"), is_complex_(work.asked.options.text("unit") == "complex") {
+          is_csv_(extension_of(work.file.output) == "csv"),
+          is_complex_(work.asked.options[opt::unit] == unit::complex) {
         const std::string row_field = shape_.rows.size() > 1 ? "," + shape_.row_title : "";
         file_.write(is_csv_ ? "time" + row_field + frequency_fields(shape_.frequencies) + "\n" : npy_header());
     }
@@ -128,7 +129,7 @@ void write_frames(job& work, media_file& source) {
     video_numbers numbers(options, reader.format());
     const auto width = int(reader.format().width);
     const auto height = int(reader.format().height);
-    const bool is_centred = options.text("unit") != "complex";
+    const bool is_centred = options[opt::unit] != unit::complex;
     frame_writer writer(work, {"vertical", frequencies_along(height, height, is_centred),
                                frequencies_along(width, is_centred ? width : width / 2 + 1, is_centred)});
 

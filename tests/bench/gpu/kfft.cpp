@@ -89,7 +89,7 @@ private:
     [[nodiscard]] std::unique_ptr<video::memory_block> allocate(std::size_t bytes) const {
         auto block = backend_->allocate(video::memory_kind::device, bytes);
         if (!block)
-            throw detail::backend_failure("the device has no memory for a frame");
+            throw backend_error("the device has no memory for a frame");
         return block;
     }
     [[nodiscard]] video::rows target() const { return target_->as_rows(static_cast<std::ptrdiff_t>(shape_.row_bytes)); }
@@ -169,7 +169,7 @@ entrant resident_transform(backend_kind kind, const test_frame& frame) {
               samples(device->allocate(frame.samples.size() * sizeof(float), frame.samples.data())),
               bins(device->allocate(frame.bins.size() * sizeof(float))), work(device->make_queue()) {
             if (!plan)
-                throw detail::backend_failure("this device has no fused kernels for the size");
+                throw backend_error("this device has no fused kernels for the size");
         }
 
         void run(std::size_t times) const {
@@ -198,13 +198,12 @@ entrant host_to_host(backend_kind kind, const test_frame& frame) {
     struct job {
         job(backend_kind kind, const test_frame& frame)
             : width(frame.format.width),
-              stream({{"backend", detail::choice_name("backend", int(kind))}, {"frames-in-flight", double{in_flight}}},
-                     frame.format) {
+              stream({{opt::backend, kind}, {"frames-in-flight", double{in_flight}}}, frame.format) {
             for (std::size_t slot = 0; slot < in_flight; ++slot) {
                 sources[slot] = stream.pinned_memory()(frame.pixels.size());
                 targets[slot] = stream.pinned_memory()(frame.decibels.size() * sizeof(float));
                 if (!sources[slot] || !targets[slot])
-                    throw detail::backend_failure("the driver gives no pinned memory");
+                    throw backend_error("the driver gives no pinned memory");
                 std::memcpy(sources[slot].get(), frame.pixels.data(), frame.pixels.size());
             }
         }
@@ -237,7 +236,7 @@ entrant pinned_readback(backend_kind kind, const test_frame& frame) {
             : device(std::move(opened)), bytes(size), source(device->allocate(bytes)),
               target(device->allocate_pinned(bytes)), work(device->make_queue()) {
             if (!target)
-                throw detail::backend_failure("the driver gives no pinned memory");
+                throw backend_error("the driver gives no pinned memory");
         }
 
         void run(std::size_t times) const {

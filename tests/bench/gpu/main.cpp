@@ -43,7 +43,7 @@ constexpr std::array<race, 4> races{{
 }};
 
 const char* backend_name(backend_kind kind) {
-    return detail::choice_name("backend", int(kind));
+    return name_of(kind).data();
 }
 
 /// Times an entrant in batches that are long enough to hide the wait at their end.

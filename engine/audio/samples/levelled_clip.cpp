@@ -1,0 +1,144 @@
+#include "audio/samples/levelled_clip.hpp"
+
+#include "audio/samples/sample_converter.hpp"
+#include "options/limits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace kfft::detail {
+namespace {
+
+/// Under this peak, the floor of -200 dB would take what a float's precision still shows.
+constexpr double least_plain_peak = 1e-5;
+/// Times input-gain, every analysis takes this peak, and the floor of a clip that is lowered to it is still a float.
+constexpr double highest_plain_peak = 0x1p35;
+/// An offset this many times a channel's range would leave a float 16 bits for the signal.
+constexpr double dwarfing_ratio = 256;
+
+/// The span of the valid samples of a channel.
+struct sample_range {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
+
+    void add(std::span<const double> samples) {
+        for (const double sample : samples)
+            if (std::abs(sample) <= largest_sample) {
+                low = std::min(low, sample);
+                high = std::max(high, sample);
+            }
+    }
+    [[nodiscard]] double peak() const { return std::max({-low, high, 0.0}); }
+    [[nodiscard]] bool is_wide() const { return (high - low) * dwarfing_ratio > peak(); }
+    [[nodiscard]] double dwarfing_offset() const { return high > low && !is_wide() ? (low + high) / 2 : 0; }
+};
+
+/// Calls take(channel, first, samples) for pieces of a clip of floats, in the order of time, until is_done().
+template <class Take, class Done>
+void read_pieces(const channel_part& stored, const audio_block& clip, checkpoint& progress, Take take, Done is_done) {
+    const sample_converter converter(stored.format);
+    const unsigned first_channel = stored.only_channel.value_or(0);
+    const unsigned end_channel = stored.only_channel ? first_channel + 1 : stored.format.channels;
+    std::array<double, 512> piece{};
+    for (std::size_t first = 0; first < clip.length && !progress.stopped() && !is_done(); first += piece.size())
+        for (unsigned channel = first_channel; channel < end_channel; ++channel) {
+            const std::size_t count = std::min(piece.size(), clip.length - first);
+            converter.read_floats({clip.planes, clip.offset + first, count}, channel, piece.data());
+            take(channel, first, std::span<const double>(piece.data(), count));
+            progress.pass(count);
+        }
+}
+
+/// Whether the options say themselves what is too quiet to count.
+bool has_own_floor(const numbers_plan& plan) {
+    const scale_part& scale = plan.spectra.scale;
+    return plan.spectra.source.bands.root_guard > 0 ||
+           (scale.unit == unit::db && (plan.resolved.is_set(opt::log_floor) || scale.floor != scale_part{}.floor));
+}
+
+audio_format as_native_floats(audio_format format) {
+    format.sample = native_floats;
+    return format;
+}
+
+}  // namespace
+
+std::optional<levelling> levelling_for(const numbers_plan& plan, const audio_block& clip, survey kind,
+                                       checkpoint& progress) {
+    const input_part& input = plan.spectra.source.input;
+    const audio_format& format = input.stored.format;
+    if (format.sample.encoding != sample_encoding::floating_point || clip.planes.empty())
+        return std::nullopt;
+    const double least = has_own_floor(plan) ? 0 : least_plain_peak;
+    const double highest = highest_plain_peak / std::max(input.gain, 1.0);
+    const bool may_shift = input.removes_mean && format.sample.bytes == sizeof(double);
+
+    std::vector<sample_range> ranges(format.channels);
+    double peak = 0;
+    const auto is_ordinary = [&] { return peak >= least && peak <= highest; };
+    read_pieces(
+        input.stored, clip, progress,
+        [&](unsigned channel, std::size_t, std::span<const double> samples) {
+            ranges[channel].add(samples);
+            peak = std::max(peak, ranges[channel].peak());
+        },
+        [&] {
+            return kind == survey::brief && is_ordinary() &&
+                   (!may_shift || std::ranges::all_of(ranges, &sample_range::is_wide));
+        });
+
+    levelling change;
+    for (const sample_range& range : ranges)
+        change.offsets.push_back(may_shift ? range.dwarfing_offset() : 0);
+    if (peak == 0 || is_ordinary())
+        return std::ranges::any_of(change.offsets, [](double offset) { return offset != 0; }) ? std::optional(change)
+                                                                                              : std::nullopt;
+    // The factor itself must be a double.
+    change.exponent = peak < least ? std::min(-std::ilogb(peak), 1000) : std::ilogb(highest / peak);
+    change.reference = peak < least ? peak : 1;
+    return change;
+}
+
+levelled_clip::levelled_clip(const option_set& options, const audio_format& format, const audio_block& stored,
+                             const levelling& change, checkpoint& progress)
+    : plan_(options, as_native_floats(format)), exponent_(change.exponent),
+      memory_(with_memory("a copy of the clip",
+                          [&] { return cpu::aligned_buffer<float>(stored.length * format.channels); })) {
+    const double gain = std::ldexp(1.0, exponent_);
+    scale_part& scale = plan_.spectra.scale;
+    if (scale.unit == unit::db) {
+        const int degree = scale.takes_magnitudes ? 1 : 2;
+        scale.floor = std::max(scale.floor * std::pow(change.reference * gain, degree), limits::log_floor);
+        scale.offset -= scale.per_decade * degree * std::log10(gain);
+    }
+    if (std::optional<double>& guard = plan_.spectra.source.bands.root_guard)
+        *guard = std::ldexp(*guard, 2 * exponent_);
+
+    while (planes_.size() < format.channels)
+        planes_.push_back(&memory_[planes_.size() * stored.length]);
+    samples_ = {planes_, 0, stored.length};
+    channel_part read = plan_.spectra.source.input.stored;
+    read.format = format;
+    const auto copy = [&](unsigned channel, std::size_t first, std::span<const double> samples) {
+        // The analysis warns of each NaN, and counts it as silence.
+        std::ranges::transform(samples, &memory_[channel * stored.length + first], [&](double sample) {
+            return std::abs(sample) <= largest_sample ? static_cast<float>((sample - change.offsets[channel]) * gain)
+                                                      : std::numeric_limits<float>::quiet_NaN();
+        });
+    };
+    read_pieces(read, stored, progress, copy, [] { return false; });
+}
+
+void levelled_clip::restore(std::span<float> levels) const {
+    const unit kind = plan_.spectra.scale.unit;
+    if (kind == unit::db || kind == unit::phase)
+        return;
+    const double factor = std::pow(sample_unit(), kind == unit::power ? 2 : 1);
+    constexpr double highest = std::numeric_limits<float>::max();
+    for (float& level : levels)
+        level = static_cast<float>(std::min(level * factor, highest));
+}
+
+}  // namespace kfft::detail

@@ -1,0 +1,64 @@
+#include "audio/stft/window_stream.hpp"
+
+#include "fft/vector_math.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+namespace kfft::detail {
+namespace {
+
+/// A window of such samples has a power that a float can hold.
+float largest_for(const input_part& input, const framing_part& windows, bool has_headroom) {
+    // Pre-emphasis and a window with negative weights may each double an amplitude.
+    const double growth = has_headroom ? 8 : static_cast<double>(windows.fft_size);
+    const double largest = 0x1p61 / (input.gain * growth);
+    return static_cast<float>(std::clamp<double>(largest, 1e6, largest_sample));
+}
+
+}  // namespace
+
+window_stream::window_stream(const input_part& input, const framing_part& windows, bool has_headroom)
+    : mixer_(input, largest_for(input, windows, has_headroom)), framer_(framing(windows), input.transformed()),
+      pre_emphasis_(static_cast<float>(input.pre_emphasis)), latest_(input.emphasises_stream ? channels() : 0) {}
+
+void window_stream::reset() {
+    framer_.reset();
+    std::fill(latest_.begin(), latest_.end(), 0.0F);
+}
+
+std::size_t window_stream::push(const audio_block& block) {
+    audio_block part = block;
+    part.length = std::min(block.length, framer_.make_room());
+    for (unsigned channel = 0; channel < channels(); ++channel)
+        mixer_.read(part, channel, framer_.tail(channel));
+    if (part.length != 0)
+        emphasise(part.length);
+    framer_.commit(part.length);
+    return part.length;
+}
+
+void window_stream::emphasise(std::size_t count) {
+    for (std::size_t channel = 0; channel < latest_.size(); ++channel) {
+        float* samples = framer_.tail(channel);
+        const float before = std::exchange(latest_[channel], samples[count - 1]);
+        pre_emphasise({samples, count}, samples, before, 0, pre_emphasis_);
+    }
+}
+
+window_conditioner::window_conditioner(const input_part& input, const framing_part& windows)
+    : window_size_(windows.window_size), offset_(framing(windows).offset), removes_mean_(input.removes_mean),
+      pre_emphasis_(input.emphasises_stream ? 0 : static_cast<float>(input.pre_emphasis)) {
+    if (removes_mean_ || pre_emphasis_ != 0 || window_size_ != windows.fft_size)
+        padded_.resize(windows.fft_size);
+}
+
+const float* window_conditioner::rewrite(const float* window) {
+    const std::span samples(window, window_size_);
+    // As in Kaldi, a window's first sample stands in for the one before it.
+    pre_emphasise(samples, padded_.data() + offset_, window[0], removes_mean_ ? mean_of(samples) : 0, pre_emphasis_);
+    return padded_.data();
+}
+
+}  // namespace kfft::detail

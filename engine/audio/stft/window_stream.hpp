@@ -1,0 +1,62 @@
+#pragma once
+
+#include "audio/samples/channel_mixer.hpp"
+#include "audio/stft/framer.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kfft::detail {
+
+/// Stored samples in, windows out: converts, downmixes, pre-emphasises the stream and frames. Used like audio_source.
+/// One thread at a time.
+class window_stream {
+public:
+    /// `has_headroom` tells that larger samples fit, since the weights scale sums to amplitudes or those are doubles.
+    window_stream(const input_part& input, const framing_part& windows, bool has_headroom = false);
+
+    /// Takes as much of the block as there is room for and returns that length.
+    [[nodiscard]] std::size_t push(const audio_block& block);
+    void finish() { framer_.finish(); }
+    [[nodiscard]] window_batch take(std::size_t most) { return framer_.take(most); }
+    void reset();
+
+    /// 1 for a downmix, else the input's.
+    [[nodiscard]] std::size_t channels() const { return framer_.channels(); }
+    [[nodiscard]] const framing& layout() const { return framer_.layout(); }
+    /// Tells, once, of samples that were counted as silence.
+    [[nodiscard]] std::optional<std::string> take_warning() { return mixer_.take_warning(); }
+
+private:
+    void emphasise(std::size_t count);
+
+    channel_mixer mixer_;
+    framer framer_;
+    float pre_emphasis_;
+    /// Each channel's latest sample as it came. Empty unless the stream is pre-emphasised.
+    std::vector<float> latest_;
+};
+
+/// Makes a window of samples ready for the transform: detrends it, pre-emphasises it and puts zeros around it. The
+/// window's shape is the transform's to apply. One thread at a time.
+class window_conditioner {
+public:
+    window_conditioner(const input_part& input, const framing_part& windows);
+
+    /// Reads window-size samples and gives fft-size, which are valid until the next call.
+    [[nodiscard]] const float* apply(const float* window) { return changes_nothing() ? window : rewrite(window); }
+    [[nodiscard]] bool changes_nothing() const { return padded_.empty(); }
+
+private:
+    [[nodiscard]] const float* rewrite(const float* window);
+
+    std::size_t window_size_;
+    std::size_t offset_;
+    bool removes_mean_;
+    float pre_emphasis_;
+    /// Empty when windows need no change and are read in place.
+    aligned_floats padded_;
+};
+
+}  // namespace kfft::detail
