@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Kept and shared, as docs/gl.md tells apps to do: on EGL, the end of one display can take the others with it. */
+/* Kept and shared, as docs/gpu.md tells apps to do: on EGL, the end of one display can take the others with it. */
 static GstContext* gl_display = NULL;
 
 static void seek_and_stop(const char* description) {

@@ -1,4 +1,4 @@
-// A stand-in for the CUDA driver, built against the toolkit's own headers. docs/testing-gpus.md says what it checks.
+// A stand-in for the CUDA driver, built against the toolkit's own headers. docs/contributing.md says what it checks.
 #pragma once
 
 #include <cuda.h>
