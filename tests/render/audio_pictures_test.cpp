@@ -74,12 +74,12 @@ TEST(Overview, HundredSamplesFillThePicture) {
 TEST(Overview, RateChangeLosesNeitherPart) {
     for (const bool rising : {false, true}) {
         auto setup = plain(view_kind::overview, 200, 240, rising ? 16000 : 48000);
-        audio_display painter(setup);
+        audio_painter painter = setup.painter();
         for (int part = 0; part < 2; ++part) {
             push(painter, tone(setup.input.rate == 48000 ? 18000 : 3000, 2, setup.input.rate));
             setup.input.rate = 64000 - setup.input.rate;
             if (part == 0)
-                painter.reconfigure(setup);
+                setup.apply_to(painter);
         }
         painter.finish();
         const image picture = painted(painter, setup.output);
@@ -96,11 +96,11 @@ image picture_after_losing_a_channel(view_kind view) {
     setup.analysis.set(opt::channel_mode, channel_mode::separate);
     setup.picture.span = 4;
     setup.input.channels = 2;
-    audio_display painter(setup);
+    audio_painter painter = setup.painter();
     for (const float sample : tone(12000, 2))
         push(painter, std::array{0.0F, sample}, 2);
     setup.input.channels = 1;
-    painter.reconfigure(setup);
+    setup.apply_to(painter);
     push_silence(painter, 96000);
     painter.finish();
     return painted(painter, setup.output);
@@ -164,7 +164,7 @@ TEST(OverTime, FramesThatShareAColumnGiveTheirMeanPower) {
 TEST(OverTime, BandsAreStepsThatKeepATonesLevel) {
     auto setup = plain(view_kind::overview, 10, 320);
     setup.analysis = {{opt::fft_size, 16384}, {opt::freq_scale, freq_scale::log}, {opt::bands, 32}};
-    const std::vector<double> centres = audio_display(setup).frequencies();
+    const std::vector<double> centres = setup.painter().frequencies();
     ASSERT_EQ(centres.size(), 32U);
     for (const int band : {8, 17, 31}) {
         const image picture = picture_of(setup, tone(centres[band], 1));
@@ -202,10 +202,10 @@ TEST(OverTime, PhaseTakesItsColourFromACyclicMap) {
 
 TEST(Spectrogram, ScrollsToTheLeftAtTheSpansPace) {
     const auto setup = plain(view_kind::spectrogram, 1000, 10);
-    audio_display painter(setup);
+    audio_painter painter = setup.painter();
     push_silence(painter, 48000 * 30);
     push(painter, std::vector{1.0F});
-    push_silence(painter, painter.lookahead());
+    push_silence(painter, setup.lookahead());
     for (int seconds = 1; seconds < 10; seconds += 4) {
         push_silence(painter, seconds == 1 ? 48000 : 4 * 48000);
         EXPECT_NEAR(painted(painter, setup.output).brightest_column(5, 0, 1000), 999 - 100 * seconds, 1);
@@ -218,10 +218,10 @@ TEST(Spectrogram, ClampsMaxFreqWhenTheRateFallsAndCarriesOn) {
     auto setup = plain(view_kind::spectrogram, 100, 80);
     setup.analysis.set(opt::max_freq, 20000);
     setup.picture.span = 2;
-    audio_display painter(setup);
+    audio_painter painter = setup.painter();
     push(painter, tone(on_a_bin, 1));
     setup.input.rate = 16000;
-    painter.reconfigure(setup);
+    setup.apply_to(painter);
     push(painter, tone(6000, 1, 16000));
     const image picture = painted(painter, setup.output);
     EXPECT_EQ(painter.frequencies().back(), 8000);
@@ -273,10 +273,10 @@ TEST(Reassignment, ThinsAClickAndLeavesItWhole) {
 
 TEST(Bars, DefaultToALogScale) {
     auto setup = plain(view_kind::bars, 1280, 720);
-    const std::vector<double> centres = audio_display(setup).frequencies();
+    const std::vector<double> centres = setup.painter().frequencies();
     EXPECT_NEAR(centres[1] / centres[0], centres[41] / centres[40], 1e-9);
     setup.analysis.set(opt::freq_scale, freq_scale::linear);
-    const std::vector<double> even = audio_display(setup).frequencies();
+    const std::vector<double> even = setup.painter().frequencies();
     EXPECT_NEAR(even[1] - even[0], even[41] - even[40], 1e-6);
 }
 
@@ -289,9 +289,9 @@ TEST(Levels, HoldAndFallInSecondsAtAnyHop) {
                     {opt::fft_size, 960}, {opt::hop_size, hop}, {opt::bands, 4}, {opt::freq_scale, freq_scale::linear}};
                 setup.picture.fall_time = 2;
                 setup.picture.peak_hold = hold;
-                audio_display painter(setup);
+                audio_painter painter = setup.painter();
                 push(painter, tone(3000, 0.51));
-                push_silence(painter, painter.lookahead());
+                push_silence(painter, setup.lookahead());
                 for (const double seconds : {0.0, 0.5, 1.0, 1.5}) {
                     EXPECT_NEAR(bar_level(painted(painter, setup.output), 25),
                                 half_scale - 60 * std::max(0.0, seconds - hold), 1.3)
@@ -306,7 +306,7 @@ TEST(Levels, SmoothingFallsByOneOverEInItsTime) {
         auto setup = plain(view_kind::line, 100, 1200);
         setup.analysis = {{opt::fft_size, 960}, {opt::hop_size, hop}, {opt::smoothing, 0.1}};
         setup.picture.fall_time = setup.picture.peak_hold = 0;
-        audio_display painter(setup);
+        audio_painter painter = setup.painter();
         push(painter, tone(3000, 1));
         push_silence(painter, 4800);
         const double before = bar_level(painted(painter, setup.output), 12);
@@ -325,7 +325,7 @@ TEST(EveryView, PaintingAndBlockSizesChangeNoLaterPicture) {
         setup.analysis.set(opt::padding, static_cast<padding>(random() % 3));
         setup.picture.span = std::pow(10.0, static_cast<double>(random() % 40) / 10 - 3);
         setup.picture.reassign = trial % 8 < 2;
-        audio_display painter(setup);
+        audio_painter painter = setup.painter();
         for (std::size_t done = 0; done < samples.size();) {
             const std::size_t length = std::min<std::size_t>(random() % 3000, samples.size() - done);
             push(painter, std::span(samples).subspan(done, length));
@@ -345,9 +345,9 @@ TEST(EveryView, KeepsItsPictureAndPendingSamplesThroughAResizeAndNewColours) {
         auto first = wanted;
         first.output = {1100, 300, pixel_order::rgba};
         first.picture.colormap = colormap::turbo;
-        audio_display painter(first);
+        audio_painter painter = first.painter();
         push(painter, std::span(samples).first(30000));
-        painter.reconfigure(wanted);
+        wanted.apply_to(painter);
         push(painter, std::span(samples).subspan(30000));
         painter.finish();
         EXPECT_TRUE(painted(painter, wanted.output) == picture_of(wanted, samples)) << static_cast<int>(view);
@@ -371,7 +371,7 @@ TEST(EveryView, PaintsEveryPixelAtAnySize) {
 TEST(EveryView, TakesSamplesThatAreNotNumbersAsSilence) {
     for (const view_kind view : every_view) {
         const auto setup = plain(view, 64, 48);
-        audio_display painter(setup);
+        audio_painter painter = setup.painter();
         push(painter, std::vector(5000, NAN));
         painter.finish();
         EXPECT_TRUE(painted(painter, setup.output) == picture_of(setup, std::vector(5000, 0.0F)));
@@ -410,10 +410,10 @@ TEST(Refusals, NameTheSetting) {
 TEST(Refusals, ChangeNothing) {
     const auto setup = plain(view_kind::spectrogram, 64, 48);
     const std::vector<float> samples = noise(20000);
-    audio_display painter(setup);
+    audio_painter painter = setup.painter();
     push(painter, std::span(samples).first(9000));
-    EXPECT_THROW(painter.reconfigure(display_setup{.analysis = {{opt::fft_size, 512}}, .picture = {.span = -1}}),
-                 error);
+    const display_setup refused{.analysis = {{opt::fft_size, 512}}, .picture = {.span = -1}};
+    EXPECT_THROW(refused.apply_to(painter), error);
     push(painter, std::span(samples).subspan(9000));
     painter.finish();
     EXPECT_TRUE(painted(painter, setup.output) == picture_of(setup, samples));

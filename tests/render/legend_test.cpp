@@ -152,7 +152,7 @@ TEST_F(Legend, PlaneIsSquareAndLeavesRoomForItsColourBar) {
 TEST_F(Legend, ScrollingLabelsKeepToTheirMoment) {
     auto setup = overview(1280, 720, 8000);
     setup.more = {{"view", "spectrogram"}, {"time-axis", "time"}};
-    audio_display painter(setup);
+    audio_painter painter = setup.painter();
     painter.reset(60.3);
     std::vector<float> samples(8000);
     samples[5600] = 1;
@@ -186,7 +186,7 @@ TEST_F(Legend, TitleIsPlainTextInAnyScript) {
 
 TEST_F(Legend, TimeAxisStartsWhereTheStreamDoes) {
     const auto setup = overview(1280, 720);
-    audio_display painter(setup);
+    audio_painter painter = setup.painter();
     painter.reset(100.3);
     push_silence(painter, 480000);
     painter.finish();

@@ -167,11 +167,12 @@ TEST_F(Page, EachSemitoneLiesBesideItsKey) {
     for (std::size_t note = 0; note < keys.size(); ++note) {
         auto setup =
             with({{"view", "overview"}, {"freq-scale", "note"}, {"colormap", "gray"}, {"fft-size", 8000}}, {800, 600});
-        audio_display display(setup);
+        audio_painter display = setup.painter();
         push(display, tone(440 * std::exp2(static_cast<double>(note + 3) / 12), 1, 16000));
         display.finish();
         image picture(setup.output);
-        const picture_map map = display.paint(picture.memory());
+        display.paint(picture.memory());
+        const picture_map map = display.map();
         int left = 0;
         while (!map.locate(left, 300))
             ++left;
@@ -209,9 +210,10 @@ TEST_F(Page, OctaveBandsHaveTheirNominalLabels) {
 
 TEST_F(Page, MultiHasOneBandForEachRowInsideTheLegend) {
     const auto setup = with({{"view", "overview"}, {"transform", "multi"}, {"freq-scale", "log"}});
-    audio_display display(setup);
+    audio_painter display = setup.painter();
     image picture(setup.output);
-    const picture_map map = display.paint(picture.memory());
+    display.paint(picture.memory());
+    const picture_map map = display.map();
     std::size_t rows = 0;
     for (int y = 0; y < picture.height; ++y)
         rows += map.locate(300, y).has_value();

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "options/table.hpp"
-#include "render/audio/audio_display.hpp"
+#include "render/chart/picture.hpp"
 
+#include <kfft/audio_painter.hpp>
 #include <kfft/error.hpp>
 
 #include <gtest/gtest.h>
@@ -66,7 +67,7 @@ struct image {
     std::vector<std::uint32_t> pixels;
 };
 
-/// A display's setup in typed fields, which tests can write more briefly than options by name.
+/// A painter's setup in typed fields, which tests can write more briefly than options by name.
 struct display_setup {
     option_set analysis{};
     picture_settings picture{};
@@ -75,7 +76,7 @@ struct display_setup {
     /// Set last.
     std::vector<option_set::entry> more{};
 
-    operator audio_display::setup() const {
+    [[nodiscard]] option_set options() const {
         option_set options(analysis);
         const auto put = [&](const char* name, long double value) {
             detail::option_access::put(options, detail::option_named(name), value);
@@ -92,7 +93,18 @@ struct display_setup {
             put("max-db", picture.max_db);
         for (const option_set::entry& each : more)
             each.number ? options.set(each.name, *each.number) : options.set(each.name, each.text);
-        return {options, input, {}, output};
+        return options;
+    }
+    [[nodiscard]] picture_spec spec() const {
+        return picture_spec(output.width, output.height, output.order).set_opaque(output.is_opaque);
+    }
+    [[nodiscard]] audio_painter painter() const { return {options(), input, spec()}; }
+    void apply_to(audio_painter& painter) const { painter.reconfigure(options(), input, spec()); }
+    /// How many samples past a moment have to be pushed before that moment shows.
+    [[nodiscard]] std::size_t lookahead() const {
+        using namespace std::chrono_literals;
+        const auto beyond_picture = audio_painter(options(), input, spec().set_frame_rate(1)).latency() - 1s;
+        return static_cast<std::size_t>(std::llround(beyond_picture / 1.0s * input.rate));
     }
 };
 
@@ -112,16 +124,16 @@ inline std::vector<float> noise(std::size_t size, unsigned seed = 1) {
     return samples;
 }
 
-inline void push(audio_display& painter, std::span<const float> interleaved, std::size_t channels = 1) {
+inline void push(audio_painter& painter, std::span<const float> interleaved, std::size_t channels = 1) {
     const void* plane = interleaved.data();
-    painter.push({.planes = {&plane, 1}, .length = interleaved.size() / channels});
+    static_cast<void>(painter.push({.planes = {&plane, 1}, .length = interleaved.size() / channels}));
 }
 
-inline void push_silence(audio_display& painter, std::size_t length) {
-    painter.push({.length = length});
+inline void push_silence(audio_painter& painter, std::size_t length) {
+    static_cast<void>(painter.push({.length = length}));
 }
 
-inline image painted(audio_display& painter, const picture_format& format) {
+inline image painted(audio_painter& painter, const picture_format& format) {
     image picture(format);
     painter.paint(picture.memory());
     return picture;
@@ -136,7 +148,7 @@ inline display_setup plain(view_kind view, std::size_t width, std::size_t height
 
 /// The picture of a whole stream.
 inline image picture_of(const display_setup& setup, std::span<const float> samples) {
-    audio_display painter(setup);
+    audio_painter painter = setup.painter();
     push(painter, samples, setup.input.channels);
     painter.finish();
     return painted(painter, setup.output);
@@ -145,7 +157,7 @@ inline image picture_of(const display_setup& setup, std::span<const float> sampl
 inline void expect_refusal(const display_setup& setup, const char* cause) {
     std::string text = "accepted";
     try {
-        const audio_display display(setup);
+        static_cast<void>(setup.painter());
     } catch (const error& failure) {
         text = failure.what();
     }

@@ -58,7 +58,7 @@ TEST(Bars, AreAsPromptInEveryTransform) {
     for (const char* transform : {"auto", "stft", "cqt"}) {
         auto setup = plain(view_kind::bars, 320, 100);
         setup.more = {{"transform", transform}};
-        EXPECT_EQ(audio_display(setup).lookahead(), 1024U) << transform;
+        EXPECT_EQ(setup.lookahead(), 1024U) << transform;
     }
 }
 

@@ -12,11 +12,6 @@
 
 namespace kfft {
 
-namespace render {
-struct picture_facts;
-struct chart_map;
-}  // namespace render
-
 /// The order of a pixel's four bytes in memory.
 enum class pixel_order { bgra, rgba };
 
@@ -26,13 +21,41 @@ struct canvas {
     std::size_t stride = 0;
 };
 
-/// The pictures that a painter is to make. Copies are cheap and independent.
+class picture_spec;
+
+/// For the painters, and no part of the interface.
+namespace render {
+
+struct chart_map;
+
+struct picture_format {
+    std::size_t width = 1280;
+    std::size_t height = 720;
+    pixel_order order = pixel_order::bgra;
+    /// Whether it is painted into memory of its own, and converted from there.
+    bool is_converted = false;
+    /// Whether alpha is dropped on the way to the viewer.
+    bool is_opaque = false;
+
+    friend bool operator==(const picture_format&, const picture_format&) = default;
+};
+
+/// What a picture_spec holds.
+struct picture_facts {
+    picture_format format{};
+    unsigned rate_numerator = 0;
+    unsigned rate_denominator = 1;
+    std::vector<std::string> channel_names{};
+
+    [[nodiscard]] static const picture_facts& of(const picture_spec& spec);
+};
+
+}  // namespace render
+
+/// The pictures that a painter is to make.
 class KFFT_EXPORT picture_spec {
 public:
     picture_spec(std::size_t width, std::size_t height, pixel_order order = pixel_order::rgba);
-    picture_spec(const picture_spec&);
-    picture_spec& operator=(const picture_spec&);
-    ~picture_spec();
 
     /// Asks for this many pictures a second of audio. Without a frame rate, you paint when you choose.
     picture_spec& set_frame_rate(unsigned numerator, unsigned denominator = 1);
@@ -43,13 +66,17 @@ public:
     /// Says that the pixels' alpha will be dropped, so that the option `transparent` must not apply.
     picture_spec& set_opaque(bool is_opaque);
 
-    [[nodiscard]] std::size_t width() const;
-    [[nodiscard]] std::size_t height() const;
+    [[nodiscard]] std::size_t width() const { return facts_.format.width; }
+    [[nodiscard]] std::size_t height() const { return facts_.format.height; }
 
 private:
     friend struct render::picture_facts;
-    std::shared_ptr<const render::picture_facts> facts_;
+    render::picture_facts facts_;
 };
+
+inline const render::picture_facts& render::picture_facts::of(const picture_spec& spec) {
+    return spec.facts_;
+}
 
 /// What lies at a point of a picture. A value is given only if the view has an axis for it.
 struct picture_point {

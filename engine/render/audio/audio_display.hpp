@@ -1,11 +1,9 @@
 #pragma once
 
-#include "render/chart/picture.hpp"
+#include "audio/samples/sample_intake.hpp"
+#include "render/audio/audio_view.hpp"
+#include "render/audio/display_plan.hpp"
 
-#include <kfft/media.hpp>
-#include <kfft/option_set.hpp>
-
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,8 +11,8 @@
 
 namespace kfft::render {
 
-/// Feeds the spectra of a stream to a view, and replaces either when the options change. It is an audio_painter without
-/// the pace, and shares its methods' meanings. One thread at a time.
+/// One view of an audio_painter, with the analysis that feeds it. Times are seconds since the last restart. One thread
+/// at a time.
 class audio_display {
 public:
     struct setup {
@@ -26,40 +24,62 @@ public:
         friend bool operator==(const setup&, const setup&) = default;
     };
 
-    explicit audio_display(const setup&);
+    explicit audio_display(const setup& wanted) { rebuild(wanted); }
     /// Starts where another has got to, with what it can take over of its picture. The other is left as it is.
     audio_display(const setup&, const audio_display& earlier);
-    ~audio_display();
+    audio_display(const audio_display&) = delete;
+    audio_display& operator=(const audio_display&) = delete;
 
-    void reconfigure(const setup&);
-    void stop_when(std::function<bool()> is_unwanted);
-    [[nodiscard]] bool is_stopped() const;
-
+    /// Replaces the view, and the analysis if that cannot adapt. If it throws, nothing has changed.
+    void configure(const setup&);
     /// Analyses the whole block.
-    void push(const audio_block&);
-    void finish();
+    void feed(const audio_block&);
+    void end_run();
     /// Between runs. It takes little time, however long the silence is.
     void add_silence(double seconds);
-    void reset(double start = 0);
-    picture_map paint(canvas);
+    void restart();
 
-    [[nodiscard]] const setup& current() const;
+    [[nodiscard]] const setup& current() const { return wanted_; }
+    [[nodiscard]] const display_plan& plan() const { return *plan_; }
+    [[nodiscard]] detail::audio_spectra& spectra() const { return *spectra_; }
+    [[nodiscard]] audio_view& view() const { return *view_; }
     /// The bytes that it takes at most, with its pictures.
     [[nodiscard]] double memory() const;
-    [[nodiscard]] view_kind view() const;
-    /// Whether no sample has come since the last reset.
-    [[nodiscard]] bool is_empty() const;
-    /// The seconds of silence after which nothing earlier is on show.
-    [[nodiscard]] double reach() const;
-    /// How many samples past a moment have to be pushed before that moment shows.
-    [[nodiscard]] std::size_t lookahead() const;
-    [[nodiscard]] std::vector<double> frequencies() const;
-    [[nodiscard]] std::string active_backend() const;
+    /// How many samples past a moment have to be fed before that moment shows.
+    [[nodiscard]] std::size_t lookahead() const { return lookahead_; }
+    /// The end of the samples, and the moment up to which they have been analysed.
+    [[nodiscard]] double end() const { return time_of(run_length_); }
+    [[nodiscard]] double now() const { return time_of(run_length_ - std::min<std::uint64_t>(run_length_, lookahead_)); }
     [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
-    struct state;
-    std::unique_ptr<state> state_;
+    void rebuild(const setup&);
+    void replace_parts(setup next);
+    void replace_spectra(const detail::spectra_parts&);
+    void drain();
+    void show_spectra();
+    void start_run(double time);
+    [[nodiscard]] double time_of(std::uint64_t sample) const {
+        return run_start_ + (sample > 0 ? static_cast<double>(sample) / wanted_.input.rate : 0);
+    }
+
+    setup wanted_;
+    std::unique_ptr<display_plan> plan_;
+    std::unique_ptr<detail::audio_spectra> spectra_;
+    std::unique_ptr<detail::sample_intake> intake_;
+    std::size_t lookahead_ = 0;
+    std::unique_ptr<audio_view> view_;
+    std::vector<float> spectrum_;
+    rate_range rates_;
+    /// Their names. An overview keeps those of the widest part of its stream.
+    std::vector<std::string> panels_;
+    std::optional<std::string> warning_;
+    double run_start_ = 0;
+    std::uint64_t run_length_ = 0;
+    std::uint64_t run_spectra_ = 0;
 };
+
+/// In seconds. Shorter silence goes through the analysis, like any other sound.
+inline constexpr double long_silence = 600;
 
 }  // namespace kfft::render

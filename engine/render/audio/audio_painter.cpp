@@ -1,51 +1,57 @@
-// The pace of an audio_display's pictures.
+// Which displays hear a stream, and the pace of their pictures.
 #include <kfft/audio_painter.hpp>
 
 #include "common/scaled.hpp"
-#include "render/audio/display_stack.hpp"
-#include "render/chart/views.hpp"
+#include "fft/log.hpp"
+#include "render/audio/audio_display.hpp"
+#include "render/chart/allocation.hpp"
+#include "render/chart/text.hpp"
 
 #include <kfft/error.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <list>
 #include <utility>
 
 namespace kfft {
 namespace {
 
 using detail::scaled;
+using render::audio_display;
 using render::picture_facts;
 
 constexpr std::uint64_t second = 1'000'000'000;
+/// In seconds. A longer hole is taken for a wild timestamp, which would squeeze all the sound into one column.
+constexpr double longest_hole = 86400;
 
-render::audio_display::setup setup_of(const option_set& options, const audio_format& format,
-                                      const picture_facts& pictures) {
-    return {options, format, pictures.channel_names, pictures.format};
+const render::view_row& view_of(const audio_display& display) {
+    return render::row_of(display.plan().picture.view);
 }
 
-double checked_time(double seconds) {
-    if (!std::isfinite(seconds))
-        throw settings_error("a time on the axis must be a finite number of seconds");
-    return seconds;
+/// The seconds of silence after which nothing earlier is on show.
+double reach_of(const audio_display& display) {
+    return view_of(display).keeps_everything ? HUGE_VAL : display.plan().picture.span;
 }
 
 }  // namespace
 
 /// Times are nanoseconds since the start of the run.
 struct audio_painter::state {
-    state(const option_set& options, const audio_format& format, const picture_facts& wanted)
-        : displays(setup_of(options, format, wanted)), pictures(wanted), rate(format.rate) {}
+    void show(const audio_display::setup& wanted);
+    void keep_hidden_ones_in_step();
 
-    [[nodiscard]] bool shows_whole_stream() const { return render::row_of(displays.shown().view()).keeps_everything; }
-    [[nodiscard]] bool is_paced() const { return pictures.rate_numerator != 0 && !shows_whole_stream(); }
+    [[nodiscard]] audio_display& shown() { return displays.front(); }
+    [[nodiscard]] const audio_display& shown() const { return displays.front(); }
+    [[nodiscard]] bool is_stopped() const { return shown().spectra().progress().stopped(); }
+    [[nodiscard]] bool is_paced() const { return pictures.rate_numerator != 0 && !view_of(shown()).keeps_everything; }
     [[nodiscard]] std::uint64_t duration_of(std::uint64_t count) const { return scaled(count, second, rate); }
     [[nodiscard]] std::uint64_t start_of(std::uint64_t picture) const {
         return origin + scaled(picture, second * pictures.rate_denominator, pictures.rate_numerator);
     }
     /// How many samples the run has when its next picture is complete.
     [[nodiscard]] std::uint64_t due() const {
-        return detail::scaled_up(start_of(index + 1), rate, second) + displays.shown().lookahead();
+        return detail::scaled_up(start_of(index + 1), rate, second) + shown().lookahead();
     }
 
     void begin_run() {
@@ -53,10 +59,16 @@ struct audio_painter::state {
         is_finished = false;
     }
 
-    render::display_stack displays;
+    /// The one on show comes first. Earlier views that have a history follow, the one hidden longest last. They go on
+    /// hearing the stream, each through its own analysis, so a view comes back as if it had never been away.
+    std::list<audio_display> displays;
+    std::function<bool()> is_unwanted;
     picture_map last_map;
     picture_facts pictures;
-    unsigned rate;
+    unsigned rate = 1;
+    std::optional<std::string> warning;
+    bool looked_for_font = false;
+    bool told_of_hole = false;
 
     std::uint64_t samples = 0;
     /// When the present frame rate began, and the next picture since then.
@@ -68,10 +80,54 @@ struct audio_painter::state {
     std::uint64_t end = 0;
     /// The time on the axis at which the run started, or once it is finished, ended.
     double axis_time = 0;
+    /// What the displays' time 0 is called on the axis.
+    double axis_origin = 0;
 };
 
+void audio_painter::state::show(const audio_display::setup& wanted) {
+    if (displays.empty()) {
+        displays.emplace_front(wanted);
+        return;
+    }
+    const auto view = wanted.options[opt::view];
+    const auto found = std::ranges::find(displays, view, [](const audio_display& each) { return view_of(each).kind; });
+    const bool is_worth_keeping = view_of(shown()).has_history() && shown().end() != 0;
+    if (found == displays.end() && is_worth_keeping) {
+        displays.emplace_front(wanted, shown()).spectra().progress().stop_when(is_unwanted);
+    } else if (found == displays.end() || found == displays.begin()) {
+        shown().configure(wanted);
+    } else {
+        found->configure(wanted);
+        if (!is_worth_keeping)
+            displays.pop_front();
+        displays.splice(displays.begin(), displays, found);
+    }
+}
+
+/// Lets them follow the input's format, and drops those that cannot, or that pass the memory limit.
+void audio_painter::state::keep_hidden_ones_in_step() {
+    double memory = shown().memory();
+    for (auto hidden = std::next(displays.begin()); hidden != displays.end();) {
+        audio_display::setup wanted = hidden->current();
+        wanted.input = shown().current().input;
+        wanted.channel_names = shown().current().channel_names;
+        try {
+            hidden->configure(wanted);
+            detail::require_memory(memory + hidden->memory(), "keeping it beside the view on show");
+            memory += hidden++->memory();
+        } catch (const error& refusal) {
+            detail::log_line(log_level::info, "dropping the history of view=" + render::name_of(view_of(*hidden).kind) +
+                                                  ": " + refusal.what());
+            hidden = displays.erase(hidden);
+        }
+    }
+}
+
 audio_painter::audio_painter(const option_set& options, const audio_format& format, const picture_spec& pictures)
-    : state_(std::make_unique<state>(options, format, picture_facts::of(pictures))) {}
+    : state_(std::make_unique<state>()) {
+    reconfigure(options, format, pictures);
+}
+
 audio_painter::audio_painter(audio_painter&&) noexcept = default;
 audio_painter& audio_painter::operator=(audio_painter&&) noexcept = default;
 audio_painter::~audio_painter() = default;
@@ -80,7 +136,10 @@ void audio_painter::reconfigure(const option_set& options, const audio_format& f
     state& self = *state_;
     const picture_facts& wanted = picture_facts::of(pictures);
     const bool was_paced = self.is_paced();
-    self.displays.reconfigure(setup_of(options, format, wanted));
+    self.show({options, format, wanted.channel_names, wanted.format});
+    self.keep_hidden_ones_in_step();
+    if (self.shown().plan().picture.legend && !self.warning && !std::exchange(self.looked_for_font, true))
+        self.warning = render::missing_font_warning();
     if (!was_paced || wanted.rate_numerator != self.pictures.rate_numerator ||
         wanted.rate_denominator != self.pictures.rate_denominator) {
         self.origin = was_paced ? self.start_of(self.index) : self.duration_of(self.samples);
@@ -94,7 +153,9 @@ void audio_painter::reconfigure(const option_set& options, const audio_format& f
 }
 
 void audio_painter::stop_when(std::function<bool()> is_unwanted) {
-    state_->displays.stop_when(std::move(is_unwanted));
+    state_->is_unwanted = std::move(is_unwanted);
+    for (audio_display& each : state_->displays)
+        each.spectra().progress().stop_when(state_->is_unwanted);
 }
 
 std::size_t audio_painter::push(const audio_block& block) {
@@ -102,9 +163,10 @@ std::size_t audio_painter::push(const audio_block& block) {
     if (self.is_finished)
         self.begin_run();
     audio_block part = block;
-    if (self.is_paced() && !self.displays.shown().is_stopped())
+    if (self.is_paced() && !self.is_stopped())
         part.length = std::min<std::uint64_t>(block.length, std::max(self.due(), self.samples) - self.samples);
-    self.displays.push(part);
+    for (audio_display& each : self.displays)
+        each.feed(part);
     self.samples += part.length;
     return part.length;
 }
@@ -112,30 +174,40 @@ std::size_t audio_painter::push(const audio_block& block) {
 void audio_painter::finish() {
     if (std::exchange(state_->is_finished, true))
         return;
-    state_->displays.finish();
+    for (audio_display& each : state_->displays)
+        each.end_run();
     state_->axis_time += static_cast<double>(state_->duration_of(state_->samples)) / second;
 }
 
 void audio_painter::resume_at(double seconds) {
+    state& self = *state_;
     finish();
-    const double hole = checked_time(seconds) - state_->axis_time;
-    if (state_->displays.shown().is_empty() || hole > state_->displays.reach())
+    double hole = render::checked_time(seconds) - self.axis_time;
+    if (is_empty() || std::ranges::all_of(
+                          self.displays, [hole](double reach) { return hole > reach; }, reach_of))
         return reset(seconds);
+    if (hole > longest_hole) {
+        if (!std::exchange(self.told_of_hole, true))
+            self.warning = "the timestamps jump by more than a day; the picture shows such a hole as ten minutes";
+        hole = render::long_silence;
+    }
     if (hole > 0.001)
-        state_->displays.add_silence(hole);
-    state_->axis_time = seconds;
-    state_->begin_run();
+        for (audio_display& each : self.displays)
+            each.add_silence(hole);
+    self.axis_time = seconds;
+    self.begin_run();
 }
 
 void audio_painter::reset(double seconds) {
-    state_->displays.reset(checked_time(seconds));
-    state_->axis_time = seconds;
+    state_->axis_time = state_->axis_origin = render::checked_time(seconds);
+    for (audio_display& each : state_->displays)
+        each.restart();
     state_->begin_run();
 }
 
 bool audio_painter::next() {
     state& self = *state_;
-    if (!self.is_paced() || self.displays.shown().is_stopped())
+    if (!self.is_paced() || self.is_stopped())
         return false;
     const std::uint64_t length = self.duration_of(self.samples);
     if (self.is_finished ? self.start_of(self.index) >= length : self.samples < self.due())
@@ -154,9 +226,9 @@ std::chrono::nanoseconds audio_painter::end() const {
 }
 
 void audio_painter::paint(canvas picture) {
-    if (picture.pixels == nullptr || picture.stride < state_->pictures.format.width)
-        throw settings_error("the canvas has no pixels, or a stride that is shorter than a row");
-    state_->last_map = state_->displays.shown().paint(picture);
+    state& self = *state_;
+    render::check_canvas(picture, self.pictures.format);
+    self.last_map = self.shown().view().paint(picture, self.shown().now(), self.axis_origin);
 }
 
 picture_map audio_painter::map() const {
@@ -164,11 +236,11 @@ picture_map audio_painter::map() const {
 }
 
 bool audio_painter::is_empty() const {
-    return state_->displays.shown().is_empty();
+    return state_->shown().end() == 0;
 }
 
 bool audio_painter::shows_whole_stream() const {
-    return state_->shows_whole_stream();
+    return view_of(state_->shown()).keeps_everything;
 }
 
 bool audio_painter::is_paced() const {
@@ -177,21 +249,30 @@ bool audio_painter::is_paced() const {
 
 std::chrono::nanoseconds audio_painter::latency() const {
     const state& self = *state_;
-    return std::chrono::nanoseconds(self.is_paced() ? self.start_of(1) - self.start_of(0) +
-                                                          self.duration_of(self.displays.shown().lookahead())
-                                                    : 0);
+    return std::chrono::nanoseconds(
+        self.is_paced() ? self.start_of(1) - self.start_of(0) + self.duration_of(self.shown().lookahead()) : 0);
 }
 
 std::vector<double> audio_painter::frequencies() const {
-    return state_->displays.shown().frequencies();
+    const render::display_plan& plan = state_->shown().plan();
+    const detail::source_parts& source = plan.spectra.source;
+    if (source.bands.count != 0)
+        return plan.spectra.layout.frequencies;
+    const double bin_width = source.rate() / static_cast<double>(source.framing.fft_size);
+    std::vector<double> centres;
+    for (std::size_t bin = 0; bin <= source.framing.fft_size / 2; ++bin)
+        if (const double hertz = static_cast<double>(bin) * bin_width;
+            hertz >= plan.frequency.low && hertz <= plan.frequency.high * (1 + 1e-12))
+            centres.push_back(hertz);
+    return centres;
 }
 
 std::string audio_painter::active_backend() const {
-    return state_->displays.shown().active_backend();
+    return state_->shown().spectra().active_backend();
 }
 
 std::optional<std::string> audio_painter::take_warning() {
-    return state_->displays.shown().take_warning();
+    return state_->warning ? std::exchange(state_->warning, std::nullopt) : state_->shown().take_warning();
 }
 
 }  // namespace kfft

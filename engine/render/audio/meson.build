@@ -6,7 +6,6 @@ render_sources += files(
   'clip_options.cpp',
   'dc_mask.cpp',
   'display_plan.cpp',
-  'display_stack.cpp',
   'level_page.cpp',
   'level_views.cpp',
   'live_range.cpp',

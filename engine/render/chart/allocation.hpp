@@ -1,3 +1,4 @@
+// What both painters require of their memory and their arguments.
 #pragma once
 
 #include "options/limits.hpp"
@@ -5,6 +6,7 @@
 
 #include <kfft/error.hpp>
 
+#include <cmath>
 #include <new>
 
 namespace kfft::render {
@@ -29,6 +31,17 @@ auto with_named_allocation(const picture_format& format, const std::string& othe
         throw memory_error("there is not enough memory for " + size_text(format) + " with " + other_setting +
                            "; choose smaller values");
     }
+}
+
+inline void check_canvas(canvas picture, const picture_format& format) {
+    if (picture.pixels == nullptr || picture.stride < format.width)
+        throw settings_error("the canvas has no pixels, or a stride that is shorter than a row");
+}
+
+[[nodiscard]] inline double checked_time(double seconds) {
+    if (!std::isfinite(seconds))
+        throw settings_error("a time on the axis must be a finite number of seconds");
+    return seconds;
 }
 
 }  // namespace kfft::render

@@ -46,33 +46,10 @@ using kfft::can_draw_legend;
 using kfft::canvas;
 using kfft::pixel_order;
 
-struct picture_format {
-    std::size_t width = 1280;
-    std::size_t height = 720;
-    pixel_order order = pixel_order::bgra;
-    /// Whether it is painted into memory of its own, and converted from there.
-    bool is_converted = false;
-    /// Whether alpha is dropped on the way to the viewer.
-    bool is_opaque = false;
-
-    friend bool operator==(const picture_format&, const picture_format&) = default;
-};
-
 /// The settings as they apply to pictures of this format.
 [[nodiscard]] inline picture_settings fitted_to(const picture_format& format, picture_settings picture) {
     picture.transparent = picture.transparent && !format.is_opaque;
     return picture;
 }
-
-/// What a picture_spec holds.
-struct picture_facts {
-    picture_format format{};
-    unsigned rate_numerator = 0;
-    unsigned rate_denominator = 1;
-    std::vector<std::string> channel_names{};
-
-    [[nodiscard]] static const picture_facts& of(const picture_spec& spec) { return *spec.facts_; }
-    friend bool operator==(const picture_facts&, const picture_facts&) = default;
-};
 
 }  // namespace kfft::render
