@@ -29,30 +29,26 @@ std::vector<std::size_t> gaps_between(std::size_t count, std::size_t width) {
 }  // namespace
 
 level_page::level_page(const audio_scene& scene)
-    : picture_(scene.picture), colours_(scene.colours), fixed_range_(colours_.range()), chart_(scene.full_chart()),
+    : has_bars_(scene.picture.view == view_kind::bars), chart_(scene.full_chart(), scene.picture, scene.colours),
       legend_(chart_),
       graph_(chart_, legend_.places()), columns_{scene.frequency, static_cast<std::size_t>(legend_.panel_width())},
       shades_(legend_.panel_height()), line_pixel_(colour_at(scene, 0.78)), peak_pixel_(chart_.ink().peak) {
-    const bool is_light = picture_.theme == theme_kind::light;
-    const bool has_bars = picture_.view == view_kind::bars;
-    const unsigned opacity = has_bars ? 255 : is_light ? 56 : 120;
+    const bool is_light = scene.picture.theme == theme_kind::light;
+    const unsigned opacity = has_bars_ ? 255 : is_light ? 56 : 120;
     const int height = legend_.panel_height();
     for (int y = 0; y < height; ++y)
         shades_[y] = mix(graph_.background(), colour_at(scene, 1 - (y + 0.5) / height), opacity);
-    if (is_light && picture_.colors.empty() && picture_.colormap != colormap::gray)
+    if (is_light && scene.picture.colors.empty() && scene.picture.colormap != colormap::gray)
         line_pixel_ = colour_at(scene, 0.1);
-    if (has_bars)
+    if (has_bars_)
         gaps_ = gaps_between(scene.spectra.size, columns_.size);
     else
         peak_pixel_ = mix(graph_.background(), peak_pixel_, 110);
 }
 
 void level_page::follow(std::optional<value_range> found) {
-    const value_range range = found ? automatic_range(picture_, *found) : fixed_range_;
-    if (range == colours_.range())
+    if (!chart_.follow(found))
         return;
-    colours_ = colours_.over(range);
-    chart_.y = {quantity::decibels, range.low, range.high};
     legend_ = legend(chart_);
     graph_ = graph(chart_, legend_.places());
 }
@@ -61,10 +57,10 @@ picture_map level_page::paint(canvas picture, std::span<float> levels, std::span
     for (std::size_t index = 0; index < panel_count(); ++index) {
         const auto heights_of = [&](std::span<float> powers) {
             const std::span<float> own = powers.empty() ? powers : powers.subspan(index * columns_.size, columns_.size);
-            colours_.place(own, static_cast<float>(legend_.panel_height()));
+            chart_.colours().place(own, static_cast<float>(legend_.panel_height()));
             return own;
         };
-        if (picture_.view == view_kind::bars)
+        if (has_bars_)
             paint_bars(legend_.panel(picture, index), heights_of(levels), heights_of(peaks));
         else
             paint_line(legend_.panel(picture, index), heights_of(levels), heights_of(peaks));

@@ -2,6 +2,7 @@
 
 #include "render/audio/audio_view.hpp"
 #include "render/chart/graph.hpp"
+#include "render/chart/ranged_chart.hpp"
 
 #include <optional>
 
@@ -26,10 +27,8 @@ private:
     void paint_bars(const surface& panel, std::span<float> levels, std::span<float> peaks);
     void paint_line(const surface& panel, std::span<const float> levels, std::span<const float> peaks);
 
-    picture_settings picture_;
-    colour_scale colours_;
-    value_range fixed_range_;
-    chart chart_;
+    bool has_bars_;
+    ranged_chart chart_;
     legend legend_;
     graph graph_;
     frequency_grid columns_;

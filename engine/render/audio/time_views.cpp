@@ -4,7 +4,7 @@
 #include "options/limits.hpp"
 #include "render/audio/dc_mask.hpp"
 #include "render/audio/live_range.hpp"
-#include "render/chart/legend.hpp"
+#include "render/chart/ranged_chart.hpp"
 
 #include <kfft/error.hpp>
 
@@ -48,25 +48,26 @@ public:
 
     void adopt(const audio_view& earlier) override {
         const auto* other = dynamic_cast<const time_view*>(&earlier);
-        if (other == nullptr || other->colours_.shows_phase() != colours_.shows_phase())
+        const bool phase = chart_.colours().shows_phase();
+        if (other == nullptr || other->chart_.colours().shows_phase() != phase)
             return;
-        const regridder convert(other->plan_.kept, plan_.kept, colours_.shows_phase());
+        const regridder convert(other->plan_.kept, plan_.kept, phase);
         past_.restart(other->past_.begin());
         for (std::size_t index = 0; index < other->past_.size(); ++index) {
             const timed_values cell = other->past_.cell(index);
-            convert_panels(convert, cell.values, other->plan_.panels, cell_, plan_.panels, colours_.shows_phase());
+            convert_panels(convert, cell.values, other->plan_.panels, cell_, plan_.panels, phase);
             past_.add({cell_, cell.time, cell.duration});
         }
     }
 
 protected:
-    time_view(const audio_scene& scene, chart shown, const time_plan& plan, std::size_t capacity, double slot_duration,
+    time_view(const audio_scene& scene, const time_plan& plan, std::size_t capacity, double slot_duration,
               history::when_full overflow)
         : plan_(plan),
           past_({plan.panels * plan.kept.size, capacity, slot_duration, overflow, scene.colours.shows_phase()}),
-          chart_(std::move(shown)), picture_(scene.picture), colours_(scene.colours), fixed_range_(colours_.range()),
-          dc_(scene, plan.rows), to_kept_(scene.spectra, plan.kept, colours_.shows_phase()),
-          to_rows_(plan.kept, plan.rows, colours_.shows_phase()), cell_(plan.panels * plan.kept.size),
+          chart_(scene.full_chart(), scene.picture, scene.colours), dc_(scene, plan.rows),
+          to_kept_(scene.spectra, plan.kept, scene.colours.shows_phase()),
+          to_rows_(plan.kept, plan.rows, scene.colours.shows_phase()), cell_(plan.panels * plan.kept.size),
           column_(plan.panels * plan.rows.size) {}
 
     /// Adds a spectrum to the history, and returns it as the history has it.
@@ -98,35 +99,11 @@ protected:
         return values;
     }
 
-    /// Paints the values at `x` in each panel, and spoils them.
-    void paint_column(std::span<float> values, std::span<const surface> panels, std::size_t x) const {
-        for (std::size_t index = 0; index < panels.size(); ++index) {
-            const surface& panel = panels[index];
-            colours_.colour(values.subspan(index * plan_.rows.size, plan_.rows.size),
-                            panel.row(panel.area().height - 1) + x, -static_cast<std::ptrdiff_t>(panel.stride()));
-        }
-    }
-
-    [[nodiscard]] bool has_auto_range() const { return picture_.auto_range && !colours_.shows_phase(); }
-
-    /// Takes the range that auto-range has found, if any, and returns whether the colours have changed.
-    bool follow(std::optional<value_range> found) {
-        const value_range range = found ? automatic_range(picture_, *found) : fixed_range_;
-        if (range == colours_.range())
-            return false;
-        colours_ = colours_.over(range);
-        chart_.colour_bar = colours_;
-        return true;
-    }
-
     time_plan plan_;
     history past_;
-    chart chart_;
+    ranged_chart chart_;
 
 private:
-    picture_settings picture_;
-    colour_scale colours_;
-    value_range fixed_range_;
     dc_mask dc_;
     regridder to_kept_;
     regridder to_rows_;
@@ -137,10 +114,11 @@ private:
 /// Colours each column once, into a ring of pixels, so that a picture costs little more than a copy.
 class spectrogram final : public time_view {
 public:
-    spectrogram(const audio_scene& scene, const chart& shown, const time_plan& plan)
-        : time_view(scene, shown, plan, capacity_for(plan), scene.picture.span / static_cast<double>(plan.columns),
+    spectrogram(const audio_scene& scene, const time_plan& plan)
+        : time_view(scene, plan, capacity_for(plan), scene.picture.span / static_cast<double>(plan.columns),
                     history::when_full::forget_oldest),
-          legend_(shown), scrolls_labels_(scene.picture.time_axis == time_labels::time && legend_.places().has_margins),
+          legend_(chart_),
+          scrolls_labels_(scene.picture.time_axis == time_labels::time && legend_.places().has_margins),
           column_duration_(scene.picture.span / static_cast<double>(plan.columns)),
           ring_(plan.panels * plan.rows.size * stride_for(plan)) {
         for (std::size_t panel = 0; panel < plan.panels; ++panel)
@@ -148,7 +126,7 @@ public:
                                       rect{0, 0, legend_.panel_width(), legend_.panel_height()});
         // A shorter memory would follow every note.
         constexpr double shortest_memory = 5;
-        if (has_auto_range())
+        if (chart_.has_auto_range())
             range_.emplace(fit_for(chart_.y), std::max(scene.picture.span, shortest_memory));
     }
 
@@ -186,7 +164,7 @@ public:
 
     picture_map paint(canvas picture, double now, double origin) override {
         // Every column is coloured again, or the colour bar would be true of the newest only.
-        const bool has_new_range = range_ && follow(range_->range());
+        const bool has_new_range = range_ && chart_.follow(range_->range());
         if (has_new_range)
             first_stale_ = all_stale;
         const auto columns = static_cast<std::int64_t>(plan_.columns);
@@ -202,7 +180,7 @@ public:
             return static_cast<std::size_t>((column + columns) % columns);
         };
         for (std::int64_t column = std::max(first_stale_, end - columns); column < end; ++column)
-            paint_column(read_column(column, column_duration_, false), ring_panels_, place_of(column));
+            chart_.paint_column(read_column(column, column_duration_, false), ring_panels_, place_of(column));
         // The newest cell may still change, and with it the columns back to the cell before.
         const std::int64_t settled = past_.size() < 2
                                          ? slot_of(past_.begin(), column_duration_)
@@ -232,8 +210,7 @@ private:
 class overview final : public time_view {
 public:
     overview(const audio_scene& scene, const time_plan& plan)
-        : time_view(scene, scene.full_chart(), plan, capacity_for(plan), scene.step, history::when_full::double_slots) {
-    }
+        : time_view(scene, plan, capacity_for(plan), scene.step, history::when_full::double_slots) {}
 
     /// Two to four cells a column put a click within a quarter of a column; huge pictures make do with fewer.
     static std::size_t capacity_for(const time_plan& plan) {
@@ -254,21 +231,14 @@ public:
             return read_column(static_cast<std::int64_t>(x), length / static_cast<double>(plan_.columns),
                                x + 1 == plan_.columns);
         };
-        if (has_auto_range()) {
+        if (chart_.has_auto_range()) {
             level_census census;
             for (std::size_t x = 0; x < plan_.columns; ++x)
                 census.add(counted(column(x)));
-            follow(census.suitable(fit_for(chart_.y)));
+            chart_.follow(census.suitable(fit_for(chart_.y)));
         }
         chart_.x = {quantity::seconds, origin, origin + length};
-        const legend around(chart_);
-        std::vector<surface> panels;
-        for (std::size_t index = 0; index < plan_.panels; ++index)
-            panels.push_back(around.panel(picture, index));
-        for (std::size_t x = 0; x < plan_.columns; ++x)
-            paint_column(column(x), panels, x);
-        around.paint(picture);
-        return around.map();
+        return chart_.paint_columns(picture, column);
     }
 };
 
@@ -278,10 +248,9 @@ std::unique_ptr<audio_view> make_spectrogram(const audio_scene& scene) {
     if (!(scene.picture.span >= 1e-6 && scene.picture.span <= 1e9))
         throw settings_error("span (" + detail::number_text(scene.picture.span) +
                              ") is outside the range from 1e-06 to 1e+09");
-    const chart shown = scene.full_chart();
-    const time_plan plan(scene, layout(shown));
+    const time_plan plan(scene, layout(scene.full_chart()));
     scene.require_memory(spectrogram::memory_for(plan));
-    return std::make_unique<spectrogram>(scene, shown, plan);
+    return std::make_unique<spectrogram>(scene, plan);
 }
 
 std::unique_ptr<audio_view> make_overview(const audio_scene& scene) {

@@ -12,6 +12,7 @@ render_sources += files(
   'legend.cpp',
   'palette.cpp',
   'picture.cpp',
+  'ranged_chart.cpp',
   'surface.cpp',
   'theme.cpp',
   'ticks.cpp',

@@ -1,6 +1,6 @@
 #include "render/video/video_average.hpp"
 
-#include "render/chart/legend.hpp"
+#include "render/chart/ranged_chart.hpp"
 #include "render/video/video_mapping.hpp"
 
 #include <kfft/error.hpp>
@@ -42,11 +42,8 @@ std::vector<float> resized(plane_size from, plane_size to, Value value_at) {
 class average final : public whole_stream_view {
 public:
     average(const video_view_setup& wanted, const chart& shown, const rect& panel)
-        : picture_(wanted.picture),
-          chart_(shown), frame_{wanted.input.width, wanted.input.height}, panel_{static_cast<std::size_t>(panel.width),
-                                                                                 static_cast<std::size_t>(
-                                                                                     panel.height)},
-          sums_((frame_.height / 2 + 1) * frame_.width) {}
+        : chart_(shown, wanted.picture, shown.colour_bar.value()), frame_{wanted.input.width, wanted.input.height},
+          panel_{std::size_t(panel.width), std::size_t(panel.height)}, sums_((frame_.height / 2 + 1) * frame_.width) {}
 
     [[nodiscard]] std::size_t width() const override { return chart_.format.width; }
 
@@ -91,17 +88,14 @@ public:
 
     picture_map paint(canvas picture) override {
         std::vector<float> levels = mean();
-        chart shown = chart_;
-        colour_scale colours = shown.colour_bar.value();
-        if (picture_.auto_range) {
+        if (chart_.has_auto_range()) {
             level_census census;
             census.add(levels);
-            if (const auto found = census.suitable(fit_for_planes))
-                shown.colour_bar = colours = colours.over(automatic_range(picture_, *found));
+            chart_.follow(census.suitable(fit_for_planes));
         }
-        const legend around(shown);
+        const legend around(chart_);
         around.paint(picture, [&](std::size_t, int y, std::uint32_t* pixels) {
-            colours.colour(std::span(levels).subspan(y * panel_.width, panel_.width), pixels, 1);
+            chart_.colours().colour(std::span(levels).subspan(y * panel_.width, panel_.width), pixels, 1);
         });
         return around.map();
     }
@@ -126,8 +120,7 @@ private:
         return levels;
     }
 
-    picture_settings picture_;
-    chart chart_;
+    ranged_chart chart_;
     plane_size frame_;
     plane_size panel_;
     /// One frame's for each slot.

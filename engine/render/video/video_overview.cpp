@@ -1,8 +1,7 @@
 #include "render/video/video_overview.hpp"
 
-#include "render/chart/auto_range.hpp"
 #include "render/chart/history.hpp"
-#include "render/chart/legend.hpp"
+#include "render/chart/ranged_chart.hpp"
 #include "render/video/video_mapping.hpp"
 
 #include <kfft/error.hpp>
@@ -28,7 +27,7 @@ chart over_time(chart outline, const colour_scale& colours) {
 class overview final : public whole_stream_view {
 public:
     overview(const video_view_setup& wanted, const chart& shown, const rect& panel)
-        : picture_(wanted.picture), chart_(shown),
+        : chart_(shown, wanted.picture, shown.colour_bar.value()),
           columns_(static_cast<std::size_t>(panel.width)), rows_{shown.y, static_cast<std::size_t>(panel.height)},
           profiles_(wanted.input.width, wanted.input.height),
           to_rows_(grid_of(profiles_, video::profiles::radial), rows_, false), newest_(rows_.size),
@@ -84,24 +83,15 @@ public:
                 std::ranges::fill(values, 0.0F);
             return std::span(values);
         };
-        chart shown = chart_;
-        shown.x = {quantity::seconds, time_.origin, time_.origin + length};
-        colour_scale colours = shown.colour_bar.value();
-        if (picture_.auto_range) {
+        if (chart_.has_auto_range()) {
             level_census census;
             for (std::size_t x = 0; x < columns_; ++x)
                 census.add(column(x));
             // What is faint matters here, as it does for a curve.
-            if (const auto found = census.suitable(fit_for_curves))
-                shown.colour_bar = colours = colours.over(automatic_range(picture_, *found));
+            chart_.follow(census.suitable(fit_for_curves));
         }
-        const legend around(shown);
-        const surface panel = around.panel(picture, 0);
-        for (std::size_t x = 0; x < columns_; ++x)
-            colours.colour(column(x), panel.row(panel.area().height - 1) + x,
-                           -static_cast<std::ptrdiff_t>(panel.stride()));
-        around.paint(picture);
-        return around.map();
+        chart_.x = {quantity::seconds, time_.origin, time_.origin + length};
+        return chart_.paint_columns(picture, column);
     }
 
 private:
@@ -117,8 +107,7 @@ private:
         double last_duration = 0;
     };
 
-    picture_settings picture_;
-    chart chart_;
+    ranged_chart chart_;
     std::size_t columns_;
     frequency_grid rows_;
     video::profiles profiles_;

@@ -3,6 +3,7 @@
 #include "render/chart/caption.hpp"
 #include "render/chart/frequency_grid.hpp"
 #include "render/chart/graph.hpp"
+#include "render/chart/ranged_chart.hpp"
 #include "render/chart/views.hpp"
 #include "render/video/video_average.hpp"
 #include "render/video/video_mapping.hpp"
@@ -39,10 +40,6 @@ held_picture picture_on_host(const video::backend& owner, video::result_shape sh
     return {allocate_on_host(owner, shape.rows * shape.row_bytes), shape};
 }
 
-video::result_shape shape_of(const picture_format& format) {
-    return {format.height, format.width * pixel_bytes};
-}
-
 std::vector<std::string> caption_for(const video_view_setup& wanted) {
     std::vector facts{std::to_string(wanted.input.width) + "×" + std::to_string(wanted.input.height) + " luma",
                       window_text(wanted.analysis.weighting.window) + " window"};
@@ -73,13 +70,15 @@ chart plane_chart(const video_view_setup& wanted) {
 /// Its range can follow each frame's profiles, which are cheap to bring from a device.
 class ranging_view : public frame_view {
 public:
+    [[nodiscard]] picture_map map() const final { return legend_.map(); }
+    [[nodiscard]] video::result_shape shape() const final { return shape_; }
     void advance(double elapsed) final { glide().advance(elapsed); }
 
 protected:
-    explicit ranging_view(const video_view_setup& wanted) : picture_(wanted.picture), colours_(colours_of(wanted)) {}
-
-    [[nodiscard]] bool has_auto_range() const { return picture_.auto_range && !colours_.shows_phase(); }
-    [[nodiscard]] const colour_scale& colours() const { return colours_; }
+    ranging_view(const video_view_setup& wanted, const chart& shown)
+        : shape_{wanted.output.height, wanted.output.width * pixel_bytes},
+          chart_(shown, wanted.picture, colours_of(wanted)), legend_(chart_),
+          profiles_(wanted.input.width, wanted.input.height) {}
 
     /// Returns whether the colours have changed.
     bool follow(std::span<const std::span<const float>> curves, const range_fit& fit) {
@@ -88,28 +87,24 @@ protected:
             census.add(curve);
         if (const auto suitable = census.suitable(fit))
             glide().aim_at(*suitable);
-        const std::optional<value_range> found = glide().range();
-        if (!found || automatic_range(picture_, *found) == colours_.range())
+        if (!chart_.follow(glide().range()))
             return false;
-        colours_ = colours_.over(automatic_range(picture_, *found));
+        legend_ = legend(chart_);
         return true;
     }
 
-private:
-    picture_settings picture_;
-    colour_scale colours_;
+    video::result_shape shape_;
+    ranged_chart chart_;
+    legend legend_;
+    video::profiles profiles_;
 };
 
 /// The centred 2D spectrum. The legend goes round it where the picture lies, so that none of it crosses the bus.
 class plane final : public ranging_view {
 public:
-    explicit plane(const video_view_setup& wanted)
-        : ranging_view(wanted), input_(wanted.input), shape_(shape_of(wanted.output)), chart_(plane_chart(wanted)),
-          legend_(chart_), profiles_(input_.width, input_.height) {}
+    explicit plane(const video_view_setup& wanted) : ranging_view(wanted, plane_chart(wanted)), input_(wanted.input) {}
 
-    [[nodiscard]] picture_map map() const override { return legend_.map(); }
-    [[nodiscard]] video::result_shape shape() const override { return shape_; }
-    [[nodiscard]] bool makes_round_trips(bool) const override { return has_auto_range(); }
+    [[nodiscard]] bool makes_round_trips(bool) const override { return chart_.has_auto_range(); }
     [[nodiscard]] bool serves_takers() const override { return !place_.value().backend.is_device(); }
 
     void prepare(const video::workplace& place) override {
@@ -121,25 +116,22 @@ public:
                 throw backend_error(place.backend.description() + " has no memory for the legend");
         }
         prepare_colours(place);
-        if (has_auto_range())
+        if (chart_.has_auto_range())
             profiles_.prepare(place);
         place_.emplace(place);
     }
 
     void start(video::spectrum& frame, video::rows target, unsigned slot) override {
-        if (has_auto_range())
+        if (chart_.has_auto_range())
             profiles_.start(frame, slot);
         else
             present(frame, target, slot);
     }
 
     void finish(video::spectrum& frame, video::rows target, unsigned slot) override {
-        if (has_auto_range()) {
-            if (follow(profiles_.finish(slot).curves, fit_for_profiles)) {
-                chart_.colour_bar = colours();
-                legend_ = legend(chart_);
+        if (chart_.has_auto_range()) {
+            if (follow(profiles_.finish(slot).curves, fit_for_profiles))
                 prepare_colours(place_.value());
-            }
             present(frame, target, slot);
             frame.wait(frame.submit());
         }
@@ -153,7 +145,7 @@ private:
     }
 
     void prepare_colours(const video::workplace& place) {
-        spectrum_ = plane_readout(colours(), input_, legend_.panel_width(), legend_.panel_height());
+        spectrum_ = plane_readout(chart_.colours(), input_, legend_.panel_width(), legend_.panel_height());
         spectrum_->prepare(place);
         if (!device_legend_.memory)
             return;
@@ -187,10 +179,6 @@ private:
     }
 
     video_format input_;
-    video::result_shape shape_;
-    chart chart_;
-    legend legend_;
-    video::profiles profiles_;
     std::optional<video::workplace> place_;
     std::unique_ptr<video::readout> spectrum_;
     held_picture device_legend_;
@@ -199,10 +187,13 @@ private:
 /// Power against horizontal, vertical and radial frequency. The host draws the curves, also for a picture on a device.
 class profile_lines final : public ranging_view {
 public:
-    explicit profile_lines(const video_view_setup& wanted) : profile_lines(wanted, lines_chart(wanted)) {}
+    explicit profile_lines(const video_view_setup& wanted)
+        : ranging_view(wanted, lines_chart(wanted)), graph_(chart_, legend_.places()), heights_(legend_.panel_width()) {
+        for (std::size_t index = 0; index < chart_.key.size(); ++index)
+            curves_.push_back({regridder(grid_of(profiles_, index), {chart_.x, heights_.size()}, false),
+                               pixel_of(chart_.key[index].rgb, wanted.output.order)});
+    }
 
-    [[nodiscard]] picture_map map() const override { return legend_.map(); }
-    [[nodiscard]] video::result_shape shape() const override { return shape_; }
     [[nodiscard]] bool makes_round_trips(bool has_device_targets) const override { return has_device_targets; }
 
     void prepare(const video::workplace& place) override {
@@ -226,15 +217,6 @@ private:
         std::uint32_t pixel;
     };
 
-    profile_lines(const video_view_setup& wanted, const chart& shown)
-        : ranging_view(wanted), shape_(shape_of(wanted.output)), chart_(shown), legend_(shown),
-          graph_(shown, legend_.places()), profiles_(wanted.input.width, wanted.input.height),
-          heights_(legend_.panel_width()) {
-        for (std::size_t index = 0; index < shown.key.size(); ++index)
-            curves_.push_back({regridder(grid_of(profiles_, index), {shown.x, heights_.size()}, false),
-                               pixel_of(shown.key[index].rgb, wanted.output.order)});
-    }
-
     void paint_ground(video::rows target) {
         if (!wants_stripes(target, shape_.rows * shape_.row_bytes)) {
             graph_.paint_ground(legend_.panel(canvas_of(target), 0), {}, {});
@@ -255,16 +237,13 @@ private:
 
     void paint(unsigned slot, video::rows target) {
         const auto power = profiles_.finish(slot).curves;
-        if (has_auto_range() && follow(power, fit_for_curves)) {
-            chart_.y = {quantity::decibels, colours().range().low, colours().range().high};
-            legend_ = legend(chart_);
+        if (chart_.has_auto_range() && follow(power, fit_for_curves))
             graph_ = graph(chart_, legend_.places());
-        }
         paint_ground(target);
         const surface panel = legend_.panel(canvas_of(target), 0);
         for (std::size_t index = curves_.size(); index-- > 0;) {
             curves_[index].to_columns.apply(power[index].data(), heights_.data());
-            colours().place(heights_, static_cast<float>(legend_.panel_height()));
+            chart_.colours().place(heights_, static_cast<float>(legend_.panel_height()));
             graph_.draw_curve(panel, heights_, curves_[index].pixel, 1.8F * static_cast<float>(legend_.places().line));
         }
     }
@@ -283,11 +262,7 @@ private:
         return shown;
     }
 
-    video::result_shape shape_;
-    chart chart_;
-    legend legend_;
     graph graph_;
-    video::profiles profiles_;
     held_picture staging_;
     std::vector<std::uint32_t> row_;
     std::vector<float> heights_;
