@@ -1,6 +1,5 @@
 #include <kfft/audio_meter.hpp>
 
-#include "c/figures.hpp"
 #include "c/formats.hpp"
 
 #include <deque>
@@ -13,22 +12,15 @@ using namespace kfft::detail::c;
 namespace {
 
 struct reading {
-    reading(const audio_meter& meter, double rate)
-        : levels(meter.levels().begin(), meter.levels().end()), figures{
-                                                                    {"start",
-                                                                     static_cast<double>(meter.start()) / rate},
-                                                                    {"end", static_cast<double>(meter.end()) / rate},
-                                                                    {"level", meter.level()},
-                                                                    {"leq", meter.leq()},
-                                                                    {"peak-frequency", meter.peak_frequency()},
-                                                                    {"peak-level", meter.peak_level()},
-                                                                    {"centroid", meter.centroid()},
-                                                                    {"flatness", meter.flatness()},
-                                                                    {"rolloff", meter.rolloff()},
-                                                                    {"flux", meter.flux()}} {}
+    explicit reading(const audio_meter& meter) : levels(meter.levels().begin(), meter.levels().end()) {
+        figures.reserve(2 + meter.figures().size());
+        figures.push_back({.name = "start", .unit = "s", .value = static_cast<double>(meter.start()) / meter.rate()});
+        figures.push_back({.name = "end", .unit = "s", .value = static_cast<double>(meter.end()) / meter.rate()});
+        figures.insert(figures.end(), meter.figures().begin(), meter.figures().end());
+    }
 
     std::vector<float> levels;
-    std::vector<figure<double>> figures;
+    std::vector<figure> figures;
 };
 
 struct meter_handle final : media_handle<audio_meter, kfft_audio_format> {
@@ -42,7 +34,7 @@ struct meter_handle final : media_handle<audio_meter, kfft_audio_format> {
 
     void collect() {
         while (worker.next())
-            waiting.emplace_back(worker, worker.rate());
+            waiting.emplace_back(worker);
     }
 
     [[nodiscard]] const reading& current() const {
@@ -109,6 +101,6 @@ const float* kfft_meter_levels(const kfft_meter* meter) {
 kfft_status kfft_meter_figure(const kfft_meter* meter, const char* name, double* value) {
     return status_of([&] {
         *required(value, "the place for the value") =
-            figure_named<double>(as<meter_handle>(meter).current().figures, name);
+            value_named(as<meter_handle>(meter).current().figures, required(name, "the name"));
     });
 }

@@ -2,7 +2,6 @@
 #include <kfft/video_meter.hpp>
 #include <kfft/video_stream.hpp>
 
-#include "c/figures.hpp"
 #include "c/formats.hpp"
 #include "options/limits.hpp"
 
@@ -59,23 +58,14 @@ kfft_status kfft_video_meter_run(kfft_video_meter* meter, const void* frame, ptr
 
 kfft_status kfft_video_meter_figure(const kfft_video_meter* meter, const char* name, double* value) {
     return status_of([&] {
-        const video_meter& latest = as<meter_handle>(meter).worker;
-        const figure<double> figures[] = {{"brightness", latest.brightness()},
-                                          {"sharpness", latest.sharpness()},
-                                          {"shift-x", latest.shift_x()},
-                                          {"shift-y", latest.shift_y()},
-                                          {"shift-confidence", latest.shift_confidence()}};
-        *required(value, "the place for the value") = figure_named<double>(figures, name);
+        *required(value, "the place for the value") = as<meter_handle>(meter).worker.value(required(name, "the name"));
     });
 }
 
 kfft_status kfft_video_meter_curve(const kfft_video_meter* meter, const char* name, const float** values,
                                    size_t* count) {
     return status_of([&] {
-        const video_meter& latest = as<meter_handle>(meter).worker;
-        const figure<std::span<const float>> curves[] = {
-            {"horizontal", latest.horizontal()}, {"vertical", latest.vertical()}, {"radial", latest.radial()}};
-        const auto curve = figure_named<std::span<const float>>(curves, name);
+        const std::span<const float> curve = as<meter_handle>(meter).worker.curve(required(name, "the name"));
         *required(values, "the place for the values") = curve.data();
         *required(count, "the place for the count") = curve.size();
     });

@@ -21,8 +21,11 @@ public:
     explicit meter_readout(const analysis::setup& wanted)
         : curve_unit(wanted.settings.unit), profiles_(wanted.format.width, wanted.format.height),
           motion_(wanted.format.width, wanted.format.height) {
+        profiles::reading flat;
+        const std::vector<float> zeros(std::max(profiles_.size(0), profiles_.size(1)));
         for (std::size_t index = 0; index < profiles::count; ++index)
-            curves.at(index).assign(profiles_.size(index), in_unit(0));
+            flat.curves.at(index) = std::span(zeros).first(profiles_.size(index));
+        list_figures(flat, {});
     }
 
     [[nodiscard]] result_shape shape() const override { return {}; }
@@ -35,37 +38,49 @@ public:
     }
 
     void start(spectrum& frame, rows, unsigned slot) override {
-        frame.mean_luma(&brightness);
+        frame.mean_luma(&brightness_);
         profiles_.start(frame, slot);
         motion_.start(frame);
     }
 
     void finish(spectrum& frame, rows, unsigned slot) override {
-        moved = motion_.finish(frame);
-        const profiles::reading found = profiles_.finish(slot);
-        sharpness = decibels_of(found.fine_share);
-        for (std::size_t index = 0; index < profiles::count; ++index)
-            std::ranges::transform(found.curves.at(index), curves.at(index).begin(),
-                                   [this](float power) { return in_unit(power); });
+        const shift moved = motion_.finish(frame);
+        list_figures(profiles_.finish(slot), moved);
     }
 
     void forget() { motion_.forget(); }
 
     unit curve_unit;
-    float brightness = 0;
-    double sharpness = decibels_of(0);
-    shift moved;
-    std::array<std::vector<float>, profiles::count> curves;
+    std::vector<figure> figures;
 
 private:
-    static double decibels_of(double power) { return 10 * std::log10(std::max(power, 1e-20)); }
-
-    [[nodiscard]] float in_unit(float power) const {
-        if (curve_unit == unit::db)
-            return 10 * std::log10(std::max(power, power_floor));
-        return curve_unit == unit::magnitude ? std::sqrt(power) : power;
+    /// The video meter's table. Messages, JSON, CSV and the C interface all follow from these rows.
+    void list_figures(const profiles::reading& found, const shift& moved) {
+        using enum figure_merge;
+        constexpr figure_type number = figure_type::number;
+        const double sharpness = 10 * std::log10(std::max(found.fine_share, 1e-20));
+        // A flat frame has no sharpness, and one with nothing to compare has no confidence.
+        figures = {
+            {"brightness", "", number, brightness_, mean},
+            {"sharpness", "dB", number, sharpness, sharpness > -200 ? mean : none},
+            {"shift-x", "pixels", number, moved.x, sum},
+            {"shift-y", "pixels", number, moved.y, sum},
+            {"shift-confidence", "", number, moved.confidence, moved.confidence > 0 ? mean : none},
+            curve("horizontal", found.curves[0]),
+            curve("vertical", found.curves[1]),
+            curve("radial", found.curves[2]),
+        };
     }
 
+    [[nodiscard]] figure curve(const char* name, std::span<const float> powers) const {
+        figure row{.name = name, .unit = "unit", .type = figure_type::curve, .curve = {powers.begin(), powers.end()}};
+        for (float& value : row.curve)
+            if (curve_unit != unit::power)
+                value = curve_unit == unit::db ? 10 * std::log10(std::max(value, power_floor)) : std::sqrt(value);
+        return row;
+    }
+
+    float brightness_ = 0;
     profiles profiles_;
     motion motion_;
 };
@@ -118,36 +133,8 @@ void video_meter::reset() {
     readings().forget();
 }
 
-double video_meter::brightness() const {
-    return readings().brightness;
-}
-
-double video_meter::sharpness() const {
-    return readings().sharpness;
-}
-
-double video_meter::shift_x() const {
-    return readings().moved.x;
-}
-
-double video_meter::shift_y() const {
-    return readings().moved.y;
-}
-
-double video_meter::shift_confidence() const {
-    return readings().moved.confidence;
-}
-
-std::span<const float> video_meter::horizontal() const {
-    return readings().curves[0];
-}
-
-std::span<const float> video_meter::vertical() const {
-    return readings().curves[1];
-}
-
-std::span<const float> video_meter::radial() const {
-    return readings().curves[2];
+std::span<const figure> video_meter::figures() const {
+    return readings().figures;
 }
 
 const meter_readout& video_meter::readings() const {

@@ -1,8 +1,12 @@
 #pragma once
 
+#include "gst/common/fallible_memory.hpp"
 #include "gst/common/handles.hpp"
 
+#include <kfft/figures.hpp>
+
 #include <algorithm>
+#include <cmath>
 
 namespace kfft::gst {
 
@@ -21,8 +25,16 @@ public:
     }
 
     void set(const char* name, int value) { put(name, G_TYPE_INT, value); }
-    void set(const char* name, double value) { put(name, G_TYPE_DOUBLE, value); }
     void set(const char* name, const bytes_ptr& value) { put(name, G_TYPE_BYTES, value.get()); }
+    /// Leaves out those that cannot be had.
+    void set(std::span<const figure> figures) {
+        for (const figure& each : figures) {
+            if (each.type == figure_type::curve)
+                set(each.name, bytes_of(each.curve));
+            else if (!std::isnan(each.value))
+                put(each.name, G_TYPE_DOUBLE, each.value);
+        }
+    }
 
     /// The last call.
     void post(GstElement* element) {

@@ -20,7 +20,7 @@ public:
         const GstAudioInfo info = audio_info_of(setup.input);
         if (has_same_input(setup) && meter_.adapt(setup.options, format_of(info)))
             return true;
-        // A new stage would lose the leq.
+        // A new stage would lose the leq and the cutoff.
         drain();
         meter_.reconfigure(setup.options, format_of(info));
         runs_.set_format(info);
@@ -72,14 +72,7 @@ void meter_messages::post_readings() {
         message.set("bands", int(meter_.frequencies().size()));
         message.set("levels", bytes_of(meter_.levels()));
         message.set("frequencies", frequencies_);
-        message.set("level", meter_.level());
-        message.set("leq", meter_.leq());
-        message.set("peak-frequency", meter_.peak_frequency());
-        message.set("peak-level", meter_.peak_level());
-        message.set("centroid", meter_.centroid());
-        message.set("flatness", meter_.flatness());
-        message.set("rolloff", meter_.rolloff());
-        message.set("flux", meter_.flux());
+        message.set(meter_.figures());
         message.post(out_.element());
     }
 }

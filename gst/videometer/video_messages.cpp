@@ -1,7 +1,6 @@
 #include "gst/videometer/video_messages.hpp"
 
 #include "gst/common/cuda_memory.hpp"
-#include "gst/common/fallible_memory.hpp"
 #include "gst/common/frame_timer.hpp"
 #include "gst/common/luma_layout.hpp"
 #include "gst/common/reading_message.hpp"
@@ -82,14 +81,7 @@ private:
 
     void post_reading(frame_times times) {
         reading_message message("kfftvideometer", out_.segment(), times.start, times.duration);
-        message.set("brightness", meter_.brightness());
-        message.set("sharpness", meter_.sharpness());
-        message.set("shift-x", meter_.shift_x());
-        message.set("shift-y", meter_.shift_y());
-        message.set("shift-confidence", meter_.shift_confidence());
-        message.set("horizontal", bytes_of(meter_.horizontal()));
-        message.set("vertical", bytes_of(meter_.vertical()));
-        message.set("radial", bytes_of(meter_.radial()));
+        message.set(meter_.figures());
         message.post(out_.element());
     }
 

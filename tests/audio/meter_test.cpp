@@ -1,5 +1,4 @@
 // The right values of the meter's figures, of its bands at the ends of a stream, and of the cutoff.
-#include "audio/meter/cliff_finder.hpp"
 #include "signals.hpp"
 
 #include <gtest/gtest.h>
@@ -23,6 +22,8 @@ struct reading {
     double centroid;
     double rolloff;
     double flatness;
+    /// 0 for none.
+    double cutoff;
     floats bands;
     friend bool operator==(const reading&, const reading&) = default;
 };
@@ -39,7 +40,7 @@ std::vector<reading> measure(const option_set& options, const floats& sound, met
         while (meter.next())
             all.push_back({double(meter.end() - meter.start()), meter.level(), meter.peak_frequency(),
                            meter.peak_level(), meter.centroid(), meter.rolloff(), meter.flatness(),
-                           floats(meter.levels().begin(), meter.levels().end())});
+                           std::fmax(meter.value("cutoff"), 0), floats(meter.levels().begin(), meter.levels().end())});
     };
     push_all(meter, sound, collect, format.channels, piece);
     meter.finish();
@@ -239,10 +240,7 @@ double cutoff_of(const floats& sound) {
     for (const float gain : {1.0F, 0.1F, 1e-5F, 30.0F}) {
         floats scaled = sound;
         std::ranges::transform(sound, scaled.begin(), [gain](float sample) { return gain * sample; });
-        const void* const planes[] = {scaled.data()};
-        detail::cliff_finder finder({});
-        finder.push({planes, 0, scaled.size()});
-        found.push_back(finder.cutoff().value_or(0));
+        found.push_back(measure({{"interval", whole}}, scaled, meter_timing::centred).at(0).cutoff);
         EXPECT_NEAR(found.back(), found.front(), 50) << gain;
     }
     return found.front();
@@ -259,6 +257,41 @@ TEST(Cutoff, AFaintCliffYieldsToOneWithSoundUnderIt) {
     EXPECT_NEAR(cutoff_of(stairs({{3000, 0}, {8000, -60}, {11000, -85}})), 8000, 100);
     // A resampler's images, far above the sound.
     EXPECT_NEAR(cutoff_of(stairs({{8000, 0}, {18000, -130}, {21000, -95}})), 8000, 150);
+}
+
+TEST(Cutoff, ALiveMeterKeepsReadingHoweverTheStreamIsCut) {
+    const floats dull = stairs({{5000, -40}});
+    const floats bright = stairs({{16000, 0}});
+    floats sound;
+    for (int part = 0; part < 12; ++part)
+        std::ranges::copy(part < 4 ? dull : bright, std::back_inserter(sound));
+    const auto rows = measure({}, sound, meter_timing::prompt);
+    EXPECT_EQ(rows.at(0).cutoff, 0);
+    EXPECT_NEAR(rows.at(15).cutoff, 5000, 150);
+    EXPECT_NEAR(rows.back().cutoff, 16000, 150);
+    EXPECT_EQ(rows, measure({}, sound, meter_timing::prompt, {}, 1001));
+}
+
+TEST(Cutoff, OutlastsBreaksAndOtherOptionsButNoReset) {
+    audio_meter meter({}, {});
+    const auto cutoff_after = [&](const floats& sound) {
+        const auto skip_readings = [&] {
+            while (meter.next()) {
+            }
+        };
+        push_all(meter, sound, skip_readings);
+        meter.finish();
+        skip_readings();
+        return meter.value("cutoff");
+    };
+    const double found = cutoff_after(stairs({{16000, 0}}));
+    EXPECT_NEAR(found, 16000, 150);
+    meter.resume();
+    EXPECT_EQ(cutoff_after(floats(100)), found);
+    meter.reconfigure({{"input-rate", 8000}}, {});
+    EXPECT_EQ(cutoff_after(floats(100)), found);
+    meter.reset();
+    EXPECT_TRUE(std::isnan(cutoff_after(floats(100))));
 }
 
 TEST(Cutoff, AToneIsNoCliff) {

@@ -29,6 +29,16 @@ def test_bands_are_on_time_and_the_ends_are_clean():
     assert treble[[0, -1]].max() < -90
 
 
+def test_rows_have_the_figures_of_the_summary():
+    name = write_wav("a.wav", np.concatenate([np.zeros(48000), tone(1, 1500, 48000)]), 48000)
+    [line] = measured(name)
+    heading, rows = table(kfft("measure", name, "--every", 0.5).stdout)
+    column = dict(zip(heading, rows.T))
+    assert [key for key in line if key in column] == heading[1:heading.index("cutoff") + 1]
+    assert column["leq"][-1] == pytest.approx(line["level"], abs=1e-3) and line["leq"] == line["level"]
+    assert column["flux"].argmax() == 2 and line["cutoff"] is None and np.isnan(column["cutoff"]).all()
+
+
 @pytest.mark.parametrize("gain", [-60, -20, 12])
 def test_the_cutoff_of_music_is_the_same_at_any_gain(shared, gain):
     ffmpeg("-i", shared / "media/flac-cd-44k.flac", "-b:a", "128k", "a.mp3")

@@ -1,8 +1,9 @@
 #include <kfft/audio_meter.hpp>
 
+#include "audio/meter/cliff_finder.hpp"
 #include "audio/meter/energy_counter.hpp"
+#include "audio/meter/figure_table.hpp"
 #include "audio/meter/frame_mean.hpp"
-#include "audio/meter/spectrum_summary.hpp"
 #include "audio/samples/sample_intake.hpp"
 #include "audio/steps/band_map.hpp"
 #include "common/windows.hpp"
@@ -33,6 +34,7 @@ struct audio_meter::state {
           intake(parts.banded.input,
                  {[this](const audio_block& block) { return analyse(block); }, [this] { end_analysis(); }}),
           sound(parts.banded.input, parts.padding), energy(parts.banded.input, parts.banded.weighting.curve),
+          cliffs(parts.banded.input.stored.format, parts.interval / parts.banded.rate()),
           mean_power(parts.bins.spectra.layout.frequencies.size()), levels(channels * parts.frequencies.size()) {
         means.emplace_back(parts.bins, sound);
         if (parts.bands)
@@ -68,7 +70,7 @@ struct audio_meter::state {
         }
     }
 
-    void take_spectrum(double length) {
+    void take_spectrum(double length, detail::meter_findings& found) {
         const std::size_t size = mean_power.size();
         std::fill(mean_power.begin(), mean_power.end(), 0.0F);
         const float per_channel = 1 / static_cast<float>(channels);
@@ -85,16 +87,18 @@ struct audio_meter::state {
             each.clear();
         const detail::unit_scale scale(parts.scale);
         scale.from_power(levels);
-        summary = summariser.summarise(mean_power, powers.front().squared_mean, length);
-        peak_level = summary.peak_power;
-        scale.from_power({&peak_level, 1});
+        found.spectrum = summariser.summarise(mean_power, powers.front().squared_mean, length);
+        found.peak_level = found.spectrum.peak_power;
+        scale.from_power({&found.peak_level, 1});
     }
 
-    void take_energy(double length) {
-        interval_power = powers.front().weighted;
+    void take_energy(double length, detail::meter_findings& found) {
+        const double interval_power = powers.front().weighted;
         powers.erase(powers.begin());
         total.energy += interval_power * length / parts.banded.rate();
         total.seconds += length / parts.banded.rate();
+        found.level = decibels_of(interval_power);
+        found.leq = decibels_of(total.energy / total.seconds);
     }
 
     detail::meter_parts parts;
@@ -106,6 +110,8 @@ struct audio_meter::state {
     std::deque<detail::frame_mean> means;
     std::optional<detail::band_map> map;
     detail::energy_counter energy;
+    /// It reads the samples as they are stored, since a resampler leaves a cliff of its own.
+    detail::cliff_finder cliffs;
     std::function<bool()> is_unwanted;
 
     detail::aligned_floats channel_power;
@@ -124,9 +130,7 @@ struct audio_meter::state {
     std::int64_t start = 0;
     std::int64_t end = 0;
     std::vector<float> levels;
-    detail::spectrum_summary summary;
-    float peak_level = 0;
-    double interval_power = 0;
+    std::vector<figure> figures = detail::figures_of({});
 };
 
 audio_meter::audio_meter(const option_set& options, const audio_format& format, meter_timing timing)
@@ -162,6 +166,10 @@ void audio_meter::reconfigure(const option_set& options, const audio_format& for
     const detail::source_parts& after = next.state_->parts.banded;
     if (before.weighting.curve == after.weighting.curve && before.input.gain == after.input.gain)
         next.state_->total = state_->total;
+    if (before.input.stored.format == after.input.stored.format) {
+        state_->cliffs.resume();
+        next.state_->cliffs = std::move(state_->cliffs);
+    }
     *this = std::move(next);
 }
 
@@ -195,18 +203,27 @@ bool audio_meter::state::advance() {
     }
     start = std::exchange(end, std::min(until, sound.length()));
     ++readings;
-    take_spectrum(static_cast<double>(end - start));
-    take_energy(static_cast<double>(end - start));
+    detail::meter_findings found;
+    take_spectrum(static_cast<double>(end - start), found);
+    take_energy(static_cast<double>(end - start), found);
+    const bool is_last = sound.is_finished() && end == sound.length();
+    found.cutoff = cliffs.cutoff_at(is_last ? INFINITY : static_cast<double>(end) / parts.banded.rate());
+    figures = detail::figures_of(found);
     means.front().spectra().progress().pass(channels * mean_power.size());
     return true;
 }
 
 std::size_t audio_meter::push(const audio_block& block) {
-    return state_->is_stopped() ? block.length : state_->intake.push(block);
+    if (state_->is_stopped())
+        return block.length;
+    const std::size_t taken = state_->intake.push(block);
+    state_->cliffs.push({block.planes, block.offset, taken});
+    return taken;
 }
 
 void audio_meter::finish() {
     state_->intake.finish();
+    state_->cliffs.finish();
 }
 
 bool audio_meter::next() {
@@ -223,6 +240,7 @@ void audio_meter::resume() {
     self.intake.reset();
     self.sound.reset();
     self.energy.reset();
+    self.cliffs.resume();
     self.powers.clear();
     self.summariser.reset();
     self.end = 0;
@@ -233,6 +251,7 @@ void audio_meter::resume() {
 void audio_meter::reset() {
     resume();
     state_->total = {};
+    state_->cliffs.reset();
 }
 
 std::uint64_t audio_meter::start() const {
@@ -247,36 +266,8 @@ std::span<const float> audio_meter::levels() const {
     return state_->levels;
 }
 
-double audio_meter::level() const {
-    return state_->decibels_of(state_->interval_power);
-}
-
-double audio_meter::leq() const {
-    return state_->decibels_of(state_->total.energy / state_->total.seconds);
-}
-
-double audio_meter::peak_frequency() const {
-    return state_->summary.peak_hz;
-}
-
-double audio_meter::peak_level() const {
-    return state_->peak_level;
-}
-
-double audio_meter::centroid() const {
-    return state_->summary.centroid_hz;
-}
-
-double audio_meter::flatness() const {
-    return state_->summary.flatness;
-}
-
-double audio_meter::rolloff() const {
-    return state_->summary.rolloff_hz;
-}
-
-double audio_meter::flux() const {
-    return state_->summary.flux;
+std::span<const figure> audio_meter::figures() const {
+    return state_->figures;
 }
 
 unsigned audio_meter::rate() const {

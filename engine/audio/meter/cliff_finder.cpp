@@ -34,18 +34,31 @@ constexpr double faint_level = -107;
 constexpr double lowest_sound = 150;
 /// A frame whose strongest bin has less than this share of the loudest one's power tells nothing.
 constexpr float silent_share = 1e-7F;
+/// Every window would add a quarter to a meter's time. So after these seconds, one is read in place of this many.
+constexpr double least_full_seconds = 4;
+constexpr unsigned thinning = 16;
+/// Fewer frames leave the levels to chance. While more are coming, it pays to wait for them.
+constexpr std::size_t least_frames = 4;
+constexpr std::size_t first_look = 32;
 
-option_set options_for(unsigned rate) {
-    const std::size_t size = std::bit_ceil(std::clamp<std::size_t>(rate / 24, 64, 65536));
-    return {{"fft-size", size},  {"hop-size", size}, {"window", "blackman-harris"},
-            {"padding", "none"}, {"unit", "power"},  {"normalization", "density"}};
+std::size_t window_size_for(unsigned rate) {
+    return std::bit_ceil(std::clamp<std::size_t>(rate / 24, 64, 65536));
+}
+
+option_set options_for(std::size_t size) {
+    return {{opt::fft_size, size},         {opt::hop_size, size},    {opt::window, window_shape::blackman_harris},
+            {opt::padding, padding::none}, {opt::unit, unit::power}, {opt::normalization, normalization::density}};
 }
 
 /// Levels in dB, one for each bin.
 struct curve {
-    [[nodiscard]] double quantile(double from_hz, double to_hz, double share = 0.5) const {
+    [[nodiscard]] std::span<const double> between(double from_hz, double to_hz) const {
         const auto bin = [&](double hz) { return std::min(std::ptrdiff_t(hz / step), std::ssize(levels) - 1); };
-        std::vector<double> part(levels.begin() + bin(from_hz), levels.begin() + bin(to_hz) + 1);
+        return {levels.begin() + bin(from_hz), levels.begin() + bin(to_hz) + 1};
+    }
+    [[nodiscard]] double quantile(double from_hz, double to_hz, double share = 0.5) const {
+        const std::span<const double> stretch = between(from_hz, to_hz);
+        std::vector<double> part(stretch.begin(), stretch.end());
         const auto place = part.begin() + std::ptrdiff_t(share * double(part.size() - 1));
         std::nth_element(part.begin(), place, part.end());
         return *place;
@@ -53,6 +66,11 @@ struct curve {
     [[nodiscard]] double below(double hz) const { return quantile(hz - stretch_gap - stretch_width, hz - stretch_gap); }
     [[nodiscard]] double above(double hz) const { return quantile(hz + stretch_gap, hz + stretch_gap + stretch_width); }
     [[nodiscard]] double drop(double hz) const { return below(hz) - above(hz); }
+    /// At least the drop, and far quicker to get.
+    [[nodiscard]] double most_drop(double hz) const {
+        return std::ranges::max(between(hz - stretch_gap - stretch_width, hz - stretch_gap)) -
+               std::ranges::min(between(hz + stretch_gap, hz + stretch_gap + stretch_width));
+    }
 
     /// The highest frequency near `hz` that is still above the middle of the drop.
     [[nodiscard]] double edge_near(double hz) const {
@@ -79,6 +97,8 @@ struct cliff {
 
 /// The mean power shows a band that an encoder fills only now and then. The typical level is blind to clipping.
 cliff cliff_at(double hz, const curve& mean, const curve& typical, double top) {
+    if (std::max(mean.most_drop(hz), typical.most_drop(hz)) < least_drop)
+        return {};
     const curve& steeper = mean.drop(hz) > typical.drop(hz) ? mean : typical;
     if (steeper.drop(hz) < least_drop)
         return {};
@@ -96,60 +116,102 @@ cliff cliff_at(double hz, const curve& mean, const curve& typical, double top) {
 
 }  // namespace
 
-cliff_finder::cliff_finder(const audio_format& format)
-    : analyser_(options_for(format.rate), format), frame_(analyser_.frame_size()), power_sums_(frame_.size()),
-      log_sums_(frame_.size()) {}
+cliff_finder::cliff_finder(const audio_format& format, double full_seconds)
+    : analyser_(options_for(window_size_for(format.rate)), format), window_size_(window_size_for(format.rate)),
+      full_windows_(std::max(full_seconds, least_full_seconds) * format.rate / double(window_size_)),
+      frame_(analyser_.frame_size()), power_sums_(frame_.size()), log_sums_(frame_.size()) {}
 
 void cliff_finder::push(audio_block block) {
     while (block.length != 0) {
-        const std::size_t taken = analyser_.push(block);
+        const bool is_thinned = double(windows_) >= full_windows_;
+        std::size_t taken = std::min<std::size_t>(block.length, window_size_ - position_ % window_size_);
+        if (!is_thinned || windows_ % thinning == 0)
+            taken = analyser_.push({block.planes, block.offset, taken});
         block.offset += taken;
         block.length -= taken;
+        position_ += taken;
+        if (position_ % window_size_ != 0)
+            continue;
+        ++windows_;
         while (analyser_.next(frame_))
-            add_frame();
+            add_frame(is_thinned ? thinning : 1);
+        if (frames_ >= std::max(first_look, 2 * searched_frames_))
+            look(double(position_) / analyser_.layout().rate());
     }
 }
 
-void cliff_finder::add_frame() {
+void cliff_finder::finish() {
+    if (frames_ != searched_frames_)
+        look(INFINITY);
+}
+
+void cliff_finder::resume() {
+    cutoff_ = cutoff_at(INFINITY);
+    analyser_.reset();
+    position_ = 0;
+}
+
+void cliff_finder::reset() {
+    resume();
+    forget_frames();
+    loudest_ = 0;
+    cutoff_ = NAN;
+}
+
+double cliff_finder::cutoff_at(double seconds) {
+    for (; !ahead_.empty() && ahead_.front().seconds <= seconds; ahead_.pop_front())
+        cutoff_ = ahead_.front().cutoff;
+    return cutoff_;
+}
+
+void cliff_finder::look(double seconds) {
+    ahead_.push_back({seconds, search()});
+    searched_frames_ = frames_;
+}
+
+void cliff_finder::forget_frames() {
+    std::ranges::fill(power_sums_, 0.0);
+    std::ranges::fill(log_sums_, 0.0);
+    weights_ = 0;
+    windows_ = frames_ = searched_frames_ = 0;
+}
+
+void cliff_finder::add_frame(double weight) {
     const float highest = highest_of(frame_);
     if (highest <= silent_share * loudest_)
         return;
     if (loudest_ <= silent_share * highest) {
-        std::ranges::fill(power_sums_, 0.0);
-        std::ranges::fill(log_sums_, 0.0);
-        frames_ = 0;
+        forget_frames();
+        weight = 1;
     }
     loudest_ = std::max(loudest_, highest);
     // This lies under the rounding of floats, and keeps the logarithm of an empty bin near that of the others.
     const float least = std::max(1e-20F * highest, std::numeric_limits<float>::min());
     for (std::size_t bin = 0; bin < frame_.size(); ++bin) {
         const float power = frame_[bin] + least;
-        power_sums_[bin] += power;
+        power_sums_[bin] += weight * power;
         // A float's bits are its logarithm to within 0.2 dB, and far quicker to get.
-        log_sums_[bin] += std::bit_cast<std::int32_t>(power);
+        log_sums_[bin] += weight * std::bit_cast<std::int32_t>(power);
     }
+    weights_ += weight;
     ++frames_;
 }
 
-std::optional<double> cliff_finder::cutoff() const {
-    // Fewer leave the levels to chance.
-    if (frames_ < 4)
-        return std::nullopt;
+double cliff_finder::search() const {
     const double top = analyser_.frequencies().back();
-    if (top <= lowest_cliff)
-        return std::nullopt;
+    if (frames_ < least_frames || top <= lowest_cliff)
+        return NAN;
     curve mean{analyser_.frequencies()[1]};
     curve typical = mean;
-    const auto count = double(frames_);
     const auto sound = power_sums_.begin() + std::ptrdiff_t(lowest_sound / mean.step);
-    const double level = 10 * std::log10(std::accumulate(sound, power_sums_.end(), 0.0) * mean.step / count);
+    const double level = 10 * std::log10(std::accumulate(sound, power_sums_.end(), 0.0) * mean.step / weights_);
     for (std::size_t bin = 0; bin < frame_.size(); ++bin) {
-        mean.levels.push_back(10 * std::log10(power_sums_[bin] / count) - level);
-        typical.levels.push_back(10 * std::log10(2.0) * (log_sums_[bin] / count / (1 << 23) - 126.94) - level);
+        mean.levels.push_back(10 * std::log10(power_sums_[bin] / weights_) - level);
+        typical.levels.push_back(10 * std::log10(2.0) * (log_sums_[bin] / weights_ / (1 << 23) - 126.94) - level);
     }
 
     // From the top down, each stretch of frequencies that passes is one cliff, which lies where the drop is greatest.
-    std::optional<double> found;
+    double found = NAN;
     cliff greatest;
     for (auto bin = std::ptrdiff_t((top - stretch_gap) / mean.step); bin >= 0; --bin) {
         const double hz = double(bin) * mean.step;
@@ -158,14 +220,14 @@ std::optional<double> cliff_finder::cutoff() const {
             greatest = here;
         if (here.drop > 0 || greatest.drop == 0)
             continue;
-        if (greatest.edge <= highest_cliff * top && (!found || greatest.is_constant)) {
+        if (greatest.edge <= highest_cliff * top && (std::isnan(found) || greatest.is_constant)) {
             found = greatest.edge;
             if (!greatest.is_faint)
                 break;
         }
         greatest = {};
     }
-    return found;
+    return std::round(found);
 }
 
 }  // namespace kfft::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kfft/figures.hpp>
 #include <kfft/media.hpp>
 #include <kfft/option_set.hpp>
 
@@ -35,8 +36,8 @@ public:
     /// Both as audio_packer's.
     [[nodiscard]] bool adapt(const option_set& options, const audio_format& format);
     void stop_when(std::function<bool()> is_unwanted);
-    /// Starts another run of the stream under any options. leq() goes on, unless the weighting or the gain changes. If
-    /// it throws, nothing has changed.
+    /// Starts another run of the stream under any options. `leq` goes on unless the weighting or the gain changes, and
+    /// `cutoff` unless the format does. If it throws, nothing has changed.
     void reconfigure(const option_set& options, const audio_format& format);
 
     /// Takes as much of the block as there is room for and returns that length. Call next() until it returns false,
@@ -46,7 +47,7 @@ public:
     void finish();
     /// Moves to the next reading, or returns false when more samples are needed.
     [[nodiscard]] bool next();
-    /// Starts another run of the same stream, whose samples count from 0. Only leq() goes on.
+    /// Starts another run of the same stream, whose samples count from 0. Only `leq` and `cutoff` go on.
     void resume();
     /// Forgets the stream, ready for another.
     void reset();
@@ -57,21 +58,18 @@ public:
     [[nodiscard]] std::uint64_t end() const;
     /// Channels × frequencies values, in `unit`.
     [[nodiscard]] std::span<const float> levels() const;
-    /// The level of all frequencies together in dB, with `weighting` and `calibration`, as the mean over the channels.
-    [[nodiscard]] double level() const;
-    /// The same for the whole stream up to the end of this reading.
-    [[nodiscard]] double leq() const;
-    /// The strongest tone, found between the bins, in Hz and in `unit`. DC counts in no figure from here on.
-    [[nodiscard]] double peak_frequency() const;
-    [[nodiscard]] double peak_level() const;
-    /// The mean frequency in Hz, weighted by power.
-    [[nodiscard]] double centroid() const;
-    /// The geometric mean of power over its arithmetic mean: near 0 for a tone and near 1 for white noise.
-    [[nodiscard]] double flatness() const;
-    /// The frequency in Hz up to which 85% of the power lies.
-    [[nodiscard]] double rolloff() const;
-    /// The Euclidean length of the rises in magnitude since the reading before.
-    [[nodiscard]] double flux() const;
+    /// Every figure, valid until the next call that is not const. Their names are there before the first reading.
+    [[nodiscard]] std::span<const figure> figures() const;
+    /// One of them, such as "cutoff", which is NaN where it cannot be had. Throws kfft::error for an unknown name.
+    [[nodiscard]] double value(std::string_view name) const { return value_named(figures(), name); }
+    [[nodiscard]] double level() const { return value("level"); }
+    [[nodiscard]] double leq() const { return value("leq"); }
+    [[nodiscard]] double peak_frequency() const { return value("peak-frequency"); }
+    [[nodiscard]] double peak_level() const { return value("peak-level"); }
+    [[nodiscard]] double centroid() const { return value("centroid"); }
+    [[nodiscard]] double flatness() const { return value("flatness"); }
+    [[nodiscard]] double rolloff() const { return value("rolloff"); }
+    [[nodiscard]] double flux() const { return value("flux"); }
 
     /// The sample rate of the analysis: `input-rate`, or else the format's.
     [[nodiscard]] unsigned rate() const;

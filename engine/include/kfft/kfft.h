@@ -162,8 +162,8 @@ KFFT_API kfft_status kfft_meter_finish(kfft_meter* meter);
 KFFT_API int kfft_meter_next(kfft_meter* meter);
 /** That reading's channels × bins values. Valid until the next call of kfft_meter_next() or kfft_reset(). */
 KFFT_API const float* kfft_meter_levels(const kfft_meter* meter);
-/** That reading's "start" or "end" in seconds, or its "level", "leq", "peak-frequency", "peak-level", "centroid",
- *  "flatness", "rolloff" or "flux". */
+/** That reading's "start" or "end" in seconds, or a figure by its name in kfftmeter's messages, such as "level" or
+ *  "peak-frequency". A figure that cannot be had is NaN. */
 KFFT_API kfft_status kfft_meter_figure(const kfft_meter* meter, const char* name, double* value);
 
 /** Rebuilds sound from the frames of `unit=complex`. */
@@ -225,9 +225,9 @@ typedef struct kfft_video_meter kfft_video_meter;
 KFFT_API kfft_status kfft_video_meter_new(const kfft_options* options, kfft_video_format format,
                                           kfft_video_meter** meter);
 KFFT_API kfft_status kfft_video_meter_run(kfft_video_meter* meter, const void* frame, ptrdiff_t stride, double elapsed);
-/** The latest frame's "brightness", "sharpness", "shift-x", "shift-y" or "shift-confidence". */
+/** A figure of the latest frame, by its name in kfftvideometer's messages, such as "sharpness" or "shift-x". */
 KFFT_API kfft_status kfft_video_meter_figure(const kfft_video_meter* meter, const char* name, double* value);
-/** Its "horizontal", "vertical" or "radial" curve, which is valid until the next frame or kfft_reset(). */
+/** The same for a curve, such as "radial", which is valid until the next frame or kfft_reset(). */
 KFFT_API kfft_status kfft_video_meter_curve(const kfft_video_meter* meter, const char* name, const float** values,
                                             size_t* count);
 

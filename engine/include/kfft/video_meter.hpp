@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kfft/figures.hpp>
 #include <kfft/video_stream.hpp>
 
 #include <span>
@@ -26,22 +27,16 @@ public:
     /// Forgets the frame before, as after a seek.
     void reset();
 
-    // These describe the frame that was last measured. All are finite.
-    /// The plain mean of luma, where black is 0 and white is 1.
-    [[nodiscard]] double brightness() const;
-    /// The share of the power that lies at or above 1/8 cycle per pixel, in dB; -200 for a flat frame.
-    [[nodiscard]] double sharpness() const;
-    /// The pixels that the content has moved right and down since the frame before. Both are 0 where the confidence is
-    /// under 0.25.
-    [[nodiscard]] double shift_x() const;
-    [[nodiscard]] double shift_y() const;
-    /// From 0 to 1. It is low across a cut, and 0 for a first frame and next to a flat one.
-    [[nodiscard]] double shift_confidence() const;
-    /// The curves of `view=line` in `unit`, valid until the next call that is not const. Value i lies at i / n cycles
-    /// per pixel, where n is the frame's width, its height, and the smaller of the two. Each has n / 2 + 1 values.
-    [[nodiscard]] std::span<const float> horizontal() const;
-    [[nodiscard]] std::span<const float> vertical() const;
-    [[nodiscard]] std::span<const float> radial() const;
+    /// Every figure of the frame that was last measured, valid until the next call that is not const. All are finite.
+    [[nodiscard]] std::span<const figure> figures() const;
+    /// One of them, such as "shift-x" or "radial". Both throw kfft::error for an unknown name.
+    [[nodiscard]] double value(std::string_view name) const { return value_named(figures(), name); }
+    [[nodiscard]] std::span<const float> curve(std::string_view name) const { return curve_named(figures(), name); }
+    [[nodiscard]] double brightness() const { return value("brightness"); }
+    [[nodiscard]] double sharpness() const { return value("sharpness"); }
+    [[nodiscard]] double shift_x() const { return value("shift-x"); }
+    [[nodiscard]] double shift_y() const { return value("shift-y"); }
+    [[nodiscard]] double shift_confidence() const { return value("shift-confidence"); }
 
     using video_stream::active_backend;
     using video_stream::pinned_memory;

@@ -1,11 +1,11 @@
 // This is all that uses nlohmann-json, which is slow to compile.
-#include "audio/meter/cliff_finder.hpp"
 #include "gst/tool/files/output_file.hpp"
 #include "gst/tool/media/frame_reader.hpp"
 #include "gst/tool/media/sound_reader.hpp"
 #include "gst/tool/verbs/columns.hpp"
 #include "gst/tool/verbs/verbs.hpp"
 
+#include <kfft/audio_layout.hpp>
 #include <kfft/audio_meter.hpp>
 #include <kfft/option_info.hpp>
 #include <kfft/video_meter.hpp>
@@ -41,6 +41,32 @@ json or_null(const std::optional<Value>& value) {
     return value ? json(std::llround(*value)) : json();
 }
 
+/// A figure's name in JSON and CSV.
+std::string key_of(const figure& row) {
+    std::string key = row.name;
+    std::ranges::replace(key, '-', '_');
+    return key;
+}
+
+void add_figures(json& fields, std::span<const figure> figures) {
+    for (const figure& row : figures) {
+        json& field = fields[key_of(row)];
+        if (row.type == figure_type::curve)
+            field = list_of(row.curve);
+        else if (!std::isnan(row.value))
+            field = row.type == figure_type::whole_number ? json(std::llround(row.value)) : json(rounded(row.value));
+    }
+}
+
+/// The CSV heading's fields, each after a comma. Curves have none.
+std::string figure_fields(std::span<const figure> figures) {
+    std::string text;
+    for (const figure& row : figures)
+        if (row.type != figure_type::curve)
+            text.append(",").append(key_of(row));
+    return text;
+}
+
 /// Sends a file's measurements to its output, or to standard output.
 class result_writer {
 public:
@@ -60,10 +86,15 @@ public:
             file_->write(heading_);
     }
 
-    void add_row(double time, std::span<const double> figures, std::span<const float> bands = {}) {
-        std::string row = row_start_ + decimal(time);
-        for (const double figure : figures)
-            append_number(row += ',', rounded(figure));
+    /// `start` is the fields before the figures. One that cannot be had is "nan", so that every field is a number.
+    void add_row(const std::string& start, std::span<const figure> figures, std::span<const float> bands = {}) {
+        std::string row = row_start_ + start;
+        for (const figure& each : figures) {
+            if (each.type == figure_type::whole_number)
+                row.append(",").append(decimal(each.value));
+            else if (each.type == figure_type::number)
+                append_number(row += ',', rounded(each.value));
+        }
         for (const float band : bands)
             append_number(row += ',', band);
         write(row);
@@ -99,13 +130,6 @@ private:
     std::string row_start_;
 };
 
-constexpr std::array sound_figures{"level", "peak_frequency", "peak_level", "centroid", "flatness", "rolloff"};
-
-std::array<double, sound_figures.size()> figures_of(const audio_meter& meter) {
-    return {meter.level(),    meter.peak_frequency(), meter.peak_level(),
-            meter.centroid(), meter.flatness(),       meter.rolloff()};
-}
-
 option_set meter_options(const request& asked, const audio_format& format) {
     option_set options = asked.options;
     if (!options.has_preset() && !options.is_set(opt::bands))
@@ -118,11 +142,9 @@ option_set meter_options(const request& asked, const audio_format& format) {
     return options.set(opt::interval, std::round(seconds * 1e9));
 }
 
-json sound_summary(const audio_meter& meter, const audio_format& format, std::optional<double> cutoff) {
+json sound_summary(const audio_meter& meter, const audio_format& format) {
     json fields{{"rate", format.rate}, {"channels", format.channels}, {"duration", double(meter.end()) / meter.rate()}};
-    for (std::size_t index = 0; index < sound_figures.size(); ++index)
-        fields[sound_figures[index]] = rounded(figures_of(meter)[index]);
-    fields["cutoff"] = or_null(cutoff);
+    add_figures(fields, meter.figures());
     fields["frequencies"] = list_of(meter.frequencies());
     const std::size_t bands = meter.frequencies().size();
     json channels = json::array();
@@ -136,83 +158,41 @@ void measure_sound(job& work, media_file& source, result_writer& results) {
     sound_reader reader(work, source);
     const audio_format format = reader.format();
     audio_meter meter(meter_options(work.asked, format), format, meter_timing::centred);
-    std::optional<detail::cliff_finder> cliffs;
-    if (results.wants_rows()) {
-        std::string fields = meter.channels() > 1 ? ",channel" : "";
-        for (const char* name : sound_figures)
-            fields.append(",").append(name);
-        results.start_rows(fields + frequency_fields(meter.frequencies()));
-    } else {
-        cliffs.emplace(format);
-    }
+    const bool names_channel = meter.channels() > 1;
+    if (results.wants_rows())
+        results.start_rows((names_channel ? ",channel" : "") + figure_fields(meter.figures()) +
+                           frequency_fields(meter.frequencies()));
 
     const auto take_readings = [&] {
         const std::size_t bands = meter.frequencies().size();
         while (meter.next())
-            for (std::size_t channel = 0; results.wants_rows() && channel < meter.channels(); ++channel) {
-                std::vector<double> figures(meter.channels() > 1 ? 1 : 0, double(channel));
-                for (const double figure : figures_of(meter))
-                    figures.push_back(figure);
-                results.add_row(reader.start() + double(meter.start()) / meter.rate(), figures,
-                                meter.levels().subspan(channel * bands, bands));
-            }
+            for (std::size_t channel = 0; results.wants_rows() && channel < meter.channels(); ++channel)
+                results.add_row(decimal(reader.start() + double(meter.start()) / meter.rate()) +
+                                    (names_channel ? ',' + std::to_string(channel) : ""),
+                                meter.figures(), meter.levels().subspan(channel * bands, bands));
     };
-    reader.read([&](const audio_block& block) {
-        push_all(meter, block, take_readings);
-        if (cliffs)
-            cliffs->push(block);
-    });
+    reader.read([&](const audio_block& block) { push_all(meter, block, take_readings); });
     meter.finish();
     take_readings();
     work.tell_of(meter);
-    if (cliffs)
-        results.add_summary(source, sound_summary(meter, format, cliffs->cutoff()));
+    if (!results.wants_rows())
+        results.add_summary(source, sound_summary(meter, format));
 }
-
-constexpr std::array frame_figures{"brightness", "sharpness", "shift_x", "shift_y", "shift_confidence"};
-
-/// The video meter's figures over some frames: the sum of the shifts, and the mean of the rest. A flat frame has no
-/// sharpness, and one with nothing to compare has no confidence, so those stay out of the means.
-class figure_sums {
-public:
-    void add(const video_meter& meter) {
-        const std::array one{meter.brightness(), meter.sharpness() - flat, meter.shift_x(), meter.shift_y(),
-                             meter.shift_confidence()};
-        std::transform(sums_.begin(), sums_.end(), one.begin(), sums_.begin(), std::plus{});
-        ++frames_;
-        detailed_ += meter.sharpness() > flat ? 1 : 0;
-        compared_ += meter.shift_confidence() > 0 ? 1 : 0;
-    }
-
-    [[nodiscard]] std::uint64_t frames() const { return frames_; }
-    [[nodiscard]] std::array<double, frame_figures.size()> figures() const {
-        return {sums_[0] / double(frames_), flat + sums_[1] / std::max(detailed_, 1.0), sums_[2], sums_[3],
-                sums_[4] / std::max(compared_, 1.0)};
-    }
-
-private:
-    static constexpr double flat = -200;
-
-    std::array<double, frame_figures.size()> sums_{};
-    std::uint64_t frames_ = 0;
-    double detailed_ = 0;
-    double compared_ = 0;
-};
 
 void measure_frames(job& work, media_file& source, result_writer& results) {
     const request& asked = work.asked;
     frame_reader reader(work, source);
     video_meter meter(asked.options, reader.format());
     if (results.wants_rows())
-        results.start_rows("," + joined(std::vector<std::string>(frame_figures.begin(), frame_figures.end()), ","));
+        results.start_rows(figure_fields(meter.figures()));
 
-    figure_sums sums;
+    figure_totals sums;
     double row_time = 0;
     double since_first = 0;
     double duration = 0;
     const auto end_row = [&] {
-        if (const figure_sums row = std::exchange(sums, {}); row.frames() != 0)
-            results.add_row(row_time, row.figures());
+        if (const figure_totals row = std::exchange(sums, {}); row.frames() != 0)
+            results.add_row(decimal(row_time), row.figures());
     };
     reader.read([&](const timed_frame& frame) {
         if (frame.has_new_format)
@@ -226,7 +206,7 @@ void measure_frames(job& work, media_file& source, result_writer& results) {
         row_time = time;
         since_first = sums.frames() == 0 ? 0 : since_first + frame.elapsed;
         duration = since_first + frame.duration;
-        sums.add(meter);
+        sums.add(meter.figures());
     });
     work.tell_of(meter);
     if (results.wants_rows())
@@ -238,8 +218,7 @@ void measure_frames(job& work, media_file& source, result_writer& results) {
                 {"frame_rate", frames > 0 ? json(double(frames) / seconds) : json()},
                 {"frames", sums.frames()},
                 {"duration", std::round(duration * 1e6) / 1e6}};
-    for (std::size_t index = 0; index < frame_figures.size(); ++index)
-        fields[frame_figures[index]] = rounded(sums.figures()[index]);
+    add_figures(fields, sums.figures());
     results.add_summary(source, fields);
 }
 

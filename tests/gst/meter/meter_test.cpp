@@ -105,6 +105,19 @@ TEST(Meter, SteadyToneHoldsItsLevelAndFrequency) {
     }
 }
 
+TEST(Meter, AMessageHasACutoffOnlyWhereThereIsOne) {
+    EXPECT_EQ(measure("", noise(24000)).back()["cutoff"], nullptr);
+    // Tones every 20 Hz up to 6 kHz, with phases that keep them from adding up to clicks.
+    samples period(2400);
+    for (std::size_t i = 0; i < period.size(); ++i)
+        for (int tone = 1; tone <= 300; ++tone)
+            period[i] += float(std::cos(G_PI * tone * (double(i) / 1200 + tone / 300.0)) / 100);
+    samples sound;
+    for (int repeat = 0; repeat < 10; ++repeat)
+        sound.insert(sound.end(), period.begin(), period.end());
+    EXPECT_NEAR(measure("", sound).back().number("cutoff"), 6000, 150);
+}
+
 TEST(Meter, WhiteNoiseIsFlatAndFluxMarksAnOnset) {
     const auto hiss = measure("interval=1000000000", noise(48000));
     EXPECT_NEAR(hiss.at(0).number("centroid"), 12000, 100);
