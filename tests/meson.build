@@ -29,6 +29,7 @@ subdir('c')
 subdir('python')
 subdir('compat')
 subdir('hosts')
+subdir('manual')
 
 if not is_variable('kfft_plugin')
   subdir_done()

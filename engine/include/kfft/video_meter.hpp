@@ -37,6 +37,9 @@ public:
     [[nodiscard]] double shift_x() const { return value("shift-x"); }
     [[nodiscard]] double shift_y() const { return value("shift-y"); }
     [[nodiscard]] double shift_confidence() const { return value("shift-confidence"); }
+    [[nodiscard]] std::span<const float> horizontal() const { return curve("horizontal"); }
+    [[nodiscard]] std::span<const float> vertical() const { return curve("vertical"); }
+    [[nodiscard]] std::span<const float> radial() const { return curve("radial"); }
 
     using video_stream::active_backend;
     using video_stream::pinned_memory;
