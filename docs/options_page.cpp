@@ -2,9 +2,9 @@
 #include "options/presets.hpp"
 #include "options/table.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <iostream>
-#include <map>
 #include <sstream>
 
 namespace {
@@ -22,6 +22,23 @@ option that you do not set takes its [preset's](#presets) value, or else the def
 A property can change while a pipeline plays, from any thread, and applies from the next buffer. Set properties that
 depend on each other, such as `fft-size` and `window-size`, in one `g_object_set()`. Those marked ∿ can also follow a
 `GstControlSource`.
+
+## Where an option applies
+
+Each option applies to some of these jobs. An element has the properties of its jobs. The command and Python refuse an
+option that does not apply, and the C and C++ classes ignore it, so that one set can serve several of them. What a
+preset supplies is never refused.
+
+| Job | Element | Command | Python |
+|---|---|---|---|
+| Audio numbers | `kfftspectrum` | `numbers` | `spectrum`, `Analyser` |
+| Audio pictures | `kfftspectrum` | `draw`, `video`, `live` | `draw` |
+| The audio meter | `kfftmeter` | `measure` | |
+| Video numbers | `kfftspectrum` | `numbers` | `spectrum_2d` |
+| Video pictures | `kfftspectrum` | `draw`, `video`, `live` | `draw_2d` |
+| The video meter | `kfftvideometer` | `measure` | |
+| GL pictures | `kfftglspectrum` | | |
+| The audio inverse and the video inverse | `kfftinverse` reads these options from the caps | | `inverse` |
 )";
 
 constexpr const char* read_only = R"(
@@ -47,23 +64,31 @@ std::string range_of(const option_row& row) {
                option_text(row, static_cast<long double>(row.high));
     std::string names;
     for (const option_choice& choice : row.choices)
-        names += (names.empty() ? "" : "<br>") + code(choice.name) + ": " + choice.help;
+        names += (names.empty() ? "" : "<br>") + code(choice.name) + ": " + choice.help +
+                 (choice.jobs == job_set::all ? "" : ", for " + in_words(row.jobs & choice.jobs));
     return names;
 }
 
-std::string page() {
-    std::map<option_group, std::vector<const option_row*>> groups;
-    for (const option_row& row : option_table())
-        groups[row.group].push_back(&row);
+void write_group(std::ostream& out, std::span<const option_row> rows) {
+    const auto users = [&](const option_row& row) { return std::ranges::count(rows, row.jobs, &option_row::jobs); };
+    const option_row& usual = *std::ranges::max_element(rows, {}, users);
+    out << "\n## " << usual.group << "\n\n"
+        << (rows.size() == 1 ? "This applies" : "These apply") << " to " << in_words(usual.jobs)
+        << (users(usual) < std::ssize(rows) ? ", unless a row says otherwise" : "")
+        << ".\n\n| Option | Default | Values | Meaning |\n|---|---|---|---|\n";
+    for (const option_row& row : rows)
+        out << "| " << code(row.name) << ((row.traits & animated) != 0 ? " ∿" : "") << " | "
+            << code(option_text(row, row.initial)) << " | " << range_of(row) << " | " << row.help
+            << (row.jobs == usual.jobs ? "" : " It applies to " + in_words(row.jobs) + ".") << " |\n";
+}
 
+std::string page() {
     std::ostringstream out;
     out << introduction;
-    for (const auto& [group, rows] : groups) {
-        out << "\n## " << row_of(group).title << "\n\n"
-            << row_of(group).help << "\n\n| Option | Default | Values | Meaning |\n|---|---|---|---|\n";
-        for (const option_row* row : rows)
-            out << "| " << code(row->name) << ((row->traits & animated) != 0 ? " ∿" : "") << " | "
-                << code(option_text(*row, row->initial)) << " | " << range_of(*row) << " | " << row->help << " |\n";
+    for (std::span<const option_row> rest = option_table(); !rest.empty();) {
+        const auto size = std::size_t(std::ranges::count(rest, std::string_view(rest[0].group), &option_row::group));
+        write_group(out, rest.first(size));
+        rest = rest.subspan(size);
     }
     out << read_only
         << "\n## Presets\n\nA preset is only these values. [Model features](features.md) says what each is "

@@ -1,7 +1,9 @@
 #include "c/handle.hpp"
+#include "options/table.hpp"
 
 #include <kfft/option_info.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <vector>
@@ -62,6 +64,16 @@ kfft_status kfft_options_get(const kfft_options* options, const char* name, char
     });
 }
 
+kfft_status kfft_options_require_applicable(const kfft_options* options, const char* job) {
+    return status_of([&] {
+        const std::string_view name = required(job, "the job");
+        const auto found = std::ranges::find(detail::job_table(), name, &detail::job_row::name);
+        if (found == detail::job_table().end())
+            throw settings_error("there is no job \"" + std::string(name) + "\"; kfft_option_job() gives their names");
+        require_applicable(options_of(options), found->job);
+    });
+}
+
 const char* kfft_option_name(size_t index) {
     return result_of([&] {
         const std::vector<option_info> all = option_info::all();
@@ -93,5 +105,15 @@ const char* kfft_option_choice(const char* name, size_t index) {
     return result_of([&] {
         const std::vector<const char*> choices = info_of(name).choices();
         return index < choices.size() ? choices[index] : nullptr;
+    });
+}
+
+const char* kfft_option_job(const char* name, size_t index) {
+    return result_of([&]() -> const char* {
+        const job_set jobs = info_of(name).jobs();
+        for (const detail::job_row& row : detail::job_table())
+            if (overlap(row.job, jobs) && index-- == 0)
+                return row.name;
+        return nullptr;
     });
 }

@@ -3,6 +3,7 @@ core_sources += files(
   'feature_parts.cpp',
   'input_parts.cpp',
   'limits.cpp',
+  'option_info.cpp',
   'option_set.cpp',
   'option_text.cpp',
   'parts.cpp',

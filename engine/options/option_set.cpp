@@ -7,17 +7,15 @@
 #include <kfft/error.hpp>
 
 #include <algorithm>
-#include <map>
 
 namespace kfft {
 
 using detail::option_access;
 using detail::option_named;
 using detail::option_row;
+using detail::value_map;
 
 namespace {
-
-using value_map = std::map<const option_row*, detail::option_value>;
 
 const option_row& preset_option() {
     static const option_row& row = option_named(opt::preset);
@@ -64,6 +62,10 @@ const detail::option_value& option_access::get(const option_set& options, const 
             return found->second;
     }
     return row.initial;
+}
+
+const value_map& option_access::own_values(const option_set& options) {
+    return options.state_->values;
 }
 
 void option_access::put(option_set& options, const option_row& row, option_value value) {
@@ -137,51 +139,6 @@ double option_set::checked_number(std::string_view name) const {
 
 bool option_set::operator==(const option_set& other) const {
     return state_ == other.state_ || state_->values == other.state_->values;
-}
-
-option_info::option_info(std::string_view name) : row_(&option_named(name)) {}
-
-std::vector<option_info> option_info::all() {
-    std::vector<option_info> infos;
-    for (const option_row& row : detail::option_table())
-        infos.emplace_back(row.name);
-    return infos;
-}
-
-const char* option_info::name() const {
-    return row_->name;
-}
-
-const char* option_info::title() const {
-    return row_->title;
-}
-
-const char* option_info::help() const {
-    return row_->help;
-}
-
-const char* option_info::group() const {
-    return row_of(row_->group).title;
-}
-
-option_type option_info::type() const {
-    return row_->type;
-}
-
-double option_info::lowest() const {
-    return row_->low;
-}
-
-double option_info::highest() const {
-    return row_->high;
-}
-
-std::vector<const char*> option_info::choices() const {
-    std::vector<const char*> names;
-    names.reserve(row_->choices.size());
-    for (const detail::option_choice& choice : row_->choices)
-        names.push_back(choice.name);
-    return names;
 }
 
 }  // namespace kfft

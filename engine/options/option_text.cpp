@@ -2,7 +2,6 @@
 #include "options/table.hpp"
 
 #include "options/limits.hpp"
-#include "options/spelling.hpp"
 
 #include <kfft/error.hpp>
 
@@ -65,8 +64,6 @@ bool is_same_name(std::string_view given, std::string_view known) {
     return std::equal(given.begin(), given.end(), known.begin(), known.end(), is_same_letter);
 }
 
-}  // namespace
-
 std::size_t edit_distance(std::string_view given, std::string_view known) {
     std::vector<std::size_t> costs(known.size() + 1);
     std::iota(costs.begin(), costs.end(), 0);
@@ -81,6 +78,7 @@ std::size_t edit_distance(std::string_view given, std::string_view known) {
     return costs.back();
 }
 
+/// The option for a keyword of librosa or torchaudio whose spelling would lead to another, or else the word itself.
 std::string_view in_own_words(std::string_view given) {
     constexpr std::pair<std::string_view, std::string_view> borrowed[] = {
         {"n-fft", "fft-size"}, {"win-length", "window-size"}, {"n-mels", "bands"},  {"n-mfcc", "cepstra"},
@@ -90,6 +88,8 @@ std::string_view in_own_words(std::string_view given) {
             return ours;
     return given;
 }
+
+}  // namespace
 
 const option_row& option_named(std::string_view name) {
     // Never destroyed, as the table is not.
@@ -105,8 +105,9 @@ const option_row& option_named(std::string_view name) {
         if (is_same_name(name, row.name))
             return row;
     const std::string given = excerpt(name);
-    const auto distance = [&](const option_row& row) { return edit_distance(in_own_words(given), row.name); };
-    std::string nearest = std::ranges::min_element(option_table(), {}, distance)->name;
+    std::vector<std::string_view> names(option_table().size());
+    std::ranges::transform(option_table(), names.begin(), &option_row::name);
+    std::string nearest(nearest_spelling(given, names).name);
     if (given.find('_') != std::string::npos)
         std::ranges::replace(nearest, '-', '_');
     throw settings_error("there is no option \"" + given + "\"; the nearest is " + nearest);
@@ -149,3 +150,12 @@ std::string option_text(const option_row& row, const option_value& value) {
 }
 
 }  // namespace kfft::detail
+
+kfft::spelling kfft::nearest_spelling(std::string_view given, std::span<const std::string_view> known) {
+    spelling nearest{{}, SIZE_MAX};
+    for (const std::string_view name : known)
+        if (const std::size_t distance = detail::edit_distance(detail::in_own_words(given), name);
+            distance < nearest.distance)
+            nearest = {name, distance};
+    return nearest;
+}

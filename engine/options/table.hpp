@@ -2,8 +2,8 @@
 #pragma once
 
 #include <kfft/option_info.hpp>
-#include <kfft/option_set.hpp>
 
+#include <map>
 #include <span>
 #include <string>
 #include <variant>
@@ -11,29 +11,23 @@
 
 namespace kfft::detail {
 
-/// An element takes its options by the group, and the manual has a section for each.
-enum class option_group { spectrum, audio, features, video, view, colours, meter, messages, backend };
-
-struct group_row {
-    const char* title;
-    const char* help;
+struct job_row {
+    job_set job;
+    /// In C and Python.
+    const char* name;
+    /// In a sentence.
+    const char* words;
 };
 
 struct option_choice {
     const char* name;
     const char* help;
+    /// It applies to those of the option's jobs that are among these.
+    job_set jobs = job_set::all;
 };
 
-enum option_trait : unsigned {
-    /// A user may want to animate it.
-    animated = 1U << 0,
-    /// The caps of audio numbers have a field for it wherever it is not at its default.
-    in_caps = 1U << 1,
-    /// A property takes a value outside its range, which negotiation then refuses by name.
-    refused_late = 1U << 2,
-    /// It shapes complex values, so the inverse reads it from the caps.
-    undone = 1U << 3,
-};
+/// option_info says what each means.
+enum option_trait : unsigned { animated = 1U << 0, in_caps = 1U << 1, refused_late = 1U << 2 };
 
 /// Text, or else a number. A flag is 0 or 1 and a choice its place in the list. It holds 64-bit counts exactly.
 struct option_value : std::variant<long double, std::string> {
@@ -49,7 +43,8 @@ struct option_value : std::variant<long double, std::string> {
 struct option_row {
     const char* name;
     const char* title;
-    option_group group;
+    const char* group;
+    job_set jobs;
     const char* help;
     option_type type;
     option_value initial;
@@ -61,7 +56,7 @@ struct option_row {
 };
 
 [[nodiscard]] std::span<const option_row> option_table();
-[[nodiscard]] const group_row& row_of(option_group group);
+[[nodiscard]] std::span<const job_row> job_table();
 /// Throws kfft::error, with the nearest spelling, for a name that is unknown.
 [[nodiscard]] const option_row& option_named(std::string_view name);
 
@@ -70,9 +65,13 @@ struct option_row {
 void check_option(const option_row& row, const option_value& value);
 [[nodiscard]] std::string option_text(const option_row& row, const option_value& value);
 
-/// Reads and writes values as they are, for adapters that have types and checks of their own.
+using value_map = std::map<const option_row*, option_value>;
+
+/// Reads and writes values as they are, with no check.
 struct option_access {
     [[nodiscard]] static const option_value& get(const option_set& options, const option_row& row);
+    /// Those that are set, in the order of the table.
+    [[nodiscard]] static const value_map& own_values(const option_set& options);
     static void put(option_set& options, const option_row& row, option_value value);
 };
 

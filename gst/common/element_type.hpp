@@ -14,7 +14,8 @@ namespace kfft::gst {
 /// Makes a subclass of GstBaseTransform, or of a `Parent` that derives from it, out of a C++ class, which has
 ///   - a constructor from GstBaseTransform* that does not throw,
 ///   - a `property_store properties`, which any thread may use,
-///   - `type_name`, `property_groups`, and `static void describe(GstBaseTransformClass*)` for pads and methods.
+///   - `type_name`, the `jobs` whose options it has, and `static void describe(GstBaseTransformClass*)` for pads and
+///   methods.
 template <class Element, class Parent = GstBaseTransform, class ParentClass = GstBaseTransformClass,
           GType (*ParentType)() = gst_base_transform_get_type>
 class element_type {
@@ -73,19 +74,19 @@ private:
             delete &of(object);
             G_OBJECT_CLASS(g_type_class_peek(ParentType()))->finalize(object);
         };
-        object_class->set_property = [](GObject* object, guint id, const GValue* value, GParamSpec*) {
-            guarded(GST_ELEMENT(object), [&] { of(object).properties.set(id, value); });
+        object_class->set_property = [](GObject* object, guint, const GValue* value, GParamSpec* spec) {
+            guarded(GST_ELEMENT(object), [&] { of(object).properties.set(spec->name, value); });
         };
         object_class->dispatch_properties_changed = dispatch_changes;
-        object_class->get_property = [](GObject* object, guint id, GValue* value, GParamSpec*) {
-            of(object).properties.get(id, value);
+        object_class->get_property = [](GObject* object, guint id, GValue* value, GParamSpec* spec) {
+            of(object).properties.get(id, spec->name, value);
         };
         GST_ELEMENT_CLASS(type)->change_state = [](GstElement* element, GstStateChange change) {
             if (change == GST_STATE_CHANGE_READY_TO_PAUSED)
                 forget_errors(element);
             return GST_ELEMENT_CLASS(g_type_class_peek(ParentType()))->change_state(element, change);
         };
-        property_store::install(object_class, Element::property_groups);
+        property_store::install(object_class, Element::jobs);
         Element::describe(static_cast<GstBaseTransformClass*>(type));
     }
 };

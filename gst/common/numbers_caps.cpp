@@ -2,8 +2,9 @@
 
 #include "gst/common/audio_format.hpp"
 #include "gst/common/video_format.hpp"
-#include "options/table.hpp"
 #include "video/settings.hpp"
+
+#include <kfft/option_info.hpp>
 
 #include <bit>
 #include <numeric>
@@ -24,9 +25,11 @@ void set(const caps_ptr& caps, const char* name, Value value) {
 }
 
 /// Each field is named after its option.
-void set_options(const caps_ptr& caps, const option_set& options, std::initializer_list<const char*> names) {
-    for (const char* name : names) {
-        const option_type type = detail::option_named(name).type;
+void set_options(const caps_ptr& caps, const option_set& options, std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) {
+        const option_info option(key);
+        const char* name = option.name();
+        const option_type type = option.type();
         if (type == option_type::count)
             set(caps, name, int(options.number(name)));
         else if (type == option_type::number)
@@ -45,7 +48,7 @@ void set_fraction(const caps_ptr& caps, const char* name, int numerator, int den
 caps_ptr shared_fields(const char* media, const option_set& resolved) {
     caps_ptr caps = any_numbers_caps();
     set(caps, "media", media);
-    set_options(caps, resolved, {"unit", "normalization", "window", "kaiser-beta", "detrend"});
+    set_options(caps, resolved, {opt::unit, opt::normalization, opt::window, opt::kaiser_beta, opt::detrend});
     return caps;
 }
 
@@ -59,10 +62,12 @@ caps_ptr audio_numbers_caps(const GstCaps* input, const option_set& options) {
     set(caps, "bins", layout.frequencies().size());
     set(caps, "rate", layout.rate());
     set_options(caps, resolved,
-                {"fft-size", "window-size", "hop-size", "padding", "freq-scale", "bands", "min-freq", "max-freq"});
-    for (const detail::option_row& row : detail::option_table())
-        if ((row.traits & detail::in_caps) != 0 && detail::option_access::get(resolved, row) != row.initial)
-            set_options(caps, resolved, {row.name});
+                {opt::fft_size, opt::window_size, opt::hop_size, opt::padding, opt::freq_scale, opt::bands,
+                 opt::min_freq, opt::max_freq});
+    const option_set plain;
+    for (const option_info& option : option_info::all(job_set::audio_numbers))
+        if (option.is_in_caps() && resolved.text(option.name()) != plain.text(option.name()))
+            set_options(caps, resolved, {option.name()});
     const GValue* mask = gst_structure_get_value(gst_caps_get_structure(input, 0), "channel-mask");
     if (mask != nullptr && layout.channels() == format.channels)
         gst_caps_set_value(caps.get(), "channel-mask", mask);

@@ -1,17 +1,17 @@
 // The engine's options in GObject's terms.
 #pragma once
 
-#include "options/table.hpp"
+#include <kfft/option_info.hpp>
 
 #include <glib-object.h>
 
 namespace kfft::gst {
 
 /// A floating reference.
-[[nodiscard]] GParamSpec* spec_of(const detail::option_row& row);
+[[nodiscard]] GParamSpec* spec_of(const option_info& option);
 
 /// Both take a GValue of the type that spec_of() gives.
-[[nodiscard]] detail::option_value option_value_of(const GValue* value);
-void store(const detail::option_value& value, GValue* out);
+void set_option(option_set& options, const char* name, const GValue* value);
+void get_option(const option_set& options, const char* name, GValue* out);
 
 }  // namespace kfft::gst

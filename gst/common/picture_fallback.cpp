@@ -9,13 +9,13 @@ namespace kfft::gst {
 namespace {
 
 option_set with_picture_of(const option_set& earlier, option_set options) {
-    for (const detail::option_row& row : detail::option_table()) {
-        if (row.group != option_group::view && row.group != option_group::colours)
+    for (const option_info& option : option_info::all(job_set::pictures)) {
+        if (overlap(option.jobs(), job_set::numbers))
             continue;
-        if (earlier.is_set(row.name))
-            detail::option_access::put(options, row, detail::option_access::get(earlier, row));
+        if (earlier.is_set(option.name()))
+            options.set(option.name(), earlier.text(option.name()));
         else
-            options.unset(row.name);
+            options.unset(option.name());
     }
     return options;
 }

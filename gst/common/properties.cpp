@@ -2,41 +2,34 @@
 
 #include "gst/common/option_spec.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace kfft::gst {
 namespace {
 
-enum property_id : guint { active_backend_id = 1, frequencies_id, first_row_id };
+enum property_id : guint { active_backend_id = 1, frequencies_id, first_option_id };
 
 }  // namespace
 
-void property_store::install(GObjectClass* type, std::span<const option_group> groups) {
-    const auto takes = [&](option_group group) {
-        return std::find(groups.begin(), groups.end(), group) != groups.end();
-    };
-    guint id = first_row_id;
-    for (const detail::option_row& row : detail::option_table()) {
-        if (takes(row.group))
-            g_object_class_install_property(type, id, spec_of(row));
-        ++id;
-    }
+void property_store::install(GObjectClass* type, job_set jobs) {
+    guint id = first_option_id;
+    for (const option_info& option : option_info::all(jobs))
+        g_object_class_install_property(type, id++, spec_of(option));
     constexpr auto read_only = GParamFlags(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-    if (takes(option_group::backend))
+    if (overlap(jobs, option_info(opt::backend).jobs()))
         g_object_class_install_property(
             type, active_backend_id,
             g_param_spec_string("active-backend", "Active backend", "The backend and device in use", "", read_only));
-    if (takes(option_group::audio))
+    if (overlap(jobs, job_set::audio))
         g_object_class_install_property(type, frequencies_id,
                                         g_param_spec_boxed("frequencies", "Frequencies",
                                                            "The centre of each bin or band in Hz, as float32",
                                                            G_TYPE_BYTES, read_only));
 }
 
-void property_store::set(guint id, const GValue* value) {
+void property_store::set(const char* name, const GValue* value) {
     const std::scoped_lock lock(mutex_);
-    detail::option_access::put(options_, detail::option_table()[id - first_row_id], option_value_of(value));
+    set_option(options_, name, value);
 }
 
 void property_store::commit() {
@@ -45,14 +38,14 @@ void property_store::commit() {
     changed_ = true;
 }
 
-void property_store::get(guint id, GValue* value) const {
+void property_store::get(guint id, const char* name, GValue* value) const {
     const std::scoped_lock lock(mutex_);
     if (id == active_backend_id)
         g_value_set_string(value, backend_.c_str());
     else if (id == frequencies_id)
         g_value_take_boxed(value, g_bytes_new(frequencies_.data(), frequencies_.size() * sizeof(float)));
     else
-        store(detail::option_access::get(options_, detail::option_table()[id - first_row_id]), value);
+        get_option(options_, name, value);
 }
 
 option_set property_store::snapshot() const {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "options/table.hpp"
+#include <kfft/option_info.hpp>
 
 #include <gst/gst.h>
 
-#include <array>
 #include <atomic>
 #include <mutex>
 #include <span>
@@ -12,19 +11,17 @@
 
 namespace kfft::gst {
 
-using detail::option_group;
-
 /// One element's properties, as an adapter over the engine's options. Safe between threads.
 class property_store {
 public:
-    /// Adds the options of some groups to a class, whose accessors must then call set() and get(). The backend's group
-    /// brings the read-only `active-backend`, and that of audio `frequencies`.
-    static void install(GObjectClass* type, std::span<const option_group> groups);
+    /// Adds the options of some jobs to a class, whose accessors must then call set() and get(). A choice of backend
+    /// brings the read-only `active-backend`, and an analysis of audio `frequencies`.
+    static void install(GObjectClass* type, job_set jobs);
 
     /// Shows in get() at once, and in snapshot() after commit().
-    void set(guint id, const GValue* value);
+    void set(const char* name, const GValue* value);
     void commit();
-    void get(guint id, GValue* value) const;
+    void get(guint id, const char* name, GValue* value) const;
 
     [[nodiscard]] option_set snapshot() const;
     /// Whether commit() was called since the last time this returned true. Takes no lock.

@@ -14,7 +14,7 @@ class gl_spectrum_element {
 public:
     using glue = element_type<gl_spectrum_element, GstGLFilter, GstGLFilterClass, gst_gl_filter_get_type>;
     static constexpr const char* type_name = "GstKfftGLSpectrum";
-    static constexpr std::array property_groups{option_group::spectrum, option_group::colours};
+    static constexpr job_set jobs = job_set::gl_pictures;
 
     explicit gl_spectrum_element(GstBaseTransform* base) : base_(base) {}
 

@@ -3,7 +3,8 @@
 #include "common/windows.hpp"
 #include "gst/common/audio_format.hpp"
 #include "options/limits.hpp"
-#include "options/table.hpp"
+
+#include <kfft/option_info.hpp>
 
 #include <kfft/error.hpp>
 
@@ -67,23 +68,23 @@ public:
     }
 
     /// Sets an option from the field of that name, or of the one given.
-    void read(option_set& options, const char* option, const char* field = nullptr) {
-        const detail::option_row& row = detail::option_named(option);
-        const char* name = field != nullptr ? field : option;
-        if (row.type == option_type::count) {
+    void read(option_set& options, std::string_view option, const char* field = nullptr) {
+        const option_info info(option);
+        const char* name = field != nullptr ? field : info.name();
+        if (info.type() == option_type::count) {
             // The caps hold resolved values, so 0 does not stand for an automatic one.
-            options.set(option, count(name, std::max(1, int(row.low)), int(row.high)));
-        } else if (row.type == option_type::number) {
-            const double value = number(name, row.low, row.high);
-            options.set(option, fault_.empty() ? value : row.low);
-        } else if (row.type == option_type::flag) {
+            options.set(option, count(name, std::max(1, int(info.lowest())), int(info.highest())));
+        } else if (info.type() == option_type::number) {
+            const double value = number(name, info.lowest(), info.highest());
+            options.set(option, fault_.empty() ? value : info.lowest());
+        } else if (info.type() == option_type::flag) {
             gboolean value = FALSE;
             if (!gst_structure_get_boolean(fields_, name, &value))
                 refuse(name, "must be a boolean");
             options.set(option, value != FALSE);
         } else {
             const std::string value = text(name);
-            if (std::any_of(row.choices.begin(), row.choices.end(), [&](auto& each) { return value == each.name; }))
+            if (std::ranges::count(info.choices(), value) != 0)
                 options.set(option, value);
             else
                 refuse(name, "is not a value of kfftspectrum's property of that name");
@@ -120,20 +121,20 @@ caps_ptr read_audio(field_reader& fields, option_set& options) {
         fields.refuse("transform", "cannot be inverted; set transform=stft on kfftspectrum");
     const int channels = fields.count("channels", 1, limits::channels);
     const int rate = fields.count("rate", 1, G_MAXINT);
-    for (const char* name : {"fft-size", "window-size", "hop-size"})
-        fields.read(options, name);
+    for (const auto key : {opt::fft_size, opt::window_size, opt::hop_size})
+        fields.read(options, key);
     const int fft_size = int(options[opt::fft_size]);
     if (options[opt::window_size] > options[opt::fft_size])
         fields.refuse("window-size", "must be an int from 1 to " + std::to_string(fft_size));
-    fields.read(options, "frames-per-buffer", "frames");
-    fields.read(options, "padding");
+    fields.read(options, opt::frames_per_buffer, "frames");
+    fields.read(options, opt::padding);
     if (fields.count("bins", 1, G_MAXINT) != fft_size / 2 + 1)
         fields.refuse("bins", "contradicts fft-size, which gives " + std::to_string(fft_size / 2 + 1));
     if (fields.has("freq-scale") && fields.text("freq-scale") != "linear")
         fields.refuse("freq-scale", "contradicts unit=complex, which is always linear");
-    for (const detail::option_row& row : detail::option_table())
-        if ((row.traits & detail::undone) != 0 && fields.has(row.name))
-            fields.read(options, row.name);
+    for (const option_info& option : option_info::all(job_set::audio_inverse))
+        if (option.is_in_caps() && fields.has(option.name()))
+            fields.read(options, option.name());
 
     caps_ptr output(gst_caps_copy_nth(inverse_source_caps().get(), 0));
     gst_caps_set_simple(output.get(), "rate", G_TYPE_INT, rate, "channels", G_TYPE_INT, channels, nullptr);
@@ -158,13 +159,14 @@ numbers_origin read_origin(field_reader& fields) {
 
     numbers_origin origin;
     option_set& options = origin.options;
-    fields.read(options, "unit");
+    fields.read(options, opt::unit);
     if (options[opt::unit] != unit::complex)
         fields.refuse("unit", "cannot be inverted; set unit=complex on kfftspectrum");
-    for (const char* name : {"normalization", "window", "detrend"})
-        fields.read(options, name);
+    fields.read(options, opt::normalization);
+    fields.read(options, opt::window);
+    fields.read(options, opt::detrend);
     if (detail::row_of(options[opt::window]).takes_beta)
-        fields.read(options, "kaiser-beta");
+        fields.read(options, opt::kaiser_beta);
 
     const std::string media = fields.text("media");
     if (media != "audio" && media != "video")

@@ -33,7 +33,7 @@ caps_ptr numbers_for(const GstCaps* outputs) {
 class inverse_element final : public stream_driver {
 public:
     static constexpr const char* type_name = "GstKfftInverse";
-    static constexpr std::array property_groups{option_group::backend};
+    static constexpr job_set jobs = job_set::caps_inverse;
 
     explicit inverse_element(GstBaseTransform* base) : stream_driver(base, role::converter) {}
 

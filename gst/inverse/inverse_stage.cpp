@@ -47,9 +47,8 @@ data_error truncation(const char* what, std::size_t rest, std::size_t frame) {
 /// The caps tell the analysis, and the properties the backend.
 numbers_origin origin_for(const stage_setup& setup) {
     numbers_origin origin = origin_of(setup.input);
-    for (const detail::option_row& row : detail::option_table())
-        if (row.group == option_group::backend)
-            origin.options.set(row.name, setup.options.text(row.name));
+    for (const option_info& option : option_info::all(job_set::caps_inverse))
+        origin.options.set(option.name(), setup.options.text(option.name()));
     return origin;
 }
 

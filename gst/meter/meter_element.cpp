@@ -10,8 +10,7 @@ namespace {
 class meter_element final : public meter_driver {
 public:
     static constexpr const char* type_name = "GstKfftMeter";
-    static constexpr std::array property_groups{option_group::spectrum, option_group::audio, option_group::meter,
-                                                option_group::messages, option_group::backend};
+    static constexpr job_set jobs = job_set::audio_meter | job_set::meter_messages;
 
     explicit meter_element(GstBaseTransform* base) : meter_driver(base, make_meter_messages) {}
 

@@ -44,6 +44,11 @@ private:
         return bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()));
     }
 
+    /// Of a sample at the rate of the analysis.
+    [[nodiscard]] GstClockTime time_of(std::uint64_t sample) const {
+        return runs_.time_of(0) + gst_util_uint64_scale(sample, GST_SECOND, meter_.rate());
+    }
+
     void take(audio_block block) override;
     void end_run() override;
     void post_readings();
@@ -64,8 +69,8 @@ void meter_messages::end_run() {
 
 void meter_messages::post_readings() {
     while (meter_.next()) {
-        const GstClockTime duration = runs_.time_of(meter_.end()) - runs_.time_of(meter_.start());
-        const GstClockTime start = out_.rising_time(runs_.time_of(meter_.start()), duration);
+        const GstClockTime duration = time_of(meter_.end()) - time_of(meter_.start());
+        const GstClockTime start = out_.rising_time(time_of(meter_.start()), duration);
 
         reading_message message("kfftmeter", out_.segment(), start, duration);
         message.set("channels", int(meter_.channels()));

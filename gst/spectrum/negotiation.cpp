@@ -8,9 +8,9 @@
 #include "render/chart/views.hpp"
 
 #include <kfft/error.hpp>
+#include <kfft/option_info.hpp>
 
 #include <algorithm>
-#include <array>
 #include <initializer_list>
 
 namespace kfft::gst {
@@ -137,15 +137,12 @@ caps_ptr spectrum_source_caps() {
 }
 
 bool prefers_numbers(const option_set& settings) {
-    constexpr std::array names{
-        "preset",    "unit",      "frames-per-buffer", "band-sum",       "root-guard", "log-kind",
-        "log-floor", "log-guard", "log-scale",         "log-offset",     "peak-clamp", "cepstra",
-        "lifter",    "energy",    "energy-floor",      "cepstral-style", "band-norm",  "tensor-fill"};
     const option_set plain;
-    // A picture can show phase, as it can decibels.
-    return std::ranges::any_of(names, [&](const char* name) {
-        return settings.number(name) != plain.number(name) && settings.text(name) != "phase";
-    });
+    const auto shapes_only_numbers = [&](const option_info& option) {
+        return !overlap(option.jobs(settings), job_set::pictures) &&
+               settings.text(option.name()) != plain.text(option.name());
+    };
+    return settings.has_preset() || std::ranges::any_of(option_info::all(job_set::numbers), shapes_only_numbers);
 }
 
 caps_ptr outputs_for(const GstCaps* input, const option_set& settings) {

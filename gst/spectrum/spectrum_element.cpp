@@ -31,9 +31,8 @@ stage_maker maker_for(const GstCaps* input, const GstCaps* output) {
 class spectrum_element final : public stream_driver {
 public:
     static constexpr const char* type_name = "GstKfftSpectrum";
-    static constexpr std::array property_groups{option_group::spectrum, option_group::audio, option_group::features,
-                                                option_group::video,    option_group::view,  option_group::colours,
-                                                option_group::backend};
+    static constexpr job_set jobs =
+        job_set::numbers | job_set::audio_pictures | job_set::video_pictures | job_set::video_streaming;
 
     explicit spectrum_element(GstBaseTransform* base) : stream_driver(base, role::converter) {
         gst_base_transform_set_qos_enabled(base, TRUE);

@@ -11,7 +11,7 @@ namespace {
 class video_meter_element final : public meter_driver {
 public:
     static constexpr const char* type_name = "GstKfftVideoMeter";
-    static constexpr std::array property_groups{option_group::spectrum, option_group::messages, option_group::backend};
+    static constexpr job_set jobs = job_set::video_meter | job_set::meter_messages;
 
     explicit video_meter_element(GstBaseTransform* base) : meter_driver(base, make_video_messages) {}
 

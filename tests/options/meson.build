@@ -1,6 +1,7 @@
 options_tests = executable('options-tests',
+  'jobs_test.cpp',
   'option_set_test.cpp',
-  dependencies: test_dep,
+  dependencies: [test_dep, render_dep],
   override_options: test_options,
 )
 test('options', options_tests, protocol: 'gtest', suite: 'options', timeout: 300)

@@ -153,6 +153,8 @@ def test_samples_that_are_not_finite_warn_at_the_callers_line():
     (lambda: kfft.spectrum([0.0], RATE, window=np.ones(9)), "not ndarray"),
     (lambda: kfft.spectrum([0.0], RATE, window="hann\0"), "null"),
     (lambda: kfft.spectrum(np.zeros(2**29, "i1"), RATE, fft_size=2**19, hop_size=1), "no memory"),
+    (lambda: kfft.spectrum([0.0], RATE, colormap="gray"), "colormap does not apply to audio numbers; .* pictures"),
+    (lambda: kfft.Analyser(RATE, interval=5), "interval does not apply to audio numbers; .* the audio meter"),
     (lambda: kfft.inverse(kfft.spectrum([0.0], RATE)), "unit="),
     (lambda: kfft.inverse(np.zeros(3, complex)), "kfft.Spectrum"),
     (lambda: kfft.inverse(kfft.Analyser(RATE, unit="complex").push(noise(9000))), "piece of a stream"),
@@ -166,12 +168,21 @@ def test_bad_input_is_a_value_error_that_names_the_cause(call, words):
 def test_every_option_is_a_keyword_with_help():
     listed = kfft.options()
     assert listed["fft_size"].default == 2048 and "whisper" in listed["preset"].choices
-    defaults = {name: option.default for name, option in listed.items()}
+    defaults = {name: option.default for name, option in listed.items() if "audio-numbers" in option.jobs}
     sound = noise(3000)
     assert np.array_equal(kfft.spectrum(sound, RATE, **defaults).values, kfft.spectrum(sound, RATE).values)
-    for name, option in listed.items():
-        if option.group not in ("Video", "Meter", "Messages"):
-            assert f"\n{name}=" in kfft.spectrum.__doc__ + kfft.draw.__doc__
+    for function, job in (kfft.spectrum, "audio-numbers"), (kfft.draw, "audio-pictures"):
+        for name, option in listed.items():
+            assert (f"\n{name}=" in function.__doc__) == (job in option.jobs), name
+
+
+def test_one_dict_of_options_serves_a_spectrum_and_its_inverse():
+    options = {"unit": "complex", "fft_size": 64, "channel_mode": "separate"}
+    sound = noise(500)
+    s = kfft.spectrum(sound, RATE, **options)
+    np.testing.assert_allclose(kfft.inverse(s, **options, backend="software")[:, 0], sound.ravel(), atol=1e-5)
+    with pytest.raises(kfft.Error, match="bands does not apply to the audio inverse"):
+        kfft.inverse(s, bands=8)
 
 
 def test_options_may_be_numpy_scalars_or_none():

@@ -29,6 +29,10 @@ SLOW = ["--fft-size", "65536", "--hop-size", "1"]
     ("draw a.wav --fft-sise 4", "the nearest is --fft-size"),
     ("numbers a.wav --n-mels 80 -o a.npy", "the nearest is --bands"),
     ("draw a.wav --every 1", "kfft: draw has no flag --every; kfft measure has"),
+    ("numbers a.wav --colormap gray -o a.npy", "no flag --colormap, which applies to audio pictures, video"),
+    ("measure a.wav --no-legend", "no flag --no-legend, which applies to audio pictures"),
+    ("draw a.wav --media video --max-freq 0.2", "max-freq does not apply to video pictures; it applies to audio"),
+    ("draw a.wav --unit power", "unit=power does not apply to audio pictures or video pictures"),
     ("draw a.wav --window han", "one of hann, hamming"),
     ("draw a.wav --media sound", "one of audio, video"),
     ("draw a.wav --fft-size 1", "fft-size (1)"),
@@ -52,12 +56,18 @@ def test_a_wrong_call_gives_2_and_the_way_out(call, words):
     assert files_in() == ["a.wav"]
 
 
-def test_every_option_is_in_the_help_the_man_page_and_the_completion():
-    options = re.findall(r"^\| `([a-z-]+)`[ ∿]* \| (?:`[^`]*`|empty) \| ", (ROOT / "docs/options.md").read_text(), re.M)
-    assert len(options) > 40
+def test_help_has_a_dozen_flags_and_the_rest_are_in_help_all_the_man_page_and_the_completion():
     page = (KFFT.parent / "kfft.1").read_text().replace("\\-", "-")
-    for text in (kfft("draw", "--help").stdout, page, " ".join(completions("kfft", "draw", "--")) + " "):
-        assert [name for name in options if not re.search(rf"--{name}[ ,\\]", text)] == []
+    offered = set()
+    for verb in ("draw", "numbers", "measure", "video", "live"):
+        usual, every = (set(re.findall(r"^  (?:-o,)?--(?!help)([a-z-]+)", kfft(verb, flag).stdout, re.M))
+                        for flag in ("--help", "--help-all"))
+        assert len(usual) == 12 and usual < every
+        assert {f"--{name}" for name in every} <= set(completions("kfft", verb, "--"))
+        assert [name for name in every if not re.search(rf"--{name}\\fR.*\n.*\(.*{verb}.*\)$", page, re.M)] == []
+        offered |= every
+    options = re.findall(r"^\| `([a-z-]+)`[ ∿]* \| (?:`[^`]*`|empty) \| ", (ROOT / "docs/options.md").read_text(), re.M)
+    assert len(options) > 40 and set(options) - offered == {"post-messages", "tensor-fill"}
 
 
 def completions(*words):
@@ -70,6 +80,7 @@ def test_completion_offers_verbs_flags_and_choices():
     assert completions("kfft", "measure", "--ev") == ["--every"]
     assert completions("kfft", "draw", "--theme", "") == ["dark", "light"]
     assert completions("kfft", "draw", "--theme", "=", "l") == ["light"]
+    assert completions("kfft", "draw", "--unit", "") == ["db", "phase"]
     assert completions("kfft", "video", "--format", "") == ["mp4", "webm"]
 
 
@@ -138,7 +149,7 @@ def test_each_kind_of_bad_file_gets_a_plain_sentence():
     Path("junk.flac").write_bytes(bytes(range(3, 200, 7)) * 9)
     os.mkfifo("pipe.wav")
     for call, words in [("still.png --media audio", "has no sound"), ("sound.wav --media video", "has no pictures"),
-                        ("still.png --preset whisper", "has no sound"), ("still.png --transform cqt", "has no sound"),
+                        ("still.png --preset whisper", "has no sound"), ("still.png --view bars", "--view bars applies"),
                         ("none.wav", "no samples"), ("empty.flac", "is empty"), ("junk.flac", "no audio or video"),
                         ("absent.wav", "No such file"), ("pipe.wav", "plain file"),
                         ("sound.wav --start 5", "its end, at 1 s"), ("still.png --start 5", "its end")]:

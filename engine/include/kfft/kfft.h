@@ -74,6 +74,9 @@ KFFT_API kfft_status kfft_options_set(kfft_options* options, const char* name, c
 KFFT_API kfft_status kfft_options_set_number(kfft_options* options, const char* name, double value);
 /** Writes the value in force, as kfft_options_set() takes it, into `size` bytes. NULL options give the default. */
 KFFT_API kfft_status kfft_options_get(const kfft_options* options, const char* name, char* value, size_t size);
+/** A handle ignores the options that do not apply to it. This gives KFFT_ERROR_SETTINGS if one of those is set, for a
+ *  job such as "audio-numbers", "audio-pictures", "audio-meter" or "audio-inverse", or the same with "video". */
+KFFT_API kfft_status kfft_options_require_applicable(const kfft_options* options, const char* job);
 
 /* These describe the options, for a program that offers all of them. Their texts last as long as the process. */
 
@@ -89,6 +92,8 @@ KFFT_API double kfft_option_lowest(const char* name);
 KFFT_API double kfft_option_highest(const char* name);
 /** NULL after the last choice. */
 KFFT_API const char* kfft_option_choice(const char* name, size_t index);
+/** The jobs that it applies to; NULL after the last. */
+KFFT_API const char* kfft_option_job(const char* name, size_t index);
 
 /* ---- Audio ---- */
 

@@ -16,7 +16,7 @@ from ._library import SAMPLE_TYPES, AudioFormat, Error, Handle, core
 from ._options import Value, lists_options, option_set, texts_of
 from ._spectrum import Axis, Spectrum
 
-_FOR_PICTURES = ("Views", "Colours")
+_JOB = "audio-numbers"
 
 
 class _Layout:
@@ -40,7 +40,7 @@ class _Layout:
         return np.arange(start, start + frames * self.hop_size, self.hop_size, dtype=np.float64) / self.rate
 
 
-@lists_options(without=_FOR_PICTURES)
+@lists_options(_JOB)
 def spectrum(samples: ArrayLike, rate: float, **options: Value) -> Spectrum[Axis]:
     """The spectrum of one whole clip, with values shaped (frames, channels, bins).
 
@@ -51,7 +51,7 @@ def spectrum(samples: ArrayLike, rate: float, **options: Value) -> Spectrum[Axis
     """
     clip = Samples(samples, rate)
     texts = texts_of(options)
-    analyser = Handle(core.kfft_clip_analyser_new, option_set(texts), clip.format)
+    analyser = Handle(core.kfft_clip_analyser_new, option_set(texts, _JOB), clip.format)
     borrowed = core.kfft_clip_analyser_layout(analyser)
     layout = _Layout(borrowed)
     values = layout.new_values(core.kfft_layout_frame_count(borrowed, clip.length))
@@ -62,7 +62,7 @@ def spectrum(samples: ArrayLike, rate: float, **options: Value) -> Spectrum[Axis
                     (analysed_length, clip.channels))
 
 
-@lists_options(without=_FOR_PICTURES)
+@lists_options(_JOB)
 class Analyser:
     """Turns a stream of samples into frames, block by block. How the stream is cut changes no value.
 
@@ -75,7 +75,7 @@ class Analyser:
                             SAMPLE_TYPES.index("f4"))
         self._channels: int = sound.channels
         self._texts = texts_of(options)
-        self._handle = Handle(core.kfft_analyser_new, option_set(self._texts), sound)
+        self._handle = Handle(core.kfft_analyser_new, option_set(self._texts, _JOB), sound)
         self._layout = _Layout(core.kfft_analyser_layout(self._handle))
         self._backend: str = core.kfft_active_backend(self._handle).decode(errors="replace")
         self._frames = 0

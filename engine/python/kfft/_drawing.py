@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import (HIGHEST_LUMA, LARGEST_VALUE, LEAST_PEAK, Pixels, Samples, as_image, as_samples, new_array,
                       whole_number)
-from ._images import FOR_SOUND
 from ._library import RGBA, Error, Handle, PictureFormat, drawing
 from ._options import Value, lists_options, option_set, texts_of, value_in
 
@@ -47,7 +46,7 @@ def can_draw_legend() -> bool:
     return bool(drawing().kfft_can_draw_legend())
 
 
-@lists_options(without=("Model features",))
+@lists_options("audio-pictures")
 def draw(samples: ArrayLike, rate: float, *, size: tuple[int, int] = (1280, 720),
          **options: Value) -> NDArray[np.uint8]:
     """A picture of a whole clip, as RGBA shaped (height, width, 4). `size` is (width, height).
@@ -69,7 +68,8 @@ def draw(samples: ArrayLike, rate: float, *, size: tuple[int, int] = (1280, 720)
         raise Error("there are no samples to draw")
     wanted = _picture_format(size)
     library = drawing()
-    painter = Handle(library.kfft_painter_new_for_clip, option_set(texts), clip.format, wanted, clip.length)
+    chosen = option_set(texts, "audio-pictures")
+    painter = Handle(library.kfft_painter_new_for_clip, chosen, clip.format, wanted, clip.length)
     painter.run(library.kfft_painter_push, clip, clip.length)
     painter.run(library.kfft_painter_finish)
     picture = new_array((wanted.height, wanted.width, 4), np.uint8)
@@ -78,7 +78,7 @@ def draw(samples: ArrayLike, rate: float, *, size: tuple[int, int] = (1280, 720)
     return picture
 
 
-@lists_options(without=FOR_SOUND)
+@lists_options("video-pictures")
 def draw_2d(image: ArrayLike, *, size: tuple[int, int] = (1280, 720), **options: Value) -> NDArray[np.uint8]:
     """A picture of an image's 2D spectrum, as RGBA shaped (height, width, 4). `size` is (width, height).
 
@@ -88,7 +88,8 @@ def draw_2d(image: ArrayLike, *, size: tuple[int, int] = (1280, 720), **options:
     pixels = Pixels(_in_drawable_unit(as_image(image), texts, HIGHEST_LUMA), may_shift=texts.get("detrend") != "none")
     wanted = _picture_format(size)
     library = drawing()
-    painter = Handle(library.kfft_video_painter_new_for_still, option_set(texts), pixels.format, wanted)
+    chosen = option_set(texts, "video-pictures")
+    painter = Handle(library.kfft_video_painter_new_for_still, chosen, pixels.format, wanted)
     picture = new_array((wanted.height, wanted.width, 4), np.uint8)
     library.kfft_video_painter_paint(painter, pixels, pixels.stride, 0, picture.ctypes.data, 4 * wanted.width)
     painter.pass_on_warnings()

@@ -13,7 +13,6 @@ from ._library import Handle, core
 from ._options import Value, lists_options, option_set, texts_of, value_in
 from ._spectrum import Axis, Spectrum
 
-FOR_SOUND = ("Audio", "Model features")
 _FLOOR = -200
 
 
@@ -27,7 +26,7 @@ def _scale_back(values: NDArray[Any], unit: str, factor: float) -> None:
         values *= factor
 
 
-@lists_options(without=(*FOR_SOUND, "Views", "Colours"))
+@lists_options("video-numbers")
 def spectrum_2d(image: ArrayLike, **options: Value) -> Spectrum[tuple[Axis, Axis]]:
     """The 2D spectrum of an image's luma, with values shaped (h, w) and DC at (h // 2, w // 2).
 
@@ -36,7 +35,7 @@ def spectrum_2d(image: ArrayLike, **options: Value) -> Spectrum[tuple[Axis, Axis
     unit="complex" the values are the unshifted half plane, laid out as by numpy.fft.rfft2.
     """
     texts = texts_of(options)
-    chosen = option_set(texts)
+    chosen = option_set(texts, "video-numbers")
     unit = value_in(chosen, b"unit")
     pixels = Pixels(image, may_scale=True, may_shift=value_in(chosen, b"detrend") != "none")
     height, width = pixels.height, pixels.width

@@ -60,7 +60,10 @@ def inverse(spectrum: Spectrum[Any], **options: Value) -> NDArray[np.float32]:
     if spectrum.source_shape is None:
         raise Error("a piece of a stream cannot be turned back alone; analyse the whole clip with kfft.spectrum")
     values = np.ascontiguousarray(spectrum.values, np.complex64)
-    chosen = option_set({**spectrum.options, **texts_of(options)})
+    # Options that only repeat the analysis's are never refused, so that one dict serves both calls.
+    if changes := {name: text for name, text in texts_of(options).items() if spectrum.options.get(name) != text}:
+        option_set(changes, "video-inverse" if spectrum.rate is None else "audio-inverse")
+    chosen = option_set({**spectrum.options, **changes})
     if spectrum.rate is None:
         image = _image_of(values, chosen, *spectrum.source_shape)
         return image.clip(0, 1) if spectrum.is_bounded else image

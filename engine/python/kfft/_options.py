@@ -19,7 +19,10 @@ Documented = TypeVar("Documented")
 
 
 class Option(NamedTuple):
-    """One keyword. Its type is "flag", "count", "number", "choice" or "text"; counts and numbers have a range."""
+    """One keyword. Its type is "flag", "count", "number", "choice" or "text"; counts and numbers have a range.
+
+    Its jobs are those that it applies to, such as "audio-numbers" for `spectrum` and "video-pictures" for `draw_2d`.
+    """
 
     name: str
     group: str
@@ -28,6 +31,7 @@ class Option(NamedTuple):
     range: tuple[float, float] | None
     choices: tuple[str, ...]
     help: str
+    jobs: tuple[str, ...]
 
 
 def texts_of(keywords: Mapping[str, object]) -> dict[str, str]:
@@ -49,10 +53,13 @@ def texts_of(keywords: Mapping[str, object]) -> dict[str, str]:
     return texts
 
 
-def option_set(texts: Mapping[str, str]) -> Handle:
+def option_set(texts: Mapping[str, str], job: str | None = None) -> Handle:
+    """With a job, it refuses an option that does not apply to that."""
     handle = Handle(core.kfft_options_new)
     for name, text in texts.items():
         core.kfft_options_set(handle, name.encode(errors="replace"), text.encode(errors="replace"))
+    if job and texts:
+        core.kfft_options_require_applicable(handle, job.encode())
     return handle
 
 
@@ -76,16 +83,17 @@ def _describe(name: bytes) -> Option:
         number = int if kind == "count" else float
         default = number(default)
         limits = (number(core.kfft_option_lowest(name)), number(core.kfft_option_highest(name)))
-    choices = tuple(choice.decode() for choice in _listed(functools.partial(core.kfft_option_choice, name)))
+    choices, jobs = (tuple(text.decode() for text in _listed(functools.partial(text_at, name)))
+                     for text_at in (core.kfft_option_choice, core.kfft_option_job))
     return Option(name.decode().replace("-", "_"), core.kfft_option_group(name).decode(), kind, default, limits,
-                  choices, core.kfft_option_help(name).decode())
+                  choices, core.kfft_option_help(name).decode(), jobs)
 
 
 _TABLE = tuple(map(_describe, _listed(core.kfft_option_name)))
 
 
 def options() -> dict[str, Option]:
-    """Every option that the functions take as a keyword, by name."""
+    """Every option by name. A function takes as keywords those that apply to its job."""
     return {option.name: option for option in _TABLE}
 
 
@@ -95,12 +103,11 @@ def _entry(option: Option) -> str:
     return f"{option.name}={option.default!r}\n" + textwrap.indent(textwrap.fill(option.help + choices, 100), "    ")
 
 
-def lists_options(*, without: tuple[str, ...] = ()) -> Callable[[Documented], Documented]:
-    """Adds the options to a docstring. It names the groups to leave out, so that a new group shows."""
+def lists_options(job: str) -> Callable[[Documented], Documented]:
+    """Adds the options that apply to a job to a docstring."""
 
     def add(documented: Documented) -> Documented:
-        left_out = (*without, "Video", "Meter", "Messages")
-        entries = "\n".join(_entry(option) for option in _TABLE if option.group not in left_out)
+        entries = "\n".join(_entry(option) for option in _TABLE if job in option.jobs)
         documented.__doc__ = f"{inspect.cleandoc(documented.__doc__ or '')}\n\nOptions\n-------\n{entries}\n"
         return documented
 

@@ -3,8 +3,8 @@
 #include "gst/tool/call/parser.hpp"
 #include "gst/tool/files/text.hpp"
 #include "options/limits.hpp"
-#include "options/spelling.hpp"
-#include "options/table.hpp"
+
+#include <kfft/error.hpp>
 
 #include <unistd.h>
 
@@ -22,26 +22,20 @@ std::string general_help() {
         call.resize(32, ' ');
         help += call + row.help + "\n";
     }
-    return help + "\nAn input is a file or a folder. `kfft draw --help`, and so on, lists the flags.\n";
-}
-
-std::string nearest(const std::string& given, const std::vector<std::string>& known) {
-    return *std::min_element(known.begin(), known.end(), [&](const std::string& a, const std::string& b) {
-        return detail::edit_distance(given, a) < detail::edit_distance(given, b);
-    });
+    return help + "\nAn input is a file or a folder. `kfft draw --help`, and so on, lists the usual flags.\n";
 }
 
 const verb_row& verb_named(const std::string& name) {
-    std::vector<std::string> names;
+    std::vector<std::string_view> names;
     for (const verb_row& row : verbs()) {
         if (name == row.name)
             return row;
         names.emplace_back(row.name);
     }
-    const std::string near = nearest(name, names);
+    const spelling near = nearest_spelling(name, names);
     throw usage_error("there is no command \"" + name + "\"; " +
-                      (detail::edit_distance(name, near) <= 2 ? "the nearest is " + near + ", and " : "") +
-                      "the choices are " + joined(names, ", "));
+                      (near.distance <= 2 ? "the nearest is " + std::string(near.name) + ", and " : "") +
+                      "the choices are " + joined(std::vector<std::string>(names.begin(), names.end()), ", "));
 }
 
 const flag_row* find_flag(std::span<const flag_row> flags, const std::string& name) {
@@ -52,16 +46,18 @@ const flag_row* find_flag(std::span<const flag_row> flags, const std::string& na
 
 [[noreturn]] void refuse_flag(const verb_row& row, std::span<const flag_row> flags, const std::string& word) {
     const std::string given = word.substr(0, word.find('='));
+    const std::string name = given.substr(given.starts_with("--") ? 2 : 0);
     const std::string start = std::string(row.name) + " has no flag " + given;
+    for (const option_info& option : option_info::all())
+        if (name == option.name() || (option.type() == option_type::flag && name == std::string("no-") + option.name()))
+            throw usage_error(start + ", which applies to " + in_words(option.jobs()));
     for (const verb_row& other : verbs())
-        if (given.starts_with("--") && find_flag(flags_of(other), given.substr(2)) != nullptr)
+        if (find_flag(flags_of(other), name) != nullptr)
             throw usage_error(start + "; kfft " + other.name + " has");
-    std::vector<std::string> names{"--help"};
+    std::vector<std::string_view> names{"help", "help-all"};
     for (const flag_row& flag : flags)
-        names.push_back("--" + flag.name);
-    const std::string meant =
-        given.starts_with("--") ? "--" + std::string(detail::in_own_words(given.substr(2))) : given;
-    throw usage_error(start + "; the nearest is " + nearest(meant, names));
+        names.emplace_back(flag.name);
+    throw usage_error(start + "; the nearest is --" + std::string(nearest_spelling(name, names).name));
 }
 
 /// Takes out the inputs that a parser would mistake for flags, and gives each flag the form that it expects.
@@ -163,11 +159,20 @@ void apply_own(request& asked, const flag_row& flag, const std::string& text) {
         throw usage_error("--jobs (" + text + ") must be a whole number; 0 is all cores");
 }
 
-/// Pictures would ignore such an option, and give something that nobody asked for.
-bool is_only_for_sound(const std::string& name, const std::string& text) {
-    const detail::option_group group = detail::option_named(name).group;
-    return group == detail::option_group::audio || group == detail::option_group::features ||
-           (name == "view" && text == "bars");
+/// An option that applies to only one medium chooses it. Throws kfft::error for one that then does not apply.
+void fit_options_to_medium(const verb_row& row, request& asked) {
+    for (const option_info& option : option_info::all(row.jobs)) {
+        const job_set jobs = option.jobs(asked.options) & row.jobs;
+        const bool suits_sound = overlap(jobs, job_set::audio);
+        if (!asked.media && asked.options.is_set(option.name()) && suits_sound != overlap(jobs, job_set::video)) {
+            asked.media = suits_sound ? medium::audio : medium::video;
+            asked.media_flag = std::string("--") + option.name();
+            if (jobs != (option.jobs() & row.jobs))
+                asked.media_flag += " " + asked.options.text(option.name());
+        }
+    }
+    const job_set of_medium = asked.media == medium::audio ? job_set::audio : job_set::video;
+    require_applicable(asked.options, asked.media ? row.jobs & of_medium : row.jobs);
 }
 
 void check(const verb_row& row, const request& asked) {
@@ -220,13 +225,12 @@ std::variant<request, std::string> read_arguments(std::vector<std::string> words
                 asked.options.set(name, text);
             else
                 apply_own(asked, flag, text);
-            if (!asked.media && flag.is_engine_option && is_only_for_sound(name, text))
-                asked.media = medium::audio;
         }
+        fit_options_to_medium(row, asked);
     } catch (const error& problem) {
         throw usage_error(problem.what());
     }
-    if (row.action == verb::measure && asked.options.is_set(opt::interval) && !asked.every && !asked.each_frame)
+    if (asked.options.is_set(opt::interval) && !asked.every && !asked.each_frame)
         asked.every = asked.options[opt::interval] / 1e9;
     check(row, asked);
     return asked;

@@ -36,12 +36,12 @@ std::string man_flags() {
     std::map<std::string, std::vector<std::string>> takers;
     for (const verb_row& row : verbs())
         for (const flag_row& flag : flags_of(row)) {
-            const auto same =
-                std::find_if(flags.begin(), flags.end(), [&](auto& seen) { return seen.name == flag.name; });
+            auto same = std::ranges::find(flags, flag.name, &flag_row::name);
             if (same == flags.end())
-                flags.push_back(flag);
-            else if (same->choices != flag.choices)
-                same->choices.insert(same->choices.end(), flag.choices.begin(), flag.choices.end());
+                same = flags.insert(same, flag);
+            for (const std::string& choice : flag.choices)
+                if (std::ranges::count(same->choices, choice) == 0)
+                    same->choices.push_back(choice);
             takers[flag.name].emplace_back(row.name);
         }
     std::string page;
@@ -52,7 +52,7 @@ std::string man_flags() {
         page += ".SS " + first.group + "\n";
         for (const flag_row& flag : flags)
             if (flag.group == first.group)
-                page += man_entry(flag, flag.is_engine_option ? "" : " (" + joined(takers[flag.name], ", ") + ")");
+                page += man_entry(flag, " (" + joined(takers[flag.name], ", ") + ")");
     }
     return page;
 }
@@ -68,7 +68,10 @@ std::string man_page() {
 An input is a file or a folder. Folders are walked, and their structure is kept.
 A bad file is named with its cause, and the rest go on. An output appears only when it is whole.
 .PP
-Every option of the engine is a flag. Turn a switch off as in \fB\-\-legend=false\fR or \fB\-\-no\-legend\fR.
+Each option of the engine is a flag of the commands that it applies to, which are named after it below.
+One that applies only to sound, or only to pictures, chooses that medium.
+\fB\-\-help\fR lists a command's usual flags, and \fB\-\-help\-all\fR all of them.
+Turn a switch off as in \fB\-\-legend=false\fR or \fB\-\-no\-legend\fR.
 Where you leave them alone, \fBdraw\fR chooses the view, the title, the window, the hop and the range of levels,
 and \fBmeasure\fR gives third octaves. All that follows \fB\-\-\fR is an input.
 .SH OPTIONS
@@ -91,17 +94,16 @@ std::string bash_completion() {
     std::string names;
     std::string flag_cases;
     std::string value_cases;
-    std::set<std::string> described;
     for (const verb_row& row : verbs()) {
         names.append(row.name).append(" ");
-        flag_cases += "        " + std::string(row.name) + ") words='--help";
+        flag_cases += "        " + std::string(row.name) + ") words='--help --help-all";
         for (const flag_row& flag : flags_of(row)) {
             flag_cases += " --" + flag.name;
             if (flag.is_engine_option && flag.value.empty())
                 flag_cases += " --no-" + flag.name;
-            const std::string pattern = (flag.is_engine_option ? "*" : row.name) + (":--" + flag.name);
+            const std::string pattern = row.name + (":--" + flag.name);
             const bool takes_a_path = flag.name == "output" || flag.name == "background";
-            if (!flag.value.empty() && !takes_a_path && described.insert(pattern).second)
+            if (!flag.value.empty() && !takes_a_path)
                 value_cases += "    " + pattern + ") words='" + joined(flag.choices, " ") + "' ;;\n";
         }
         flag_cases += "' ;;\n";

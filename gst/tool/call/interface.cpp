@@ -1,19 +1,16 @@
 #include "gst/tool/call/interface.hpp"
 
-#include <kfft/option_info.hpp>
-
 #include <algorithm>
 #include <utility>
 
 namespace kfft::tool {
 namespace {
 
-flag_row flag_for(const option_info& option) {
+flag_row flag_for(const option_info& option, job_set jobs) {
     flag_row row{option.name(), "", option.help(), option.group(), {}, true};
     const option_type type = option.type();
-    if (type == option_type::choice)
-        for (const char* choice : option.choices())
-            row.choices.emplace_back(choice);
+    for (const char* choice : option.choices(jobs))
+        row.choices.emplace_back(choice);
     if (type != option_type::flag)
         row.value = type == option_type::choice ? "NAME" : type == option_type::text ? "TEXT" : "N";
     if (const std::string initial = option_set().text(row.name); !initial.empty())
@@ -24,17 +21,50 @@ flag_row flag_for(const option_info& option) {
 }  // namespace
 
 std::span<const verb_row> verbs() {
+    using enum job_set;
+    constexpr job_set charts = audio_pictures | video_pictures;
     static const std::vector<verb_row> rows{
-        {verb::draw, "draw", "INPUT... [-o OUT]", "Draws a PNG of each file.", {"png"}},
-        {verb::numbers, "numbers", "INPUT... -o OUT", "Writes each file's spectra as .npy or .csv.", {"npy", "csv"}},
-        {verb::measure, "measure", "INPUT...", "Prints a JSON line for each file, or CSV over time.", {}},
+        {verb::draw,
+         "draw",
+         "INPUT... [-o OUT]",
+         "Draws a PNG of each file.",
+         {"png"},
+         charts,
+         {"output", "force", "start", "end", "media", "size", "freq-scale", "max-freq", "view", "title", "min-db",
+          "colormap"}},
+        {verb::numbers,
+         "numbers",
+         "INPUT... -o OUT",
+         "Writes each file's spectra as .npy or .csv.",
+         {"npy", "csv"},
+         audio_numbers | video_numbers,
+         {"output", "force", "start", "end", "media", "unit", "fft-size", "hop-size", "channel-mode", "freq-scale",
+          "bands", "preset"}},
+        {verb::measure,
+         "measure",
+         "INPUT...",
+         "Prints a JSON line for each file, or CSV over time.",
+         {},
+         audio_meter | video_meter,
+         {"output", "start", "end", "media", "every", "frames", "channel-mode", "freq-scale", "bands-per-octave",
+          "weighting", "calibration", "input-channel"}},
         {verb::video,
          "video",
          "FILE -o OUT",
          "Writes an .mp4 or .webm of a live view, with the sound.",
-         {"mp4", "webm"}},
-        {verb::live, "live", "[FILE]", "Opens a window on a file as it plays, or on the microphone.", {}},
-        {verb::devices, "devices", "", "Lists the backends and devices, each with its self-test and its speed.", {}},
+         {"mp4", "webm"},
+         charts | video_streaming,
+         {"output", "force", "start", "end", "media", "size", "background", "freq-scale", "view", "legend", "title",
+          "colormap"}},
+        {verb::live,
+         "live",
+         "[FILE]",
+         "Opens a window on a file as it plays, or on the microphone.",
+         {},
+         charts | video_streaming,
+         {"start", "end", "media", "size", "background", "fft-size", "freq-scale", "max-freq", "view", "span", "min-db",
+          "colormap"}},
+        {verb::devices, "devices", "", "Lists the backends and devices, each with its self-test and its speed."},
     };
     return rows;
 }
@@ -63,8 +93,8 @@ std::vector<flag_row> flags_of(const verb_row& row) {
     add({measure}, "frames", "", "Gives CSV, with a row for each video frame or each hop of audio.");
     add({video, live}, "background", "IMAGE", "A picture to lay the view over. It is scaled and cropped to fill it.");
     add({draw, numbers, measure}, "verbose", "", "Names the backend that did each file.");
-    for (const option_info& option : option_info::all())
-        flags.push_back(flag_for(option));
+    for (const option_info& option : option_info::all(row.jobs))
+        flags.push_back(flag_for(option, row.jobs));
     return flags;
 }
 

@@ -3,6 +3,8 @@
 
 #include "gst/tool/call/request.hpp"
 
+#include <kfft/option_info.hpp>
+
 #include <span>
 #include <string>
 #include <vector>
@@ -15,7 +17,10 @@ struct verb_row {
     const char* arguments;
     const char* help;
     /// The extensions of what it writes, the usual one first.
-    std::vector<std::string> formats;
+    std::vector<std::string> formats{};
+    job_set jobs = job_set::none;
+    /// The flags that most people need, which are all that --help shows.
+    std::vector<std::string> usual_flags{};
 };
 
 struct flag_row {
@@ -29,7 +34,7 @@ struct flag_row {
 };
 
 [[nodiscard]] std::span<const verb_row> verbs();
-/// The command's own flags for that verb, and then the engine's options.
+/// The command's own flags for that verb, and then the engine's options that apply to its jobs.
 [[nodiscard]] std::vector<flag_row> flags_of(const verb_row& row);
 
 [[nodiscard]] std::string man_page();

@@ -43,7 +43,9 @@ parsed_words parse(const verb_row& row, std::span<const flag_row> flags, std::ve
     CLI::App app(row.help, std::string("kfft ") + row.name + " " + row.arguments);
     // Inputs are taken from the extras, since CLI11 would read a positional such as "[a,b]" as a list.
     app.allow_extras();
+    app.set_help_flag("-h,--help", "Shows this help.");
     app.get_formatter()->column_width(help_column);
+    app.set_help_all_flag("--help-all", "Lists every flag.");
     for (const flag_row& flag : flags)
         add(app, flag)->group(flag.group)->take_last();
 
@@ -51,7 +53,14 @@ parsed_words parse(const verb_row& row, std::span<const flag_row> flags, std::ve
     try {
         std::reverse(words.begin(), words.end());
         app.parse(words);
+    } catch (const CLI::CallForAllHelp&) {
+        parsed.help = app.help();
+        return parsed;
     } catch (const CLI::CallForHelp&) {
+        // CLI11 hides a flag that has no group.
+        for (const flag_row& flag : flags)
+            app.get_option("--" + flag.name)
+                ->group(std::ranges::count(row.usual_flags, flag.name) != 0 ? "Usual flags" : "");
         parsed.help = app.help();
         return parsed;
     } catch (const CLI::ParseError& problem) {

@@ -46,6 +46,8 @@ struct request {
     picture_size size;
     /// If none is asked for, a file's sound comes before its pictures.
     std::optional<medium> media;
+    /// The flag that chose it by applying to no other medium, unless --media did.
+    std::string media_flag;
     /// 0 is all cores.
     unsigned jobs = 0;
     bool force = false;

@@ -25,9 +25,14 @@ bool is_flac_with_even_blocks(const AVCodecParameters& stored) {
 
 std::unique_ptr<media_file> media_file::open(const job& work) {
     std::unique_ptr<media_file> opened = open(work.file.input, work.asked.media, work.cores);
-    if (!opened)
-        throw file_error(work.asked.media == medium::audio ? "the file has no sound; --media video takes its pictures"
-                                                           : "the file has no pictures; --media audio takes its sound");
+    if (!opened) {
+        const bool wants_sound = work.asked.media == medium::audio;
+        const std::string lack = wants_sound ? "the file has no sound" : "the file has no pictures";
+        if (!work.asked.media_flag.empty())
+            throw file_error(lack + ", and " + work.asked.media_flag + " applies to nothing else");
+        throw file_error(lack +
+                         (wants_sound ? "; --media video takes its pictures" : "; --media audio takes its sound"));
+    }
     if (const std::size_t pages = opened->container_.pages; pages > 1)
         work.warn("only the first of its " + std::to_string(pages) + " pages is analysed; " +
                   (pages == 2 ? "page 2 is" : "pages 2 to " + std::to_string(pages) + " are") + " left out");

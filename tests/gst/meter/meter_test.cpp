@@ -44,6 +44,19 @@ TEST(Meter, TimeGoesOnAfterAGap) {
     EXPECT_EQ(readings_of(element).at(0).time("timestamp"), GST_SECOND);
 }
 
+TEST(Meter, TakesOneChannelAtAnotherRateAndKeepsTheStreamsTime) {
+    samples sound;
+    for (const float sample : sine(12000, 0.125))
+        sound.insert(sound.end(), {0, sample});
+    harness element("kfftmeter input-channel=2 input-rate=24000", audio_caps(48000, 2), "ANY");
+    element.push(buffer_of(sound.data(), sound.size() * sizeof(float), 0));
+    const auto readings = readings_of(element);
+    ASSERT_EQ(readings.size(), 3U);
+    EXPECT_EQ(readings[1].time("timestamp"), 100 * GST_MSECOND);
+    EXPECT_NEAR(readings[1].number("level"), 0, 0.01);
+    EXPECT_EQ(readings[1].floats("frequencies").back(), 12000);
+}
+
 TEST(Meter, AveragesPowerNotDecibels) {
     samples sound = sine(24000, 0.125);
     sound.resize(48000);
