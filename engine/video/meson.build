@@ -1,5 +1,4 @@
 core_sources += files(
-  'analysis.cpp',
   'backend_choice.cpp',
   'cpu/colourer.cpp',
   'cpu/correlator.cpp',

@@ -13,6 +13,9 @@ namespace {
 
 }  // namespace
 
+std::vector<float> spectrum::smoothed_power() {
+    refuse("hand over the smoothing");
+}
 void spectrum::restore_power(const float*) {
     refuse("take over the smoothing");
 }

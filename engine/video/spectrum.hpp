@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <span>
+#include <vector>
 
 namespace kfft::detail::video {
 
@@ -115,7 +116,10 @@ public:
     /// Transforms a frame. If smoothed, power becomes keep × earlier + (1 - keep) × new, whether or not anything is
     /// presented; a `keep` of 0 ignores what was there. The mean of n frames takes (n - 1) / n.
     virtual void forward(const source_frame& frame, float keep) = 0;
-    /// Sets the earlier power of a smoothed spectrum: the unshifted half plane, height × (width / 2 + 1) values.
+    /// The power of a smoothed spectrum: the unshifted half plane, height × (width / 2 + 1) values, or none before the
+    /// first frame. It comes only while no fence is outstanding, and needs no submit().
+    [[nodiscard]] virtual std::vector<float> smoothed_power();
+    /// Sets it.
     virtual void restore_power(const float* power);
 
     virtual void prepare_numbers(unit wanted);

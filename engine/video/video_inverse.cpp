@@ -84,7 +84,7 @@ struct video_inverse::state {
     aligned_floats bins;
     aligned_floats values;
     inverse_plan plan;
-    stored_bins reader{};
+    stored_bins reader;
 };
 
 video_inverse::video_inverse(const option_set& options, std::size_t width, std::size_t height) {
@@ -93,8 +93,8 @@ video_inverse::video_inverse(const option_set& options, std::size_t width, std::
     const video::half_plane plane{width, height};
     video::with_frame_memory({width, height}, [&] {
         inverse_plan plan(options, plane);
-        state_ = std::make_unique<state>(
-            state{plane, aligned_floats(2 * plane.size()), aligned_floats(width * height), std::move(plan)});
+        state_ = std::make_unique<state>(state{plane, aligned_floats(2 * plane.size()), aligned_floats(width * height),
+                                               std::move(plan), stored_bins(warnings())});
     });
 }
 
@@ -149,10 +149,6 @@ std::size_t video_inverse::frame_bytes() const {
 
 std::string video_inverse::active_backend() const {
     return state_->plan.backend_name;
-}
-
-std::optional<std::string> video_inverse::take_warning() {
-    return state_->reader.take_warning();
 }
 
 }  // namespace kfft

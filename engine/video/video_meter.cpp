@@ -2,9 +2,9 @@
 
 #include "fft/backends.hpp"
 #include "fft/vector_math.hpp"
-#include "video/analysis.hpp"
 #include "video/motion.hpp"
 #include "video/profiles.hpp"
+#include "video/stream_setup.hpp"
 
 #include <kfft/error.hpp>
 
@@ -18,7 +18,7 @@ namespace detail::video {
 /// Keeps the figures of the last frame, and writes no target.
 class meter_readout final : public readout {
 public:
-    explicit meter_readout(const analysis::setup& wanted)
+    explicit meter_readout(const stream_setup& wanted)
         : curve_unit(wanted.settings.unit), profiles_(wanted.format.width, wanted.format.height),
           motion_(wanted.format.width, wanted.format.height) {
         profiles::reading flat;
@@ -91,7 +91,7 @@ namespace {
 
 using namespace detail::video;
 
-analysis::setup setup_for(const option_set& options, const video_format& format, const cuda_context& context) {
+stream_setup setup_for(const option_set& options, const video_format& format, const cuda_context& context) {
     const settings chosen = settings::of(options);
     if (chosen.unit == unit::phase || chosen.unit == unit::complex)
         throw settings_error("unit=" + options.text(opt::unit) +
@@ -105,22 +105,14 @@ analysis::setup setup_for(const option_set& options, const video_format& format,
     return {chosen, format, context};
 }
 
-std::unique_ptr<analysis> analysis_for(const analysis::setup& wanted) {
-    return with_frame_memory(
-        wanted.format, [&] { return std::make_unique<analysis>(wanted, std::make_unique<meter_readout>(wanted)); });
-}
-
 }  // namespace
-
-video_meter::video_meter(const option_set& options, const video_format& format, const cuda_context& context)
-    : video_stream(analysis_for(setup_for(options, format, context))) {}
 
 void video_meter::reconfigure(const option_set& options, const video_format& format, const cuda_context& context) {
     const auto wanted = setup_for(options, format, context);
-    if (analysis().adapt(wanted))
+    if (adapt(wanted))
         readings().curve_unit = wanted.settings.unit;
     else
-        with_frame_memory(format, [&] { analysis().reconfigure(wanted, std::make_unique<meter_readout>(wanted)); });
+        with_frame_memory(format, [&] { configure(wanted, std::make_unique<meter_readout>(wanted)); });
 }
 
 void video_meter::measure(const video_frame& frame, double elapsed, memory_place frame_place) {
@@ -137,12 +129,8 @@ std::span<const figure> video_meter::figures() const {
     return readings().figures;
 }
 
-const meter_readout& video_meter::readings() const {
-    return static_cast<const meter_readout&>(analysis().result());
-}
-
-meter_readout& video_meter::readings() {
-    return static_cast<meter_readout&>(analysis().result());
+meter_readout& video_meter::readings() const {
+    return static_cast<meter_readout&>(*result());
 }
 
 }  // namespace kfft

@@ -71,17 +71,17 @@ void texture_stage::require_room(const option_set& options, const GstVideoInfo& 
 void texture_stage::configure(const option_set& options, const GstVideoInfo& input, bool input_is_textures,
                               const GstVideoInfo& output) {
     require_room(options, input, output);
-    const video::analysis::setup wanted{.settings = video::settings::of(options),
-                                        .format = gst::format_of(input),
-                                        .given_backend = backend_,
-                                        .may_fall_back = false};
+    const video::stream_setup wanted{.settings = video::settings::of(options),
+                                     .format = gst::format_of(input),
+                                     .given_backend = backend_,
+                                     .may_fall_back = false};
     const render::colour_scale colours = render::video_colours(wanted.settings, render::picture_settings::of(options),
                                                                wanted.format, render::pixel_order::rgba);
     auto readout = render::plane_readout(colours, wanted.format, output.width, output.height);
-    if (analysis_)
-        analysis_->reconfigure(wanted, std::move(readout));
+    if (stream_)
+        stream_->configure(wanted, std::move(readout));
     else
-        analysis_.emplace(wanted, std::move(readout));
+        stream_.emplace(wanted, std::move(readout));
     input_ = input;
     input_is_textures_ = input_is_textures;
     picture_ = size_of(output);
@@ -114,13 +114,13 @@ void texture_stage::transform(GstBuffer* input, GstBuffer* output) {
 
 void texture_stage::draw(const video::source_frame& frame, GstBuffer* output, double elapsed) {
     const mapped_texture picture(*gpu_, output, picture_, GST_MAP_WRITE);
-    analysis_->send(frame, texture_rows(picture.id()), elapsed);
-    analysis_->receive();
+    stream_->send_rows(frame, texture_rows(picture.id()), elapsed);
+    stream_->receive();
 }
 
 void texture_stage::forget_frames() {
-    if (analysis_)
-        analysis_->reset();
+    if (stream_)
+        stream_->reset();
     timer_.reset();
 }
 

@@ -3,7 +3,7 @@
 #include "gst/common/frame_timer.hpp"
 
 #include "gst/gl/device.hpp"
-#include "video/analysis.hpp"
+#include "video/stream_setup.hpp"
 
 namespace kfft::gl {
 
@@ -26,7 +26,7 @@ public:
     void transform(GstBuffer* input, GstBuffer* output);
     void forget_frames();
 
-    [[nodiscard]] bool has_plan() const { return analysis_.has_value(); }
+    [[nodiscard]] bool has_plan() const { return stream_.has_value(); }
     [[nodiscard]] GstGLContext* context() const { return gpu_->context(); }
 
 private:
@@ -34,7 +34,7 @@ private:
 
     std::shared_ptr<device> gpu_;
     std::shared_ptr<const detail::video::backend> backend_;
-    std::optional<detail::video::analysis> analysis_;
+    std::optional<detail::video::custom_stream> stream_;
     GstVideoInfo input_{};
     bool input_is_textures_ = true;
     extent picture_;

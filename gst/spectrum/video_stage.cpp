@@ -144,7 +144,9 @@ void video_stage::surviving_the_device(Step step) {
                 send(held(age));
             }
         } catch (const data_error&) {
-            static_cast<void>(stream_->take_warning());
+            // The stream is not carrying on, whatever its warning says.
+            while (stream_->take_warning()) {
+            }
             throw backend_error(std::string(failure.what()) + "; the frames in its memory are lost with it");
         }
     }

@@ -7,8 +7,8 @@
 #include "fft/device/kernel_set.hpp"
 #include "fft/device/kernel_text.hpp"
 #include "render/video/video_view.hpp"
-#include "video/analysis.hpp"
 #include "video/device/device_backend.hpp"
+#include "video/stream_setup.hpp"
 
 #include <kfft/picture.hpp>
 
@@ -85,7 +85,7 @@ private:
 };
 
 /// A plan's trial would be counted too, so there is none.
-video::analysis::setup setup_on(const std::shared_ptr<gpu::device>& device, const video_format& format) {
+video::stream_setup setup_on(const std::shared_ptr<gpu::device>& device, const video_format& format) {
     gpu::tuning tuned = gpu::tuning::suited_to(device->limits());
     tuned.tries_plans = false;
     return {video::settings::of(option_set()), format, {}, video::make_device_backend(device, tuned), false};
@@ -93,12 +93,12 @@ video::analysis::setup setup_on(const std::shared_ptr<gpu::device>& device, cons
 
 void run_to_decibels(std::size_t width, std::size_t height) {
     const video_format grey{width, height};
-    video::analysis frames(setup_on(gpu::open_device(backend_kind::opencl, ""), grey),
-                           std::make_unique<video::numbers_readout>(unit::db, grey));
+    video::custom_stream frames(setup_on(gpu::open_device(backend_kind::opencl, ""), grey),
+                                std::make_unique<video::numbers_readout>(unit::db, grey));
     std::vector<unsigned char> pixels(width * height);
     std::ranges::generate(pixels, std::mt19937(1));
     std::vector<float> levels(pixels.size());
-    frames.send({video::rows::on_host(pixels.data(), width)}, video::rows::on_host(levels.data(), 4 * width), 0);
+    frames.send_rows({video::rows::on_host(pixels.data(), width)}, video::rows::on_host(levels.data(), 4 * width), 0);
     frames.receive();
 }
 
@@ -106,13 +106,14 @@ void list_picture_work(std::size_t width, std::size_t height, const std::string&
     const video_format nv12{width, height, 1, false, 1, {{{.weight = 1.0F / 219}}}, 16.0F / 219};
     const auto device = std::make_shared<recording_device>(folder);
     const auto setup = setup_on(device, nv12);
-    video::analysis frames(setup, render::make_video_view({setup.settings, render::picture_settings::of(option_set()),
-                                                           nv12, render::picture_facts::of({width, height}).format}));
+    video::custom_stream frames(setup,
+                                render::make_video_view({setup.settings, render::picture_settings::of(option_set()),
+                                                         nv12, render::picture_facts::of({width, height}).format}));
     device->record.clear();
     const auto on_card = [](std::size_t stride) {
         return video::rows{video::memory_kind::device, 1 << 20, static_cast<std::ptrdiff_t>(stride)};
     };
-    frames.send({on_card(width)}, on_card(4 * width), 0);
+    frames.send_rows({on_card(width)}, on_card(4 * width), 0);
     frames.receive();
     for (const std::string& step : device->record)
         std::cout << step << '\n';

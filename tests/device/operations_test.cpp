@@ -139,6 +139,11 @@ TEST_P(Operations, RestoredPowerIsSmoothedOn) {
         const auto mixed = numbers(*frames, unit::power, size);
         for (std::size_t i = 0; i < size.size(); ++i)
             ASSERT_NEAR(mixed[i], (alone[i] + 1e-3) / 2, mixed[i] * 1e-5) << i;
+        const std::vector<float> kept = frames->smoothed_power();
+        ASSERT_EQ(kept.size(), size.half_size());
+        frames->forward(stored.frame, 0);
+        frames->restore_power(kept.data());
+        EXPECT_EQ(numbers(*frames, unit::power, size), mixed);
     }
 }
 

@@ -1,9 +1,9 @@
 // A driver that miscompiles any one video kernel must not get past a stream's trial.
 #include "device/device_fixture.hpp"
-#include "video/analysis.hpp"
 #include "video/device/video_kernels.hpp"
 #include "video/motion.hpp"
 #include "video/profiles.hpp"
+#include "video/stream_setup.hpp"
 
 #include <numeric>
 #include <regex>
@@ -120,11 +120,11 @@ protected:
         tuning tuned = tuned_;
         tuned.fused_group_size = line.is_fused ? tuned.fused_group_size : 0;
         try {
-            const video::analysis frames({.settings = {.smoothing = line.needed_by == result::smoothed ? 1.0 : 0},
-                                          .format = {width, height},
-                                          .given_backend = video::make_device_backend(on, tuned),
-                                          .may_fall_back = false},
-                                         readout_for(line.needed_by));
+            const video::custom_stream frames({.settings = {.smoothing = line.needed_by == result::smoothed ? 1.0 : 0},
+                                               .format = {width, height},
+                                               .given_backend = video::make_device_backend(on, tuned),
+                                               .may_fall_back = false},
+                                              readout_for(line.needed_by));
             return {};
         } catch (const backend_error& reason) {
             return reason.what();

@@ -31,6 +31,7 @@ private:
         void forward(const source_frame& frame, float keep) override {
             defer([this, frame, keep] { cpu_->forward(frame, keep); });
         }
+        std::vector<float> smoothed_power() override { return cpu_->smoothed_power(); }
         void restore_power(const float* power) override {
             defer([this, power] { cpu_->restore_power(power); });
         }

@@ -1,6 +1,6 @@
 // The recipe that all backends share: frames in flight, the smoothing and the fallback.
-#include "video/analysis.hpp"
 #include "video/late_device.hpp"
+#include "video/stream_setup.hpp"
 
 #include <gtest/gtest.h>
 
@@ -26,7 +26,7 @@ const std::uint8_t* pixels_of(std::size_t frame) {
     return &all[frame * width * height];
 }
 
-analysis::setup on(std::shared_ptr<const backend> device, unsigned in_flight, double smoothing = 0) {
+stream_setup on(std::shared_ptr<const backend> device, unsigned in_flight, double smoothing = 0) {
     return {.settings = {.smoothing = smoothing, .frames_in_flight = in_flight},
             .format = grey,
             .given_backend = std::move(device)};
@@ -37,12 +37,12 @@ std::unique_ptr<readout> power() {
 }
 
 /// Keeps as many frames pending as it may.
-floats run(analysis& frames, std::size_t first = 0, std::size_t end = frame_count) {
+floats run(custom_stream& frames, std::size_t first = 0, std::size_t end = frame_count) {
     floats values((end - first) * width * height);
     const std::size_t delay = frames.delay();
     for (std::size_t frame = first; frame < end; ++frame) {
-        frames.send({rows::on_host(pixels_of(frame), width)},
-                    rows::on_host(&values[(frame - first) * width * height], width * sizeof(float)), 0.1);
+        frames.send_rows({rows::on_host(pixels_of(frame), width)},
+                         rows::on_host(&values[(frame - first) * width * height], width * sizeof(float)), 0.1);
         if (frames.pending() > delay)
             frames.receive();
     }
@@ -52,35 +52,36 @@ floats run(analysis& frames, std::size_t first = 0, std::size_t end = frame_coun
 }
 
 floats on_cpu(double smoothing, std::size_t from = 0) {
-    analysis frames(on(nullptr, 1, smoothing), power());
+    custom_stream frames(on(nullptr, 1, smoothing), power());
     (void)run(frames, 0, from);
     return run(frames, from);
 }
 
 TEST(FramesInFlight, ChangeNeitherOrderNorSmoothing) {
     for (const unsigned in_flight : {1, 2, 3, 8}) {
-        analysis frames(on(std::make_shared<late_device>(), in_flight, 0.2), power());
+        custom_stream frames(on(std::make_shared<late_device>(), in_flight, 0.2), power());
         EXPECT_EQ(frames.delay(), in_flight - 1);
         EXPECT_EQ(run(frames), on_cpu(0.2)) << in_flight;
     }
 }
 
 TEST(FramesInFlight, AddNoDelayOnTheCpu) {
-    EXPECT_EQ(analysis(on(nullptr, 3), power()).delay(), 0U);
+    EXPECT_EQ(custom_stream(on(nullptr, 3), power()).delay(), 0U);
 }
 
 TEST(FramesInFlight, AreRefusedPastTheLimitAndGoneAfterAFlush) {
     const auto setup = on(std::make_shared<late_device>(), 2, 0.2);
-    analysis frames(setup, power());
+    custom_stream frames(setup, power());
     floats values(width * height);
     const auto send = [&] {
-        frames.send({rows::on_host(pixels_of(3), width)}, rows::on_host(values.data(), width * sizeof(float)), 0.1);
+        frames.send_rows({rows::on_host(pixels_of(3), width)}, rows::on_host(values.data(), width * sizeof(float)),
+                         0.1);
     };
     EXPECT_THROW(frames.receive(), error);
     send();
     send();
     EXPECT_THROW(send(), error);
-    EXPECT_THROW(frames.reconfigure(setup, power()), error);
+    EXPECT_THROW(frames.configure(setup, power()), error);
     frames.flush();
     EXPECT_EQ(run(frames), on_cpu(0.2));
 }
@@ -88,9 +89,9 @@ TEST(FramesInFlight, AreRefusedPastTheLimitAndGoneAfterAFlush) {
 TEST(Fallback, LosesNoFrameAndWarnsOnceWhereverTheDeviceIsLost) {
     for (const unsigned in_flight : {1, 3})
         for (int calls = 0; calls <= int{4 * frame_count}; ++calls) {
-            analysis frames(on(std::make_shared<late_device>(calls), in_flight), power());
+            custom_stream frames(on(std::make_shared<late_device>(calls), in_flight), power());
             EXPECT_EQ(run(frames), on_cpu(0)) << calls << " calls, " << in_flight << " in flight";
-            EXPECT_FALSE(frames.active().opened->is_device());
+            EXPECT_FALSE(frames.pinned_memory()) << frames.active_backend();
             EXPECT_NE(frames.take_warning().value_or("").find("was lost"), std::string::npos);
             EXPECT_FALSE(frames.take_warning());
         }
@@ -98,16 +99,16 @@ TEST(Fallback, LosesNoFrameAndWarnsOnceWhereverTheDeviceIsLost) {
 
 TEST(Fallback, StartsTheSmoothingAgainFromTheOldestPendingFrame) {
     // One call makes the spectrum, nine send three frames, four more finish the first and send the fourth.
-    analysis frames(on(std::make_shared<late_device>(14), 3, 0.2), power());
+    custom_stream frames(on(std::make_shared<late_device>(14), 3, 0.2), power());
     const floats found = run(frames);
-    analysis cpu(on(nullptr, 1, 0.2), power());
+    custom_stream cpu(on(nullptr, 1, 0.2), power());
     EXPECT_EQ(floats(found.begin() + width * height, found.end()), run(cpu, 1));
 }
 
 TEST(Fallback, NeverLeavesANamedBackend) {
     auto setup = on(std::make_shared<late_device>(6), 2);
     setup.settings.backend.kind = backend_kind::opencl;
-    analysis frames(setup, power());
+    custom_stream frames(setup, power());
     EXPECT_THROW(run(frames), backend_error);
     EXPECT_EQ(frames.pending(), 0U);
     EXPECT_THROW(run(frames), backend_error);
@@ -119,10 +120,10 @@ TEST(Smoothing, OutlastsEveryMoveToAnotherSpectrum) {
     threaded.settings.backend.threads = 2;
     for (const auto& before : {on(nullptr, 1, 0.2), on(device, 2, 0.2)})
         for (const auto& after : {threaded, on(device, 3, 0.2)}) {
-            analysis frames(before, power());
+            custom_stream frames(before, power());
             (void)run(frames, 0, 3);
-            frames.reconfigure(on(device, 4, 0.2), power());
-            frames.reconfigure(after, power());
+            frames.configure(on(device, 4, 0.2), power());
+            frames.configure(after, power());
             EXPECT_EQ(run(frames, 3), on_cpu(0.2, 3));
         }
 }

@@ -1,17 +1,18 @@
 #pragma once
 
 #include <kfft/option_set.hpp>
+#include <kfft/warnings.hpp>
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 
 namespace kfft {
 
-/// Turns the half planes of `unit=complex` back into grey frames. `backend=auto` is the CPU. One thread at a time.
-class KFFT_EXPORT video_inverse {
+/// Turns the half planes of `unit=complex` back into grey frames. `backend=auto` is the CPU. Values that are not finite
+/// or far too large count as 0, with a warning. One thread at a time.
+class KFFT_EXPORT video_inverse : public warning_source {
 public:
     /// Takes the options of the analysis. Throws kfft::error if their window leaves pixels with no weight. Where they
     /// removed the mean, mid grey stands in for it.
@@ -31,8 +32,6 @@ public:
     [[nodiscard]] std::size_t frame_bytes() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
-    /// Tells, once, that values which were not finite or far too large were counted as 0.
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
     struct state;

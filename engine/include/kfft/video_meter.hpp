@@ -15,7 +15,9 @@ class meter_readout;
 /// for what it cannot do. One thread at a time.
 class KFFT_EXPORT video_meter : private video_stream {
 public:
-    video_meter(const option_set& options, const video_format& format, const cuda_context& context = {});
+    video_meter(const option_set& options, const video_format& format, const cuda_context& context = {}) {
+        reconfigure(options, format, context);
+    }
 
     /// Takes other options or another format. The frame before is forgotten unless its spectrum can stay as and where
     /// it is. If the options are refused, nothing has changed.
@@ -45,10 +47,10 @@ public:
     using video_stream::pinned_memory;
     using video_stream::take_warning;
     using video_stream::uses_cuda_memory;
+    using video_stream::warnings;
 
 private:
-    [[nodiscard]] const detail::video::meter_readout& readings() const;
-    [[nodiscard]] detail::video::meter_readout& readings();
+    [[nodiscard]] detail::video::meter_readout& readings() const;
 };
 
 }  // namespace kfft

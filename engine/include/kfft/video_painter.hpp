@@ -5,11 +5,17 @@
 
 namespace kfft {
 
+namespace render {
+class view_stack;
+}
+
 /// Each video frame's spectrum as a picture, with every pixel painted. Part of libkfft-draw.
 class KFFT_EXPORT video_painter : public video_stream {
 public:
     video_painter(const option_set& options, const video_format& format, const picture_spec& picture,
-                  const cuda_context& context = {});
+                  const cuda_context& context = {}) {
+        reconfigure(options, format, picture, context);
+    }
 
     /// Takes other options or sizes while no frame is pending. The smoothing goes on unless the values that it averages
     /// change. If the options are refused, nothing has changed.
@@ -31,6 +37,9 @@ public:
     void restart(double seconds = 0);
     /// Receives what is pending, and paints such a view with all the frames so far. More may follow.
     picture_map paint_whole_stream(canvas picture);
+
+private:
+    [[nodiscard]] render::view_stack* views() const;
 };
 
 }  // namespace kfft

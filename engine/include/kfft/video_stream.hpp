@@ -3,18 +3,20 @@
 
 #include <kfft/media.hpp>
 #include <kfft/option_set.hpp>
+#include <kfft/warnings.hpp>
 
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 
 namespace kfft {
 
 namespace detail::video {
-class analysis;
-}
+class readout;
+struct rows;
+struct stream_setup;
+}  // namespace detail::video
 
 enum class memory_place { host, cuda };
 
@@ -47,13 +49,12 @@ struct video_target {
 /// Gives that many bytes of pinned host memory, or null. Any thread may call it, also after its stream is gone.
 using pinned_allocator = std::function<std::shared_ptr<void>(std::size_t bytes)>;
 
-/// What video_numbers, video_meter and video_painter share. Every call throws kfft::error for what it cannot do. One
-/// thread at a time.
-class KFFT_EXPORT video_stream {
+/// What video_numbers, video_meter and video_painter share. Every call throws kfft::error for what it cannot do. A
+/// warning tells why `backend=auto` left its device for the CPU. One thread at a time.
+class KFFT_EXPORT video_stream : public warning_source {
 public:
     /// Starts on a frame. Its pixels and the target must stay until it has been received. At most delay() + 1 frames
-    /// can be pending. Only `smoothing` reads `elapsed`, the seconds since the frame before. A frame that is stored
-    /// from the bottom up has a negative stride, cast to std::size_t.
+    /// can be pending. Only `smoothing` reads `elapsed`, the seconds since the frame before.
     void send(const video_frame& frame, video_target target, double elapsed = 1.0 / 30,
               memory_place frame_place = memory_place::host);
     /// Sleeps until the oldest pending frame's target is written.
@@ -84,27 +85,35 @@ public:
     [[nodiscard]] pinned_allocator pinned_memory() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
-    /// Gives each warning once, the newest first, such as why `backend=auto` left its device for the CPU.
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 protected:
-    explicit video_stream(std::unique_ptr<detail::video::analysis>);
+    /// configure() must follow.
+    video_stream();
     video_stream(video_stream&&) noexcept;
     video_stream& operator=(video_stream&&) noexcept;
     ~video_stream();
 
-    [[nodiscard]] detail::video::analysis& analysis() { return *analysis_; }
-    [[nodiscard]] const detail::video::analysis& analysis() const { return *analysis_; }
+    /// Takes on a setup and a readout while no frame is pending. If they are refused, nothing has changed.
+    void configure(const detail::video::stream_setup&, std::unique_ptr<detail::video::readout>);
+    /// Takes on a setup with the same spectrum and the same readout, or returns false if that needs another spectrum.
+    [[nodiscard]] bool adapt(const detail::video::stream_setup&);
+    /// send() for any memory that the backend takes, with no checks of it.
+    void send_rows(const std::array<detail::video::rows, 3>& frame, const detail::video::rows& target, double elapsed);
+    /// Null before configure().
+    [[nodiscard]] detail::video::readout* result() const;
 
 private:
-    std::unique_ptr<detail::video::analysis> analysis_;
+    struct state;
+    std::unique_ptr<state> state_;
 };
 
 /// Each frame's 2D spectrum as floats: height rows of width values with DC at (height / 2, width / 2), or for
 /// `unit=complex` the unshifted half plane, with width / 2 + 1 pairs in a row.
 class KFFT_EXPORT video_numbers : public video_stream {
 public:
-    video_numbers(const option_set& options, const video_format& format, const cuda_context& context = {});
+    video_numbers(const option_set& options, const video_format& format, const cuda_context& context = {}) {
+        reconfigure(options, format, context);
+    }
 
     /// Takes other options or another format while no frame is pending. The smoothing goes on unless the values that it
     /// averages change. If the options are refused, nothing has changed.

@@ -45,8 +45,6 @@ public:
         : chart_(shown, wanted.picture, shown.colour_bar.value()), frame_{wanted.input.width, wanted.input.height},
           panel_{std::size_t(panel.width), std::size_t(panel.height)}, sums_((frame_.height / 2 + 1) * frame_.width) {}
 
-    [[nodiscard]] std::size_t width() const override { return chart_.format.width; }
-
     void prepare(const video::workplace& place) override {
         place.spectrum.prepare_numbers(unit::power);
         powers_.clear();

@@ -33,7 +33,6 @@ public:
           to_rows_(grid_of(profiles_, video::profiles::radial), rows_, false), newest_(rows_.size),
           past_({rows_.size, overview_cells_per_column * columns_, shortest_slot, history::when_full::double_slots}) {}
 
-    [[nodiscard]] std::size_t width() const override { return chart_.format.width; }
     void prepare(const video::workplace& place) override { profiles_.prepare(place); }
     void start(video::spectrum& frame, video::rows, unsigned slot) override { profiles_.start(frame, slot); }
 

@@ -31,8 +31,6 @@ class whole_stream_view : public detail::video::readout {
 public:
     [[nodiscard]] detail::video::result_shape shape() const final { return {}; }
 
-    /// Of the picture.
-    [[nodiscard]] virtual std::size_t width() const = 0;
     /// Forgets all frames. The next one lies at this time on the axis.
     virtual void restart(double origin) = 0;
     /// Takes over what a view that it replaces has gathered, as far as that still has a meaning.

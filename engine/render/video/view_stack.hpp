@@ -15,6 +15,7 @@ public:
 
     /// Null if the view on show paints each frame.
     [[nodiscard]] whole_stream_view* whole() const;
+    [[nodiscard]] const picture_format& output() const { return layers_.front().setup.output; }
     [[nodiscard]] picture_map map() const;
     /// Both as whole_stream_view's. A restart empties the hidden views too.
     void restart(double origin);

@@ -48,6 +48,10 @@ public:
             });
     }
 
+    std::vector<float> smoothed_power() override {
+        return {power_.data(), power_.data() + (smoothed_ && has_power_ ? plane().size() : 0)};
+    }
+
     void restore_power(const float* power) override {
         std::copy_n(power, plane().size(), power_.data());
         has_power_ = true;

@@ -74,6 +74,7 @@ public:
     }
 
     void forward(const source_frame& frame, float keep) override { half().load(frame, keep); }
+    std::vector<float> smoothed_power() override { return half().smoothed_power(); }
     void restore_power(const float* power) override { half().restore_power(power); }
 
     void prepare_numbers(unit wanted) override {

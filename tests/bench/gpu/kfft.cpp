@@ -2,8 +2,8 @@
 #include "fft/device/drivers.hpp"
 #include "fft/device/fused_plan.hpp"
 #include "render/video/video_view.hpp"
-#include "video/analysis.hpp"
 #include "video/device/device_backend.hpp"
+#include "video/stream_setup.hpp"
 
 #include <kfft/engine.hpp>
 #include <kfft/video_painter.hpp>
@@ -61,8 +61,8 @@ public:
         : backend_(video::open_device_backend(kind, {})), shape_(result->shape()),
           source_(allocate(frame.pixels.size())), target_(allocate(shape_.rows * shape_.row_bytes)),
           width_(static_cast<std::ptrdiff_t>(format.width)), tap_(new tapped_readout(std::move(result))),
-          analysis_({.format = format, .given_backend = backend_, .may_fall_back = false},
-                    std::unique_ptr<video::readout>(tap_)) {
+          stream_({.format = format, .given_backend = backend_, .may_fall_back = false},
+                  std::unique_ptr<video::readout>(tap_)) {
         tap_->spectrum->copy(video::rows::on_host(frame.pixels.data(), width_), source_->as_rows(width_), format.width,
                              format.height);
         run(1);
@@ -99,9 +99,9 @@ private:
     std::unique_ptr<video::memory_block> source_;
     std::unique_ptr<video::memory_block> target_;
     std::ptrdiff_t width_;
-    /// The analysis owns it.
+    /// The stream owns it.
     tapped_readout* tap_;
-    video::analysis analysis_;
+    video::custom_stream stream_;
 };
 
 template <class Job>
