@@ -91,7 +91,7 @@ video_frame frame_of(const kfft_video_format& format, const void* pixels, std::p
     const auto* first = static_cast<const unsigned char*>(required(pixels, "the frame"));
     video_frame frame;
     for (std::size_t i = 0; i < row.places.size(); ++i)
-        frame.components[i] = {first + row.places[i] * bytes, static_cast<std::size_t>(stride)};
+        frame.components[i] = {first + row.places[i] * bytes, stride};
     return frame;
 }
 

@@ -29,7 +29,7 @@ struct rows {
 
     /// The part that starts `bytes` into row `y`.
     [[nodiscard]] rows from(std::size_t y, std::size_t bytes = 0) const {
-        return {memory, first + y * static_cast<std::uintptr_t>(stride) + bytes, stride, object};
+        return {memory, first + static_cast<std::ptrdiff_t>(y) * stride + bytes, stride, object};
     }
 
     /// Only for host memory.

@@ -173,7 +173,7 @@ video_frame mapped_frame::luma() const {
         if (layout) {
             const luma_layout::component& part = layout->components[i];
             result.components[i] = {static_cast<const guint8*>(frame_.data[part.plane]) + part.offset,
-                                    std::size_t(info.stride[part.plane])};
+                                    info.stride[part.plane]};
         } else {
             result.components[i] = {&unpacked_[std::size_t{i} * info.width * info.height],
                                     sizeof(guint16) * info.width};

@@ -95,7 +95,7 @@ void texture_stage::transform(GstBuffer* input, GstBuffer* output) {
         const gst::mapped_frame pixels(input, input_, GST_MAP_READ);
         const video_frame luma = pixels.luma();
         for (unsigned i = 0; i < components; ++i)
-            frame[i] = video::rows::on_host(luma.components[i].first, std::ptrdiff_t(luma.components[i].stride));
+            frame[i] = video::rows::on_host(luma.components[i].first, luma.components[i].stride);
         return gpu_->run([&] { draw(frame, output, elapsed); });
     }
     const gst::luma_layout layout = gst::luma_layout_of(input_.finfo).value();

@@ -45,9 +45,9 @@ TEST(VideoNumbers, ReadsAFrameThatIsStoredFromTheBottomUp) {
     floats expected(12);
     floats found(12);
     analyser.process({{{{down, 3}}}}, {expected.data()});
-    analyser.process({{{{up + 6, std::size_t(-3)}}}}, {found.data()});
+    analyser.process({{{{up + 6, -3}}}}, {found.data()});
     EXPECT_EQ(found, expected);
-    EXPECT_THROW(analyser.process({{{{up + 6, std::size_t(-2)}}}}, {found.data()}), error);
+    EXPECT_THROW(analyser.process({{{{up + 6, -2}}}}, {found.data()}), error);
 }
 
 TEST(VideoNumbers, RefusesWhatItCannotReadAndStillWorks) {

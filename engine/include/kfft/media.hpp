@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -70,13 +71,21 @@ struct video_format {
     friend bool operator==(const video_format&, const video_format&) = default;
 };
 
+/// Bytes from a row to the one below, which are negative in a frame that is stored from the bottom up. It takes any
+/// integer, since braces would refuse to narrow a width's std::size_t to a plain std::ptrdiff_t.
+struct signed_stride {
+    constexpr signed_stride(std::integral auto count) : bytes(static_cast<std::ptrdiff_t>(count)) {}
+    constexpr operator std::ptrdiff_t() const { return bytes; }
+
+    std::ptrdiff_t bytes;
+};
+
 /// A borrowed frame at any alignment.
 struct video_frame {
     struct component {
         /// The word of the top left pixel.
         const void* first = nullptr;
-        /// Bytes from one row to the next.
-        std::size_t stride = 0;
+        signed_stride stride = 0;
     };
     std::array<component, 3> components{};
 };

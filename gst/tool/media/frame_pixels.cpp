@@ -81,7 +81,7 @@ void frame_pixels::describe(const AVFrame& frame) {
         const AVComponentDescriptor& part = layout.comp[i];
         format_.components[i] = {unsigned(part.step), unsigned(part.shift), (1U << depth) - 1,
                                  float((is_rgb(layout) ? bt709[i] : 1) / range)};
-        luma_.components[i] = {frame.data[part.plane] + part.offset, std::size_t(frame.linesize[part.plane])};
+        luma_.components[i] = {frame.data[part.plane] + part.offset, frame.linesize[part.plane]};
     }
     // The same product as a black pixel's share, so that black is exactly 0.
     format_.black = is_full ? 0 : float(16 << (depth - 8)) * float(1 / range);

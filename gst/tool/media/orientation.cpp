@@ -66,8 +66,10 @@ std::optional<orientation> orientation::of(const AVFrame& frame) {
 void orientation::apply(video_frame::component from, std::size_t step, std::size_t word_bytes, std::size_t width,
                         std::size_t height, void* to) const {
     const auto* first = static_cast<const std::uint8_t*>(from.first);
-    auto across = std::ptrdiff_t(swaps_sides ? from.stride : step);
-    auto down = std::ptrdiff_t(swaps_sides ? step : from.stride);
+    auto across = std::ptrdiff_t(step);
+    std::ptrdiff_t down = from.stride;
+    if (swaps_sides)
+        std::swap(across, down);
     const auto columns = std::ptrdiff_t(swaps_sides ? height : width);
     const auto rows = std::ptrdiff_t(swaps_sides ? width : height);
     if (mirrors_across) {

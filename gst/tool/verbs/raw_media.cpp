@@ -76,7 +76,7 @@ gst::buffer_ptr buffer_of(const video_frame& frame, const video_format& format, 
         for (unsigned i = 0; i < format.component_count; ++i) {
             const luma_component& part = format.components[i];
             const auto* row = static_cast<const unsigned char*>(frame.components[i].first) +
-                              std::ptrdiff_t(y * frame.components[i].stride);
+                              std::ptrdiff_t(y) * frame.components[i].stride;
             kernels.read_luma({row, format.width, format.word_bytes, format.big_endian, part.step, part.shift,
                                part.mask, part.weight},
                               i != 0, luma.data());
