@@ -16,7 +16,7 @@ namespace kfft::backend {
 namespace {
 
 template <class Make>
-auto planned(detail::shape size, Make make) {
+auto planned(plan_shape size, Make make) {
     detail::check_shape(size);
     try {
         return make();
@@ -31,7 +31,7 @@ auto planned(detail::shape size, Make make) {
 template <class T>
 struct dynamic<T>::state {
     struct idle_transform {
-        detail::shape size;
+        plan_shape size;
         std::unique_ptr<detail::complex_transform<real_type>> transform;
     };
 
@@ -42,8 +42,8 @@ struct dynamic<T>::state {
     };
 
     /// Runs the transform of that size on each part of `data` that has the size.
-    template <class Make>
-    void run(idle_list& idle, detail::shape size, std::span<T> data, direction way, Make make) {
+    void run(const dynamic& owner, plan_shape size, std::span<T> data, direction way) {
+        idle_list& idle = size.batch > 1 ? batches : wholes;
         std::list<idle_transform> taken;
         {
             const std::scoped_lock lock(mutex);
@@ -52,7 +52,7 @@ struct dynamic<T>::state {
                 taken.splice(taken.begin(), idle.entries, found);
         }
         if (taken.empty())
-            planned(size, [&] { taken.push_back({size, make()}); });
+            planned(size, [&] { taken.push_back({size, owner.make_complex(size)}); });
 
         // A row of a page or more is read in an order that the CPU's own prefetcher cannot follow.
         const std::size_t bytes = size.size() * sizeof(T);
@@ -68,15 +68,6 @@ struct dynamic<T>::state {
         // The oldest is destroyed with `taken`, after the lock is released.
         if (idle.entries.size() > idle.capacity)
             taken.splice(taken.begin(), idle.entries, std::prev(idle.entries.end()));
-    }
-
-    void run_rows(detail::shape batch, std::span<T> data, direction way) {
-        run(batches, batch, data, way, [&] {
-            if constexpr (std::is_same_v<real_type, float>)
-                return provider->make_rows_float(batch);
-            else
-                return provider->make_rows_double(batch);
-        });
     }
 
     std::shared_ptr<const detail::provider> provider;
@@ -97,7 +88,7 @@ std::string dynamic<T>::description() const {
 }
 
 template <class T>
-auto dynamic<T>::make_complex(detail::shape size) const -> std::unique_ptr<detail::complex_transform<real_type>> {
+auto dynamic<T>::make_complex(plan_shape size) const -> std::unique_ptr<detail::complex_transform<real_type>> {
     return planned(size, [&] {
         if constexpr (std::is_same_v<real_type, float>)
             return state_->provider->make_complex_float(size);
@@ -107,7 +98,7 @@ auto dynamic<T>::make_complex(detail::shape size) const -> std::unique_ptr<detai
 }
 
 template <class T>
-auto dynamic<T>::make_real(detail::shape size) const -> std::unique_ptr<detail::real_transform<real_type>> {
+auto dynamic<T>::make_real(plan_shape size) const -> std::unique_ptr<detail::real_transform<real_type>> {
     return planned(size, [&] {
         if constexpr (std::is_same_v<real_type, float>)
             return state_->provider->make_real_float(size);
@@ -117,20 +108,18 @@ auto dynamic<T>::make_real(detail::shape size) const -> std::unique_ptr<detail::
 }
 
 template <class T>
-void dynamic<T>::run(detail::shape size, tensor::view<T> data, direction way) const {
+void dynamic<T>::run(plan_shape size, tensor::view<T> data, direction way) const {
     if (data.size() == 0)
         return;
-    std::span<T> rest(data.data(), data.size());
+    const std::size_t count = size.size();
     // A device takes many rows in one trip.
-    const std::size_t most_rows = size.rows == 1 ? state_->provider->bytes_at_once() / sizeof(T) / size.cols : 0;
-    while (std::min(most_rows, rest.size() / size.cols) > 1) {
-        const detail::shape batch{std::min(most_rows, rest.size() / size.cols), size.cols};
-        const std::size_t taken = rest.size() / batch.size() * batch.size();
-        state_->run_rows(batch, rest.first(taken), way);
+    const std::size_t most = size.rows == 1 ? state_->provider->bytes_at_once() / sizeof(T) / count : 1;
+    for (std::span<T> rest(data.data(), data.size()); !rest.empty();) {
+        size.batch = std::max<std::size_t>(1, std::min(most, rest.size() / count));
+        const std::size_t taken = rest.size() / size.size() * size.size();
+        state_->run(*this, size, rest.first(taken), way);
         rest = rest.subspan(taken);
     }
-    if (!rest.empty())
-        state_->run(state_->wholes, size, rest, way, [&] { return make_complex(size); });
 }
 
 template class dynamic<std::complex<float>>;
@@ -142,17 +131,18 @@ namespace kfft::detail {
 namespace {
 
 std::string name_of(shape size) {
-    return size.rows == 1 ? "length " + std::to_string(size.cols)
-                          : std::to_string(size.rows) + " rows and " + std::to_string(size.cols) + " columns";
+    return (size.rows == 1 ? "length " + std::to_string(size.cols)
+                           : std::to_string(size.rows) + " rows and " + std::to_string(size.cols) + " columns") +
+           (size.batch == 1 ? "" : " in a batch of " + std::to_string(size.batch));
 }
 
 }  // namespace
 
 void check_shape(shape size) {
     constexpr std::size_t most_elements = std::size_t{1} << 30;
-    if (size.rows == 0 || size.cols == 0)
+    if (size.rows == 0 || size.cols == 0 || size.batch == 0)
         throw settings_error("a transform of " + name_of(size) + " has no elements");
-    if (size.rows > most_elements / size.cols)
+    if (size.batch > most_elements / size.cols / size.rows)
         throw settings_error("a transform of " + name_of(size) + " is past the limit of 2^30 elements");
 }
 

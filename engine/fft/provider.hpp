@@ -25,11 +25,8 @@ public:
     [[nodiscard]] virtual std::unique_ptr<real_transform<float>> make_real_float(shape) const = 0;
     [[nodiscard]] virtual std::unique_ptr<real_transform<double>> make_real_double(shape) const = 0;
 
-    /// How much data a backend takes in one call of a transform from make_rows_*; 0 if it gains nothing by those.
+    /// How much data is worth a batch of its own, where the rows come with no plan; 0 if one line's plan is as fast.
     [[nodiscard]] virtual std::size_t bytes_at_once() const { return 0; }
-    /// These transform each row of a shape by itself.
-    [[nodiscard]] virtual std::unique_ptr<complex_transform<float>> make_rows_float(shape) const { return nullptr; }
-    [[nodiscard]] virtual std::unique_ptr<complex_transform<double>> make_rows_double(shape) const { return nullptr; }
 
     /// Built on make_real_float unless the backend fuses the steps itself.
     [[nodiscard]] virtual std::unique_ptr<window_transform> make_window_transform(const window_setup&) const;

@@ -89,6 +89,13 @@ TEST_P(Transforms, ManyRowsEqualOneRowAtATime) {
     }
 }
 
+TEST_P(Transforms, BatchesPassTheirTrial) {
+    for (const shape size : {shape{1, 280, 3}, shape{9, 15, 3}, shape{126, 3, 2}, shape{67, 2, 2}}) {
+        EXPECT_NE(provider_->make_complex_float(size), nullptr);
+        EXPECT_NE(provider_->make_real_float(size), nullptr);
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Small, Transforms, device_settings(), testing::PrintToStringParamName());
 
 using Simulated = OnDevice;

@@ -40,6 +40,34 @@ std::string error_of(Call call) {
     return "no error";
 }
 
+/// Both kinds of plan, there and back, against the definition for each array.
+template <class Engine>
+void expect_exact_batches(const Engine& fft) {
+    for (const plan_shape size : {plan_shape{1, 60, 5}, {1, 67, 3}, {1, 1, 2}, {6, 9, 3}, {17, 4, 2}}) {
+        SCOPED_TRACE(std::to_string(size.rows) + " × " + std::to_string(size.cols));
+        const auto signal = noise(size.size(), 1, false);
+        std::vector<exact> expected;
+        std::vector<exact> expected_bins;
+        for (auto first = signal.begin(); first != signal.end(); first += size.rows * size.cols)
+            std::ranges::copy(dft_2d({first, first + size.rows * size.cols}, size.rows), std::back_inserter(expected));
+        for (size_t i = 0; i < expected.size(); ++i)
+            if (i % size.cols <= size.cols / 2)
+                expected_bins.push_back(expected[i]);
+
+        auto data = converted<cf>(signal);
+        fft.make_plan(size).execute({std::span(data), size.all_rows(), size.cols});
+        EXPECT_LE(relative_error(converted<exact>(data), expected), error_bound<float>(size.rows * size.cols));
+
+        auto plan = fft.make_real_plan(size);
+        std::vector<cf> bins(plan.bin_count());
+        plan.forward(converted<float>(signal), bins);
+        EXPECT_LE(relative_error(converted<exact>(bins), expected_bins), error_bound<float>(size.rows * size.cols));
+        std::vector<float> samples(size.size());
+        plan.inverse(converted<cf>(expected_bins), samples);
+        EXPECT_LE(relative_error(converted<exact>(samples), signal), error_bound<float>(size.rows * size.cols));
+    }
+}
+
 TEST(Engine, UsersBackendGetsComplexAndRealPlans) {
     const engine<cf, by_definition> theirs;
     const auto signal = noise(size_t{6} * 9, 1, false);
@@ -56,6 +84,7 @@ TEST(Engine, UsersBackendGetsComplexAndRealPlans) {
     EXPECT_LE(relative_error(converted<exact>(bins), converted<exact>(our_bins)), 5e-7);
     plan.inverse(our_bins, samples);
     EXPECT_LE(relative_error(converted<exact>(samples), signal), 5e-7);
+    expect_exact_batches(theirs);
 }
 
 TEST(Engine, LineTransformOfAnImageTakesEachRow) {
@@ -79,6 +108,8 @@ TEST(Engine, WrongSizesAreRefusedByName) {
     EXPECT_EQ(error_of([&] { std::ignore = fft.make_plan(0); }), "a transform of length 0 has no elements");
     EXPECT_EQ(error_of([&] { std::ignore = fft.make_plan_2d(size_t{1} << 33, size_t{1} << 33); }),
               "a transform of 8589934592 rows and 8589934592 columns is past the limit of 2^30 elements");
+    EXPECT_EQ(error_of([&] { std::ignore = fft.make_plan({.cols = 4, .batch = 0}); }),
+              "a transform of length 4 in a batch of 0 has no elements");
     EXPECT_EQ(error_of([&] { fft.transform_1d({std::span<cf>()}); }), "no error");
 }
 
@@ -91,6 +122,10 @@ TEST(Engine, InstructionSetOfAnotherProcessorIsRefused) {
 }
 
 class Plans : public EveryBackend {};
+
+TEST_P(Plans, TransformEachArrayOfABatchByItself) {
+    expect_exact_batches(open<float>());
+}
 
 TEST_P(Plans, AllocateNothingAsTheyRun) {
     const auto fft = open<float>();

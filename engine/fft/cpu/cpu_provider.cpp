@@ -32,7 +32,7 @@ public:
 private:
     template <class Transform, class Line, class Plane>
     [[nodiscard]] std::unique_ptr<Transform> make(shape size) const {
-        if (size.rows == 1)
+        if (size.all_rows() == 1)
             return std::make_unique<Line>(set_, size.cols, threads_);
         return std::make_unique<Plane>(set_, size, threads_);
     }

@@ -1,10 +1,12 @@
-// The CPU's side of the type-erased plans: lines, and planes as rows and then columns.
+// The CPU's side of the type-erased plans: lines, and planes and batches as rows and then any columns.
 #pragma once
 
 #include "fft/cpu/column_fft.hpp"
 #include "fft/cpu/parallel.hpp"
 #include "fft/cpu/real_line.hpp"
 #include "fft/window_transform.hpp"
+
+#include <optional>
 
 namespace kfft::detail::cpu {
 
@@ -52,22 +54,27 @@ template <class Real>
 class complex_plane final : public complex_transform<Real> {
 public:
     complex_plane(const instruction_set& set, shape size, unsigned threads)
-        : shape_(size), rows_(make_row_workers<complex_line<Real>>(set, size, 2 * sizeof(Real), threads)),
-          columns_(set, size, rows_.size()) {}
+        : shape_(size), rows_(make_row_workers<complex_line<Real>>(set, size, 2 * sizeof(Real), threads)) {
+        if (size.rows > 1)
+            columns_.emplace(set, shape{size.rows, size.cols}, rows_.size());
+    }
 
     void run(std::complex<Real>* data, direction way) override {
-        parallel_for(shape_.rows, rows_.size(), [&](std::size_t row, unsigned worker) {
-            if (row + 1 < shape_.rows)
+        parallel_for(shape_.all_rows(), rows_.size(), [&](std::size_t row, unsigned worker) {
+            if (row + 1 < shape_.all_rows())
                 prefetch(data + (row + 1) * shape_.cols, shape_.cols);
             rows_[worker].run(data + row * shape_.cols, way);
         });
-        columns_.run(reinterpret_cast<Real*>(data), reinterpret_cast<Real*>(data), way);
+        for (std::size_t row = 0; columns_ && row < shape_.all_rows(); row += shape_.rows) {
+            auto* plane = reinterpret_cast<Real*>(data + row * shape_.cols);
+            columns_->run(plane, plane, way);
+        }
     }
 
 private:
     shape shape_;
     std::vector<complex_line<Real>> rows_;
-    column_fft<Real> columns_;
+    std::optional<column_fft<Real>> columns_;
 };
 
 template <class Real>
@@ -92,24 +99,31 @@ public:
     real_plane(const instruction_set& set, shape size, unsigned threads)
         : shape_(size), bin_stride_(2 * (size.cols / 2 + 1)),
           rows_(make_row_workers<real_line<Real>>(set, size, sizeof(Real), threads)),
-          columns_(set, {size.rows, size.cols / 2 + 1}, rows_.size()), inverse_scratch_(2 * size.half_size()) {}
+          inverse_scratch_(size.rows > 1 ? 2 * size.half_size() : 0) {
+        if (size.rows > 1)
+            columns_.emplace(set, shape{size.rows, size.cols / 2 + 1}, rows_.size());
+    }
 
     void forward(const Real* samples, std::complex<Real>* bins) override {
         auto* out = reinterpret_cast<Real*>(bins);
-        parallel_for(shape_.rows, rows_.size(), [&](std::size_t row, unsigned worker) {
-            if (row + 1 < shape_.rows) {
+        parallel_for(shape_.all_rows(), rows_.size(), [&](std::size_t row, unsigned worker) {
+            if (row + 1 < shape_.all_rows()) {
                 prefetch(samples + (row + 1) * shape_.cols, shape_.cols);
                 prefetch(out + (row + 1) * bin_stride_, bin_stride_);
             }
             rows_[worker].forward(samples + row * shape_.cols, out + row * bin_stride_);
         });
-        columns_.run(out, out, direction::forward);
+        for (std::size_t row = 0; columns_ && row < shape_.all_rows(); row += shape_.rows)
+            columns_->run(out + row * bin_stride_, out + row * bin_stride_, direction::forward);
     }
 
     void inverse(const std::complex<Real>* bins, Real* samples) override {
-        columns_.run(reinterpret_cast<const Real*>(bins), inverse_scratch_.data(), direction::inverse);
-        parallel_for(shape_.rows, rows_.size(), [&](std::size_t row, unsigned worker) {
-            rows_[worker].inverse(inverse_scratch_.data() + row * bin_stride_, samples + row * shape_.cols);
+        const auto* in = reinterpret_cast<const Real*>(bins);
+        for (std::size_t row = 0; columns_ && row < shape_.all_rows(); row += shape_.rows)
+            columns_->run(in + row * bin_stride_, inverse_scratch_.data() + row * bin_stride_, direction::inverse);
+        const Real* lines = columns_ ? inverse_scratch_.data() : in;
+        parallel_for(shape_.all_rows(), rows_.size(), [&](std::size_t row, unsigned worker) {
+            rows_[worker].inverse(lines + row * bin_stride_, samples + row * shape_.cols);
         });
     }
 
@@ -117,7 +131,7 @@ private:
     shape shape_;
     std::size_t bin_stride_;
     std::vector<real_line<Real>> rows_;
-    column_fft<Real> columns_;
+    std::optional<column_fft<Real>> columns_;
     aligned_buffer<Real> inverse_scratch_;
 };
 

@@ -16,9 +16,8 @@ constexpr precision precision_of = std::is_same_v<Real, float> ? precision::f32 
 
 template <class Real>
 struct device_complex final : complex_transform<Real> {
-    device_complex(const std::shared_ptr<plan_context>& context, shape size,
-                   transform_kind kind = transform_kind::complex)
-        : plan(context, precision_of<Real>, size, kind) {}
+    device_complex(const std::shared_ptr<plan_context>& context, shape size)
+        : plan(context, precision_of<Real>, size, transform_kind::complex) {}
 
     void run(std::complex<Real>* data, direction way) override {
         if (way == direction::forward)
@@ -64,18 +63,12 @@ public:
         // A long line with a large prime factor is padded to over four times its size.
         return std::min<std::size_t>(context_->owner->limits().buffer_bytes / 5, 256 << 20);
     }
-    [[nodiscard]] std::unique_ptr<complex_transform<float>> make_rows_float(shape size) const override {
-        return make_checked<device_complex<float>>(size, transform_kind::complex_rows);
-    }
-    [[nodiscard]] std::unique_ptr<complex_transform<double>> make_rows_double(shape size) const override {
-        return make_checked<device_complex<double>>(size, transform_kind::complex_rows);
-    }
 
 private:
-    template <class Transform, class... Rest>
-    [[nodiscard]] std::unique_ptr<Transform> make_checked(shape size, Rest... rest) const {
+    template <class Transform>
+    [[nodiscard]] std::unique_ptr<Transform> make_checked(shape size) const {
         const host_guard guard;
-        auto made = std::make_unique<Transform>(context_, size, rest...);
+        auto made = std::make_unique<Transform>(context_, size);
         check_known_answer(made->plan);
         return made;
     }

@@ -34,17 +34,21 @@ struct sweep {
 template <class Real>
 void check_transform(transform_plan& plan, double tolerance) {
     const shape size = plan.size();
+    const sweep arrays(size.batch);
     const sweep down(size.rows);
     const sweep across(size.cols);
     const std::size_t bin_columns = plan.bin_columns();
     const bool real = plan.kind() == transform_kind::real;
-    const bool rows_only = plan.kind() == transform_kind::complex_rows;
-    std::vector<std::complex<Real>> values(size.rows * bin_columns);
+    std::vector<std::complex<Real>> values(size.all_rows() * bin_columns);
     Real* const reals = reinterpret_cast<Real*>(values.data());
+    // Each array of a batch has a phase of its own, so that none can stand in for another.
+    std::vector<number> row_factors(size.all_rows());
+    for (std::size_t y = 0; y < row_factors.size(); ++y)
+        row_factors[y] = times(arrays.samples[y / size.rows], down.samples[y % size.rows]);
 
-    for (std::size_t y = 0, i = 0; y < size.rows; ++y)
+    for (std::size_t y = 0, i = 0; y < size.all_rows(); ++y)
         for (std::size_t x = 0; x < size.cols; ++x, ++i) {
-            const number sample = times(down.samples[y], across.samples[x]);
+            const number sample = times(row_factors[y], across.samples[x]);
             if (real)
                 reals[i] = static_cast<Real>(sample.real());
             else
@@ -58,12 +62,13 @@ void check_transform(transform_plan& plan, double tolerance) {
             report_wrong_results(plan.owner(), size);
     };
     const double sample_limit = tolerance * tolerance;
-    const double bin_limit = sample_limit * static_cast<double>(rows_only ? size.cols : size.size());
+    const double bin_limit = sample_limit * static_cast<double>(size.rows * size.cols);
 
     plan.forward(values.data(), values.data());
-    for (std::size_t v = 0, i = 0; v < size.rows; ++v) {
-        const number direct = rows_only ? down.samples[v] : down.bin(v);
-        const number mirrored = down.mirrored_bin(v);
+    for (std::size_t v = 0, i = 0; v < size.all_rows(); ++v) {
+        const number phase = arrays.samples[v / size.rows];
+        const number direct = times(phase, down.bin(v % size.rows));
+        const number mirrored = times(std::conj(phase), down.mirrored_bin(v % size.rows));
         for (std::size_t u = 0; u < bin_columns; ++u, ++i) {
             const number bin = times(direct, across.bin(u));
             require_near(values[i], real ? (bin + times(mirrored, across.mirrored_bin(u))) * 0.5 : bin, bin_limit);
@@ -71,9 +76,9 @@ void check_transform(transform_plan& plan, double tolerance) {
     }
 
     plan.inverse(values.data(), values.data());
-    for (std::size_t y = 0, i = 0; y < size.rows; ++y)
+    for (std::size_t y = 0, i = 0; y < size.all_rows(); ++y)
         for (std::size_t x = 0; x < size.cols; ++x, ++i) {
-            const number sample = times(down.samples[y], across.samples[x]);
+            const number sample = times(row_factors[y], across.samples[x]);
             require_near(real ? number(reals[i]) : number(values[i]), real ? sample.real() : sample, sample_limit);
         }
 }

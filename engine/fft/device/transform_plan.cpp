@@ -13,7 +13,7 @@ std::size_t product(std::size_t a, std::size_t b) {
 
 /// The fused kernels cost a build for each size, which a small transform never wins back.
 bool pays_to_fuse(precision bits, shape size, transform_kind kind) {
-    return bits == precision::f32 && kind == transform_kind::real && size.size() >= 256 * 256;
+    return bits == precision::f32 && kind == transform_kind::real && size.batch == 1 && size.size() >= 256 * 256;
 }
 
 }  // namespace
@@ -42,12 +42,11 @@ transform_plan::transform_plan(std::shared_ptr<plan_context> context, std::share
                                std::shared_ptr<queue> work, shape size, transform_kind kind, bool may_fuse)
     : context_(std::move(context)), size_(size), kind_(kind), kernels_(std::move(kernels)),
       sample_row_bytes_(size.cols * real_bytes(bits()) * (kind == transform_kind::real ? 1 : 2)),
-      bin_bytes_(product(product(size.rows, bin_columns()), 2 * real_bytes(bits()))),
+      bin_bytes_(product(product(size.all_rows(), bin_columns()), 2 * real_bytes(bits()))),
       bins_(owner().allocate(bin_bytes_)),
       fused_(may_fuse && pays_to_fuse(bits(), size, kind) ? fused_real_plan::make(*context_, size) : nullptr),
       // More than four stripes hide little more of the transfer, and each costs a launch.
-      stripes_(make_stripes(*context_, size.rows, sample_row_bytes_,
-                            fused_ || kind == transform_kind::complex_rows ? 1 : 4)),
+      stripes_(make_stripes(*context_, size.all_rows(), sample_row_bytes_, fused_ || size.batch > 1 ? 1 : 4)),
       work_(std::move(work)) {
     std::array<std::size_t, 2> spare_bytes{};
     const auto plan = [&](line_set along) {
@@ -60,7 +59,7 @@ transform_plan::transform_plan(std::shared_ptr<plan_context> context, std::share
     rows_.reserve(stripes_.size());
     for (const stripe& each : stripes_)
         rows_.push_back(plan({.batches = each.rows, .length = size.cols, .real = kind == transform_kind::real}));
-    if (size.rows > 1 && kind != transform_kind::complex_rows)
+    if (size.rows > 1)
         columns_ = plan({.length = size.rows, .inner = bin_columns()});
     for (std::size_t i = 0; i < spares_.size(); ++i)
         if (spare_bytes[i] > 0)
@@ -69,8 +68,8 @@ transform_plan::transform_plan(std::shared_ptr<plan_context> context, std::share
 
 template <class Then>
 void transform_plan::enqueue_inverse(const buffer& source, Then then) {
-    if (columns_)
-        columns_->inverse.enqueue(*work_, {&source}, {bins_.get()}, spares_);
+    for (std::size_t row = 0; columns_ && row < size_.all_rows(); row += size_.rows)
+        columns_->inverse.enqueue(*work_, {&source, row * bin_columns()}, {bins_.get(), row * bin_columns()}, spares_);
     for (std::size_t i = 0; i < stripes_.size(); ++i) {
         const stripe& each = stripes_[i];
         rows_[i].inverse.enqueue(*work_, {columns_ ? bins_.get() : &source, each.first_row * bin_columns()},
@@ -112,8 +111,8 @@ void transform_plan::enqueue_rows(std::size_t stripe_index, const buffer& bins) 
 }
 
 void transform_plan::enqueue_columns(const buffer& bins) {
-    if (columns_)
-        columns_->forward.enqueue(*work_, {&bins}, {&bins}, spares_);
+    for (std::size_t row = 0; columns_ && row < size_.all_rows(); row += size_.rows)
+        columns_->forward.enqueue(*work_, {&bins, row * bin_columns()}, {&bins, row * bin_columns()}, spares_);
 }
 
 void transform_plan::enqueue_inverse(const buffer& source) {

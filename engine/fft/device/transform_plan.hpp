@@ -20,8 +20,7 @@ struct stripe {
 [[nodiscard]] std::vector<stripe> make_stripes(const plan_context&, std::size_t rows, std::size_t row_bytes,
                                                std::size_t most_stripes);
 
-/// `complex_rows` transforms each row by itself, and leaves the columns alone.
-enum class transform_kind { complex, real, complex_rows };
+enum class transform_kind { complex, real };
 
 /// Transforms one shape between samples, held in stripes, and bins, held whole. One thread
 /// at a time.

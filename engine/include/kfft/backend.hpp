@@ -33,7 +33,7 @@ struct aligned_allocator {
 };
 
 /// What an engine needs of a backend. Both transforms work in place, and the inverse divides by the element count.
-/// transform_1d is given one row at a time.
+/// transform_1d is given one row at a time, unless the backend derives from one of kfft's.
 template <class Backend>
 concept fft_backend = complex_number<typename Backend::allocator_type::value_type> &&
     requires(Backend backend, tensor::view<typename Backend::allocator_type::value_type> data, direction way) {
@@ -69,9 +69,9 @@ private:
     template <complex_number Element, fft_backend Backend>
     friend class kfft::engine;
 
-    [[nodiscard]] std::unique_ptr<detail::complex_transform<real_type>> make_complex(detail::shape) const;
-    [[nodiscard]] std::unique_ptr<detail::real_transform<real_type>> make_real(detail::shape) const;
-    void run(detail::shape, tensor::view<T>, direction) const;
+    [[nodiscard]] std::unique_ptr<detail::complex_transform<real_type>> make_complex(plan_shape) const;
+    [[nodiscard]] std::unique_ptr<detail::real_transform<real_type>> make_real(plan_shape) const;
+    void run(plan_shape, tensor::view<T>, direction) const;
 
     struct state;
     std::shared_ptr<state> state_;

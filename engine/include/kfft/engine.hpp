@@ -29,7 +29,7 @@ public:
 
     /// Transforms each row in place.
     void transform_1d(tensor::view<T> data, direction way = direction::forward) const {
-        if constexpr (takes_many_rows)
+        if constexpr (is_own)
             backend_->transform_1d(data, way);
         else
             for (std::size_t row = 0; row < data.rows() && data.cols() != 0; ++row)
@@ -43,9 +43,8 @@ public:
     }
 
     [[nodiscard]] plan<T> make_plan(std::size_t length) const { return make_plan_2d(1, length); }
-
-    [[nodiscard]] plan<T> make_plan_2d(std::size_t rows, std::size_t cols) const {
-        const detail::shape size{rows, cols};
+    [[nodiscard]] plan<T> make_plan_2d(std::size_t rows, std::size_t cols) const { return make_plan({rows, cols}); }
+    [[nodiscard]] plan<T> make_plan(plan_shape size) const {
         if constexpr (is_own)
             return {size, backend_->make_complex(size)};
         else
@@ -53,9 +52,10 @@ public:
     }
 
     [[nodiscard]] real_plan<T> make_real_plan(std::size_t length) const { return make_real_plan_2d(1, length); }
-
     [[nodiscard]] real_plan<T> make_real_plan_2d(std::size_t rows, std::size_t cols) const {
-        const detail::shape size{rows, cols};
+        return make_real_plan({rows, cols});
+    }
+    [[nodiscard]] real_plan<T> make_real_plan(plan_shape size) const {
         if constexpr (is_own)
             return {size, backend_->make_real(size)};
         else
@@ -66,10 +66,6 @@ public:
 
 private:
     static constexpr bool is_own = std::derived_from<Backend, kfft::backend::dynamic<T>>;
-    /// A user's transform_1d is promised one row at a time, even in a class derived from one of kfft's.
-    static constexpr bool takes_many_rows = requires {
-        requires std::same_as<decltype(&Backend::transform_1d), decltype(&kfft::backend::dynamic<T>::transform_1d)>;
-    };
 
     std::shared_ptr<Backend> backend_;
 };

@@ -15,9 +15,9 @@ namespace kfft {
 template <class T>
 class plan {
 public:
-    /// In place. The view has the plan's rows and columns; a line is one row.
+    /// In place. The view has the plan's columns, and the rows of its whole batch.
     void execute(tensor::view<T> data, direction way = direction::forward) {
-        detail::check_size("rows", data.rows(), shape_.rows);
+        detail::check_size("rows", data.rows(), shape_.all_rows());
         detail::check_size("columns", data.cols(), shape_.cols);
         transform_->run(data.data(), way);
     }
@@ -29,14 +29,14 @@ private:
     template <complex_number Element, fft_backend Backend>
     friend class engine;
 
-    plan(detail::shape size, std::unique_ptr<detail::complex_transform<typename T::value_type>> transform)
+    plan(plan_shape size, std::unique_ptr<detail::complex_transform<typename T::value_type>> transform)
         : shape_(size), transform_(std::move(transform)) {}
 
-    detail::shape shape_;
+    plan_shape shape_;
     std::unique_ptr<detail::complex_transform<typename T::value_type>> transform_;
 };
 
-/// As plan, between rows × cols real samples and rows × (cols / 2 + 1) bins, which must not overlap.
+/// As plan, between rows of cols real samples and rows of cols / 2 + 1 bins, which must not overlap.
 template <class T>
 class real_plan {
 public:
@@ -61,7 +61,7 @@ private:
     template <complex_number Element, fft_backend Backend>
     friend class engine;
 
-    real_plan(detail::shape size, std::unique_ptr<detail::real_transform<real_type>> transform)
+    real_plan(plan_shape size, std::unique_ptr<detail::real_transform<real_type>> transform)
         : shape_(size), transform_(std::move(transform)) {}
 
     void check(std::size_t samples, std::size_t bins) const {
@@ -69,7 +69,7 @@ private:
         detail::check_size("bins", bins, shape_.half_size());
     }
 
-    detail::shape shape_;
+    plan_shape shape_;
     std::unique_ptr<detail::real_transform<real_type>> transform_;
 };
 

@@ -18,11 +18,14 @@ public:
     }
 
     void run(T* data, direction way) override {
-        const tensor::view<T> view{std::span(data, shape_.size()), shape_.rows, shape_.cols};
-        if (shape_.rows == 1)
-            backend_->transform_1d(view, way);
-        else
-            backend_->transform_2d(view, way);
+        const std::size_t count = shape_.rows * shape_.cols;
+        for (std::size_t index = 0; index < shape_.batch; ++index) {
+            const tensor::view<T> view{std::span(data + index * count, count), shape_.rows, shape_.cols};
+            if (shape_.rows == 1)
+                backend_->transform_1d(view, way);
+            else
+                backend_->transform_2d(view, way);
+        }
     }
 
 private:
@@ -47,13 +50,14 @@ public:
     void forward(const real_type* samples, T* bins) override {
         std::copy_n(samples, full_.size(), full_.begin());
         complex_.run(full_.data(), direction::forward);
-        for (std::size_t row = 0; row < shape_.rows; ++row)
+        for (std::size_t row = 0; row < shape_.all_rows(); ++row)
             std::copy_n(full_.data() + row * shape_.cols, half_, bins + row * half_);
     }
 
     void inverse(const T* bins, real_type* samples) override {
-        for (std::size_t row = 0; row < shape_.rows; ++row) {
-            const T* mirror = bins + (shape_.rows - row) % shape_.rows * half_;
+        for (std::size_t row = 0; row < shape_.all_rows(); ++row) {
+            const std::size_t within = row % shape_.rows;
+            const T* mirror = bins + (row - within + (shape_.rows - within) % shape_.rows) * half_;
             for (std::size_t col = 0; col < shape_.cols; ++col)
                 full_[row * shape_.cols + col] =
                     col < half_ ? bins[row * half_ + col] : std::conj(mirror[shape_.cols - col]);

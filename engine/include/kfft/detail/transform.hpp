@@ -1,4 +1,4 @@
-// The type-erased layer under the plans. Not for direct use.
+// The shape of a plan, and the type-erased layer under it, which is not for direct use.
 #pragma once
 
 #include <kfft/options.hpp>
@@ -7,18 +7,28 @@
 #include <cstddef>
 #include <memory>
 
-namespace kfft::detail {
+namespace kfft {
 
-/// A line is one row.
-struct shape {
+/// What a plan transforms: `batch` arrays of rows × cols, each by itself, which follow each other with no gaps. A line
+/// is one row.
+struct plan_shape {
     std::size_t rows = 1;
     std::size_t cols = 1;
+    std::size_t batch = 1;
 
-    [[nodiscard]] std::size_t size() const { return rows * cols; }
-    /// The count of bins that real input of this shape has.
-    [[nodiscard]] std::size_t half_size() const { return rows * (cols / 2 + 1); }
-    friend auto operator<=>(const shape&, const shape&) = default;  // NOLINT(modernize-use-nullptr)
+    // These count the whole batch.
+    [[nodiscard]] std::size_t all_rows() const { return batch * rows; }
+    [[nodiscard]] std::size_t size() const { return all_rows() * cols; }
+    /// The count of bins that real input has.
+    [[nodiscard]] std::size_t half_size() const { return all_rows() * (cols / 2 + 1); }
+    friend auto operator<=>(const plan_shape&, const plan_shape&) = default;  // NOLINT(modernize-use-nullptr)
 };
+
+}  // namespace kfft
+
+namespace kfft::detail {
+
+using shape = plan_shape;
 
 /// Throws kfft::error for a shape that is empty or too large.
 KFFT_EXPORT void check_shape(shape size);
@@ -30,7 +40,7 @@ inline void check_size(const char* what, std::size_t given, std::size_t planned)
         throw_size_mismatch(what, given, planned);
 }
 
-/// Transforms one shape along both axes, at any alignment. Runs with no allocation; one thread at a time.
+/// Transforms each array of one shape along both axes, at any alignment. Runs with no allocation; one thread at a time.
 template <class Real>
 class KFFT_EXPORT complex_transform {
 public:
@@ -38,7 +48,7 @@ public:
     virtual void run(std::complex<Real>* data, direction way) = 0;
 };
 
-/// As complex_transform, between rows × cols samples and rows × (cols / 2 + 1) bins. The input is left as it was.
+/// As complex_transform, between size() samples and half_size() bins. The input is left as it was.
 template <class Real>
 class KFFT_EXPORT real_transform {
 public:
