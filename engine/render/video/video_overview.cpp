@@ -31,20 +31,19 @@ public:
           columns_(static_cast<std::size_t>(panel.width)), rows_{shown.y, static_cast<std::size_t>(panel.height)},
           profiles_(wanted.input.width, wanted.input.height),
           to_rows_(grid_of(profiles_, video::profiles::radial), rows_, false), newest_(rows_.size),
-          past_({rows_.size, overview_cells_per_column * columns_, shortest_slot, history::when_full::double_slots}) {}
+          past_({rows_.size, overview_cells_per_column * columns_, shortest_step, history::when_full::double_slots}) {}
 
     void prepare(const video::workplace& place) override { profiles_.prepare(place); }
     void start(video::spectrum& frame, video::rows, unsigned slot) override { profiles_.start(frame, slot); }
 
     /// A frame stays on show until the next, so it enters the history at both ends of that time.
-    void advance(double elapsed) override {
+    void advance(double step) override {
         if (past_.size() == 0) {
-            time_.step = time_.last_duration = std::clamp(elapsed, shortest_slot, longest_step);
+            time_.step = time_.last_duration = step;
             return;
         }
-        const double step = std::clamp(elapsed, shortest_slot, longest_step);
         time_.now += step;
-        past_.add({newest_, time_.now - shortest_slot / 2, step / 2});
+        past_.add({newest_, time_.now - shortest_step / 2, step / 2});
         // A hole before the last frame says nothing of how long that one lasts.
         time_.last_duration = std::min(step, std::exchange(time_.step, step));
     }
@@ -94,10 +93,6 @@ public:
     }
 
 private:
-    /// Seconds.
-    static constexpr double shortest_slot = 1e-5;
-    static constexpr double longest_step = 86400;
-
     /// In seconds. `now` is when the newest frame starts, counted from the first.
     struct timeline {
         double origin = 0;

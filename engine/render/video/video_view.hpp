@@ -7,6 +7,9 @@
 
 namespace kfft::render {
 
+/// The fewest seconds that a view is told lie between two frames.
+inline constexpr double shortest_step = 1e-5;
+
 struct video_view_setup {
     detail::video::settings analysis{};
     picture_settings picture{};

@@ -99,9 +99,8 @@ void view_stack::start(video::spectrum& frame, video::rows target, unsigned slot
 }
 
 void view_stack::advance(double elapsed) {
-    constexpr double shortest = 1e-5;
     constexpr double longest = 86400;
-    const double step = elapsed > shortest ? std::min(elapsed, longest) : shortest;
+    const double step = elapsed > shortest_step ? std::min(elapsed, longest) : shortest_step;
     time_ += step_ > 0 ? step : 0;
     step_ = step;
     for (const layer& each : layers_)
