@@ -1,6 +1,7 @@
 #include <kfft/audio_analyser.hpp>
 
-#include "audio/feature_stream.hpp"
+#include "audio/chain.hpp"
+#include "audio/numbers_plan.hpp"
 #include "options/limits.hpp"
 
 #include <kfft/error.hpp>
@@ -13,39 +14,42 @@ using detail::numbers_plan;
 
 namespace {
 
-const numbers_plan& frame_by_frame(const numbers_plan& plan) {
-    if (plan.packet.norm != band_norm::none)
+const detail::chain_parts& frame_by_frame(const detail::chain_parts& parts) {
+    if (parts.packet.norm != band_norm::none)
         throw settings_error("band-norm spans many frames, but an audio_analyser gives each by itself; use an "
                              "audio_packer, or set band-norm=none");
-    if (plan.packet.clamp_depth != 0 && plan.cepstral.changes_frames())
+    if (parts.packet.clamp_depth != 0 && parts.cepstral.changes_frames())
         throw settings_error("peak-clamp spans many frames and comes before the cepstra and the energy, but an "
                              "audio_analyser gives each frame by itself; use an audio_packer, or set peak-clamp=0");
-    return plan;
+    return parts;
 }
 
 }  // namespace
 
 struct audio_analyser::state {
-    explicit state(const audio_layout& planned) : layout(planned), features(frame_by_frame(numbers_plan::of(layout))) {}
+    state(const audio_layout& planned, const warning_list& warnings)
+        : layout(planned), chain(frame_by_frame(numbers_plan::of(layout).chain), warnings) {
+        numbers_plan::of(layout).warn(warnings);
+    }
 
     audio_layout layout;
-    detail::feature_stream features;
+    detail::audio_chain chain;
 };
 
 audio_analyser::audio_analyser(const option_set& options, const audio_format& format)
     : audio_analyser(audio_layout(options, format)) {}
 audio_analyser::audio_analyser(const audio_layout& layout)
-    : state_(detail::with_memory("this audio analysis", [&] { return std::make_unique<state>(layout); })) {}
+    : state_(detail::with_memory("this audio analysis", [&] { return std::make_unique<state>(layout, warnings()); })) {}
 audio_analyser::audio_analyser(audio_analyser&&) noexcept = default;
 audio_analyser& audio_analyser::operator=(audio_analyser&&) noexcept = default;
 audio_analyser::~audio_analyser() = default;
 
 std::size_t audio_analyser::push(const audio_block& block) {
-    return state_->features.push(block);
+    return state_->chain.push(block);
 }
 
 void audio_analyser::finish() {
-    state_->features.finish();
+    state_->chain.finish();
 }
 
 bool audio_analyser::next(std::span<float> frame) {
@@ -54,11 +58,11 @@ bool audio_analyser::next(std::span<float> frame) {
 
 std::size_t audio_analyser::next_frames(std::span<float> frames) {
     detail::require_room("a frame", frame_size(), frames.size());
-    return state_->features.next(frames);
+    return state_->chain.next(frames);
 }
 
 void audio_analyser::reset() {
-    state_->features.reset();
+    state_->chain.reset();
 }
 
 const audio_layout& audio_analyser::layout() const {
@@ -82,16 +86,12 @@ std::size_t audio_analyser::first_centre() const {
 }
 
 std::size_t audio_analyser::lookahead() const {
-    const detail::spectra_parts& parts = state_->features.spectra().parts();
+    const detail::chain_parts& parts = state_->chain.parts();
     return parts.layout.timing.lookahead + detail::conversion_delay(parts.source.input);
 }
 
 std::string audio_analyser::active_backend() const {
-    return state_->features.spectra().active_backend();
-}
-
-std::optional<std::string> audio_analyser::take_warning() {
-    return state_->features.take_warning();
+    return state_->chain.active_backend();
 }
 
 }  // namespace kfft

@@ -1,9 +1,8 @@
 #include <kfft/audio_clip_analyser.hpp>
 
+#include "audio/held_packet.hpp"
 #include "audio/samples/levelled_clip.hpp"
 #include "audio/samples/resampled_clip.hpp"
-#include "audio/steps/feature_steps.hpp"
-#include "audio/stft/window_energy.hpp"
 #include "fft/backends.hpp"
 #include "fft/cpu/parallel.hpp"
 #include "options/limits.hpp"
@@ -22,14 +21,14 @@ namespace {
 using namespace detail;
 
 /// How many frames at the start of a stream can see the padding before it.
-std::size_t run_up_of(const spectra_parts& parts) {
+std::size_t run_up_of(const chain_parts& parts) {
     return (parts.source.framing.fft_size + 2) / parts.layout.timing.hop_size + 1;
 }
 
 /// Reads a clip's frames, from any frame on. Each thread has its own, so converting and framing are shared out too.
 class clip_reader {
 public:
-    explicit clip_reader(const spectra_parts& parts) : spectra(parts) {}
+    clip_reader(const chain_parts& parts, const warning_list& warnings) : chain(parts, warnings) {}
 
     void open(const audio_block& clip) {
         clip_ = clip;
@@ -39,36 +38,36 @@ public:
     /// Fills `frames`, of which there is at least one, unless the work is stopped.
     void read(std::size_t first_frame, std::span<float> frames) {
         if (first_frame != next_frame_) {
-            restart_at(first_frame - std::min(first_frame, run_up_of(spectra.parts())));
-            while (next_frame_ < first_frame && fill(frames.first(spectra.parts().frame_size()))) {
+            restart_at(first_frame - std::min(first_frame, run_up_of(chain.parts())));
+            while (next_frame_ < first_frame && fill(frames.first(chain.frame_size()))) {
             }
         }
         fill(frames);
     }
 
-    audio_spectra spectra;
+    audio_chain chain;
     std::exception_ptr failure;
 
 private:
     void restart_at(std::size_t frame) {
-        spectra.reset();
+        chain.reset();
         next_frame_ = frame;
-        next_sample_ = frame * spectra.parts().layout.timing.hop_size;
+        next_sample_ = frame * chain.parts().layout.timing.hop_size;
         is_finished_ = false;
     }
 
     bool fill(std::span<float> frames) {
-        const std::size_t frame_size = spectra.parts().frame_size();
-        while (!spectra.progress().stopped()) {
-            const std::size_t count = spectra.next(frames);
+        const std::size_t frame_size = chain.frame_size();
+        while (!chain.progress().stopped()) {
+            const std::size_t count = chain.next(frames);
             next_frame_ += count;
             frames = frames.subspan(count * frame_size);
             if (frames.empty())
                 return true;
             if (next_sample_ < clip_.length)
-                next_sample_ += spectra.push({clip_.planes, clip_.offset + next_sample_, clip_.length - next_sample_});
+                next_sample_ += chain.push({clip_.planes, clip_.offset + next_sample_, clip_.length - next_sample_});
             else if (!std::exchange(is_finished_, true))
-                spectra.finish();
+                chain.finish();
             else
                 break;
         }
@@ -83,9 +82,9 @@ private:
 
 /// A clip is shared out in stretches of frames.
 struct work_shares {
-    work_shares(const spectra_parts& parts, std::size_t frames) : stretch(frames) {
-        // Other sources, and smoothing, remember more than a window.
-        if (parts.source.kind != source_kind::stft || parts.smoothing > 0 || row_of(parts.backend.kind).is_device)
+    work_shares(const audio_chain& chain, std::size_t frames) : stretch(frames) {
+        const chain_parts& parts = chain.parts();
+        if (!chain.has_independent_frames() || row_of(parts.backend.kind).is_device)
             return;
         const std::size_t frame_work = parts.source.framing.fft_size * parts.source.input.transformed();
         const std::size_t shortest = std::max(16 * run_up_of(parts), (std::size_t{1} << 18) / frame_work);
@@ -108,64 +107,61 @@ struct stop_request {
     std::atomic<bool> is_stopped = false;
 };
 
-/// Runs one plan on clips. It borrows the plan and the request.
+/// The readers get samples that have been resampled already.
+chain_parts after_resampling(chain_parts parts) {
+    parts.source.input.stored = parts.source.input;
+    return parts;
+}
+
+/// Runs one chain on clips. It borrows the request.
 class clip_runner {
 public:
-    clip_runner(const numbers_plan& plan, stop_request& stop) : plan_(plan), stop_(stop), steps_(plan) {
-        add_readers(1);
-    }
+    clip_runner(const chain_parts& parts, stop_request& stop) : parts_(parts), stop_(stop) { add_readers(1); }
 
-    /// Fills `values`, unless the work is stopped. `levelled` is what the samples belong to, if they are a copy.
-    /// Returns the warning, if some counted as silence.
-    std::optional<std::string> run(const audio_block& stored, std::span<float> values,
-                                   const levelled_clip* levelled = nullptr) {
-        const std::size_t frames = values.size() / plan_.frame_size();
-        const work_shares shares(plan_.spectra, frames);
+    /// Fills `values`, unless the work is stopped. Returns the warning, if samples counted as silence.
+    std::optional<std::string> run(const audio_block& stored, std::span<float> values) {
+        audio_chain& chain = readers_.front().chain;
+        const std::size_t frames = values.size() / parts_.frame_size();
+        const work_shares shares(chain, frames);
         with_memory("this many threads", [&] { add_readers(shares.workers); });
-        const resampled_clip resampled(plan_.spectra.source.input, stored, progress());
+        const resampled_clip resampled(parts_.source.input, stored, progress(), warnings_);
         if (stop_.is_stopped)
             return std::nullopt;
-        const std::size_t own_size = plan_.cepstral.changes_frames() ? frames * plan_.spectra.frame_size() : 0;
-        const auto own_levels =
+        held_packet packet(chain, frames);
+        const std::size_t own_size = packet.works_in_place() ? 0 : frames * chain.frame_size();
+        const auto own =
             with_memory("the clip's bands", [&] { return std::make_unique_for_overwrite<float[]>(own_size); });
-        const std::span<float> levels = own_size != 0 ? std::span(own_levels.get(), own_size) : values;
-        read_all(resampled.samples(), levels, shares);
-        std::vector<float> energies;
-        if (plan_.cepstral.energy != energy_kind::none) {
-            energies.resize(frames * plan_.spectra.layout.channels);
-            window_energy(plan_.spectra.source, plan_.cepstral, levelled != nullptr ? levelled->sample_unit() : 1)
-                .read_clip(resampled.samples(), energies, progress());
-        }
+        const std::span<float> held = own_size != 0 ? std::span(own.get(), own_size) : values;
+        read_all(resampled.samples(), held, shares);
         if (!stop_.is_stopped) {
-            if (levelled != nullptr)
-                levelled->restore(levels);
-            run_steps({frames, levels, energies}, values);
+            packet.reset();
+            packet.lend(held);
+            packet.add(frames, frames);
+            packet.write(values);
         }
-        std::optional<std::string> warning = resampled.warning();
-        for (clip_reader& reader : readers_)
-            if (auto own = reader.spectra.take_warning())
-                warning = std::move(own);
-        return warning;
+        return warnings_.take();
     }
 
     /// Of the calling thread.
-    [[nodiscard]] checkpoint& progress() { return readers_.front().spectra.progress(); }
-    [[nodiscard]] const std::string& active_backend() const { return readers_.front().spectra.active_backend(); }
+    [[nodiscard]] checkpoint& progress() { return readers_.front().chain.progress(); }
+    [[nodiscard]] const std::string& active_backend() const { return readers_.front().chain.active_backend(); }
 
 private:
     void add_readers(std::size_t count) {
         while (readers_.size() < count) {
             const bool is_callers = readers_.empty();
-            readers_.emplace_back(plan_.spectra).spectra.progress().stop_when([&stop = stop_, is_callers] {
-                if (is_callers && stop.is_unwanted && stop.is_unwanted())
-                    stop.is_stopped = true;
-                return stop.is_stopped.load();
-            });
+            readers_.emplace_back(after_resampling(parts_), warnings_)
+                .chain.progress()
+                .stop_when([&stop = stop_, is_callers] {
+                    if (is_callers && stop.is_unwanted && stop.is_unwanted())
+                        stop.is_stopped = true;
+                    return stop.is_stopped.load();
+                });
         }
     }
 
     void read_all(const audio_block& clip, std::span<float> values, work_shares shares) {
-        const std::size_t size = shares.stretch * plan_.spectra.frame_size();
+        const std::size_t size = shares.stretch * readers_.front().chain.frame_size();
         for (clip_reader& reader : readers_) {
             reader.open(clip);
             reader.failure = nullptr;
@@ -185,17 +181,9 @@ private:
                 std::rethrow_exception(reader.failure);
     }
 
-    void run_steps(const level_frames& frames, std::span<float> values) {
-        steps_.reset();
-        steps_.clamp.note(frames.levels);
-        steps_.write(frames, values.data(), progress());
-        steps_.statistics.add(values);
-        steps_.statistics.apply(values);
-    }
-
-    const numbers_plan& plan_;
+    chain_parts parts_;
     stop_request& stop_;
-    feature_steps steps_;
+    warning_list warnings_;
     /// The first is the calling thread's.
     std::deque<clip_reader> readers_;
 };
@@ -206,7 +194,7 @@ struct audio_clip_analyser::state {
     /// No packet is ever made, so none must count against the limit of memory.
     state(const option_set& given, const audio_format& stored)
         : options(option_set(given).set(opt::frames_per_buffer, 1)), format(stored), layout(options, format),
-          plans_warning(plan().warning), runner(std::make_unique<clip_runner>(plan(), stop)) {}
+          runner(std::make_unique<clip_runner>(plan().chain, stop)) {}
 
     [[nodiscard]] const numbers_plan& plan() const { return numbers_plan::of(layout); }
 
@@ -220,7 +208,7 @@ struct audio_clip_analyser::state {
             if (!warning)
                 return warning;
             // A reader warns only once, and the next clip depends on that warning too.
-            runner = std::make_unique<clip_runner>(plan(), stop);
+            runner = std::make_unique<clip_runner>(plan().chain, stop);
             change = levelling_for(plan(), stored, survey::whole, runner->progress());
             if (!change)
                 return warning;
@@ -230,20 +218,20 @@ struct audio_clip_analyser::state {
         const levelled_clip levelled(options, format, stored, *change, runner->progress());
         if (stop.is_stopped)
             return std::nullopt;
-        return clip_runner(levelled.plan(), stop).run(levelled.samples(), values, &levelled);
+        return clip_runner(levelled.plan().chain, stop).run(levelled.samples(), values);
     }
 
     option_set options;
     audio_format format;
     audio_layout layout;
-    std::optional<std::string> plans_warning;
-    std::optional<std::string> pending_warning;
     stop_request stop;
     std::unique_ptr<clip_runner> runner;
 };
 
 audio_clip_analyser::audio_clip_analyser(const option_set& options, const audio_format& format)
-    : state_(with_memory("this audio analysis", [&] { return std::make_unique<state>(options, format); })) {}
+    : state_(with_memory("this audio analysis", [&] { return std::make_unique<state>(options, format); })) {
+    state_->plan().warn(warnings());
+}
 audio_clip_analyser::audio_clip_analyser(audio_clip_analyser&&) noexcept = default;
 audio_clip_analyser& audio_clip_analyser::operator=(audio_clip_analyser&&) noexcept = default;
 audio_clip_analyser::~audio_clip_analyser() = default;
@@ -260,7 +248,7 @@ bool audio_clip_analyser::analyse(const audio_block& stored, std::span<float> va
         return true;
     values = values.first(frames * self.layout.frame_size());
     if (auto warning = with_memory("this audio analysis", [&] { return self.analyse(stored, values); }))
-        self.pending_warning = std::move(warning);
+        warnings().add(*warning);
     return !self.stop.is_stopped;
 }
 
@@ -270,12 +258,6 @@ const audio_layout& audio_clip_analyser::layout() const {
 
 std::string audio_clip_analyser::active_backend() const {
     return state_->runner->active_backend();
-}
-
-std::optional<std::string> audio_clip_analyser::take_warning() {
-    if (state_->plans_warning)
-        return std::exchange(state_->plans_warning, std::nullopt);
-    return std::exchange(state_->pending_warning, std::nullopt);
 }
 
 }  // namespace kfft

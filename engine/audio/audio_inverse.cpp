@@ -40,10 +40,10 @@ void require_weight_everywhere(const std::vector<double>& window, const framing&
 
 /// The analysis that is to be undone, without what leaves no trace in its frames or cannot be restored from them.
 source_parts analysis_of(const option_set& options, unsigned rate, unsigned channels) {
+    if (options[opt::transform] == transform_kind::cqt)
+        throw settings_error("transform=cqt cannot be undone; set transform=stft");
     source_parts parts(option_set(options).unset(opt::input_channel).set(opt::input_rate, 0), {rate, channels},
-                       std::nullopt, {.has_phases = true});
-    if (options[opt::transform] > transform_kind::multi)
-        throw settings_error("transform=" + options.text(opt::transform) + " cannot be undone; set transform=stft");
+                       source_request(options, {.has_phases = true}));
     if (parts.input.pre_emphasis != 0)
         throw settings_error("pre-emphasis cannot be undone; set pre-emphasis=0");
     if (parts.framing.rule != frame_rule::standard)
@@ -57,7 +57,7 @@ source_parts analysis_of(const option_set& options, unsigned rate, unsigned chan
 }  // namespace detail
 
 struct audio_inverse::state {
-    state(const detail::source_parts& analysis, detail::backend_part chosen_backend)
+    state(const detail::source_parts& analysis, detail::backend_part chosen_backend, const warning_list& warnings)
         : parts(analysis), backend(std::move(chosen_backend)), layout(parts.framing), channels(parts.input.kept()),
           is_padded(parts.framing.edges != padding::none), position(layout.lead) {
         // Each channel has its sums, and its share of a frame that arrives in pieces.
@@ -69,7 +69,7 @@ struct audio_inverse::state {
         detail::require_weight_everywhere(shape.weights, layout, is_padded);
         const detail::audio_gain gain(shape, parts.normalization, parts.input);
         window = std::move(shape.weights);
-        transform.emplace(size, 1 / gain.overall, 1 / gain.edge, backend);
+        transform.emplace(size, 1 / gain.overall, 1 / gain.edge, backend, warnings);
         sums.resize((channels + 1) * window.size());
     }
 
@@ -107,14 +107,12 @@ struct audio_inverse::state {
     std::uint64_t ready = 0;
     std::optional<std::uint64_t> end;
     bool is_finished = false;
-    bool lost_samples = false;
-    bool warned = false;
 };
 
 audio_inverse::audio_inverse(const option_set& options, unsigned rate, unsigned channels)
     : state_(detail::with_memory("this inverse", [&] {
           return std::make_unique<state>(detail::analysis_of(options, rate, channels),
-                                         detail::backend_part::of(options));
+                                         detail::backend_part::of(options), warnings());
       })) {}
 audio_inverse::audio_inverse(audio_inverse&&) noexcept = default;
 audio_inverse& audio_inverse::operator=(audio_inverse&&) noexcept = default;
@@ -175,12 +173,15 @@ std::size_t audio_inverse::read(std::span<float> samples) {
     const std::size_t count = std::min<std::uint64_t>(self.unread(), samples.size() / channels);
     const std::uint64_t first = self.position - (self.frames - 1) * self.layout.hop_size;
     const auto weights = self.row(channels);
+    bool has_lost_some = false;
     for (std::size_t i = 0; i < count; ++i) {
         const bool is_covered = first + i < weights.size() && weights[first + i] >= detail::least_audio_weight;
-        self.lost_samples |= !is_covered;
+        has_lost_some |= !is_covered;
         for (std::size_t channel = 0; channel < channels; ++channel)
             samples[i * channels + channel] = is_covered ? float(self.row(channel)[first + i] / weights[first + i]) : 0;
     }
+    if (has_lost_some)
+        warnings().add_once("the last samples have no weight in the last window and became silence; lower hop-size");
     self.position += count;
     return count;
 }
@@ -213,12 +214,6 @@ std::size_t audio_inverse::latency() const {
 
 std::string audio_inverse::active_backend() const {
     return state_->transform->active_backend();
-}
-
-std::optional<std::string> audio_inverse::take_warning() {
-    if (state_->lost_samples && !std::exchange(state_->warned, true))
-        return "the last samples have no weight in the last window and became silence; lower hop-size";
-    return state_->transform->take_warning();
 }
 
 }  // namespace kfft

@@ -1,9 +1,8 @@
 #include "audio/numbers_plan.hpp"
 
 #include "audio/samples/sample_intake.hpp"
-#include "audio/steps/cepstrum.hpp"
+#include "audio/steps/step.hpp"
 #include "options/limits.hpp"
-#include "options/table.hpp"
 
 #include <limits>
 
@@ -11,20 +10,23 @@ namespace kfft {
 namespace detail {
 namespace {
 
-spectra_parts spectra_of(const option_set& options, const audio_format& format) {
+chain_parts chain_for(const option_set& options, const audio_format& format) {
     const scale_part scale = scale_part::of(options, options[opt::band_sum] == band_sum::magnitude);
-    source_parts source(options, format, band_part::asked_by(options), {.has_phases = scale.has_phases()});
-    if (source.kind != source_kind::stft && options[opt::energy] != energy_kind::none)
+    source_request request(options, {.has_phases = scale.has_phases()});
+    if (scale.takes_magnitudes)
+        request.bands.root_guard = options[opt::root_guard];
+    const source_parts source(options, format, request);
+    if (source.transform != transform_kind::stft && options[opt::energy] != energy_kind::none)
         throw settings_error("energy is that of one window for all bands; set transform=stft or energy=none");
-    if (source.kind == source_kind::cqt && scale.takes_magnitudes)
+    if (scale.takes_magnitudes && source.transform == transform_kind::cqt)
         throw settings_error("transform=cqt sums no bins; set band-sum=power, and unit=magnitude for magnitudes");
-    if (scale.takes_magnitudes) {
-        if (source.bands.count != 0 && source.normalization != normalization::none)
-            throw settings_error("normalization=" + options.text(opt::normalization) +
-                                 " scales bands of power, but band-sum is magnitude; set normalization=none");
-        source.bands.root_guard = options[opt::root_guard];
-    }
-    return {options, source, scale};
+    if (scale.takes_magnitudes && source.bands.count != 0 && source.normalization != normalization::none)
+        throw settings_error("normalization=" + options.text(opt::normalization) +
+                             " scales bands of power, but band-sum is magnitude; set normalization=none");
+    chain_parts parts(options, source, scale);
+    parts.cepstral = cepstral_part::of(options, scale, parts.layout.frequencies.size());
+    parts.packet = packet_part::of(options, scale);
+    return parts;
 }
 
 std::vector<double> frequencies_of(const source_layout& layout, const cepstral_part& cepstral) {
@@ -35,86 +37,65 @@ std::vector<double> frequencies_of(const source_layout& layout, const cepstral_p
     return centres;
 }
 
-/// Without a preset, a high max-freq is only a way to ask for all frequencies.
-std::optional<std::string> moved_bands_warning(const option_set& options, const source_parts& source) {
-    const auto asked = options[opt::max_freq];
-    const double half_rate = source.rate() / 2.0;
-    if (!options.has_preset() || source.bands.scale.kind != freq_scale::mel || asked <= half_rate)
-        return std::nullopt;
-    return named("max-freq", asked) + " is above " + named("half the sample rate", half_rate) +
-           " and is lowered to that, which moves every mel band from where the model expects it; set input-rate to " +
-           number_text(2 * asked) + " or more, or lower max-freq";
+double memory_of(const chain_parts& parts) {
+    const packet_part& packet = parts.packet;
+    if (!parts.cepstral.changes_frames())
+        return parts.memory(packet.frames);
+    return parts.memory(packet.clamp_depth != 0 && !packet.spans_clip ? packet.frames : 1) + cepstrum_memory(parts) +
+           static_cast<double>(parts.frame_size()) * static_cast<double>(packet.frames) * sizeof(float);
 }
 
-/// A convention appears in the caps only where it changes the values.
-option_set without_idle_conventions(option_set options, const numbers_plan& plan) {
-    const source_parts& source = plan.spectra.source;
-    const std::pair<const char*, bool> conventions[] = {
-        {"tuning", source.bands.scale.tuning != concert_pitch},
-        {"framing", source.framing.rule != frame_rule::standard},
-        {"symmetric-window", source.window.variant.is_symmetric},
-        {"blackman-coefficient", source.window.variant.second_harmonic != 0},
-        {"input-channel", source.input.stored.only_channel.has_value()},
-        {"pre-emphasis-span", source.input.emphasises_stream},
-        {"band-sum", plan.spectra.scale.takes_magnitudes},
-        {"cepstra", plan.cepstral.cepstra != 0},
-        {"lifter", plan.cepstral.lifter != 0},
-        {"energy", plan.cepstral.energy != energy_kind::none},
-        {"cepstral-style", plan.cepstral.style != cepstral_style::kaldi},
-        {"band-norm", plan.packet.norm != band_norm::none},
-    };
-    for (const auto& [name, has_effect] : conventions)
-        if (const option_row& row = option_named(name); !has_effect && option_access::get(options, row) != row.initial)
-            option_access::put(options, row, row.initial);
-    return options;
-}
-
-double memory_of(const numbers_plan& plan) {
-    const double levels = plan.spectra.memory(plan.packet.frames);
-    if (!plan.cepstral.changes_frames())
-        return levels;
-    const source_layout& layout = plan.spectra.layout;
-    const double energy = plan.cepstral.energy != energy_kind::none ? layout.memory : 0;
-    return (plan.packet.clamp_depth != 0 && !plan.packet.spans_clip ? levels : plan.spectra.memory(1)) + energy +
-           cepstrum::memory(plan.cepstral, layout.frequencies.size()) +
-           static_cast<double>(plan.frame_size()) * static_cast<double>(plan.packet.frames) * sizeof(float);
-}
-
-option_set filled_in(option_set options, const spectra_parts& spectra) {
-    const source_parts& source = spectra.source;
-    options.set(opt::window_size, static_cast<double>(framing_part::of(options).window_size))
-        .set(opt::hop_size, static_cast<double>(source.framing.hop_size))
+option_set filled_in(option_set options, const chain_parts& parts) {
+    const source_parts& source = parts.source;
+    options.set(opt::window_size, framing_part::of(options).window_size)
+        .set(opt::hop_size, source.framing.hop_size)
+        .set(opt::symmetric_window, source.window.variant.is_symmetric)
         .set(opt::detrend, source.input.removes_mean ? detrend::mean : detrend::none)
         .set(opt::freq_scale, source.bands.scale.kind)
-        .set(opt::bands, source.bands.count != 0 ? static_cast<double>(spectra.layout.frequencies.size()) : 0)
+        .set(opt::bands, source.bands.count != 0 ? parts.layout.frequencies.size() : 0)
         .set(opt::bands_per_octave, source.bands.per_octave)
         .set(opt::min_freq, source.bands.min_freq)
         .set(opt::max_freq, source.bands.max_freq)
-        .set(opt::smoothing, spectra.smoothing);
-    if (spectra.scale.has_phases() && options[opt::channel_mode] == channel_mode::average)
+        .set(opt::smoothing, parts.smoothing);
+    if (source.transform != transform_kind::stft || options[opt::transform] != transform_kind::automatic)
+        options.set(opt::transform, source.transform);
+    if (!parts.scale.has_phases())
+        return options;
+    if (options[opt::channel_mode] == channel_mode::average)
         options.set(opt::channel_mode, channel_mode::separate);
-    if (source.kind != source_kind::stft || options[opt::transform] != transform_kind::automatic)
-        options.set(opt::transform.name, name_of(source.kind));
-    if (spectra.scale.has_phases())
-        options.unset(opt::weighting).unset(opt::tilt).unset(opt::calibration);
-    return options;
+    // Values with phases skip all that shapes levels, whatever a preset says.
+    return options.unset(opt::weighting)
+        .unset(opt::tilt)
+        .unset(opt::calibration)
+        .set(opt::band_sum, band_sum::power)
+        .set(opt::cepstra, 0)
+        .set(opt::energy, energy_kind::none)
+        .set(opt::band_norm, band_norm::none);
 }
 
 }  // namespace
 
 numbers_plan::numbers_plan(const option_set& options, const audio_format& format)
-    : spectra(spectra_of(options, format)),
-      cepstral(cepstral_part::of(options, spectra.scale, spectra.layout.frequencies.size())),
-      packet(packet_part::of(options, spectra.scale)), fill(options[opt::tensor_fill]),
-      frequencies(frequencies_of(spectra.layout, cepstral)), warning(moved_bands_warning(options, spectra.source)) {
-    resolved = without_idle_conventions(filled_in(options, spectra), *this);
-    const framing_part& framing = spectra.source.framing;
-    require_memory(
-        memory_of(*this),
-        spectra.source.size_text() + (cepstral.cepstra != 0 ? ", " + named("cepstra", cepstral.cepstra) : "") +
-            " and " + named("frames-per-buffer", packet.frames) +
-            (framing.drops_last ? ", holding back " + named("hop-size", framing.hop_size) + " for drop-last-frame,"
-                                : ""));
+    : chain(chain_for(options, format)), fill(options[opt::tensor_fill]),
+      frequencies(frequencies_of(chain.layout, chain.cepstral)), resolved(filled_in(options, chain)),
+      asked_max_freq(options[opt::max_freq]) {
+    const framing_part& framing = chain.source.framing;
+    const std::size_t cepstra = chain.cepstral.cepstra;
+    require_memory(memory_of(chain), chain.source.size_text() + (cepstra != 0 ? ", " + named("cepstra", cepstra) : "") +
+                                         " and " + named("frames-per-buffer", chain.packet.frames) +
+                                         (framing.drops_last ? ", holding back " + named("hop-size", framing.hop_size) +
+                                                                   " for drop-last-frame,"
+                                                             : ""));
+}
+
+void numbers_plan::warn(const warning_list& warnings) const {
+    const double half_rate = chain.source.rate() / 2.0;
+    // Without a preset, a high max-freq is only a way to ask for all frequencies.
+    if (resolved.has_preset() && chain.source.bands.scale.kind == freq_scale::mel && asked_max_freq > half_rate)
+        warnings.add_once(
+            named("max-freq", asked_max_freq) + " is above " + named("half the sample rate", half_rate) +
+            " and is lowered to that, which moves every mel band from where the model expects it; set input-rate to " +
+            number_text(2 * asked_max_freq) + " or more, or lower max-freq");
 }
 
 }  // namespace detail
@@ -130,11 +111,11 @@ const option_set& audio_layout::options() const {
 }
 
 unsigned audio_layout::rate() const {
-    return plan_->spectra.source.rate();
+    return plan_->chain.source.rate();
 }
 
 std::size_t audio_layout::channels() const {
-    return plan_->spectra.layout.channels;
+    return plan_->chain.layout.channels;
 }
 
 std::span<const double> audio_layout::frequencies() const {
@@ -142,15 +123,15 @@ std::span<const double> audio_layout::frequencies() const {
 }
 
 std::size_t audio_layout::frame_size() const {
-    return plan_->frame_size();
+    return plan_->chain.frame_size();
 }
 
 std::uint64_t audio_layout::frame_count(std::uint64_t samples) const {
-    return plan_->spectra.layout.timing.count(detail::converted_length(plan_->spectra.source.input, samples));
+    return plan_->chain.layout.timing.count(detail::converted_length(plan_->chain.source.input, samples));
 }
 
 std::uint64_t audio_layout::centre_of(std::uint64_t frame) const {
-    return plan_->spectra.layout.timing.centre_of(frame);
+    return plan_->chain.layout.timing.centre_of(frame);
 }
 
 }  // namespace kfft

@@ -1,6 +1,7 @@
 #include <kfft/audio_packer.hpp>
 
-#include "audio/feature_stream.hpp"
+#include "audio/held_packet.hpp"
+#include "audio/numbers_plan.hpp"
 #include "options/limits.hpp"
 
 #include <algorithm>
@@ -12,31 +13,38 @@ using detail::numbers_plan;
 
 namespace {
 
-using whole_clip = detail::feature_stream::whole_clip;
-
 /// The floats in a packet of a clip, which stay in the second cache on their way out.
 constexpr std::size_t clip_packet_size = 32768;
-
-std::optional<whole_clip> clip_for(const detail::packet_part& packet, const std::optional<std::string>& folder) {
-    if (packet.spans_clip || (folder && packet.spans_frames()))
-        return whole_clip{folder.value_or("")};
-    return std::nullopt;
-}
 
 }  // namespace
 
 struct audio_packer::state {
-    state(const audio_layout& planned, packing last_packet, const std::optional<std::string>& folder = {})
-        : layout(planned), packet(plan().packet), features(plan(), clip_for(packet, folder)),
-          timing(plan().spectra.layout.timing), frame_size(layout.frame_size()),
-          is_filled(last_packet == packing::filled), is_padded(plan().spectra.source.framing.edges != padding::none),
-          marks_every_end(is_padded && plan().spectra.scale.unit == unit::complex) {}
+    state(const audio_layout& planned, packing last_packet, const std::optional<std::string>& folder,
+          const warning_list& warnings)
+        : layout(planned), chain(plan().chain, warnings), packet(plan().chain.packet),
+          spans_clip(packet.spans_clip || (folder && packet.spans_frames())),
+          waiting(chain, spans_clip ? SIZE_MAX : packet.frames, folder.value_or("")),
+          timing(plan().chain.layout.timing), frame_size(layout.frame_size()),
+          is_filled(last_packet == packing::filled), is_padded(plan().chain.source.framing.edges != padding::none),
+          marks_every_end(is_padded && plan().chain.scale.unit == unit::complex) {
+        plan().warn(warnings);
+    }
 
     [[nodiscard]] const numbers_plan& plan() const { return numbers_plan::of(layout); }
 
     /// Since the start of the stream, at the rate of the analysis.
-    [[nodiscard]] std::uint64_t samples() const { return features.intake().length(); }
+    [[nodiscard]] std::uint64_t samples() const { return chain.intake().length(); }
     [[nodiscard]] bool has_further_frame() const { return timing.count(samples() + appended) > sent + held; }
+    /// The frames from the open packet on that are not those of appended zeros.
+    [[nodiscard]] std::uint64_t own_frames() const { return std::max(timing.count(samples()), sent) - sent; }
+
+    void gather(std::span<float> values) {
+        if (!spans_clip && waiting.works_in_place())
+            waiting.lend(values);
+        if (!spans_clip || sent == 0)
+            waiting.gather(spans_clip ? SIZE_MAX : packet.frames, own_frames());
+        held = spans_clip && !is_finished ? 0 : std::min(waiting.size(), packet.frames);
+    }
 
     /// A model that takes a fixed count of frames gets them even for a stream that is too short to have one.
     [[nodiscard]] bool owes_empty_packet() const {
@@ -60,23 +68,23 @@ struct audio_packer::state {
     void finish() {
         if (std::exchange(is_finished, true))
             return;
-        if (const std::uint64_t length = features.intake().final_length();
+        if (const std::uint64_t length = chain.intake().final_length();
             is_filled && plan().fill == tensor_fill::samples && length != 0)
             appended = zeros_to_fill(length);
-        features.finish(appended);
+        chain.finish(appended);
     }
 
     void close(std::span<float> values) {
-        const bool fills_with_constant = is_filled && plan().fill == tensor_fill::constant;
-        const std::span<float> analysed =
-            values.first((is_filled && !fills_with_constant ? packet.frames : held) * frame_size);
-        const std::uint64_t own_frames = timing.count(samples());
-        frame_count = std::min<std::uint64_t>(held, own_frames - std::min(own_frames, sent));
+        frame_count = std::min<std::uint64_t>(held, own_frames());
         value_count = (is_filled ? packet.frames : held) * frame_size;
-
-        features.close(analysed, held, frame_count);
-        std::fill(values.data() + analysed.size(), values.data() + value_count,
-                  static_cast<float>(plan().spectra.scale.offset));
+        waiting.write(values.first(held * frame_size));
+        const std::span<float> fill = values.first(value_count).subspan(held * frame_size);
+        if (plan().fill == tensor_fill::constant)
+            std::ranges::fill(fill, static_cast<float>(plan().chain.scale.offset));
+        else
+            waiting.write_silence(fill);
+        if (!spans_clip)
+            waiting.reset();
 
         ends_stream = is_padded && is_finished && !has_further_frame();
         first_frame = sent;
@@ -85,8 +93,11 @@ struct audio_packer::state {
     }
 
     audio_layout layout;
+    detail::audio_chain chain;
     detail::packet_part packet;
-    detail::feature_stream features;
+    /// Whether the steps span all packets, so that none comes before the stream ends.
+    bool spans_clip;
+    detail::held_packet waiting;
     detail::frame_timing timing;
     std::size_t frame_size;
     bool is_filled;
@@ -109,10 +120,10 @@ struct audio_packer::state {
 };
 
 audio_packer::audio_packer(const option_set& options, const audio_format& format, packing last_packet)
+    : audio_packer(audio_layout(options, format), last_packet, std::nullopt) {}
+audio_packer::audio_packer(const audio_layout& layout, packing last_packet, const std::optional<std::string>& folder)
     : state_(detail::with_memory("this audio analysis",
-                                 [&] { return std::make_unique<state>(audio_layout(options, format), last_packet); })) {
-}
-audio_packer::audio_packer(std::unique_ptr<state> made) : state_(std::move(made)) {}
+                                 [&] { return std::make_unique<state>(layout, last_packet, folder, warnings()); })) {}
 audio_packer::audio_packer(audio_packer&&) noexcept = default;
 audio_packer& audio_packer::operator=(audio_packer&&) noexcept = default;
 audio_packer::~audio_packer() = default;
@@ -121,27 +132,30 @@ audio_packer audio_packer::for_long_clip(option_set options, const audio_format&
     if (options.is_set(opt::frames_per_buffer))
         return {options, format};
     const std::size_t frame_size = audio_layout(options.set(opt::frames_per_buffer, 1), format).frame_size();
-    options.set(opt::frames_per_buffer, static_cast<double>(std::max<std::size_t>(1, clip_packet_size / frame_size)));
-    return audio_packer(detail::with_memory("this audio analysis", [&] {
-        return std::make_unique<state>(audio_layout(options, format), packing::trimmed, folder);
-    }));
+    options.set(opt::frames_per_buffer, std::max<std::size_t>(1, clip_packet_size / frame_size));
+    return {audio_layout(options, format), packing::trimmed, folder};
 }
 
 bool audio_packer::adapt(const option_set& options, const audio_format& format) {
     const audio_layout layout(options, format);
     const numbers_plan& plan = numbers_plan::of(layout);
-    if (plan.packet != state_->packet || !state_->features.adapt(plan))
+    // The kind of guard shows only in values near the floor, which is no reason to break the stream.
+    detail::scale_part scale = state_->chain.parts().scale;
+    scale.adds_floor = plan.chain.scale.adds_floor;
+    if (plan.chain.scale != scale || !state_->chain.can_adapt(plan.chain))
         return false;
+    state_->chain.adapt(plan.chain);
+    plan.warn(warnings());
     state_->layout = layout;
     return true;
 }
 
 void audio_packer::stop_when(std::function<bool()> is_unwanted) {
-    state_->features.progress().stop_when(std::move(is_unwanted));
+    state_->chain.progress().stop_when(std::move(is_unwanted));
 }
 
 std::size_t audio_packer::push(const audio_block& block) {
-    return state_->features.push(block);
+    return state_->chain.push(block);
 }
 
 void audio_packer::finish() {
@@ -151,11 +165,11 @@ void audio_packer::finish() {
 bool audio_packer::next(std::span<float> values) {
     state& self = *state_;
     detail::require_room("a packet", packet_size(), values.size());
-    self.held += self.features.next(values.first(packet_size()).subspan(self.held * self.frame_size));
-    if (self.features.progress().stopped() || !self.is_complete())
+    self.gather(values);
+    if (self.chain.progress().stopped() || !self.is_complete())
         return false;
     self.close(values);
-    return !self.features.progress().stopped();
+    return !self.chain.progress().stopped();
 }
 
 bool audio_packer::has_frames() const {
@@ -163,7 +177,8 @@ bool audio_packer::has_frames() const {
 }
 
 void audio_packer::reset() {
-    state_->features.reset();
+    state_->chain.reset();
+    state_->waiting.reset();
     state_->sent = state_->held = state_->appended = 0;
     state_->first_frame = state_->frame_count = 0;
     state_->has_sent = state_->is_finished = false;
@@ -205,15 +220,11 @@ std::uint64_t audio_packer::latency() const {
         std::max(timing.steady_lookahead, state_->marks_every_end ? timing.hop_size + timing.shortest : 0);
     const std::uint64_t to_last_frame = (state_->packet.frames - 1) * std::uint64_t{timing.hop_size};
     return std::max<std::uint64_t>(to_last_frame + wait, timing.lookahead) +
-           detail::conversion_delay(state_->plan().spectra.source.input);
+           detail::conversion_delay(state_->plan().chain.source.input);
 }
 
 std::string audio_packer::active_backend() const {
-    return state_->features.spectra().active_backend();
-}
-
-std::optional<std::string> audio_packer::take_warning() {
-    return state_->features.take_warning();
+    return state_->chain.active_backend();
 }
 
 }  // namespace kfft

@@ -56,13 +56,14 @@ std::size_t count_octave_bands(const band_part& bands, unsigned rate) {
 std::size_t count_notes(const band_part& bands, unsigned rate) {
     const auto note_at = [&](double hz) { return std::round(bands.scale.position_of(hz)); };
     const double semitones = note_at(bands.max_freq) - note_at(bands.min_freq);
-    const double per_octave = bands.is_constant_q ? bands.per_octave : 12;
-    auto count =
-        static_cast<std::size_t>(bands.is_folded ? (semitones + 1) * per_octave / 12 : semitones * per_octave / 12 + 1);
+    const double per_octave = bands.per_octave != 0 ? bands.per_octave : 12;
+    auto count = static_cast<std::size_t>(bands.is_folded() ? (semitones + 1) * per_octave / 12
+                                                            : semitones * per_octave / 12 + 1);
     const band_spacing spacing = bands.spacing();
     // A constant-Q band's main lobe must lie under half the rate.
-    while (bands.is_constant_q && count > 0 &&
-           bands.scale.hz_at(spacing.low_edge(count - 1) + spacing.reach) * (1 + 2 / bands.quality()) > rate / 2.0)
+    while (bands.per_octave != 0 && count > 0 &&
+           bands.scale.hz_at(spacing.low_edge(count - 1) + spacing.reach) * (1 + 2 * bands.stretch / bands.quality()) >
+               rate / 2.0)
         --count;
     return count;
 }
@@ -95,43 +96,30 @@ bool framing_part::is_sized_by(const option_set& options) {
     return options.is_set(opt::fft_size) || options.is_set(opt::window_size) || options.has_preset();
 }
 
-band_part band_part::asked_by(const option_set& options) {
-    band_part part{.scale = {options[opt::freq_scale], options[opt::mel_style], options[opt::tuning]},
+band_part band_part::asked_by(const option_set& options, freq_scale scale, transform_kind transform) {
+    band_part part{.scale = {scale},
                    .count = options[opt::bands],
                    .min_freq = options[opt::min_freq],
-                   .max_freq = options[opt::max_freq],
-                   .norm = options[opt::mel_norm],
-                   .per_octave = options[opt::bands_per_octave]};
-    const auto transform = options[opt::transform];
-    freq_scale& scale = part.scale.kind;
-    part.is_constant_q =
-        transform == transform_kind::cqt || (transform == transform_kind::automatic && scale == freq_scale::chroma);
-    if (part.is_constant_q && scale == freq_scale::linear)
-        scale = freq_scale::note;
-    if (part.is_constant_q && scale != freq_scale::note && scale != freq_scale::chroma)
-        throw settings_error("transform=cqt has bands of its own, which are not those of freq-scale=" +
-                             options.text(opt::freq_scale) + "; set freq-scale=note, or transform=multi");
+                   .max_freq = options[opt::max_freq]};
+    if (scale == freq_scale::mel) {
+        part.scale.style = options[opt::mel_style];
+        part.norm = options[opt::mel_norm];
+    }
+    if (scale == freq_scale::note || part.is_folded())
+        part.scale.tuning = options[opt::tuning];
+    const unsigned per_octave = options[opt::bands_per_octave];
+    if (scale == freq_scale::octave)
+        part.per_octave = per_octave != 0 ? per_octave : 3;
+    else if (transform == transform_kind::cqt)
+        part.per_octave = per_octave != 0 ? per_octave : 12;
+    if (part.is_folded() && part.per_octave % 12 != 0)
+        throw settings_error(named("bands-per-octave", per_octave) +
+                             " does not divide among the twelve classes of chroma; set 12, 24, 36 or another multiple");
     return part;
 }
 
 band_part band_part::resolved(unsigned rate) const {
     band_part part = *this;
-    if (scale.kind != freq_scale::mel) {
-        part.scale.style = mel_style::slaney;
-        part.norm = mel_norm::none;
-    }
-    part.is_folded = scale.kind == freq_scale::chroma;
-    if (scale.kind != freq_scale::note && !part.is_folded)
-        part.scale.tuning = concert_pitch;
-    if (scale.kind == freq_scale::octave)
-        part.per_octave = per_octave != 0 ? per_octave : 3;
-    else if (is_constant_q)
-        part.per_octave = per_octave != 0 ? per_octave : 12;
-    else
-        part.per_octave = 0;
-    if (part.is_folded && part.per_octave % 12 != 0)
-        throw settings_error(named("bands-per-octave", per_octave) +
-                             " does not divide among the twelve classes of chroma; set 12, 24, 36 or another multiple");
     if (min_freq == 0)
         part.min_freq = natural_ends(scale, rate).first;
     if (max_freq == 0)
@@ -168,9 +156,9 @@ band_spacing band_part::spacing() const {
         const double pitch = 0.3 * std::log2(10.0) / per_octave;
         return {scale.position_of(octave_centre(first_octave_band(*this), per_octave)) - pitch / 2, pitch, pitch / 2};
     }
-    if (scale.kind == freq_scale::note || scale.kind == freq_scale::chroma) {
-        const double pitch = is_constant_q ? 12.0 / per_octave : 1;
-        return {std::round(low) - (is_folded ? 1 : pitch) / 2, pitch, pitch / 2};
+    if (scale.kind == freq_scale::note || is_folded()) {
+        const double pitch = per_octave != 0 ? 12.0 / per_octave : 1;
+        return {std::round(low) - (is_folded() ? 1 : pitch) / 2, pitch, pitch / 2};
     }
     // Mel triangles reach to their neighbours' centres; other bands only touch.
     const bool is_mel = scale.kind == freq_scale::mel;
@@ -182,7 +170,7 @@ frequency_extent band_part::extent() const {
     const double low = scale.position_of(min_freq);
     const double high = scale.position_of(max_freq);
     // The pitch classes stand in the octave from C4, which is nine semitones under A4.
-    if (scale.kind == freq_scale::chroma)
+    if (is_folded())
         return {scale, scale.hz_at(-9.5), scale.hz_at(2.5)};
     if (scale.kind == freq_scale::note || scale.kind == freq_scale::octave)
         return {scale, scale.hz_at(spacing().low_edge(0)), scale.hz_at(spacing().low_edge(count))};

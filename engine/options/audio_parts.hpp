@@ -30,6 +30,8 @@ struct channel_part {
     /// How many channels are transformed, and how many a frame then has.
     [[nodiscard]] unsigned transformed() const { return channels == channel_mode::downmix ? 1 : format.channels; }
     [[nodiscard]] unsigned kept() const { return channels == channel_mode::separate ? format.channels : 1; }
+    /// How many channels' power makes up each that is kept.
+    [[nodiscard]] unsigned averaged() const { return transformed() / kept(); }
     /// For the same sound at this rate, once the channels that are transformed have been mixed into floats.
     [[nodiscard]] channel_part as_mixed(unsigned rate) const {
         return {{rate, transformed(), native_floats}, transformed() == 1 ? channel_mode::separate : channels};
@@ -90,7 +92,7 @@ struct band_spacing {
     [[nodiscard]] double low_edge(std::size_t index) const { return start + static_cast<double>(index) * pitch; }
 };
 
-/// Which bins are kept, or which bands they are summed into.
+/// Which bins are kept, or which bands they are summed into. For chroma, these are the notes before they are folded.
 struct KFFT_EXPORT band_part {
     frequency_scale scale{};
     /// 0 for plain bins.
@@ -100,18 +102,13 @@ struct KFFT_EXPORT band_part {
     mel_norm norm = mel_norm::none;
     /// With this, a source gives sums of √(power + root_guard) in place of power. Only numbers ask for that.
     std::optional<double> root_guard{};
-    /// Whether they are the bands of the constant-Q transform. For chroma, all of this describes the notes before they
-    /// are folded.
-    bool is_constant_q = false;
-    /// Whether they are folded into pitch classes, and so divide each semitone evenly.
-    bool is_folded = false;
-    /// Of octave and constant-Q bands.
+    /// Of octave and constant-Q bands, and otherwise 0.
     unsigned per_octave = 0;
     /// How many times longer the windows of constant-Q bands are than their spacing needs.
     unsigned stretch = 1;
 
-    /// What the options ask for, with 0 for each value that is automatic.
-    [[nodiscard]] static band_part asked_by(const option_set& options);
+    /// What the options ask for on this scale of this transform. A count or a frequency of 0 is automatic.
+    [[nodiscard]] static band_part asked_by(const option_set& options, freq_scale scale, transform_kind transform);
     [[nodiscard]] static band_part every_bin(unsigned rate) { return {.max_freq = rate / 2.0}; }
     /// With the automatic values filled in. Resolving again changes nothing.
     [[nodiscard]] band_part resolved(unsigned rate) const;
@@ -122,9 +119,9 @@ struct KFFT_EXPORT band_part {
     /// The cycles in a constant-Q band's window, as librosa counts them.
     [[nodiscard]] double quality() const;
     /// Whether the scale or the transform decides the bands, so that a picture cannot show bins instead.
-    [[nodiscard]] bool is_always_banded() const {
-        return is_constant_q || scale.kind == freq_scale::octave || scale.kind == freq_scale::chroma;
-    }
+    [[nodiscard]] bool is_always_banded() const { return per_octave != 0 || is_folded(); }
+    /// Whether they become pitch classes, and so divide each semitone evenly.
+    [[nodiscard]] bool is_folded() const { return scale.kind == freq_scale::chroma; }
     friend bool operator==(const band_part&, const band_part&) = default;
 };
 

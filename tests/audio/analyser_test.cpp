@@ -52,7 +52,7 @@ TEST(WindowStream, EqualsTheDefinitionHoweverTheStreamIsCut) {
         floats sound(up_to(is_long ? 20000 : 30));
         std::iota(sound.begin(), sound.end(), 1.0F);
 
-        window_stream stream({}, settings);
+        window_stream stream({}, settings, {});
         window_conditioner conditioner({}, settings);
         std::vector<floats> frames;
         const auto collect = [&] {

@@ -1,7 +1,8 @@
 // The conventions of models' front ends, against their definitions.
 #include "signals.hpp"
 
-#include "audio/feature_stream.hpp"
+#include "audio/held_packet.hpp"
+#include "audio/numbers_plan.hpp"
 #include "audio/steps/band_sums.hpp"
 #include "audio/stft/window_stream.hpp"
 #include "options/limits.hpp"
@@ -104,7 +105,7 @@ TEST(Framing, EqualsEachToolsRuleHoweverTheStreamIsCut) {
         floats sound(length);
         std::iota(sound.begin(), sound.end(), 1.0F);
 
-        detail::window_stream stream({}, part);
+        detail::window_stream stream({}, part, {});
         floats found;
         const auto collect = [&] {
             for (detail::window_batch batch; (batch = stream.take(up_to(5))).count != 0;)
@@ -285,15 +286,16 @@ TEST(ModelFeatures, NemoAndMfccSpanAllTheirPacketsUnlessTheirSizeIsSet) {
 TEST(ModelFeatures, AClipThatOutgrowsTheLimitOfMemoryIsAnError) {
     detail::numbers_plan plan({{"preset", "nemo"}}, {16000});
     // This leaves room for ten seconds.
-    plan.spectra.layout.memory = detail::limits::memory - 1000 * 80 * sizeof(float);
-    detail::feature_stream stream(plan, detail::feature_stream::whole_clip{});
-    floats frame(80);
+    plan.chain.layout.memory = detail::limits::memory - 1000 * 80 * sizeof(float);
+    detail::audio_chain chain(plan.chain, {});
+    detail::held_packet clip(chain, SIZE_MAX);
     const auto push = [&](std::size_t length) {
-        push_all(stream, floats(length), [&] { EXPECT_EQ(stream.next(frame), 0U); });
+        push_all(chain, floats(length), [&] { clip.gather(SIZE_MAX, SIZE_MAX); });
     };
     push(160000);
     EXPECT_THROW(push(1600), error);
-    stream.reset();
+    chain.reset();
+    clip.reset();
     push(160000);
 }
 

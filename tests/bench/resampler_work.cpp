@@ -16,7 +16,7 @@ namespace {
 using namespace kfft;
 
 void run_ours(const std::vector<float>& samples, const option_set& options, unsigned rate) {
-    detail::sample_intake intake(detail::input_part::of(options, {rate}, false),
+    detail::sample_intake intake(detail::input_part::of(options, {rate}, false), {},
                                  {[](const audio_block& block) { return block.length; }, [] {}});
     const void* plane = samples.data();
     for (std::size_t done = 0; done < samples.size();) {

@@ -4,8 +4,8 @@
 #include "audio/meter/energy_counter.hpp"
 #include "audio/meter/figure_table.hpp"
 #include "audio/meter/frame_mean.hpp"
-#include "audio/samples/sample_intake.hpp"
 #include "audio/steps/band_map.hpp"
+#include "audio/steps/unit_scale.hpp"
 #include "common/windows.hpp"
 #include "options/limits.hpp"
 
@@ -29,16 +29,23 @@ band_map bands_of_weighted_bins(source_parts parts) {
 }  // namespace detail
 
 struct audio_meter::state {
-    explicit state(detail::meter_parts chosen)
-        : parts(std::move(chosen)), channels(parts.bins.spectra.layout.channels), summariser(parts),
-          intake(parts.banded.input,
+    [[nodiscard]] static std::unique_ptr<state> make(const option_set& options, const audio_format& format,
+                                                     meter_timing timing, const warning_list& warnings) {
+        return detail::with_memory("this meter", [&] {
+            return std::make_unique<state>(detail::meter_parts(options, format, timing), warnings);
+        });
+    }
+
+    state(detail::meter_parts chosen, const warning_list& warnings)
+        : parts(std::move(chosen)), channels(parts.bins.chain.layout.channels), summariser(parts),
+          intake(parts.banded.input, warnings,
                  {[this](const audio_block& block) { return analyse(block); }, [this] { end_analysis(); }}),
-          sound(parts.banded.input, parts.padding), energy(parts.banded.input, parts.banded.weighting.curve),
+          sound(parts.banded.input, parts.padding, warnings), energy(parts.banded.input, parts.banded.weighting.curve),
           cliffs(parts.banded.input.stored.format, parts.interval / parts.banded.rate()),
-          mean_power(parts.bins.spectra.layout.frequencies.size()), levels(channels * parts.frequencies.size()) {
-        means.emplace_back(parts.bins, sound);
+          mean_power(parts.bins.chain.layout.frequencies.size()), levels(channels * parts.frequencies.size()) {
+        means.emplace_back(parts.bins, sound, warnings);
         if (parts.bands)
-            means.emplace_back(*parts.bands, sound);
+            means.emplace_back(*parts.bands, sound, warnings);
         else
             map.emplace(detail::bands_of_weighted_bins(parts.banded));
         channel_power.resize(map ? map->input_size() : mean_power.size());
@@ -48,7 +55,7 @@ struct audio_meter::state {
         return std::llround(static_cast<double>(reading + 1) * parts.interval);
     }
     [[nodiscard]] bool is_stopped() {
-        return std::ranges::any_of(means, [](detail::frame_mean& each) { return each.spectra().progress().stopped(); });
+        return std::ranges::any_of(means, [](detail::frame_mean& each) { return each.chain().progress().stopped(); });
     }
     [[nodiscard]] double decibels_of(double power) const {
         return power > 0 ? std::max(10 * std::log10(power) + parts.banded.weighting.calibration, -200.0) : -200;
@@ -134,8 +141,7 @@ struct audio_meter::state {
 };
 
 audio_meter::audio_meter(const option_set& options, const audio_format& format, meter_timing timing)
-    : state_(detail::with_memory(
-          "this meter", [&] { return std::make_unique<state>(detail::meter_parts(options, format, timing)); })) {}
+    : state_(state::make(options, format, timing, warnings())) {}
 audio_meter::audio_meter(audio_meter&&) noexcept = default;
 audio_meter& audio_meter::operator=(audio_meter&&) noexcept = default;
 audio_meter::~audio_meter() = default;
@@ -156,21 +162,21 @@ bool audio_meter::adapt(const option_set& options, const audio_format& format) {
 void audio_meter::stop_when(std::function<bool()> is_unwanted) {
     state_->is_unwanted = std::move(is_unwanted);
     for (detail::frame_mean& each : state_->means)
-        each.spectra().progress().stop_when(state_->is_unwanted);
+        each.chain().progress().stop_when(state_->is_unwanted);
 }
 
 void audio_meter::reconfigure(const option_set& options, const audio_format& format) {
-    audio_meter next(options, format, state_->parts.timing);
-    next.stop_when(state_->is_unwanted);
+    std::unique_ptr<state> next = state::make(options, format, state_->parts.timing, warnings());
     const detail::source_parts& before = state_->parts.banded;
-    const detail::source_parts& after = next.state_->parts.banded;
+    const detail::source_parts& after = next->parts.banded;
     if (before.weighting.curve == after.weighting.curve && before.input.gain == after.input.gain)
-        next.state_->total = state_->total;
+        next->total = state_->total;
     if (before.input.stored.format == after.input.stored.format) {
         state_->cliffs.resume();
-        next.state_->cliffs = std::move(state_->cliffs);
+        next->cliffs = std::move(state_->cliffs);
     }
-    *this = std::move(next);
+    state_.swap(next);
+    stop_when(std::move(next->is_unwanted));
 }
 
 std::size_t audio_meter::state::analyse(const audio_block& block) {
@@ -209,7 +215,7 @@ bool audio_meter::state::advance() {
     const bool is_last = sound.is_finished() && end == sound.length();
     found.cutoff = cliffs.cutoff_at(is_last ? INFINITY : static_cast<double>(end) / parts.banded.rate());
     figures = detail::figures_of(found);
-    means.front().spectra().progress().pass(channels * mean_power.size());
+    means.front().chain().progress().pass(channels * mean_power.size());
     return true;
 }
 
@@ -283,16 +289,7 @@ std::span<const double> audio_meter::frequencies() const {
 }
 
 std::string audio_meter::active_backend() const {
-    return state_->means.front().spectra().active_backend();
-}
-
-std::optional<std::string> audio_meter::take_warning() {
-    if (std::optional<std::string> warning = state_->intake.take_warning())
-        return warning;
-    for (detail::frame_mean& each : state_->means)
-        if (std::optional<std::string> warning = each.spectra().take_warning())
-            return warning;
-    return state_->sound.take_warning();
+    return state_->means.front().chain().active_backend();
 }
 
 }  // namespace kfft

@@ -11,7 +11,7 @@ namespace {
 /// A transform in floats leaves less than this share of a bin's power in the others.
 constexpr double rounding_share = 1e-12;
 
-std::vector<float> power_of_constant(spectra_parts parts) {
+std::vector<float> power_of_constant(chain_parts parts) {
     input_part& input = parts.source.input;
     input.format.channels = 1;
     input.channels = channel_mode::separate;
@@ -25,7 +25,7 @@ std::vector<float> power_of_constant(spectra_parts parts) {
 }  // namespace
 
 dc_remover::dc_remover(const averaged_parts& bins)
-    : shape_(power_of_constant(bins.spectra)), window_size_(static_cast<double>(bins.source.framing.window_size)),
+    : shape_(power_of_constant(bins.chain)), window_size_(static_cast<double>(bins.source.framing.window_size)),
       first_cycle_(window_size_ > 4 ? bins.source.framing.fft_size / bins.source.framing.window_size : 0) {
     const double least = rounding_share * highest_of(shape_);
     while (!shape_.empty() && shape_.back() <= least)

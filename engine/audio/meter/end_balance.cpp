@@ -1,6 +1,6 @@
 #include "audio/meter/end_balance.hpp"
 
-#include "audio/sources/multi_source.hpp"
+#include "audio/sources/source.hpp"
 #include "common/windows.hpp"
 #include "fft/vector_math.hpp"
 
@@ -23,22 +23,21 @@ std::int64_t mirrored(std::int64_t number, std::int64_t count) {
 }  // namespace
 
 end_balance::end_balance(const averaged_parts& parts)
-    : band_count_(parts.spectra.layout.frequencies.size()),
-      averaged_(parts.source.input.transformed() / parts.source.input.kept()) {
+    : band_count_(parts.chain.layout.frequencies.size()), averaged_(parts.source.input.averaged()) {
     const source_parts& source = parts.source;
     const auto add_group = [&](std::size_t first, std::size_t end, std::int64_t start, std::size_t length) {
-        const double cycle = source.rate() / std::max(parts.spectra.layout.frequencies[end - 1], 1e-9);
+        const double cycle = source.rate() / std::max(parts.chain.layout.frequencies[end - 1], 1e-9);
         const double block = std::max(1.0, std::min(cycle / blocks_in_cycle, double(length) / fewest_blocks));
         std::vector<double> squares = source.window.weights(std::min(length, longest_model)).weights;
         for (double& weight : squares)
             weight *= weight;
         groups_.push_back({first, end, start, std::int64_t(length), std::int64_t(block), std::move(squares)});
     };
-    if (parts.lags() || source.bands.scale.kind == freq_scale::chroma)
+    if (parts.lags() || source.bands.is_folded())
         return;
-    if (source.kind == source_kind::stft)
+    if (source.transform == transform_kind::stft)
         add_group(0, band_count_, parts.first_sample, source.framing.window_size);
-    if (source.kind != source_kind::multi)
+    if (source.transform != transform_kind::multi)
         return;
     const std::vector<std::size_t> sizes = multi_window_sizes(source);
     for (std::size_t first = 0, end = 1; first < sizes.size(); ++end)

@@ -10,15 +10,11 @@ constexpr double spare_share = 1.0 / 16;
 
 }  // namespace
 
-frame_mean::frame_mean(const averaged_parts& parts, padded_sound& sound)
-    : parts_(parts), sound_(sound), spectra_(parts.spectra), balance_(parts),
-      smoother_(parts.spectra.frame_size(), frame_time(), parts.smoothing), frame_(parts.spectra.frame_size()),
+frame_mean::frame_mean(const averaged_parts& parts, padded_sound& sound, const warning_list& warnings)
+    : parts_(parts), sound_(sound), chain_(parts.chain, warnings), balance_(parts),
+      smoother_(parts.chain.frame_size(), parts.chain.frame_time(), parts.smoothing), frame_(parts.chain.frame_size()),
       sums_(frame_.size()), tails_(parts.lags() ? frame_.size() : 0) {
     reset();
-}
-
-double frame_mean::frame_time() const {
-    return static_cast<double>(parts_.timing.hop_size) / parts_.source.rate();
 }
 
 bool frame_mean::can_adapt(const averaged_parts& parts) const {
@@ -26,12 +22,12 @@ bool frame_mean::can_adapt(const averaged_parts& parts) const {
 }
 
 void frame_mean::adapt(const averaged_parts& parts) {
-    spectra_.adapt(parts.spectra);
-    smoother_.set_time_constant(frame_time(), parts.smoothing);
+    chain_.adapt(parts.chain);
+    smoother_.set_time_constant(parts.chain.frame_time(), parts.smoothing);
 }
 
 void frame_mean::reset() {
-    spectra_.reset();
+    chain_.reset();
     smoother_.reset();
     clear();
     std::ranges::fill(tails_, tail{});
@@ -54,11 +50,11 @@ std::int64_t frame_mean::first_needed() const {
 }
 
 bool frame_mean::next_frame() {
-    while (spectra_.next(frame_) == 0) {
+    while (chain_.next(frame_) == 0) {
         const audio_block rest = sound_.read(fed_, !parts_.lags());
-        if (rest.length == 0 || spectra_.progress().stopped())
+        if (rest.length == 0 || chain_.progress().stopped())
             return false;
-        fed_ += static_cast<std::int64_t>(spectra_.push(rest));
+        fed_ += static_cast<std::int64_t>(chain_.push(rest));
     }
     if (frames_ >= 0) {
         balance_.apply(sound_, centre_of(frames_), frame_);
@@ -98,7 +94,7 @@ bool frame_mean::gather(std::int64_t until) {
     if (!is_complete || !is_last || tails_.empty())
         return is_complete;
     // The filters that lower the rate delay a long window by less than half its length.
-    return walk_to(until + std::int64_t(parts_.spectra.layout.longest_window * 3 / 2), [this](double count) {
+    return walk_to(until + std::int64_t(parts_.chain.layout.longest_window * 3 / 2), [this](double count) {
         for (std::size_t i = 0; i < tails_.size(); ++i) {
             tails_[i].held += count * frame_[i];
             tails_[i].highest = std::max(tails_[i].highest, frame_[i]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "audio/meter/end_balance.hpp"
+#include "common/smoother.hpp"
 
 namespace kfft::detail {
 
@@ -9,9 +10,9 @@ namespace kfft::detail {
 class frame_mean {
 public:
     /// It borrows the sound.
-    frame_mean(const averaged_parts& parts, padded_sound& sound);
+    frame_mean(const averaged_parts& parts, padded_sound& sound, const warning_list& warnings);
 
-    /// Both as audio_spectra's.
+    /// Both as audio_chain's.
     [[nodiscard]] bool can_adapt(const averaged_parts& parts) const;
     void adapt(const averaged_parts& parts);
 
@@ -25,7 +26,7 @@ public:
 
     /// The first sample that it may still look at.
     [[nodiscard]] std::int64_t first_needed() const;
-    [[nodiscard]] audio_spectra& spectra() { return spectra_; }
+    [[nodiscard]] audio_chain& chain() { return chain_; }
 
 private:
     /// What lagging windows have of one band.
@@ -44,11 +45,10 @@ private:
     /// Calls add(count) with frame_ for each run of samples up to this one, and returns whether it got there.
     template <class Add>
     [[nodiscard]] bool walk_to(std::int64_t until, Add add);
-    [[nodiscard]] double frame_time() const;
 
     averaged_parts parts_;
     padded_sound& sound_;
-    audio_spectra spectra_;
+    audio_chain chain_;
     end_balance balance_;
     smoother smoother_;
     aligned_floats frame_;

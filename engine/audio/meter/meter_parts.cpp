@@ -24,10 +24,9 @@ source_parts source_for(option_set options, const audio_format& format, meter_ti
     if (options[opt::hop_size] == 0)
         options.set(opt::hop_size, std::min(double(framing_part::of(options).hop_size), std::floor(interval)));
     options.set(opt::padding, padding::zeros).set(opt::framing, frame_rule::standard).set(opt::drop_last_frame, false);
-    return {options,
-            format,
-            has_bands ? std::optional(band_part::asked_by(options)) : std::nullopt,
-            {.ends_together = timing == meter_timing::prompt, .skips_nothing = true}};
+    source_request request(options, {.ends_together = timing == meter_timing::prompt, .skips_nothing = true});
+    request.takes_every_bin = !has_bands;
+    return {options, format, request};
 }
 
 /// At a high rate the default window is shorter than a cycle of the bass, so the figures take one that lasts as long
@@ -45,7 +44,7 @@ option_set for_figures(option_set options, unsigned rate) {
 source_parts reading_padded_sound(source_parts parts) {
     parts.input = padded_sound::as_read(parts.input);
     // The padding is in the samples already. Windows of several lengths have no such framing, and run idle instead.
-    if (parts.kind == source_kind::stft)
+    if (parts.transform == transform_kind::stft)
         parts.framing.edges = padding::none;
     return parts;
 }
@@ -54,9 +53,9 @@ source_parts reading_padded_sound(source_parts parts) {
 
 averaged_parts::averaged_parts(const option_set& options, source_parts chosen, meter_timing wanted)
     : source(std::move(chosen)), timing(layout_of(source).timing),
-      spectra(options, reading_padded_sound(source), {unit::power}), smoothing(std::exchange(spectra.smoothing, 0)),
+      chain(options, reading_padded_sound(source), {unit::power}), smoothing(std::exchange(chain.smoothing, 0)),
       is_prompt(wanted == meter_timing::prompt) {
-    if (source.kind == source_kind::stft) {
+    if (source.transform == transform_kind::stft) {
         first_sample = -static_cast<std::int64_t>(framing(source.framing).lead);
     } else if (!lags()) {
         idle_frames = (timing.lookahead + 1) / timing.hop_size + 1;
@@ -73,17 +72,16 @@ meter_parts::meter_parts(const option_set& options, const audio_format& format, 
         throw settings_error("a meter averages power, so unit must be db, magnitude or power");
     if (max_freq == 0 || max_freq > banded.rate() / 2.0)
         max_freq = banded.rate() / 2.0;
-    if (banded.kind != source_kind::stft || banded.bands.scale.kind == freq_scale::chroma ||
-        banded.framing != bins.source.framing)
+    if (!banded.is_plain() || banded.framing != bins.source.framing)
         bands.emplace(options, banded, timing);
-    frequencies = bands ? bands->spectra.layout.frequencies : centres_of(banded);
+    frequencies = bands ? bands->chain.layout.frequencies : centres_of(banded);
 
     double memory = conversion_memory(banded.input);
     for (const averaged_parts* each : {&bins, bands ? &*bands : nullptr}) {
         if (each == nullptr)
             continue;
         // Beside a frame there are its sums in double, a channel's power, and the levels here and in a message.
-        memory += each->spectra.memory(6 + (each->smoothing > 0 ? 2 : 0) + (each->lags() ? 6 : 0));
+        memory += each->chain.memory(6 + (each->smoothing > 0 ? 2 : 0) + (each->lags() ? 6 : 0));
         padding.reach = std::max(padding.reach, each->reach());
         if (each->lags())
             continue;

@@ -1,7 +1,7 @@
 // What a meter's options resolve into.
 #pragma once
 
-#include "audio/spectra.hpp"
+#include "audio/chain.hpp"
 
 #include <kfft/audio_meter.hpp>
 
@@ -15,7 +15,7 @@ struct averaged_parts {
     source_parts source;
     frame_timing timing;
     /// What runs. It reads a padded_sound from `first_sample` on, and its first `idle_frames` lie before the stream.
-    spectra_parts spectra;
+    chain_parts chain;
     std::int64_t first_sample = 0;
     std::size_t idle_frames = 0;
     /// Seconds.

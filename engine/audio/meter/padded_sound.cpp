@@ -15,8 +15,8 @@ std::size_t capacity_for(const padding_sizes& sizes) {
 
 }  // namespace
 
-padded_sound::padded_sound(const input_part& input, const padding_sizes& sizes)
-    : sizes_(sizes), mixer_(input), lines_(input.transformed(), sample_line(0)), planes_(lines_.size()) {
+padded_sound::padded_sound(const input_part& input, const padding_sizes& sizes, const warning_list& warnings)
+    : sizes_(sizes), mixer_(input, warnings), lines_(input.transformed(), sample_line(0)), planes_(lines_.size()) {
     // A line keeps its memory, so none is asked for while the stream runs.
     for (sample_line& line : lines_)
         line.add_silence(capacity_for(sizes));

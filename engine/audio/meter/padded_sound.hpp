@@ -13,7 +13,7 @@ public:
     /// The most samples that may be pushed between two calls of drop_before().
     static constexpr std::size_t longest_push = 4096;
 
-    padded_sound(const input_part& input, const padding_sizes& sizes);
+    padded_sound(const input_part& input, const padding_sizes& sizes, const warning_list& warnings);
     /// The input of an analysis that takes the blocks of read().
     [[nodiscard]] static input_part as_read(input_part input);
     /// The bytes that it takes.
@@ -33,8 +33,6 @@ public:
     /// Without the padding.
     [[nodiscard]] std::int64_t length() const { return length_; }
     [[nodiscard]] bool is_finished() const { return is_finished_; }
-    /// Tells, once, of samples that were counted as silence.
-    [[nodiscard]] std::optional<std::string> take_warning() { return mixer_.take_warning(); }
 
 private:
     void predict_start();

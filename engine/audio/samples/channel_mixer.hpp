@@ -4,8 +4,7 @@
 #include "common/float_lanes.hpp"
 #include "options/audio_parts.hpp"
 
-#include <optional>
-#include <string>
+#include <kfft/warnings.hpp>
 
 namespace kfft::detail {
 
@@ -13,23 +12,21 @@ namespace kfft::detail {
 /// time.
 class channel_mixer {
 public:
-    /// Samples beyond ±largest count as silence.
-    explicit channel_mixer(const channel_part& part, float largest = largest_sample);
+    /// Samples beyond ±largest count as silence, with a warning.
+    channel_mixer(const channel_part& part, const warning_list& warnings, float largest = largest_sample);
 
     /// Writes block.length samples of one such channel.
     void read(const audio_block& block, unsigned channel, float* out);
-    /// Tells, once, of samples that were counted as silence.
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
+    void convert(const audio_block& block, unsigned channel, float* out);
     void mix(const audio_block& block, float* out);
 
     sample_converter converter_;
     unsigned first_channel_;
     std::vector<float> shares_;
     aligned_floats other_channel_;
-    bool all_valid_ = true;
-    bool warned_ = false;
+    warning_list warnings_;
 };
 
 }  // namespace kfft::detail

@@ -53,8 +53,8 @@ void read_pieces(const channel_part& stored, const audio_block& clip, checkpoint
 
 /// Whether the options say themselves what is too quiet to count.
 bool has_own_floor(const numbers_plan& plan) {
-    const scale_part& scale = plan.spectra.scale;
-    return plan.spectra.source.bands.root_guard > 0 ||
+    const scale_part& scale = plan.chain.scale;
+    return plan.chain.source.bands.root_guard > 0 ||
            (scale.unit == unit::db && (plan.resolved.is_set(opt::log_floor) || scale.floor != scale_part{}.floor));
 }
 
@@ -67,7 +67,7 @@ audio_format as_native_floats(audio_format format) {
 
 std::optional<levelling> levelling_for(const numbers_plan& plan, const audio_block& clip, survey kind,
                                        checkpoint& progress) {
-    const input_part& input = plan.spectra.source.input;
+    const input_part& input = plan.chain.source.input;
     const audio_format& format = input.stored.format;
     if (format.sample.encoding != sample_encoding::floating_point || clip.planes.empty())
         return std::nullopt;
@@ -103,23 +103,24 @@ std::optional<levelling> levelling_for(const numbers_plan& plan, const audio_blo
 
 levelled_clip::levelled_clip(const option_set& options, const audio_format& format, const audio_block& stored,
                              const levelling& change, checkpoint& progress)
-    : plan_(options, as_native_floats(format)), exponent_(change.exponent),
-      memory_(with_memory("a copy of the clip",
-                          [&] { return cpu::aligned_buffer<float>(stored.length * format.channels); })) {
-    const double gain = std::ldexp(1.0, exponent_);
-    scale_part& scale = plan_.spectra.scale;
+    : plan_(options, as_native_floats(format)), memory_(with_memory("a copy of the clip", [&] {
+          return cpu::aligned_buffer<float>(stored.length * format.channels);
+      })) {
+    const double gain = std::ldexp(1.0, change.exponent);
+    plan_.chain.sample_unit = 1 / gain;
+    scale_part& scale = plan_.chain.scale;
     if (scale.unit == unit::db) {
         const int degree = scale.takes_magnitudes ? 1 : 2;
         scale.floor = std::max(scale.floor * std::pow(change.reference * gain, degree), limits::log_floor);
         scale.offset -= scale.per_decade * degree * std::log10(gain);
     }
-    if (std::optional<double>& guard = plan_.spectra.source.bands.root_guard)
-        *guard = std::ldexp(*guard, 2 * exponent_);
+    if (std::optional<double>& guard = plan_.chain.source.bands.root_guard)
+        *guard = std::ldexp(*guard, 2 * change.exponent);
 
     while (planes_.size() < format.channels)
         planes_.push_back(&memory_[planes_.size() * stored.length]);
     samples_ = {planes_, 0, stored.length};
-    channel_part read = plan_.spectra.source.input.stored;
+    channel_part read = plan_.chain.source.input.stored;
     read.format = format;
     const auto copy = [&](unsigned channel, std::size_t first, std::span<const double> samples) {
         // The analysis warns of each NaN, and counts it as silence.
@@ -129,16 +130,6 @@ levelled_clip::levelled_clip(const option_set& options, const audio_format& form
         });
     };
     read_pieces(read, stored, progress, copy, [] { return false; });
-}
-
-void levelled_clip::restore(std::span<float> levels) const {
-    const unit kind = plan_.spectra.scale.unit;
-    if (kind == unit::db || kind == unit::phase)
-        return;
-    const double factor = std::pow(sample_unit(), kind == unit::power ? 2 : 1);
-    constexpr double highest = std::numeric_limits<float>::max();
-    for (float& level : levels)
-        level = static_cast<float>(std::min(level * factor, highest));
 }
 
 }  // namespace kfft::detail

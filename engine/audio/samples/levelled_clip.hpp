@@ -5,9 +5,7 @@
 #include "audio/numbers_plan.hpp"
 #include "fft/cpu/aligned_buffer.hpp"
 
-#include <cmath>
 #include <optional>
-#include <span>
 #include <vector>
 
 namespace kfft::detail {
@@ -34,16 +32,11 @@ public:
                   const levelling& change, checkpoint& progress);
 
     [[nodiscard]] const audio_block& samples() const { return samples_; }
-    /// Its logarithms are those of the stored clip.
+    /// Its values are those of the stored clip.
     [[nodiscard]] const numbers_plan& plan() const { return plan_; }
-    /// What a sample of 1 stands for.
-    [[nodiscard]] double sample_unit() const { return std::ldexp(1.0, -exponent_); }
-    /// Turns the plan's other units into those of the stored clip.
-    void restore(std::span<float> levels) const;
 
 private:
     numbers_plan plan_;
-    int exponent_;
     cpu::aligned_buffer<float> memory_;
     std::vector<const void*> planes_;
     audio_block samples_;

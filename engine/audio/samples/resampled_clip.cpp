@@ -7,7 +7,8 @@
 
 namespace kfft::detail {
 
-resampled_clip::resampled_clip(const input_part& input, const audio_block& stored, checkpoint& progress)
+resampled_clip::resampled_clip(const input_part& input, const audio_block& stored, checkpoint& progress,
+                               const warning_list& warnings)
     : samples_(stored) {
     if (!input.is_resampled())
         return;
@@ -25,7 +26,7 @@ resampled_clip::resampled_clip(const input_part& input, const audio_block& store
         samples_.length += block.length;
         return block.length;
     };
-    sample_intake intake(input, {keep, [] {}});
+    sample_intake intake(input, warnings, {keep, [] {}});
     for (std::size_t done = 0; done < stored.length && !progress.stopped();) {
         const std::size_t taken = intake.push({stored.planes, stored.offset + done, stored.length - done});
         if ((done += taken) == stored.length)
@@ -34,7 +35,6 @@ resampled_clip::resampled_clip(const input_part& input, const audio_block& store
         }
         progress.pass(std::max<std::size_t>(taken, converted_length(input, taken)) * input.stored.format.channels);
     }
-    warning_ = intake.take_warning();
 }
 
 }  // namespace kfft::detail

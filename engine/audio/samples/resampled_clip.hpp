@@ -4,8 +4,8 @@
 #include "fft/cpu/aligned_buffer.hpp"
 #include "options/audio_parts.hpp"
 
-#include <optional>
-#include <string>
+#include <kfft/warnings.hpp>
+
 #include <vector>
 
 namespace kfft::detail {
@@ -14,17 +14,15 @@ namespace kfft::detail {
 class resampled_clip {
 public:
     /// Ends early if the work is stopped.
-    resampled_clip(const input_part& input, const audio_block& stored, checkpoint& progress);
+    resampled_clip(const input_part& input, const audio_block& stored, checkpoint& progress,
+                   const warning_list& warnings);
 
     [[nodiscard]] const audio_block& samples() const { return samples_; }
-    /// Of samples that were counted as silence.
-    [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }
 
 private:
     cpu::aligned_buffer<float> memory_;
     std::vector<const void*> planes_;
     audio_block samples_;
-    std::optional<std::string> warning_;
 };
 
 }  // namespace kfft::detail

@@ -33,8 +33,8 @@ double conversion_memory(const input_part& input) {
 /// Mixes first, since that leaves fewer channels to resample.
 class sample_intake::conversion {
 public:
-    explicit conversion(const input_part& input)
-        : mixer(input.stored), plan_(plan_of(input)), planes_(input.format.channels) {
+    conversion(const input_part& input, const warning_list& warnings)
+        : mixer_(input.stored, warnings), plan_(plan_of(input)), planes_(input.format.channels) {
         while (channels_.size() < planes_.size())
             channels_.emplace_back(plan_, cpu::find_instruction_set(backend_kind::automatic));
     }
@@ -43,7 +43,7 @@ public:
     audio_block convert(audio_block& block) {
         block.length = std::min(block.length, plan_.longest_run());
         const audio_block converted = from_each([&](channel_resampler& one, unsigned channel) {
-            mixer.read(block, channel, one.extend(block.length));
+            mixer_.read(block, channel, one.extend(block.length));
             return one.take();
         });
         taken_ += block.length;
@@ -62,8 +62,6 @@ public:
 
     [[nodiscard]] std::uint64_t final_length() const { return scaled_up(taken_, plan_.new_rate, plan_.rate); }
 
-    channel_mixer mixer;
-
 private:
     template <class Values>
     audio_block from_each(Values values_of) {
@@ -77,14 +75,16 @@ private:
         return block;
     }
 
+    channel_mixer mixer_;
     resampling_plan plan_;
     std::deque<channel_resampler> channels_;
     std::vector<const void*> planes_;
     std::uint64_t taken_ = 0;
 };
 
-sample_intake::sample_intake(const input_part& input, analysis target)
-    : target_(std::move(target)), conversion_(input.is_resampled() ? std::make_unique<conversion>(input) : nullptr) {}
+sample_intake::sample_intake(const input_part& input, const warning_list& warnings, analysis target)
+    : target_(std::move(target)),
+      conversion_(input.is_resampled() ? std::make_unique<conversion>(input, warnings) : nullptr) {}
 
 sample_intake::~sample_intake() = default;
 
@@ -149,10 +149,6 @@ void sample_intake::reset() {
 
 std::uint64_t sample_intake::final_length() const {
     return conversion_ ? conversion_->final_length() : length_;
-}
-
-std::optional<std::string> sample_intake::take_warning() {
-    return conversion_ ? conversion_->mixer.take_warning() : std::nullopt;
 }
 
 }  // namespace kfft::detail

@@ -2,11 +2,11 @@
 
 #include "options/audio_parts.hpp"
 
+#include <kfft/warnings.hpp>
+
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
-#include <string>
 
 namespace kfft::detail {
 
@@ -28,7 +28,7 @@ public:
         std::function<void()> finish;
     };
 
-    sample_intake(const input_part& input, analysis target);
+    sample_intake(const input_part& input, const warning_list& warnings, analysis target);
     ~sample_intake();
 
     /// Takes as much of the block as there is room for and returns that length. There is room if the analysis has some.
@@ -42,8 +42,6 @@ public:
     /// The samples that the analysis has had or is sure to get, and that many once the stream is finished.
     [[nodiscard]] std::uint64_t length() const { return length_; }
     [[nodiscard]] std::uint64_t final_length() const;
-    /// Tells, once, of samples that were counted as silence.
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
     class conversion;

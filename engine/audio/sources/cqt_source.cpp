@@ -126,10 +126,10 @@ aligned_floats sample_tone(const source_parts& parts, const tone& band, const st
 
 class cqt_source final : public audio_source {
 public:
-    cqt_source(const source_parts& parts, checkpoint& progress)
-        : progress_(progress), tones_(plan_tones(parts)), rates_(parts, windows_of(tones_)),
-          channels_(parts.input.kept()), averaged_(parts.input.transformed() / channels_),
-          hop_size_(parts.framing.hop_size), frame_work_(hop_size_) {
+    cqt_source(const source_parts& parts, window_stream& stream, checkpoint& progress)
+        : progress_(progress), tones_(plan_tones(parts)), rates_(stream, windows_of(tones_)),
+          channels_(parts.input.kept()), averaged_(parts.input.averaged()), hop_size_(parts.framing.hop_size),
+          frame_work_(hop_size_) {
         for (const tone& band : tones_) {
             tables_.push_back(sample_tone(parts, band, rates_.phases(band.window)));
             std::vector<std::ptrdiff_t>& offsets = offsets_.emplace_back(band.readings);
@@ -141,9 +141,6 @@ public:
             frame_work_ += band.readings * band.window.taps() * parts.input.transformed() / 8;
         }
     }
-
-    std::size_t push(const audio_block& block) override { return rates_.stream().push(block); }
-    void finish() override { rates_.stream().finish(); }
 
     std::size_t next(source_form form, std::size_t most, float* frames) override {
         const std::size_t count = rates_.take(std::min(most, 1 + checkpoint::work_between_checks / frame_work_));
@@ -178,8 +175,6 @@ public:
         kernels_ = &rates_.use_backend(backend.kind);
         return opened->description();
     }
-
-    std::optional<std::string> take_warning() override { return rates_.stream().take_warning(); }
 
 private:
     /// Fills sums_. They are read only afterwards, so that no frame waits for the one before it.
@@ -230,7 +225,9 @@ source_layout cqt_layout(const source_parts& parts) {
     const std::vector<tone> tones = plan_tones(parts);
     const std::vector<placed_window> windows = windows_of(tones);
     source_layout layout = stft_layout(parts);
-    layout.timing = framing(span_of(windows, parts));
+    layout.windows = span_of(windows, parts);
+    layout.timing = framing(layout.windows);
+    layout.has_headroom = false;
     layout.memory = pyramid::memory(parts, windows);
     if (parts.covers_hops && parts.common_end == 0) {
         frame_timing& timing = layout.timing;
@@ -245,8 +242,8 @@ source_layout cqt_layout(const source_parts& parts) {
     return layout;
 }
 
-std::unique_ptr<audio_source> make_cqt_source(const source_parts& parts, checkpoint& progress) {
-    return std::make_unique<cqt_source>(parts, progress);
+std::unique_ptr<audio_source> make_cqt_source(const source_parts& parts, window_stream& stream, checkpoint& progress) {
+    return std::make_unique<cqt_source>(parts, stream, progress);
 }
 
 }  // namespace kfft::detail

@@ -1,6 +1,6 @@
 // Several resolutions at once: each band comes from the first of fft-size, twice that and so on, at which it spans two
 // bins. The bands of a long window lie in its lowest bins, so a short transform at a lower rate gives the same.
-#include "audio/sources/multi_source.hpp"
+#include "audio/sources/source.hpp"
 
 #include "audio/sources/pyramid.hpp"
 #include "audio/steps/band_map.hpp"
@@ -98,7 +98,7 @@ private:
           power_(map_.input_size()), other_power_(power_.size()), levels_(plan_.bands.size()) {
         const audio_gain gain(window, parts.normalization, parts.input);
         const unsigned level = plan_.window.level;
-        const unsigned averaged = parts.input.transformed() / parts.input.kept();
+        const unsigned averaged = parts.input.averaged();
         const std::vector<float> full = window.scaled(std::ldexp(gain.overall, int(level)) / std::sqrt(averaged));
         const std::vector<std::size_t> phases = rates.phases(plan_.window);
         for (const std::size_t phase : phases)
@@ -143,15 +143,12 @@ private:
 
 class multi_source final : public audio_source {
 public:
-    multi_source(const source_parts& parts, checkpoint& progress)
+    multi_source(const source_parts& parts, window_stream& stream, checkpoint& progress)
         : parts_(parts), progress_(progress), resolutions_(plan_resolutions(parts)),
-          rates_(parts, windows_of(resolutions_)), frame_work_(parts.framing.hop_size) {
+          rates_(stream, windows_of(resolutions_)), frame_work_(parts.framing.hop_size) {
         for (const resolution& each : resolutions_)
             frame_work_ += each.transform_size() * parts.input.transformed();
     }
-
-    std::size_t push(const audio_block& block) override { return rates_.stream().push(block); }
-    void finish() override { rates_.stream().finish(); }
 
     std::size_t next(source_form, std::size_t most, float* frames) override {
         const std::size_t count = rates_.take(std::min(most, 1 + checkpoint::work_between_checks / frame_work_));
@@ -159,7 +156,7 @@ public:
         for (std::size_t frame = 0; frame < count; ++frame)
             for (std::size_t channel = 0; channel < channels; ++channel, frames += parts_.bands.count)
                 for (resolution_worker& worker : workers_)
-                    worker.run(rates_, frame, channel, parts_.input.transformed() / channels, frames);
+                    worker.run(rates_, frame, channel, parts_.input.averaged(), frames);
         progress_.pass(count * frame_work_);
         return count;
     }
@@ -176,8 +173,6 @@ public:
         workers_ = std::move(workers);
         return opened->description();
     }
-
-    std::optional<std::string> take_warning() override { return rates_.stream().take_warning(); }
 
 private:
     source_parts parts_;
@@ -206,7 +201,8 @@ source_layout multi_layout(const source_parts& parts) {
     const std::vector<resolution> resolutions = plan_resolutions(parts);
     const std::vector<placed_window> windows = windows_of(resolutions);
     source_layout layout = stft_layout(parts);
-    layout.timing = framing(span_of(windows, parts));
+    layout.windows = span_of(windows, parts);
+    layout.timing = framing(layout.windows);
     layout.memory = pyramid::memory(parts, windows);
     for (const resolution& each : resolutions) {
         // A window is made in double precision at the full rate.
@@ -217,8 +213,9 @@ source_layout multi_layout(const source_parts& parts) {
     return layout;
 }
 
-std::unique_ptr<audio_source> make_multi_source(const source_parts& parts, checkpoint& progress) {
-    return std::make_unique<multi_source>(parts, progress);
+std::unique_ptr<audio_source> make_multi_source(const source_parts& parts, window_stream& stream,
+                                                checkpoint& progress) {
+    return std::make_unique<multi_source>(parts, stream, progress);
 }
 
 }  // namespace kfft::detail

@@ -81,9 +81,7 @@ framing_part span_of(std::span<const placed_window> windows, const source_parts&
     return span;
 }
 
-pyramid::pyramid(const source_parts& parts, std::span<const placed_window> windows)
-    : stream_(parts.input, span_of(windows, parts),
-              parts.kind == source_kind::multi && parts.normalization == normalization::amplitude) {
+pyramid::pyramid(window_stream& stream, std::span<const placed_window> windows) : stream_(stream) {
     for (unsigned depth = 1; depth <= depth_of(windows); ++depth) {
         const std::size_t capacity = capacity_of(depth, stream_.layout().window_size);
         levels_.push_back({capacity, aligned_floats(capacity * stream_.channels())});
@@ -151,7 +149,6 @@ pyramid::view pyramid::read(const placed_window& window, std::size_t frame, std:
 }
 
 void pyramid::reset() {
-    stream_.reset();
     spans_ = {};
     position_ = 0;
     for (level& held : levels_)

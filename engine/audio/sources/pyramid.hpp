@@ -34,7 +34,7 @@ struct placed_window {
 /// The one long window around a frame's centre that holds all of these, with their margins.
 [[nodiscard]] framing_part span_of(std::span<const placed_window> windows, const source_parts& parts);
 
-/// A window_stream of such spans, with its lower rates. One thread at a time.
+/// The lower rates of a window_stream of such spans, which it borrows. One thread at a time.
 class pyramid {
 public:
     /// The first sample of a level within a window, and which of phases() it lies at.
@@ -43,13 +43,12 @@ public:
         std::size_t phase;
     };
 
-    pyramid(const source_parts& parts, std::span<const placed_window> windows);
+    pyramid(window_stream& stream, std::span<const placed_window> windows);
     /// The bytes that it takes.
     [[nodiscard]] static double memory(const source_parts& parts, std::span<const placed_window> windows);
 
     /// The filters run on this backend's instruction set, or on the widest if it is a device.
     const simd::float_kernels& use_backend(backend_kind backend);
-    [[nodiscard]] window_stream& stream() { return stream_; }
     /// Moves on to the next frames, at most `most`, and returns their count.
     [[nodiscard]] std::size_t take(std::size_t most);
     [[nodiscard]] view read(const placed_window& window, std::size_t frame, std::size_t channel) const;
@@ -71,7 +70,7 @@ private:
 
     [[nodiscard]] const float* at(unsigned depth, std::size_t channel, std::uint64_t position) const;
 
-    window_stream stream_;
+    window_stream& stream_;
     const simd::float_kernels* kernels_ = nullptr;
     /// From level 1 on.
     std::vector<level> levels_;

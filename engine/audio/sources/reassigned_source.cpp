@@ -26,7 +26,7 @@ std::size_t cells_of(const source_parts& parts) {
 }
 
 double centre_of_cell(const source_parts& parts, std::size_t cell) {
-    return parts.cells.hz_at((static_cast<double>(cell) + 0.5) / static_cast<double>(cells_of(parts)));
+    return parts.reassigned_into->hz_at((static_cast<double>(cell) + 0.5) / static_cast<double>(cells_of(parts)));
 }
 
 std::size_t slot_length(const framing_part& windows) {
@@ -52,11 +52,11 @@ void spread(double low, double high, std::int64_t first, std::int64_t end, Visit
 
 class reassigned_source final : public audio_source {
 public:
-    reassigned_source(const source_parts& parts, checkpoint& progress)
-        : parts_(parts), progress_(progress), stream_(parts.input, parts.framing),
-          conditioner_(parts.input, parts.framing), channels_(parts.input.kept()), cells_(cells_of(parts)),
-          step_(slot_length(parts.framing)), bend_(parts.cells.scale), bend_start_(bend_.position_of(parts.cells.low)),
-          cells_per_bend_(static_cast<double>(cells_) / (bend_.position_of(parts.cells.high) - bend_start_)),
+    reassigned_source(const source_parts& parts, window_stream& stream, checkpoint& progress)
+        : parts_(parts), progress_(progress), stream_(stream), conditioner_(parts.input, parts.framing),
+          channels_(parts.input.kept()), cells_(cells_of(parts)), step_(slot_length(parts.framing)),
+          bend_(parts.reassigned_into->scale), bend_start_(bend_.position_of(parts.reassigned_into->low)),
+          cells_per_bend_(static_cast<double>(cells_) / (bend_.position_of(parts.reassigned_into->high) - bend_start_)),
           bin_width_(parts.rate() / static_cast<double>(parts.framing.fft_size)),
           bins_per_radian_(static_cast<double>(parts.framing.fft_size) / (2 * std::numbers::pi)),
           slots_(static_cast<std::int64_t>(open_slots(parts.framing))), origins_(parts.framing.fft_size / 2 + 1),
@@ -65,26 +65,16 @@ public:
             cell_gains_[cell] = static_cast<float>(parts.weighting.power_gain(centre_of_cell(parts, cell)));
     }
 
-    std::size_t push(const audio_block& block) override {
-        const std::size_t taken = stream_.push(block);
-        length_ += taken;
-        return taken;
-    }
-
-    void finish() override {
-        stream_.finish();
-        finished_ = true;
-    }
-
     std::size_t next(source_form, std::size_t, float* frames) override {
-        if (length_ == 0 || static_cast<double>(next_slot_) * static_cast<double>(step_) > static_cast<double>(length_))
+        const auto length = static_cast<double>(stream_.length());
+        if (length == 0 || static_cast<double>(next_slot_) * static_cast<double>(step_) > length)
             return 0;
         while (!is_closed(next_slot_)) {
             if (progress_.stopped())
                 return 0;
             if (const window_batch windows = stream_.take(1); windows.count != 0)
                 deposit_frame(windows);
-            else if (finished_)
+            else if (stream_.is_finished())
                 break;
             else
                 return 0;
@@ -98,14 +88,10 @@ public:
     }
 
     void reset() override {
-        stream_.reset();
         std::fill(ring_.begin(), ring_.end(), 0.0F);
-        frames_ = length_ = 0;
+        frames_ = 0;
         next_slot_ = 0;
-        finished_ = false;
     }
-
-    std::optional<std::string> take_warning() override { return stream_.take_warning(); }
 
     std::string use_backend(const backend_part& backend) override {
         const auto opened = open_provider(backend.kind, backend.engine());
@@ -223,7 +209,7 @@ private:
 
     source_parts parts_;
     checkpoint& progress_;
-    window_stream stream_;
+    window_stream& stream_;
     window_conditioner conditioner_;
     std::size_t channels_;
     std::size_t cells_;
@@ -243,9 +229,7 @@ private:
     std::vector<float> ring_;
     std::vector<float> cell_gains_;
     std::uint64_t frames_ = 0;
-    std::uint64_t length_ = 0;
     std::int64_t next_slot_ = 0;
-    bool finished_ = false;
 };
 
 }  // namespace
@@ -253,7 +237,8 @@ private:
 source_layout reassigned_layout(const source_parts& parts) {
     source_layout layout = stft_layout(parts);
     const std::size_t cells = cells_of(parts);
-    layout.extent = parts.cells;
+    layout.extent = *parts.reassigned_into;
+    layout.has_headroom = false;
     layout.is_stepped = true;
     layout.frequencies.resize(cells);
     for (std::size_t cell = 0; cell < cells; ++cell)
@@ -269,8 +254,9 @@ source_layout reassigned_layout(const source_parts& parts) {
     return layout;
 }
 
-std::unique_ptr<audio_source> make_reassigned_source(const source_parts& parts, checkpoint& progress) {
-    return std::make_unique<reassigned_source>(parts, progress);
+std::unique_ptr<audio_source> make_reassigned_source(const source_parts& parts, window_stream& stream,
+                                                     checkpoint& progress) {
+    return std::make_unique<reassigned_source>(parts, stream, progress);
 }
 
 }  // namespace kfft::detail

@@ -11,55 +11,70 @@ namespace kfft::detail {
 namespace {
 
 struct source_row {
-    /// The choice of `transform` that gives it.
-    const char* transform;
     source_layout (*layout)(const source_parts&);
-    std::unique_ptr<audio_source> (*make)(const source_parts&, checkpoint&);
-};
-
-/// In the order of source_kind.
-constexpr source_row sources[] = {
-    {"stft", stft_layout, make_stft_source},
-    {"stft", reassigned_layout, make_reassigned_source},
-    {"multi", multi_layout, make_multi_source},
-    {"cqt", cqt_layout, make_cqt_source},
+    std::unique_ptr<audio_source> (*make)(const source_parts&, window_stream&, checkpoint&);
 };
 
 source_row row_for(const source_parts& parts) {
-    if (parts.bands.scale.kind == freq_scale::chroma)
-        return {"cqt", chroma_layout, make_chroma_source};
-    return sources[static_cast<std::size_t>(parts.kind)];
+    switch (parts.transform) {
+    case transform_kind::multi: return {multi_layout, make_multi_source};
+    case transform_kind::cqt: return {cqt_layout, make_cqt_source};
+    case transform_kind::automatic:
+    case transform_kind::stft: break;
+    }
+    if (parts.reassigned_into)
+        return {reassigned_layout, make_reassigned_source};
+    return {stft_layout, make_stft_source};
 }
 
-void choose_transform(source_parts& parts, const option_set& options, const band_part& asked, const source_use& use) {
-    const auto transform = options[opt::transform];
-    // Only the constant-Q transform has bands with a phase.
-    if (use.has_phases && transform != transform_kind::cqt)
-        return;
-    if (use.has_phases && asked.scale.kind == freq_scale::chroma)
+/// Whether the options choose a window, or ask for something that only one window for all bands can give.
+bool asks_for_one_window(const option_set& options) {
+    return framing_part::is_sized_by(options) || options[opt::reassign] || options[opt::energy] != energy_kind::none ||
+           !framing_part::of(options).is_centred() || scale_part{options[opt::unit]}.has_phases();
+}
+
+freq_scale scale_for(const option_set& options, const source_use& use) {
+    const freq_scale scale = options[opt::freq_scale];
+    if (options[opt::transform] != transform_kind::cqt)
+        return use.scale.value_or(scale);
+    if (scale == freq_scale::chroma && use.has_phases)
         throw settings_error("pitch classes have no phase; set freq-scale=note, or another unit");
-    parts.bands = asked.resolved(parts.rate());
-    if (asked.is_constant_q)
-        parts.kind = source_kind::cqt;
-    else if (parts.bands.count != 0 && takes_multi(options, asked.scale.kind, use))
-        parts.kind = source_kind::multi;
+    if (scale != freq_scale::linear && scale != freq_scale::note && scale != freq_scale::chroma)
+        throw settings_error("transform=cqt has bands of its own, which are not those of freq-scale=" +
+                             options.text(opt::freq_scale) + "; set freq-scale=note, or transform=multi");
+    return scale == freq_scale::linear ? freq_scale::note : scale;
 }
 
+transform_kind transform_for(const option_set& options, freq_scale scale, const source_use& use) {
+    const transform_kind asked = options[opt::transform];
+    // Only the constant-Q transform has bands with a phase.
+    if (use.has_phases && asked != transform_kind::cqt)
+        return transform_kind::stft;
+    if (asked != transform_kind::automatic)
+        return asked;
+    if (scale == freq_scale::chroma)
+        return transform_kind::cqt;
+    const bool has_narrow_bass = scale == freq_scale::log || scale == freq_scale::note || use.prefers_multi;
+    const bool takes_multi = scale == freq_scale::octave || (has_narrow_bass && !asks_for_one_window(options));
+    return takes_multi ? transform_kind::multi : transform_kind::stft;
+}
+
+/// For a transform whose windows differ in length.
 void arrange_windows(source_parts& parts, const option_set& options, const source_use& use) {
     framing_part& sizes = parts.framing;
-    const std::string name = std::string("transform=") + name_of(parts.kind);
+    const std::string name = "transform=" + choice_name(opt::transform, parts.transform);
     if (!sizes.is_centred())
         throw settings_error("the windows of " + name + " differ in length, and share a centre only with padding " +
                              "and framing=default; set those, or transform=stft");
     parts.max_window = options[opt::max_window];
     if (use.ends_together)
         parts.common_end = std::max<std::size_t>(1, sizes.window_size - framing(sizes).lead);
-    if (parts.kind == source_kind::multi && !needs_longer_windows(parts)) {
-        parts.kind = source_kind::stft;
+    if (parts.transform == transform_kind::multi && !needs_longer_windows(parts)) {
+        parts.transform = transform_kind::stft;
         parts.max_window = 0;
         parts.common_end = 0;
     }
-    if (parts.kind != source_kind::cqt)
+    if (parts.transform != transform_kind::cqt)
         return;
     if (parts.input.conditions_windows())
         throw settings_error("detrend=mean and pre-emphasis act on one window for all bands, which " + name +
@@ -70,26 +85,19 @@ void arrange_windows(source_parts& parts, const option_set& options, const sourc
         sizes.fft_size = sizes.window_size = framing_part{}.fft_size;
 }
 
-/// Whether the options choose a window, or ask for something that only one window for all bands can give.
-bool asks_for_one_window(const option_set& options) {
-    return framing_part::is_sized_by(options) || options[opt::reassign] || options[opt::energy] != energy_kind::none ||
-           !framing_part::of(options).is_centred() || scale_part{options[opt::unit]}.has_phases();
-}
-
 }  // namespace
 
-bool takes_multi(const option_set& options, freq_scale scale, const source_use& use) {
-    if (const auto transform = options[opt::transform]; transform != transform_kind::automatic)
-        return transform == transform_kind::multi;
-    const bool has_narrow_bass = scale == freq_scale::log || scale == freq_scale::note;
-    return scale == freq_scale::octave || ((has_narrow_bass || use.prefers_multi) && !asks_for_one_window(options));
-}
+source_request::source_request(const option_set& options, const source_use& wanted)
+    : use(wanted), transform(transform_for(options, scale_for(options, use), use)),
+      bands(band_part::asked_by(options, scale_for(options, use), transform)),
+      takes_every_bin(use.has_phases && transform == transform_kind::stft) {}
 
-source_parts::source_parts(const option_set& options, const audio_format& format, const std::optional<band_part>& asked,
-                           const source_use& use)
-    : input(input_part::of(options, format, use.has_phases)), framing(framing_part::of(options)),
+source_parts::source_parts(const option_set& options, const audio_format& format, const source_request& request)
+    : input(input_part::of(options, format, request.use.has_phases)), framing(framing_part::of(options)),
       window(window_part::of_audio(options)), normalization(options[opt::normalization]),
-      bands(band_part::every_bin(rate())) {
+      bands(request.takes_every_bin ? band_part::every_bin(rate()) : request.bands.resolved(rate())),
+      reassigned_into(request.reassigned_into) {
+    const source_use& use = request.use;
     if (!use.has_phases)
         weighting = weighting_part::of(options);
     if (use.skips_nothing && framing.hop_size > framing.window_size)
@@ -98,15 +106,18 @@ source_parts::source_parts(const option_set& options, const audio_format& format
         framing.edges = padding::zeros;
         framing.predicts = true;
     }
-    if (asked)
-        choose_transform(*this, options, *asked, use);
-    if (kind != source_kind::stft)
+    if (bands.count != 0 && request.transform != transform_kind::stft) {
+        transform = request.transform;
         arrange_windows(*this, options, use);
+    }
+    if (reassigned_into && !is_plain())
+        throw settings_error("reassign needs one window size and a frequency axis; set transform=stft and a "
+                             "scale other than chroma, or reassign=false");
 }
 
 std::string source_parts::size_text() const {
-    const std::string windows =
-        kind == source_kind::cqt ? named("bands-per-octave", bands.per_octave) : named("fft-size", framing.fft_size);
+    const std::string windows = transform == transform_kind::cqt ? named("bands-per-octave", bands.per_octave)
+                                                                 : named("fft-size", framing.fft_size);
     return windows + (max_window != 0 ? " and " + named("max-window", max_window) : "") + " with " +
            std::to_string(input.stored.format.channels) + " channels";
 }
@@ -119,21 +130,17 @@ double source_parts::full_scale_level() const {
     model.sum *= times_longer;
     model.sum_of_squares *= times_longer;
     double peak = audio_gain(model, normalization, input).overall * model.sum / 2;
-    if (kind == source_kind::cqt && normalization == normalization::none)
+    if (transform == transform_kind::cqt && normalization == normalization::none)
         peak = input.gain * std::sqrt(static_cast<double>(framing.window_size)) / 2;
     return (peak > 0 ? 20 * std::log10(peak) : 0) + weighting.calibration;
-}
-
-const char* name_of(source_kind kind) {
-    return sources[static_cast<std::size_t>(kind)].transform;
 }
 
 source_layout layout_of(const source_parts& parts) {
     return row_for(parts).layout(parts);
 }
 
-std::unique_ptr<audio_source> make_source(const source_parts& parts, checkpoint& progress) {
-    return row_for(parts).make(parts, progress);
+std::unique_ptr<audio_source> make_source(const source_parts& parts, window_stream& stream, checkpoint& progress) {
+    return row_for(parts).make(parts, stream, progress);
 }
 
 }  // namespace kfft::detail

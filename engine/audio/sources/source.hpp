@@ -1,5 +1,5 @@
-// A source turns samples into frames of power or of complex values. To add one: name it in source_kind, write its two
-// functions, give them a row in source.cpp, and have source_parts choose it.
+// A source turns windows of samples into frames of power or of complex values. To add one, give `transform` a choice,
+// write its two functions, and give them a row in source.cpp.
 #pragma once
 
 #include "common/checkpoint.hpp"
@@ -14,14 +14,13 @@
 
 namespace kfft::detail {
 
-enum class source_kind { stft, reassigned, multi, cqt };
-
-/// As a choice of `transform`.
-[[nodiscard]] const char* name_of(source_kind kind);
+class window_stream;
 
 /// What a source's frames are wanted for. The defaults are those of numbers.
 struct source_use {
     bool has_phases = false;
+    /// The scale, in place of `freq-scale`. The constant-Q transform keeps its own.
+    std::optional<freq_scale> scale{};
     /// Whether transform=auto treats every scale as it does log.
     bool prefers_multi = false;
     /// Whether windows of different lengths end together, so that the short ones need not wait for the long ones.
@@ -32,24 +31,33 @@ struct source_use {
     bool has_smooth_ends = false;
 };
 
-/// Whether bands on this scale come from windows of several lengths, unless they are those of the constant-Q transform.
-[[nodiscard]] KFFT_EXPORT bool takes_multi(const option_set& options, freq_scale scale, const source_use& use = {});
+/// The transform and the bands that some options ask for. This alone chooses the transform. A consumer may fit the
+/// bands to its room before it makes source_parts of them.
+struct KFFT_EXPORT source_request {
+    /// Throws kfft::error for a scale that the transform cannot have.
+    explicit source_request(const option_set& options, const source_use& wanted = {});
+
+    source_use use;
+    /// Never `automatic`.
+    transform_kind transform;
+    band_part bands;
+    /// Asks for every bin of the plain transform instead.
+    bool takes_every_bin;
+    /// Asks for the plain transform's power to be reassigned into cells that fill this.
+    std::optional<frequency_extent> reassigned_into{};
+};
 
 /// All that decides a source's values. Equal parts give equal frames.
 struct KFFT_EXPORT source_parts {
-    /// `asked` is what the caller wants the spectrum in, which for a picture is not what the options say. Without it,
-    /// the frames have every bin of the plain transform.
-    source_parts(const option_set& options, const audio_format& format, const std::optional<band_part>& asked,
-                 const source_use& use);
+    source_parts(const option_set& options, const audio_format& format, const source_request& request);
 
-    source_kind kind = source_kind::stft;
+    transform_kind transform = transform_kind::stft;
     input_part input;
     framing_part framing;
     window_part window;
     kfft::normalization normalization;
     band_part bands;
-    /// What the cells of a reassigned spectrum fill.
-    frequency_extent cells{};
+    std::optional<frequency_extent> reassigned_into;
     weighting_part weighting{};
 
     // These are for windows of several lengths, and otherwise 0.
@@ -61,6 +69,8 @@ struct KFFT_EXPORT source_parts {
     bool covers_hops = false;
 
     [[nodiscard]] unsigned rate() const { return input.format.rate; }
+    /// Whether its values are the bins of one window, or sums of neighbouring ones.
+    [[nodiscard]] bool is_plain() const { return transform == transform_kind::stft && !bands.is_folded(); }
     /// Such as "fft-size (2048) with 2 channels".
     [[nodiscard]] std::string size_text() const;
     /// About the level of a full-scale sine, in dB.
@@ -98,6 +108,9 @@ struct source_layout {
     /// Whether a value holds across its cell, as a band's does, or is a sample of a smooth curve.
     bool is_stepped = false;
     frame_timing timing{};
+    /// The windows that are cut for it, and whether it has room for larger samples, as window_stream takes them.
+    framing_part windows{};
+    bool has_headroom = false;
     /// The bytes that the source takes at most.
     double memory = 0;
     /// In samples.
@@ -114,38 +127,33 @@ class audio_source {
 public:
     virtual ~audio_source() = default;
 
-    /// Takes as much of the block as there is room for and returns that length. There is room once next() gives 0.
-    [[nodiscard]] virtual std::size_t push(const audio_block& block) = 0;
-    /// Pads the stream's end.
-    virtual void finish() = 0;
     /// Writes up to `most` frames and returns their count, which is 0 only if none is ready or the work was stopped.
     [[nodiscard]] virtual std::size_t next(source_form form, std::size_t most, float* frames) = 0;
-    virtual void reset() = 0;
+    virtual void reset() {}
 
     /// Whether it can give source_form::decibels, which must equal power_to_decibels() of its power.
     [[nodiscard]] virtual bool fuses_decibels() const { return false; }
     /// Plans the transforms, without disturbing the stream, and returns the backend's description. It is called before
     /// the first frame. If it throws, nothing has changed.
     virtual std::string use_backend(const backend_part& backend) = 0;
-    [[nodiscard]] virtual std::optional<std::string> take_warning() = 0;
 };
 
 /// Throws kfft::error for parts that cannot work, before anything large is allocated.
 [[nodiscard]] KFFT_EXPORT source_layout layout_of(const source_parts& parts);
-/// The source borrows `progress`, and tells it of its work.
-[[nodiscard]] std::unique_ptr<audio_source> make_source(const source_parts& parts, checkpoint& progress);
+/// The source borrows the stream that it reads, and `progress`, which it tells of its work.
+[[nodiscard]] std::unique_ptr<audio_source> make_source(const source_parts&, window_stream&, checkpoint&);
 
 [[nodiscard]] source_layout stft_layout(const source_parts& parts);
-[[nodiscard]] std::unique_ptr<audio_source> make_stft_source(const source_parts& parts, checkpoint& progress);
+[[nodiscard]] std::unique_ptr<audio_source> make_stft_source(const source_parts&, window_stream&, checkpoint&);
 [[nodiscard]] source_layout reassigned_layout(const source_parts& parts);
-[[nodiscard]] std::unique_ptr<audio_source> make_reassigned_source(const source_parts& parts, checkpoint& progress);
+[[nodiscard]] std::unique_ptr<audio_source> make_reassigned_source(const source_parts&, window_stream&, checkpoint&);
 /// If no band does, several resolutions are the plain transform.
 [[nodiscard]] bool needs_longer_windows(const source_parts& parts);
+/// The length of each band's window, in samples.
+[[nodiscard]] std::vector<std::size_t> multi_window_sizes(const source_parts& parts);
 [[nodiscard]] source_layout multi_layout(const source_parts& parts);
-[[nodiscard]] std::unique_ptr<audio_source> make_multi_source(const source_parts& parts, checkpoint& progress);
+[[nodiscard]] std::unique_ptr<audio_source> make_multi_source(const source_parts&, window_stream&, checkpoint&);
 [[nodiscard]] source_layout cqt_layout(const source_parts& parts);
-[[nodiscard]] std::unique_ptr<audio_source> make_cqt_source(const source_parts& parts, checkpoint& progress);
-[[nodiscard]] source_layout chroma_layout(const source_parts& parts);
-[[nodiscard]] std::unique_ptr<audio_source> make_chroma_source(const source_parts& parts, checkpoint& progress);
+[[nodiscard]] std::unique_ptr<audio_source> make_cqt_source(const source_parts&, window_stream&, checkpoint&);
 
 }  // namespace kfft::detail

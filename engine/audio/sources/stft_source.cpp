@@ -1,7 +1,6 @@
 // The plain short-time Fourier transform, as bins or summed into bands.
 #include "audio/sources/source.hpp"
 
-#include "audio/sources/read_ahead.hpp"
 #include "audio/steps/band_map.hpp"
 #include "audio/stft/audio_gain.hpp"
 #include "audio/stft/window_stream.hpp"
@@ -19,14 +18,12 @@ namespace {
 /// The pure part of the work: a frame depends on nothing but its own windows. One thread at a time.
 class stft_worker {
 public:
-    stft_worker(const source_parts& parts, const band_map& bands, std::unique_ptr<window_transform> transform)
-        : bands_(bands), conditioner_(parts.input, parts.framing), transform_(std::move(transform)),
-          channels_(parts.input.kept()), averaged_(parts.input.transformed() / parts.input.kept()),
-          bins_(parts.framing.fft_size / 2 + 1),
+    stft_worker(const source_parts& parts, window_stream& stream, const band_map& bands,
+                std::unique_ptr<window_transform> transform)
+        : stream_(stream), bands_(bands), conditioner_(parts.input, parts.framing), transform_(std::move(transform)),
+          channels_(parts.input.kept()), averaged_(parts.input.averaged()), bins_(parts.framing.fft_size / 2 + 1),
           power_(bands.is_identity() ? 0 : bands.best_count() * bands.input_size()),
-          other_power_(averaged_ > 1 ? bins_ : 0), ahead_(parts.input.format, parts.framing.hop_size) {}
-
-    [[nodiscard]] read_ahead& ahead() { return ahead_; }
+          other_power_(averaged_ > 1 ? bins_ : 0) {}
 
     void run(const window_batch& windows, source_form form, float* out) {
         if (form == source_form::decibels && conditioner_.changes_nothing())
@@ -50,7 +47,7 @@ private:
         std::size_t rows = 0;
         for (std::size_t index = 0; index < windows.count; ++index)
             for (std::size_t channel = 0; channel < channels_; ++channel) {
-                ahead_.fetch_hop();
+                stream_.fetch_hop();
                 write_power(windows, index, channel, &power_[rows++ * bands_.input_size()]);
                 if (rows == bands_.best_count() || (index + 1 == windows.count && channel + 1 == channels_)) {
                     bands_.apply(power_.data(), out, rows);
@@ -67,6 +64,7 @@ private:
         }
     }
 
+    window_stream& stream_;
     const band_map& bands_;
     window_conditioner conditioner_;
     std::unique_ptr<window_transform> transform_;
@@ -76,22 +74,12 @@ private:
     std::size_t bins_;
     aligned_floats power_;
     aligned_floats other_power_;
-    read_ahead ahead_;
 };
 
 class stft_source final : public audio_source {
 public:
-    stft_source(const source_parts& parts, checkpoint& progress)
-        : stft_source(parts, progress, parts.window.weights(parts.framing.window_size)) {}
-
-    std::size_t push(const audio_block& block) override {
-        const std::size_t taken = stream_.push(block);
-        if (worker_)
-            worker_->ahead().follow(block, taken);
-        return taken;
-    }
-
-    void finish() override { stream_.finish(); }
+    stft_source(const source_parts& parts, window_stream& stream, checkpoint& progress)
+        : stft_source(parts, stream, progress, parts.window.weights(parts.framing.window_size)) {}
 
     std::size_t next(source_form form, std::size_t most, float* frames) override {
         const window_batch windows = stream_.take(std::min(most, largest_batch_));
@@ -100,31 +88,24 @@ public:
         return windows.count;
     }
 
-    void reset() override { stream_.reset(); }
-
-    [[nodiscard]] bool fuses_decibels() const override {
-        return bands_.is_identity() && parts_.input.kept() == parts_.input.transformed();
-    }
+    [[nodiscard]] bool fuses_decibels() const override { return bands_.is_identity() && parts_.input.averaged() == 1; }
 
     std::string use_backend(const backend_part& backend) override {
         const auto opened = open_provider(backend.kind, backend.engine());
-        worker_ = std::make_unique<stft_worker>(parts_, bands_, opened->make_window_transform({weights_, edge_gain_}));
+        worker_ = std::make_unique<stft_worker>(parts_, stream_, bands_,
+                                                opened->make_window_transform({weights_, edge_gain_}));
         return opened->description();
     }
 
-    std::optional<std::string> take_warning() override { return stream_.take_warning(); }
-
 private:
-    stft_source(const source_parts& parts, checkpoint& progress, const window_function& window)
-        : parts_(parts), progress_(progress),
-          stream_(parts.input, parts.framing, parts.normalization == normalization::amplitude),
+    stft_source(const source_parts& parts, window_stream& stream, checkpoint& progress, const window_function& window)
+        : parts_(parts), progress_(progress), stream_(stream),
           bands_(parts, window.noise_bandwidth(parts.framing.fft_size)),
           frame_work_(parts.framing.fft_size * parts.input.transformed()),
           largest_batch_(std::max<std::size_t>(1, checkpoint::work_between_checks / frame_work_)) {
         const audio_gain gain(window, parts.normalization, parts.input);
         // The mean over channels becomes a sum when its divisor is in the weights.
-        const unsigned averaged = parts.input.transformed() / parts.input.kept();
-        weights_ = window.scaled(gain.overall / std::sqrt(averaged));
+        weights_ = window.scaled(gain.overall / std::sqrt(parts.input.averaged()));
         weights_.insert(weights_.begin(), stream_.layout().offset, 0.0F);
         weights_.resize(parts.framing.fft_size);
         edge_gain_ = static_cast<float>(gain.edge);
@@ -132,7 +113,7 @@ private:
 
     source_parts parts_;
     checkpoint& progress_;
-    window_stream stream_;
+    window_stream& stream_;
     band_map bands_;
     std::size_t frame_work_;
     std::size_t largest_batch_;
@@ -152,6 +133,8 @@ source_layout stft_layout(const source_parts& parts) {
                          .extent = parts.bands.extent(),
                          .is_stepped = parts.bands.count != 0,
                          .timing = windows,
+                         .windows = parts.framing,
+                         .has_headroom = parts.normalization == normalization::amplitude,
                          .memory = held * sizeof(float) + size * transform_bytes,
                          .longest_window = parts.framing.window_size};
     if (!layout.is_stepped) {
@@ -163,8 +146,8 @@ source_layout stft_layout(const source_parts& parts) {
     return layout;
 }
 
-std::unique_ptr<audio_source> make_stft_source(const source_parts& parts, checkpoint& progress) {
-    return std::make_unique<stft_source>(parts, progress);
+std::unique_ptr<audio_source> make_stft_source(const source_parts& parts, window_stream& stream, checkpoint& progress) {
+    return std::make_unique<stft_source>(parts, stream, progress);
 }
 
 }  // namespace kfft::detail

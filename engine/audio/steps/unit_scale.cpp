@@ -30,32 +30,4 @@ void unit_scale::from_power(std::span<float> values) const {
             value = std::min(value * value, std::numeric_limits<float>::max());
 }
 
-peak_clamp::peak_clamp(double depth, const source_layout& layout)
-    : depth_(static_cast<float>(depth)), bands_(layout.frequencies.size()), peaks_(depth != 0 ? layout.channels : 0) {
-    reset();
-}
-
-template <class Level, class Visit>
-void peak_clamp::for_each_run(std::span<Level> levels, Visit visit) const {
-    if (peaks_.empty() || levels.empty())
-        return;
-    const std::size_t run = peaks_.size() == 1 ? levels.size() : bands_;
-    for (std::size_t index = 0; (index + 1) * run <= levels.size(); ++index)
-        visit(index % peaks_.size(), levels.subspan(index * run, run));
-}
-
-void peak_clamp::note(std::span<const float> levels) {
-    for_each_run(levels, [&](std::size_t channel, std::span<const float> run) {
-        peaks_[channel] = std::max(peaks_[channel], highest_of(run));
-    });
-}
-
-void peak_clamp::apply(std::span<float> levels) const {
-    for_each_run(levels, [&](std::size_t channel, std::span<float> run) { raise_to(run, peaks_[channel] - depth_); });
-}
-
-void peak_clamp::reset() {
-    std::fill(peaks_.begin(), peaks_.end(), -std::numeric_limits<float>::infinity());
-}
-
 }  // namespace kfft::detail

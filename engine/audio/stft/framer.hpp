@@ -45,6 +45,9 @@ public:
 
     [[nodiscard]] const framing& layout() const { return layout_; }
     [[nodiscard]] std::size_t channels() const { return channels_; }
+    /// The samples so far, without the padding.
+    [[nodiscard]] std::uint64_t length() const { return length_; }
+    [[nodiscard]] bool is_finished() const { return finished_; }
     /// Samples held per channel.
     [[nodiscard]] static std::size_t capacity_for(const framing& layout);
 

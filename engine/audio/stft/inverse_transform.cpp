@@ -4,9 +4,10 @@
 
 namespace kfft::detail {
 
-inverse_transform::inverse_transform(std::size_t length, double scale, double edge_scale, const backend_part& chosen)
+inverse_transform::inverse_transform(std::size_t length, double scale, double edge_scale, const backend_part& chosen,
+                                     const warning_list& warnings)
     : length_(length), scale_(static_cast<float>(scale)), edge_scale_(static_cast<float>(edge_scale)),
-      bins_(length / 2 + 1), values_(length) {
+      bins_(length / 2 + 1), values_(length), reader_(warnings) {
     use_backend(chosen);
 }
 

@@ -5,7 +5,6 @@
 #include "fft/provider.hpp"
 #include "options/parts.hpp"
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +14,8 @@ namespace kfft::detail {
 class inverse_transform {
 public:
     /// The stored bins are too large by 1 / `scale`, and those without a mirror image by 1 / `edge_scale`.
-    inverse_transform(std::size_t length, double scale, double edge_scale, const backend_part& backend);
+    inverse_transform(std::size_t length, double scale, double edge_scale, const backend_part& backend,
+                      const warning_list& warnings);
 
     void use_backend(const backend_part& backend);
     /// Reads stored_size() bytes at any alignment. The result is valid until the next call.
@@ -23,8 +23,6 @@ public:
 
     [[nodiscard]] std::size_t stored_size() const { return bins_.size() * sizeof bins_[0]; }
     [[nodiscard]] const std::string& active_backend() const { return backend_name_; }
-    /// Tells, once, that values which were not finite or far too large were counted as 0.
-    [[nodiscard]] std::optional<std::string> take_warning() { return reader_.take_warning(); }
 
 private:
     std::size_t length_;

@@ -19,13 +19,16 @@ float largest_for(const input_part& input, const framing_part& windows, bool has
 
 }  // namespace
 
-window_stream::window_stream(const input_part& input, const framing_part& windows, bool has_headroom)
-    : mixer_(input, largest_for(input, windows, has_headroom)), framer_(framing(windows), input.transformed()),
-      pre_emphasis_(static_cast<float>(input.pre_emphasis)), latest_(input.emphasises_stream ? channels() : 0) {}
+window_stream::window_stream(const input_part& input, const framing_part& windows, const warning_list& warnings,
+                             bool has_headroom)
+    : mixer_(input, warnings, largest_for(input, windows, has_headroom)),
+      framer_(framing(windows), input.transformed()), ahead_(input.format, windows.hop_size),
+      pre_emphasis_(static_cast<float>(input.pre_emphasis)), last_samples_(input.emphasises_stream ? channels() : 0) {}
 
 void window_stream::reset() {
     framer_.reset();
-    std::fill(latest_.begin(), latest_.end(), 0.0F);
+    latest_windows_ = {};
+    std::fill(last_samples_.begin(), last_samples_.end(), 0.0F);
 }
 
 std::size_t window_stream::push(const audio_block& block) {
@@ -36,13 +39,14 @@ std::size_t window_stream::push(const audio_block& block) {
     if (part.length != 0)
         emphasise(part.length);
     framer_.commit(part.length);
+    ahead_.follow(block, part.length);
     return part.length;
 }
 
 void window_stream::emphasise(std::size_t count) {
-    for (std::size_t channel = 0; channel < latest_.size(); ++channel) {
+    for (std::size_t channel = 0; channel < last_samples_.size(); ++channel) {
         float* samples = framer_.tail(channel);
-        const float before = std::exchange(latest_[channel], samples[count - 1]);
+        const float before = std::exchange(last_samples_[channel], samples[count - 1]);
         pre_emphasise({samples, count}, samples, before, 0, pre_emphasis_);
     }
 }

@@ -2,40 +2,45 @@
 
 #include "audio/samples/channel_mixer.hpp"
 #include "audio/stft/framer.hpp"
+#include "audio/stft/read_ahead.hpp"
 
-#include <optional>
-#include <string>
 #include <vector>
 
 namespace kfft::detail {
 
-/// Stored samples in, windows out: converts, downmixes, pre-emphasises the stream and frames. Used like audio_source.
-/// One thread at a time.
+/// Stored samples in, windows out: converts, downmixes, pre-emphasises the stream and frames. One thread at a time.
 class window_stream {
 public:
     /// `has_headroom` tells that larger samples fit, since the weights scale sums to amplitudes or those are doubles.
-    window_stream(const input_part& input, const framing_part& windows, bool has_headroom = false);
+    window_stream(const input_part& input, const framing_part& windows, const warning_list& warnings,
+                  bool has_headroom = false);
 
     /// Takes as much of the block as there is room for and returns that length.
     [[nodiscard]] std::size_t push(const audio_block& block);
     void finish() { framer_.finish(); }
-    [[nodiscard]] window_batch take(std::size_t most) { return framer_.take(most); }
+    [[nodiscard]] window_batch take(std::size_t most) { return latest_windows_ = framer_.take(most); }
+    /// What take() gave last.
+    [[nodiscard]] const window_batch& latest() const { return latest_windows_; }
+    /// To be called between transforms; see read_ahead.
+    void fetch_hop() { ahead_.fetch_hop(); }
     void reset();
 
     /// 1 for a downmix, else the input's.
     [[nodiscard]] std::size_t channels() const { return framer_.channels(); }
     [[nodiscard]] const framing& layout() const { return framer_.layout(); }
-    /// Tells, once, of samples that were counted as silence.
-    [[nodiscard]] std::optional<std::string> take_warning() { return mixer_.take_warning(); }
+    [[nodiscard]] std::uint64_t length() const { return framer_.length(); }
+    [[nodiscard]] bool is_finished() const { return framer_.is_finished(); }
 
 private:
     void emphasise(std::size_t count);
 
     channel_mixer mixer_;
     framer framer_;
+    read_ahead ahead_;
+    window_batch latest_windows_;
     float pre_emphasis_;
     /// Each channel's latest sample as it came. Empty unless the stream is pre-emphasised.
-    std::vector<float> latest_;
+    std::vector<float> last_samples_;
 };
 
 /// Makes a window of samples ready for the transform: detrends it, pre-emphasises it and puts zeros around it. The

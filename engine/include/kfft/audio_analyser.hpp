@@ -1,9 +1,9 @@
 #pragma once
 
 #include <kfft/audio_layout.hpp>
+#include <kfft/warnings.hpp>
 
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 
@@ -11,7 +11,7 @@ namespace kfft {
 
 /// Turns a stream of samples into frames of channels × bins values. How the stream is cut into blocks changes no
 /// output byte. One thread at a time.
-class KFFT_EXPORT audio_analyser {
+class KFFT_EXPORT audio_analyser : public warning_source {
 public:
     /// Throws kfft::error for options that contradict each other and for a backend that cannot run. Those that need
     /// many frames at once, as the presets `nemo` and `mfcc` do, are refused: an audio_packer takes them.
@@ -44,8 +44,6 @@ public:
     [[nodiscard]] std::size_t lookahead() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
-    /// Tells, once, that samples which were not finite or far too large were counted as silence.
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
     struct state;

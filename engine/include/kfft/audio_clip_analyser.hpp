@@ -1,10 +1,10 @@
 #pragma once
 
 #include <kfft/audio_layout.hpp>
+#include <kfft/warnings.hpp>
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 
@@ -16,7 +16,7 @@ namespace kfft {
 ///
 /// Floats may be in any unit, up to ±1e16. If a clip's peak is under 1e-5, the default `log-floor` lies 200 dB under
 /// that peak. With `detrend=mean`, doubles lose an offset that dwarfs their signal before they are rounded to floats.
-class KFFT_EXPORT audio_clip_analyser {
+class KFFT_EXPORT audio_clip_analyser : public warning_source {
 public:
     /// Throws kfft::error for options that contradict each other and for a backend that cannot run.
     audio_clip_analyser(const option_set& options, const audio_format& format);
@@ -33,8 +33,6 @@ public:
     [[nodiscard]] const audio_layout& layout() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
-    /// Something that the user should hear of, such as samples that were not finite.
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
     struct state;

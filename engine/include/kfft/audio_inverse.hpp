@@ -1,15 +1,15 @@
 #pragma once
 
 #include <kfft/audio_layout.hpp>
+#include <kfft/warnings.hpp>
 
 #include <cstddef>
-#include <optional>
 #include <string>
 
 namespace kfft {
 
 /// Rebuilds sound from frames of complex values, by weighted overlap-add. One thread at a time.
-class KFFT_EXPORT audio_inverse {
+class KFFT_EXPORT audio_inverse : public warning_source {
 public:
     /// Takes the options of the analysis, the sample rate, and the count of channels in a frame. Throws kfft::error if
     /// the analysis cannot be undone.
@@ -45,8 +45,6 @@ public:
     [[nodiscard]] std::size_t latency() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
-    /// Something that the user should hear of, such as values that were not finite. Each is given once.
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
     struct state;

@@ -3,11 +3,11 @@
 #include <kfft/figures.hpp>
 #include <kfft/media.hpp>
 #include <kfft/option_set.hpp>
+#include <kfft/warnings.hpp>
 
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 
@@ -25,7 +25,7 @@ enum class meter_timing {
 
 /// The mean spectrum of each `interval` of a stream, and a few figures on it: the messages of kfftmeter. One thread at
 /// a time.
-class KFFT_EXPORT audio_meter {
+class KFFT_EXPORT audio_meter : public warning_source {
 public:
     /// Throws kfft::error for options that contradict each other and for a backend that cannot run.
     audio_meter(const option_set& options, const audio_format& format, meter_timing timing = meter_timing::prompt);
@@ -78,8 +78,6 @@ public:
     [[nodiscard]] std::span<const double> frequencies() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
-    /// Something that the user should hear of, such as samples that were not finite. Each is given once.
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
     struct state;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kfft/audio_layout.hpp>
+#include <kfft/warnings.hpp>
 
 #include <functional>
 #include <optional>
@@ -18,7 +19,7 @@ enum class packing { trimmed, filled };
 /// Unless `frames-per-buffer` is set, the presets `nemo` and `mfcc` span the whole stream, as `band-norm` does where no
 /// preset gives a size. Every packet then comes after finish(), and next() throws kfft::error once the frames that wait
 /// outgrow the limit of memory.
-class KFFT_EXPORT audio_packer {
+class KFFT_EXPORT audio_packer : public warning_source {
 public:
     /// Throws kfft::error for options that contradict each other and for a backend that cannot run.
     audio_packer(const option_set& options, const audio_format& format, packing last_packet = packing::trimmed);
@@ -70,12 +71,10 @@ public:
     [[nodiscard]] std::uint64_t latency() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
-    /// Something that the user should hear of, such as samples that were not finite. Each is given once.
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
     struct state;
-    explicit audio_packer(std::unique_ptr<state> made);
+    audio_packer(const audio_layout& layout, packing last_packet, const std::optional<std::string>& folder);
 
     std::unique_ptr<state> state_;
 };

@@ -3,10 +3,10 @@
 #include <kfft/media.hpp>
 #include <kfft/option_set.hpp>
 #include <kfft/picture.hpp>
+#include <kfft/warnings.hpp>
 
 #include <chrono>
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +16,7 @@ namespace kfft {
 ///
 /// The stream is a row of runs, each without a break. With a frame rate, next() tells when a picture is due, and that
 /// picture shows the sound up to its own end, however the samples were cut into blocks.
-class KFFT_EXPORT audio_painter {
+class KFFT_EXPORT audio_painter : public warning_source {
 public:
     /// Throws kfft::error for options that contradict each other and for a backend that cannot run.
     audio_painter(const option_set& options, const audio_format& format, const picture_spec& pictures);
@@ -62,8 +62,6 @@ public:
     [[nodiscard]] std::vector<double> frequencies() const;
     /// The backend and, if it has one, its device.
     [[nodiscard]] std::string active_backend() const;
-    /// Something that the user should hear of, such as samples that were not finite. Each is given once.
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
     struct state;

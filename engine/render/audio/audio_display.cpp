@@ -23,7 +23,7 @@ std::vector<std::string> panel_names(const audio_display::setup& wanted, std::si
 }
 
 double memory_of(const display_plan& plan, const picture_format& output) {
-    return plan.spectra.memory(1) + picture_memory(output, plan.picture.view);
+    return plan.chain.memory(1) + picture_memory(output, plan.picture.view);
 }
 
 audio_scene scene_of(const display_plan& plan, const picture_format& output, const std::vector<std::string>& panels) {
@@ -39,14 +39,14 @@ audio_scene scene_of(const display_plan& plan, const picture_format& output, con
                                           : colour_scale::for_levels(picture, levels, output.order),
             .frequency = plan.frequency,
             .spectra = plan.grid(),
-            .step = plan.step(),
+            .step = plan.chain.frame_time(),
             .memory_in_use = memory_of(plan, output)};
 }
 
 }  // namespace
 
 audio_display::audio_display(const setup& wanted, const audio_display& earlier)
-    : rates_(earlier.rates_), panels_(earlier.panels_), run_start_(earlier.end()) {
+    : warnings_(earlier.warnings_), rates_(earlier.rates_), panels_(earlier.panels_), run_start_(earlier.end()) {
     rebuild(wanted);
     view_->adopt(*earlier.view_);
 }
@@ -71,12 +71,12 @@ void audio_display::replace_parts(setup next) {
     auto next_plan = std::make_unique<display_plan>(next.options, next.input, next.output, next_rates);
     detail::require_memory(memory_of(*next_plan, next.output),
                            size_text(next.output) + " with " + (next_plan->picture.reassign ? "reassign and " : "") +
-                               detail::named("fft-size", next_plan->spectra.source.framing.fft_size));
-    const std::size_t channels = next_plan->spectra.layout.channels;
+                               detail::named("fft-size", next_plan->chain.source.framing.fft_size));
+    const std::size_t channels = next_plan->chain.layout.channels;
     std::vector<std::string> next_panels = panel_names(next, channels);
     if (keeps_earlier && next_plan->keeps_channels_apart && panels_.size() > channels)
         next_panels = panels_;
-    if (next_plan->shown.count != 0 && row_of(next_plan->picture.view).bands_for == nullptr) {
+    if (next_plan->shown.bands.count != 0 && row_of(next_plan->picture.view).bands_for == nullptr) {
         // Its bands may follow the panel's pixels, which are known only now. Had some pixels two bands, noise would
         // show stripes.
         const rect panel = layout(scene_of(*next_plan, next.output, next_panels).full_chart()).panels.front();
@@ -85,11 +85,11 @@ void audio_display::replace_parts(setup next) {
     }
     audio_scene scene = scene_of(*next_plan, next.output, next_panels);
     if (scene.picture.auto_range)
-        scene.dc_response = dc_response(next_plan->spectra);
+        scene.dc_response = dc_response(next_plan->chain);
     auto next_view = make_audio_view(scene);
-    std::vector<float> next_spectrum(next_panels.size() * next_plan->spectra.layout.frequencies.size());
+    std::vector<float> next_spectrum(next_panels.size() * next_plan->chain.layout.frequencies.size());
     // Last, so that no refusal has to wait for it.
-    replace_spectra(next_plan->spectra);
+    replace_chain(next_plan->chain);
 
     // The old plan still tells the time, unless there is none and the time is 0.
     next_view->restart(now());
@@ -103,67 +103,52 @@ void audio_display::replace_parts(setup next) {
     wanted_ = std::move(next);
 }
 
-void audio_display::replace_spectra(const detail::spectra_parts& parts) {
-    if (spectra_ && spectra_->can_adapt(parts))
-        return spectra_->adapt(parts);
-    auto next = std::make_unique<detail::audio_spectra>(parts);
-    auto next_intake = std::make_unique<detail::sample_intake>(
-        parts.source.input,
-        detail::sample_intake::analysis{[this](const audio_block& block) { return spectra_->push(block); },
-                                        [this] { spectra_->finish(); }});
-    if (spectra_) {
+void audio_display::replace_chain(const detail::chain_parts& parts) {
+    if (chain_ && chain_->can_adapt(parts))
+        return chain_->adapt(parts);
+    auto next = std::make_unique<detail::audio_chain>(parts, warnings_);
+    if (chain_) {
         end_run();
-        next->progress() = spectra_->progress();
-        if (auto pending = take_warning())
-            warning_ = std::move(pending);
+        next->progress() = chain_->progress();
     }
-    spectra_ = std::move(next);
-    intake_ = std::move(next_intake);
+    chain_ = std::move(next);
     const detail::input_part& input = parts.source.input;
     lookahead_ = detail::scaled_up(parts.layout.timing.lookahead + detail::conversion_delay(input),
                                    input.stored.format.rate, input.format.rate);
 }
 
-void audio_display::drain() {
-    do
-        show_spectra();
-    while (intake_->feed());
-}
-
 void audio_display::show_spectra() {
-    const std::span<float> own = std::span(spectrum_).first(plan_->spectra.frame_size());
+    const std::span<float> own = std::span(spectrum_).first(plan_->chain.frame_size());
     const detail::denormal_guard guard;
-    while (spectra_->next(own) != 0) {
+    while (chain_->next(own) != 0) {
         // Mono sound among wider parts of an overview shows in every panel.
-        for (std::size_t at = own.size(); plan_->spectra.layout.channels == 1 && at < spectrum_.size();
-             at += own.size())
+        for (std::size_t at = own.size(); plan_->chain.layout.channels == 1 && at < spectrum_.size(); at += own.size())
             std::copy(own.begin(), own.end(), &spectrum_[at]);
-        const auto centre = static_cast<double>(plan_->spectra.layout.timing.centre_of(run_spectra_++));
-        view_->add({spectrum_, run_start_ + centre / plan_->spectra.source.rate(), plan_->step()});
+        const auto centre = static_cast<double>(plan_->chain.layout.timing.centre_of(run_spectra_++));
+        view_->add({spectrum_, run_start_ + centre / plan_->chain.source.rate(), plan_->chain.frame_time()});
     }
 }
 
 void audio_display::end_run() {
-    intake_->finish();
-    drain();
-    if (!spectra_->progress().stopped())
+    chain_->finish();
+    show_spectra();
+    if (!chain_->progress().stopped())
         start_run(end());
 }
 
 void audio_display::start_run(double time) {
-    intake_->reset();
-    spectra_->reset();
+    chain_->reset();
     run_start_ = time;
     run_length_ = run_spectra_ = 0;
 }
 
 void audio_display::feed(const audio_block& block) {
     for (audio_block rest = block; rest.length > 0;) {
-        const std::size_t taken = spectra_->progress().stopped() ? rest.length : intake_->push(rest);
+        const std::size_t taken = chain_->push(rest);
         rest.offset += taken;
         rest.length -= taken;
         run_length_ += taken;
-        drain();
+        show_spectra();
     }
 }
 
@@ -176,9 +161,9 @@ void audio_display::add_silence(double seconds) {
     const std::size_t count = 4 * wanted_.output.width;
     const double step = seconds / static_cast<double>(count);
     std::fill(spectrum_.begin(), spectrum_.end(), 0.0F);
-    for (std::size_t index = 0; index < count && !spectra_->progress().stopped(); ++index) {
+    for (std::size_t index = 0; index < count && !chain_->progress().stopped(); ++index) {
         view_->add({spectrum_, run_start_ + (static_cast<double>(index) + 0.5) * step, step});
-        spectra_->progress().pass(spectrum_.size());
+        chain_->progress().pass(spectrum_.size());
     }
     run_start_ += seconds;
 }
@@ -186,19 +171,12 @@ void audio_display::add_silence(double seconds) {
 void audio_display::restart() {
     start_run(0);
     view_->restart(0);
-    if (rates_.lowest != rates_.highest || panels_.size() != plan_->spectra.layout.channels)
+    if (rates_.lowest != rates_.highest || panels_.size() != plan_->chain.layout.channels)
         rebuild(wanted_);
 }
 
 double audio_display::memory() const {
     return memory_of(*plan_, wanted_.output) + view_->memory();
-}
-
-std::optional<std::string> audio_display::take_warning() {
-    if (warning_)
-        return std::exchange(warning_, std::nullopt);
-    std::optional<std::string> found = intake_->take_warning();
-    return found ? found : spectra_->take_warning();
 }
 
 }  // namespace kfft::render

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "audio/samples/sample_intake.hpp"
 #include "render/audio/audio_view.hpp"
 #include "render/audio/display_plan.hpp"
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,7 +22,9 @@ public:
         friend bool operator==(const setup&, const setup&) = default;
     };
 
-    explicit audio_display(const setup& wanted) { rebuild(wanted); }
+    explicit audio_display(const setup& wanted, const warning_list& warnings = {}) : warnings_(warnings) {
+        rebuild(wanted);
+    }
     /// Starts where another has got to, with what it can take over of its picture. The other is left as it is.
     audio_display(const setup&, const audio_display& earlier);
     audio_display(const audio_display&) = delete;
@@ -41,7 +41,7 @@ public:
 
     [[nodiscard]] const setup& current() const { return wanted_; }
     [[nodiscard]] const display_plan& plan() const { return *plan_; }
-    [[nodiscard]] detail::audio_spectra& spectra() const { return *spectra_; }
+    [[nodiscard]] detail::audio_chain& chain() const { return *chain_; }
     [[nodiscard]] audio_view& view() const { return *view_; }
     /// The bytes that it takes at most, with its pictures.
     [[nodiscard]] double memory() const;
@@ -50,30 +50,27 @@ public:
     /// The end of the samples, and the moment up to which they have been analysed.
     [[nodiscard]] double end() const { return time_of(run_length_); }
     [[nodiscard]] double now() const { return time_of(run_length_ - std::min<std::uint64_t>(run_length_, lookahead_)); }
-    [[nodiscard]] std::optional<std::string> take_warning();
 
 private:
     void rebuild(const setup&);
     void replace_parts(setup next);
-    void replace_spectra(const detail::spectra_parts&);
-    void drain();
+    void replace_chain(const detail::chain_parts&);
     void show_spectra();
     void start_run(double time);
     [[nodiscard]] double time_of(std::uint64_t sample) const {
         return run_start_ + (sample > 0 ? static_cast<double>(sample) / wanted_.input.rate : 0);
     }
 
+    warning_list warnings_;
     setup wanted_;
     std::unique_ptr<display_plan> plan_;
-    std::unique_ptr<detail::audio_spectra> spectra_;
-    std::unique_ptr<detail::sample_intake> intake_;
+    std::unique_ptr<detail::audio_chain> chain_;
     std::size_t lookahead_ = 0;
     std::unique_ptr<audio_view> view_;
     std::vector<float> spectrum_;
     rate_range rates_;
     /// Their names. An overview keeps those of the widest part of its stream.
     std::vector<std::string> panels_;
-    std::optional<std::string> warning_;
     double run_start_ = 0;
     std::uint64_t run_length_ = 0;
     std::uint64_t run_spectra_ = 0;

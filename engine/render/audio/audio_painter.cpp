@@ -38,12 +38,12 @@ double reach_of(const audio_display& display) {
 
 /// Times are nanoseconds since the start of the run.
 struct audio_painter::state {
-    void show(const audio_display::setup& wanted);
+    void show(const audio_display::setup& wanted, const warning_list& warnings);
     void keep_hidden_ones_in_step();
 
     [[nodiscard]] audio_display& shown() { return displays.front(); }
     [[nodiscard]] const audio_display& shown() const { return displays.front(); }
-    [[nodiscard]] bool is_stopped() const { return shown().spectra().progress().stopped(); }
+    [[nodiscard]] bool is_stopped() const { return shown().chain().progress().stopped(); }
     [[nodiscard]] bool is_paced() const { return pictures.rate_numerator != 0 && !view_of(shown()).keeps_everything; }
     [[nodiscard]] std::uint64_t duration_of(std::uint64_t count) const { return scaled(count, second, rate); }
     [[nodiscard]] std::uint64_t start_of(std::uint64_t picture) const {
@@ -66,9 +66,7 @@ struct audio_painter::state {
     picture_map last_map;
     picture_facts pictures;
     unsigned rate = 1;
-    std::optional<std::string> warning;
     bool looked_for_font = false;
-    bool told_of_hole = false;
 
     std::uint64_t samples = 0;
     /// When the present frame rate began, and the next picture since then.
@@ -84,16 +82,16 @@ struct audio_painter::state {
     double axis_origin = 0;
 };
 
-void audio_painter::state::show(const audio_display::setup& wanted) {
+void audio_painter::state::show(const audio_display::setup& wanted, const warning_list& warnings) {
     if (displays.empty()) {
-        displays.emplace_front(wanted);
+        displays.emplace_front(wanted, warnings);
         return;
     }
     const auto view = wanted.options[opt::view];
     const auto found = std::ranges::find(displays, view, [](const audio_display& each) { return view_of(each).kind; });
     const bool is_worth_keeping = view_of(shown()).has_history() && shown().end() != 0;
     if (found == displays.end() && is_worth_keeping) {
-        displays.emplace_front(wanted, shown()).spectra().progress().stop_when(is_unwanted);
+        displays.emplace_front(wanted, shown()).chain().progress().stop_when(is_unwanted);
     } else if (found == displays.end() || found == displays.begin()) {
         shown().configure(wanted);
     } else {
@@ -136,10 +134,11 @@ void audio_painter::reconfigure(const option_set& options, const audio_format& f
     state& self = *state_;
     const picture_facts& wanted = picture_facts::of(pictures);
     const bool was_paced = self.is_paced();
-    self.show({options, format, wanted.channel_names, wanted.format});
+    self.show({options, format, wanted.channel_names, wanted.format}, warnings());
     self.keep_hidden_ones_in_step();
-    if (self.shown().plan().picture.legend && !self.warning && !std::exchange(self.looked_for_font, true))
-        self.warning = render::missing_font_warning();
+    if (self.shown().plan().picture.legend && !std::exchange(self.looked_for_font, true))
+        if (const auto text = render::missing_font_warning())
+            warnings().add(*text);
     if (!was_paced || wanted.rate_numerator != self.pictures.rate_numerator ||
         wanted.rate_denominator != self.pictures.rate_denominator) {
         self.origin = was_paced ? self.start_of(self.index) : self.duration_of(self.samples);
@@ -155,7 +154,7 @@ void audio_painter::reconfigure(const option_set& options, const audio_format& f
 void audio_painter::stop_when(std::function<bool()> is_unwanted) {
     state_->is_unwanted = std::move(is_unwanted);
     for (audio_display& each : state_->displays)
-        each.spectra().progress().stop_when(state_->is_unwanted);
+        each.chain().progress().stop_when(state_->is_unwanted);
 }
 
 std::size_t audio_painter::push(const audio_block& block) {
@@ -187,8 +186,7 @@ void audio_painter::resume_at(double seconds) {
                           self.displays, [hole](double reach) { return hole > reach; }, reach_of))
         return reset(seconds);
     if (hole > longest_hole) {
-        if (!std::exchange(self.told_of_hole, true))
-            self.warning = "the timestamps jump by more than a day; the picture shows such a hole as ten minutes";
+        warnings().add_once("the timestamps jump by more than a day; the picture shows such a hole as ten minutes");
         hole = render::long_silence;
     }
     if (hole > 0.001)
@@ -255,9 +253,9 @@ std::chrono::nanoseconds audio_painter::latency() const {
 
 std::vector<double> audio_painter::frequencies() const {
     const render::display_plan& plan = state_->shown().plan();
-    const detail::source_parts& source = plan.spectra.source;
+    const detail::source_parts& source = plan.chain.source;
     if (source.bands.count != 0)
-        return plan.spectra.layout.frequencies;
+        return plan.chain.layout.frequencies;
     const double bin_width = source.rate() / static_cast<double>(source.framing.fft_size);
     std::vector<double> centres;
     for (std::size_t bin = 0; bin <= source.framing.fft_size / 2; ++bin)
@@ -268,11 +266,7 @@ std::vector<double> audio_painter::frequencies() const {
 }
 
 std::string audio_painter::active_backend() const {
-    return state_->shown().spectra().active_backend();
-}
-
-std::optional<std::string> audio_painter::take_warning() {
-    return state_->warning ? std::exchange(state_->warning, std::nullopt) : state_->shown().take_warning();
+    return state_->shown().chain().active_backend();
 }
 
 }  // namespace kfft

@@ -42,11 +42,12 @@ double balanced_window(double column, double rows) {
 
 /// For a view with this many seconds across it.
 void suit_window(option_set& options, const audio_format& format, const picture_spec& pictures, double seconds) {
-    const auto bands = detail::band_part::asked_by(options);
+    const detail::source_request request(options);
+    const detail::band_part& bands = request.bands;
     if (options.has_preset() || bands.is_always_banded())
         return;
     // Said outright, since transform=auto would take the window that is chosen here for the user's.
-    const bool is_multi = detail::takes_multi(options, bands.scale.kind);
+    const bool is_multi = request.transform == transform_kind::multi;
     if (is_multi)
         options.set(opt::transform, transform_kind::multi);
 

@@ -1,14 +1,14 @@
 // Recorders often have a DC offset, and neither it nor its leakage must set the automatic range.
 #pragma once
 
-#include "audio/spectra.hpp"
+#include "audio/chain.hpp"
 #include "render/audio/audio_view.hpp"
 
 namespace kfft::render {
 
 /// The power that a full-scale offset gives each of a channel's bins or bands, against that of a full-scale sine. Empty
 /// where no offset shows.
-[[nodiscard]] std::vector<float> dc_response(detail::spectra_parts parts);
+[[nodiscard]] std::vector<float> dc_response(detail::chain_parts parts);
 
 /// Finds the cells of a spectrum in which an offset is half of the power or more. Immutable.
 class dc_mask {

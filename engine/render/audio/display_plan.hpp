@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audio/spectra.hpp"
+#include "audio/chain.hpp"
 #include "render/chart/frequency_grid.hpp"
 #include "render/chart/palette.hpp"
 
@@ -21,11 +21,11 @@ struct display_plan {
     picture_settings picture;
     /// Whether each channel is to have a panel, however many the input has just now.
     bool keeps_channels_apart;
-    /// The bands as they are asked for. A count of 0 stands for bins, which are drawn along the scale.
-    detail::band_part shown;
-    /// They give power or phase: of bands if the picture has them, else of every bin, so that the axis can change
+    /// Its bands are as they are asked for. A count of 0 stands for bins, which are drawn along the scale.
+    detail::source_request shown;
+    /// It gives power or phase: of bands if the picture has them, else of every bin, so that the axis can change
     /// without the analysis.
-    detail::spectra_parts spectra;
+    detail::chain_parts chain;
     /// The picture's frequency axis.
     axis frequency;
     /// The levels that the view shows unless the user sets them.
@@ -34,12 +34,8 @@ struct display_plan {
     std::vector<std::string> caption;
     std::string level_unit;
 
-    [[nodiscard]] bool shows_phase() const { return spectra.scale.unit == unit::phase; }
+    [[nodiscard]] bool shows_phase() const { return chain.scale.unit == unit::phase; }
     [[nodiscard]] frequency_grid grid() const;
-    /// The seconds from one spectrum to the next.
-    [[nodiscard]] double step() const {
-        return static_cast<double>(spectra.layout.timing.hop_size) / spectra.source.rate();
-    }
 };
 
 }  // namespace kfft::render

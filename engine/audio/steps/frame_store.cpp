@@ -1,4 +1,4 @@
-#include "audio/steps/level_store.hpp"
+#include "audio/steps/frame_store.hpp"
 
 #include "options/limits.hpp"
 
@@ -22,56 +22,53 @@ constexpr std::size_t unfiled_bytes = 8 * slab_bytes;
 
 }  // namespace
 
-level_store::level_store(const numbers_plan& plan, std::size_t expected, std::string folder)
-    : levels_(plan.spectra.frame_size()),
-      energies_(plan.cepstral.energy != energy_kind::none ? plan.spectra.layout.channels : 0),
-      slab_frames_(std::clamp<std::size_t>(slab_bytes / frame_bytes(), 1, expected)), folder_(std::move(folder)),
+frame_store::frame_store(std::size_t frame_size, std::size_t expected, std::string folder)
+    : frame_size_(frame_size), slab_frames_(std::clamp<std::size_t>(slab_bytes / frame_bytes(), 1, expected)),
+      folder_(std::move(folder)),
       first_filed_(folder_.empty() ? SIZE_MAX : unfiled_bytes / (slab_frames_ * frame_bytes())), loaded_(first_filed_),
       saved_(first_filed_) {}
 
-level_frames level_store::room(std::size_t most) {
+std::span<float> frame_store::room(std::size_t most) {
     return frames_at(size_, most);
 }
 
-level_frames level_store::read(std::size_t first, std::size_t most) {
+std::span<float> frame_store::read(std::size_t first, std::size_t most) {
     return frames_at(first, std::min(most, size_ - first));
 }
 
-level_frames level_store::take(std::size_t most) {
+std::span<float> frame_store::take(std::size_t most) {
     // The first slab stays for the next packet.
-    if (const std::size_t index = taken_ / slab_frames_; index > 1 && index <= first_filed_)
+    if (const std::size_t index = taken_ / slab_frames_; index > 1 && index <= first_filed_ && lent_.empty())
         slabs_[index - 1] = {};
-    const level_frames frames = read(taken_, most);
-    taken_ += frames.count;
+    const std::span<float> frames = read(taken_, most);
+    taken_ += frames.size() / frame_size_;
     return frames;
 }
 
-void level_store::clear() {
+void frame_store::clear() {
     slabs_.resize(std::min<std::size_t>(slabs_.size(), 1));
     size_ = taken_ = 0;
     loaded_ = saved_ = first_filed_;
     file_.reset();
 }
 
-level_frames level_store::frames_at(std::size_t first, std::size_t most) {
-    float* values = slab(first / slab_frames_);
+std::span<float> frame_store::frames_at(std::size_t first, std::size_t most) {
+    if (!lent_.empty())
+        return lent_.subspan(first * frame_size_, most * frame_size_);
     const std::size_t place = first % slab_frames_;
-    const std::size_t count = std::min(most, slab_frames_ - place);
-    return {count,
-            {values + place * levels_, count * levels_},
-            {values + slab_frames_ * levels_ + place * energies_, count * energies_}};
+    return {slab(first / slab_frames_) + place * frame_size_, std::min(most, slab_frames_ - place) * frame_size_};
 }
 
-float* level_store::slab(std::size_t index) {
+float* frame_store::slab(std::size_t index) {
     const std::size_t place = std::min(index, first_filed_);
     if (place == slabs_.size())
-        with_memory("the levels of a clip", [&] { slabs_.emplace_back(slab_frames_ * (levels_ + energies_)); });
+        with_memory("the levels of a clip", [&] { slabs_.emplace_back(slab_frames_ * frame_size_); });
     if (index >= first_filed_ && index != loaded_)
         exchange_with_file(index);
     return slabs_[place].data();
 }
 
-void level_store::exchange_with_file(std::size_t index) {
+void frame_store::exchange_with_file(std::size_t index) {
     float* values = slabs_[first_filed_].data();
     if (loaded_ == saved_) {
         if (std::fwrite(values, frame_bytes(), slab_frames_, file_at(loaded_)) != slab_frames_)
@@ -83,7 +80,7 @@ void level_store::exchange_with_file(std::size_t index) {
     loaded_ = index;
 }
 
-std::FILE* level_store::file_at(std::size_t index) {
+std::FILE* frame_store::file_at(std::size_t index) {
     if (!file_) {
         std::string path = folder_ + "/.kfft-XXXXXX";
         const int descriptor = mkostemp(path.data(), O_CLOEXEC);
@@ -102,7 +99,7 @@ std::FILE* level_store::file_at(std::size_t index) {
     return file_.get();
 }
 
-void level_store::fail() const {
+void frame_store::fail() const {
     const std::string cause = std::generic_category().message(errno);
     throw memory_error("cannot keep the levels of a long clip in the folder " + folder_ + ": " + cause);
 }
