@@ -92,7 +92,7 @@ const char* kfft_active_backend(void* handle) {
 const char* kfft_take_warning(void* handle) {
     return result_of([&] {
         base& self = as<base>(handle);
-        self.text = self.take_warning().value_or("");
+        self.text = self.warnings.take().value_or("");
         return self.text.empty() ? nullptr : self.text.c_str();
     });
 }

@@ -4,8 +4,8 @@
 #include <kfft/error.hpp>
 #include <kfft/kfft.h>
 #include <kfft/option_set.hpp>
+#include <kfft/warnings.hpp>
 
-#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -21,12 +21,12 @@ struct KFFT_EXPORT handle {
 
     virtual void reset() {}
     [[nodiscard]] virtual std::string active_backend() const { return {}; }
-    [[nodiscard]] virtual std::optional<std::string> take_warning() { return std::nullopt; }
 
     /// Asks the user's function, and remembers a yes.
     bool should_stop();
     void throw_if_stopped() const;
 
+    warning_list warnings;
     int (*is_unwanted)(void*) = nullptr;
     void* user = nullptr;
     bool is_stopped = false;
@@ -39,6 +39,7 @@ template <class Worker>
 struct handle_of : handle {
     template <class... Arguments>
     explicit handle_of(const Arguments&... arguments) : worker(arguments...) {
+        warnings = worker.warnings();
         if constexpr (requires { worker.stop_when({}); })
             worker.stop_when([this] { return should_stop(); });
     }
@@ -50,7 +51,6 @@ struct handle_of : handle {
             worker.reset();
     }
     [[nodiscard]] std::string active_backend() const override { return worker.active_backend(); }
-    [[nodiscard]] std::optional<std::string> take_warning() override { return worker.take_warning(); }
 
     Worker worker;
 };

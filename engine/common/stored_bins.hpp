@@ -12,7 +12,6 @@ namespace kfft::detail {
 /// Reads stored spectra, which may come from anywhere, so that no value can spoil an inverse transform.
 class stored_bins {
 public:
-    stored_bins() = default;
     explicit stored_bins(const warning_list& warnings) : warnings_(warnings) {}
 
     /// Fills `parts` from floats at any alignment, times `scale`.
@@ -30,8 +29,6 @@ public:
         if (invalid != 0)
             warnings_.add_once("the spectrum has values that are NaN, infinite or far too large; they count as 0");
     }
-
-    [[nodiscard]] std::optional<std::string> take_warning() { return warnings_.take(); }
 
 private:
     warning_list warnings_;

@@ -257,7 +257,8 @@ TEST(Tuning, MovesEveryNoteAndNothingElse) {
         EXPECT_EQ(loudest(middle_frame(options.set("freq-scale", "chroma"), tone)), 9) << transform;
         EXPECT_NEAR(audio_layout(options, {}).frequencies()[9], 392, 1e-9);
     }
-    EXPECT_EQ(audio_layout({{"freq-scale", "log"}, {"tuning", 392}}, {}).options().number("tuning"), 440);
+    EXPECT_TRUE(analyse({{"freq-scale", "log"}, {"tuning", 392}}, noise(3000)) ==
+                analyse({{"freq-scale", "log"}}, noise(3000)));
 }
 
 TEST(SeveralWindows, CuttingChangesNoByte) {
