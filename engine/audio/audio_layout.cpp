@@ -12,7 +12,8 @@ namespace {
 
 chain_parts chain_for(const option_set& options, const audio_format& format) {
     const scale_part scale = scale_part::of(options, options[opt::band_sum] == band_sum::magnitude);
-    source_request request(options, {.has_phases = scale.has_phases()});
+    source_request request(
+        options, {.has_phases = scale.has_phases(), .prefers_one_window = options[opt::energy] != energy_kind::none});
     if (scale.takes_magnitudes)
         request.bands.root_guard = options[opt::root_guard];
     const source_parts source(options, format, request);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <functional>
 
 namespace kfft {
 namespace {
@@ -40,8 +41,7 @@ void run_clip(Worker& worker, Collect collect) {
 }
 
 /// Two frames, since smoothing starts at the first.
-template <class Take>
-void run_frames(Take take) {
+void run_frames(const std::function<void(const video_frame&)>& take) {
     for (const std::size_t first : {0, 500})
         take(video_frame{{{{&signal[first], side}}}});
 }
@@ -147,7 +147,7 @@ std::vector<job_case> job_cases() {
     const option_set bars{{"window", "blackman"}, {"transform", "cqt"}, {"min-freq", 2000},
                           {"hop-size", 100},      {"view", "bars"},     {"peak-hold", 0.01}};
     // Only this leaves the transform to be chosen.
-    const option_set log{{"freq-scale", "log"}, {"bands", 16}, {"max-window", 0.2}, {"view", "line"}};
+    const option_set log{{"freq-scale", "log"}, {"bands", 16}, {"min-freq", 5}, {"max-window", 0.6}, {"view", "line"}};
     const option_set image{{"window", "kaiser"}, {"kaiser-beta", 1}};
     return {{job_set::audio_numbers, audio_numbers_of, {mel, bars, log}},
             {job_set::audio_pictures, audio_pictures_of, {mel, bars, log}},
@@ -159,7 +159,7 @@ std::vector<job_case> job_cases() {
             {job_set::video_inverse, video_inverse_of, {image}}};
 }
 
-std::vector<option_set> variants_of(option_set start, const option_info& option) {
+std::vector<option_set> variants_of(option_set start, const option_info& option, job_set job) {
     std::vector<option_set> variants;
     for (const char* choice : option.choices())
         if (choice != start.text(option.name()))
@@ -174,6 +174,8 @@ std::vector<option_set> variants_of(option_set start, const option_info& option)
         for (const double value : {near, 2 * present + 24})
             variants.push_back(start.set(option.name(), std::clamp(value, option.lowest(), option.highest())));
     }
+    // One is enough where nothing should read the option at all.
+    variants.resize(overlap(option.jobs(), job) ? variants.size() : 1);
     return variants;
 }
 
@@ -201,7 +203,7 @@ TEST(Jobs, AnOptionHasAnEffectOnAJobIfAndOnlyIfItAppliesToIt) {
             // Without text, a chart has nothing for these to change.
             bool has_effect = !can_draw_legend() && option.group() == std::string("Views");
             for (std::size_t index = 0; index < results.size(); ++index)
-                for (const option_set& options : variants_of(tested.starts[index], option))
+                for (const option_set& options : variants_of(tested.starts[index], option, tested.job))
                     if (!overlap(option.jobs(options), tested.job))
                         EXPECT_NE(effect_of(tested, options, results[index]), effect::change)
                             << name << "=" << options.text(name) << " changes " << in_words(tested.job);

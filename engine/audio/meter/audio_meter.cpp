@@ -151,11 +151,12 @@ bool audio_meter::adapt(const option_set& options, const audio_format& format) {
     const detail::meter_parts parts(options, format, self.parts.timing);
     if (parts.banded != self.parts.banded || !self.means.front().can_adapt(parts.bins) ||
         std::pair(parts.min_freq, parts.max_freq) != std::pair(self.parts.min_freq, self.parts.max_freq) ||
-        parts.scale != self.parts.scale || parts.interval != self.parts.interval)
+        parts.scale.unit != self.parts.scale.unit || parts.interval != self.parts.interval)
         return false;
     if (parts.bands)
         self.means.back().adapt(*parts.bands);
     self.means.front().adapt(parts.bins);
+    self.parts.scale = parts.scale;
     return true;
 }
 

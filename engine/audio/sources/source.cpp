@@ -27,12 +27,6 @@ source_row row_for(const source_parts& parts) {
     return {stft_layout, make_stft_source};
 }
 
-/// Whether the options choose a window, or ask for something that only one window for all bands can give.
-bool asks_for_one_window(const option_set& options) {
-    return framing_part::is_sized_by(options) || options[opt::reassign] || options[opt::energy] != energy_kind::none ||
-           !framing_part::of(options).is_centred() || scale_part{options[opt::unit]}.has_phases();
-}
-
 freq_scale scale_for(const option_set& options, const source_use& use) {
     const freq_scale scale = options[opt::freq_scale];
     if (options[opt::transform] != transform_kind::cqt)
@@ -55,7 +49,9 @@ transform_kind transform_for(const option_set& options, freq_scale scale, const 
     if (scale == freq_scale::chroma)
         return transform_kind::cqt;
     const bool has_narrow_bass = scale == freq_scale::log || scale == freq_scale::note || use.prefers_multi;
-    const bool takes_multi = scale == freq_scale::octave || (has_narrow_bass && !asks_for_one_window(options));
+    const bool keeps_one_window =
+        use.prefers_one_window || framing_part::is_sized_by(options) || !framing_part::of(options).is_centred();
+    const bool takes_multi = scale == freq_scale::octave || (has_narrow_bass && !keeps_one_window);
     return takes_multi ? transform_kind::multi : transform_kind::stft;
 }
 

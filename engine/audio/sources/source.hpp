@@ -23,6 +23,8 @@ struct source_use {
     std::optional<freq_scale> scale{};
     /// Whether transform=auto treats every scale as it does log.
     bool prefers_multi = false;
+    /// Whether it keeps to one window for all bands on those scales.
+    bool prefers_one_window = false;
     /// Whether windows of different lengths end together, so that the short ones need not wait for the long ones.
     bool ends_together = false;
     /// Whether every sample must count, even where a window is shorter than the hop.

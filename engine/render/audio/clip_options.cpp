@@ -42,7 +42,8 @@ double balanced_window(double column, double rows) {
 
 /// For a view with this many seconds across it.
 void suit_window(option_set& options, const audio_format& format, const picture_spec& pictures, double seconds) {
-    const detail::source_request request(options);
+    const detail::source_request request(
+        options, {.prefers_one_window = options[opt::reassign] || options[opt::unit] == unit::phase});
     const detail::band_part& bands = request.bands;
     if (options.has_preset() || bands.is_always_banded())
         return;

@@ -78,6 +78,7 @@ detail::source_request request_for(const option_set& options, const audio_format
                                    {.has_phases = asks_for_phase(options),
                                     .scale = picture.freq_scale_chosen ? std::nullopt : std::optional(view.scale),
                                     .prefers_multi = view.bands_for != nullptr,
+                                    .prefers_one_window = picture.reassign,
                                     .ends_together = !view.has_time_axis && !view.keeps_everything,
                                     .skips_nothing = true,
                                     .has_smooth_ends = true});
