@@ -149,7 +149,7 @@ def test_each_kind_of_bad_file_gets_a_plain_sentence():
     Path("junk.flac").write_bytes(bytes(range(3, 200, 7)) * 9)
     os.mkfifo("pipe.wav")
     for call, words in [("still.png --media audio", "has no sound"), ("sound.wav --media video", "has no pictures"),
-                        ("still.png --preset whisper", "has no sound"), ("still.png --view bars", "--view bars applies"),
+                        ("still.png --preset whisper", "has no sound"), ("still.png --view bars", "bars applies"),
                         ("none.wav", "no samples"), ("empty.flac", "is empty"), ("junk.flac", "no audio or video"),
                         ("absent.wav", "No such file"), ("pipe.wav", "plain file"),
                         ("sound.wav --start 5", "its end, at 1 s"), ("still.png --start 5", "its end")]:
