@@ -2,7 +2,9 @@
 
 #include "fft/cpu/cpu_provider.hpp"
 #include "fft/device/device_provider.hpp"
+#include "fft/device/drivers.hpp"
 
+#include <kfft/devices.hpp>
 #include <kfft/error.hpp>
 
 namespace kfft::detail {
@@ -39,4 +41,19 @@ std::shared_ptr<const provider> open_provider(backend_kind kind, const engine_op
 
 std::string_view kfft::name_of(backend_kind kind) {
     return detail::row_of(kind).name;
+}
+
+std::vector<std::string> kfft::devices_of(backend_kind backend) {
+    if (!detail::row_of(backend).is_device) {
+        detail::row_of(backend).open(backend, {});
+        return {""};
+    }
+    const detail::gpu::device_list found = detail::gpu::list_devices(backend);
+    if (found.entries.empty())
+        throw backend_error(found.why_none);
+    std::vector<std::string> names;
+    names.reserve(found.entries.size());
+    for (const detail::gpu::device_entry& entry : found.entries)
+        names.push_back(entry.name);
+    return names;
 }

@@ -19,13 +19,6 @@ void require_memory(double bytes, const std::string& cause) {
                              " MiB of memory, and the limit is 2 GiB; choose smaller values");
 }
 
-void require_size(std::size_t width, std::size_t height, const std::string& what) {
-    if (width < 1 || width > limits::side)
-        refuse_range("the " + what + " width", static_cast<double>(width), 1, limits::side);
-    if (height < 1 || height > limits::side)
-        refuse_range("the " + what + " height", static_cast<double>(height), 1, limits::side);
-}
-
 void require_room(const char* what, std::size_t needed, std::size_t room) {
     if (room < needed)
         throw settings_error(std::string(what) + " has " + std::to_string(needed) +
@@ -42,3 +35,10 @@ std::string size_text(const std::string& what, std::size_t width, std::size_t he
 }
 
 }  // namespace kfft::detail
+
+void kfft::require_size(std::size_t width, std::size_t height, const std::string& what) {
+    if (width < 1 || width > limits::side)
+        detail::refuse_range("the " + what + " width", static_cast<double>(width), 1, limits::side);
+    if (height < 1 || height > limits::side)
+        detail::refuse_range("the " + what + " height", static_cast<double>(height), 1, limits::side);
+}

@@ -1,27 +1,22 @@
-// The largest settings and formats that are accepted, and the words with which others are refused.
+// The largest settings that are accepted, beside the public limits, and the words with which others are refused.
 #pragma once
 
 #include <kfft/error.hpp>
+#include <kfft/limits.hpp>
 
 #include <cstddef>
 #include <new>
 #include <string>
 
-namespace kfft::detail::limits {
+namespace kfft::limits {
 
 inline constexpr std::size_t fft_size = 4194304;
 inline constexpr std::size_t hop_size = 1073741824;
 inline constexpr std::size_t bands = 65536;
 inline constexpr std::size_t frames_per_buffer = 1048576;
-inline constexpr unsigned channels = 64;
 /// From one sample rate to another, either way.
 inline constexpr unsigned rate_ratio = 256;
 inline constexpr unsigned threads = 1024;
-inline constexpr unsigned frames_in_flight = 8;
-/// Pixels a side, in or out.
-inline constexpr std::size_t side = 16384;
-/// Bytes of working memory.
-inline constexpr double memory = 2.0 * 1024 * 1024 * 1024;
 inline constexpr double kaiser_beta = 100;
 /// Seconds.
 inline constexpr double smoothing = 3600;
@@ -31,7 +26,7 @@ inline constexpr double input_gain = 65536;
 inline constexpr double log_factor = 1e6;
 inline constexpr double log_floor = 1e-37;
 
-}  // namespace kfft::detail::limits
+}  // namespace kfft::limits
 
 namespace kfft::detail {
 
@@ -42,8 +37,6 @@ inline constexpr double transform_bytes = 128;
 [[noreturn]] void refuse_range(const std::string& name, double value, double low, double high);
 /// Throws kfft::error if `bytes` is over the limit; `cause` names the settings that ask for them.
 KFFT_EXPORT void require_memory(double bytes, const std::string& cause);
-/// Throws kfft::error unless both sides are within the limit; `what` is "frame" or "picture".
-KFFT_EXPORT void require_size(std::size_t width, std::size_t height, const std::string& what);
 /// Throws kfft::error if `room` floats are too few for `what`.
 void require_room(const char* what, std::size_t needed, std::size_t room);
 

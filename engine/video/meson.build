@@ -6,6 +6,7 @@ core_sources += files(
   'cpu/present.cpp',
   'cpu/row_pass.cpp',
   'motion.cpp',
+  'pixels.cpp',
   'profiles.cpp',
   'readout.cpp',
   'settings.cpp',

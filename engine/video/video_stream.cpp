@@ -387,6 +387,19 @@ std::string video_stream::active_backend() const {
     return state_->active.backend.opened->description();
 }
 
+option_set video_numbers::resolve(const option_set& options, const video_format& format) {
+    const auto chosen = settings::of(options);
+    check_format(format);
+    check_memory(chosen, format, static_cast<double>(sizeof(float) * format.width * format.height),
+                 "a buffer of numbers for ");
+    const auto& [window, normalization, remove_mean] = chosen.weighting;
+    return {{opt::unit, chosen.unit},
+            {opt::normalization, normalization},
+            {opt::window, window.shape},
+            {opt::kaiser_beta, window.kaiser_beta},
+            {opt::detrend, remove_mean ? detrend::mean : detrend::none}};
+}
+
 void video_numbers::reconfigure(const option_set& options, const video_format& format, const cuda_context& context) {
     const stream_setup wanted{settings::of(options), format, context};
     with_frame_memory(format,

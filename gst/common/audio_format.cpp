@@ -1,8 +1,7 @@
 #include "gst/common/audio_format.hpp"
 
-#include "options/limits.hpp"
-
 #include <kfft/error.hpp>
+#include <kfft/limits.hpp>
 
 #include <array>
 
@@ -40,9 +39,9 @@ caps_ptr readable_audio_caps() {
 GstAudioInfo audio_info_of(const GstCaps* caps) {
     int channels = 0;
     gst_structure_get_int(gst_caps_get_structure(caps, 0), "channels", &channels);
-    if (channels > int{detail::limits::channels})
+    if (channels > int{limits::channels})
         throw data_error("the audio has " + std::to_string(channels) + " channels, and the limit is " +
-                         std::to_string(detail::limits::channels));
+                         std::to_string(limits::channels));
     // Only labels depend on positions, so channels without a mask are taken as unpositioned.
     const caps_ptr masked(gst_caps_copy(caps));
     if (channels > 2 && !gst_structure_has_field(gst_caps_get_structure(caps, 0), "channel-mask"))

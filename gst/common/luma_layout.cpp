@@ -1,11 +1,8 @@
 #include "gst/common/luma_layout.hpp"
 
-#include "fft/fork.hpp"
-
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
-#include <map>
-#include <mutex>
 #include <random>
 
 namespace kfft::gst {
@@ -94,12 +91,20 @@ std::optional<luma_layout> search(const GstVideoFormatInfo* stored) {
 }  // namespace
 
 std::optional<luma_layout> luma_layout_of(const GstVideoFormatInfo* stored) {
-    // Never destroyed, since a stream may still be running when the host exits.
-    static auto& known = *new std::map<const GstVideoFormatInfo*, std::optional<luma_layout>>;
-    static detail::fork_safe_mutex mutex;
-    const std::scoped_lock lock(mutex);
-    const auto found = known.find(stored);
-    return found != known.end() ? found->second : known[stored] = search(stored);
+    struct entry {
+        const GstVideoFormatInfo* stored;
+        std::optional<luma_layout> layout;
+        const entry* older;
+    };
+    // It has no lock, which a fork could leave held. It is never freed, since a stream may outlive the host's main().
+    static constinit std::atomic<const entry*> newest = nullptr;
+    for (const entry* known = newest; known != nullptr; known = known->older)
+        if (known->stored == stored)
+            return known->layout;
+    auto* added = new entry{stored, search(stored), newest};
+    while (!newest.compare_exchange_weak(added->older, added)) {
+    }
+    return added->layout;
 }
 
 // Some unpackers finish their last group of pixels, past the end of the row.

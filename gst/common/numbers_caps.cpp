@@ -2,9 +2,9 @@
 
 #include "gst/common/audio_format.hpp"
 #include "gst/common/video_format.hpp"
-#include "video/settings.hpp"
 
 #include <kfft/option_info.hpp>
+#include <kfft/video_stream.hpp>
 
 #include <bit>
 #include <numeric>
@@ -76,10 +76,8 @@ caps_ptr audio_numbers_caps(const GstCaps* input, const option_set& options) {
 
 caps_ptr video_numbers_caps(const GstCaps* input, option_set options) {
     const GstVideoInfo info = video_info_of(input);
-    const auto settings = detail::video::settings::of(options);
-    detail::video::check_memory(settings, format_of(info));
-    caps_ptr caps = shared_fields(
-        "video", options.set(opt::detrend, settings.weighting.remove_mean ? detrend::mean : detrend::none));
+    options.set(opt::detrend, video_numbers::resolve(options, format_of(info))[opt::detrend]);
+    caps_ptr caps = shared_fields("video", options);
     set(caps, "width", info.width);
     set(caps, "height", info.height);
     set(caps, "depth", info.finfo->depth[0]);

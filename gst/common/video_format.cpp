@@ -1,9 +1,9 @@
 #include "gst/common/video_format.hpp"
 
 #include "gst/common/luma_layout.hpp"
-#include "options/limits.hpp"
 
 #include <kfft/error.hpp>
+#include <kfft/limits.hpp>
 
 #include <algorithm>
 #include <array>
@@ -86,7 +86,7 @@ GstVideoInfo video_info_of(const GstCaps* caps) {
     int height = 1;
     gst_structure_get(gst_caps_get_structure(caps, 0), "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height,
                       nullptr);
-    detail::require_size(width, height, "frame");
+    require_size(width, height, "frame");
     if (g_strcmp0(gst_structure_get_string(gst_caps_get_structure(caps, 0), "interlace-mode"), "alternate") == 0)
         throw data_error("interlace-mode=alternate carries single fields, not frames; put deinterlace in front");
     GstVideoInfo info;
@@ -132,14 +132,14 @@ caps_ptr nearest_picture(caps_ptr offer, int width, int height, int frames_per_s
         gst_structure_set(picture, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, nullptr);
 
     gst_structure_get(picture, "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, nullptr);
-    detail::require_size(width, height, "picture");
+    require_size(width, height, "picture");
     return caps_ptr(gst_caps_fixate(offer.release()));
 }
 
 caps_ptr nearest_picture(caps_ptr offer, const GstVideoInfo& frame) {
     const GstStructure* picture = gst_caps_get_structure(offer.get(), 0);
     const auto in_proportion = [](int side, int to, int from) {
-        return int(std::clamp<guint64>(gst_util_uint64_scale_int_round(side, to, from), 1, detail::limits::side));
+        return int(std::clamp<guint64>(gst_util_uint64_scale_int_round(side, to, from), 1, limits::side));
     };
     int width = frame.width;
     int height = frame.height;

@@ -1,9 +1,8 @@
 #include "gst/inverse/inverse_caps.hpp"
 
-#include "common/windows.hpp"
 #include "gst/common/audio_format.hpp"
-#include "options/limits.hpp"
 
+#include <kfft/limits.hpp>
 #include <kfft/option_info.hpp>
 
 #include <kfft/error.hpp>
@@ -11,13 +10,16 @@
 #include <gst/audio/audio.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace kfft::gst {
 namespace {
 
-namespace limits = detail::limits;
-using detail::number_text;
+std::string number_text(double value) {
+    std::array<char, G_ASCII_DTOSTR_BUF_SIZE> digits{};
+    return g_ascii_formatd(digits.data(), digits.size(), "%.10g", value);
+}
 
 /// Typed access to the fields of a structure. It remembers the first that is absent or wrong, and gives a harmless
 /// value in its place.
@@ -165,7 +167,7 @@ numbers_origin read_origin(field_reader& fields) {
     fields.read(options, opt::normalization);
     fields.read(options, opt::window);
     fields.read(options, opt::detrend);
-    if (detail::row_of(options[opt::window]).takes_beta)
+    if (options[opt::window] == window_shape::kaiser)
         fields.read(options, opt::kaiser_beta);
 
     const std::string media = fields.text("media");

@@ -16,7 +16,9 @@ double seconds(GstClockTime time) {
 }
 
 picture_spec spec_of(const picture_writer& writer, const GstAudioInfo& info) {
-    return writer.spec().set_channel_names(channel_names_of(std::span(info.position, info.channels)));
+    return writer.spec()
+        .set_frame_rate(writer.info().fps_n, writer.info().fps_d)
+        .set_channel_names(channel_names_of(std::span(info.position, info.channels)));
 }
 
 /// Pushes each picture that falls due. An overview, or a frame rate of 0/1, gives one at the end of the stream.
@@ -106,7 +108,7 @@ private:
     }
 
     void paint(GstBuffer* buffer) {
-        writer_.write(buffer, [&](render::canvas canvas) { painter_.paint(canvas); });
+        writer_.write(buffer, [&](canvas picture) { painter_.paint(picture); });
         out_.note_picture(painter_.map());
     }
 

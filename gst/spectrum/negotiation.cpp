@@ -5,7 +5,6 @@
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
 #include "gst/spectrum/picture_writer.hpp"
-#include "render/chart/views.hpp"
 
 #include <kfft/error.hpp>
 #include <kfft/option_info.hpp>
@@ -20,14 +19,10 @@ void merge(caps_ptr& into, caps_ptr more) {
     into.reset(gst_caps_merge(into.release(), more.release()));
 }
 
-bool is_still(const option_set& settings) {
-    return render::row_of(settings[opt::view]).keeps_everything;
-}
-
 /// Each video frame gives one picture, so both pads have one frame rate, unless the view is a still.
 caps_ptr with_frame_rate(caps_ptr caps, const GstStructure* other, const option_set& settings) {
     const GValue* rate = gst_structure_get_value(other, "framerate");
-    if (rate != nullptr && gst_structure_has_name(other, "video/x-raw") && !is_still(settings))
+    if (rate != nullptr && gst_structure_has_name(other, "video/x-raw") && !shows_whole_stream(settings))
         gst_caps_set_value(caps.get(), "framerate", rate);
     return caps;
 }
@@ -114,10 +109,9 @@ caps_ptr fixed_picture(const GstCaps* input, caps_ptr offer, const option_set& s
     GstStructure* picture = gst_caps_get_structure(offer.get(), 0);
     if (!prefer_own_format(picture, settings[opt::transparent]))
         prefer_own_format(picture, false);
-    if (!has_media_type(input, "audio/x-raw") && !is_still(settings))
+    if (!has_media_type(input, "audio/x-raw") && !shows_whole_stream(settings))
         return nearest_picture(std::move(offer), video_info_of(input));
-    const render::picture_format size;
-    return nearest_picture(std::move(offer), int(size.width), int(size.height), is_still(settings) ? 0 : 30);
+    return nearest_picture(std::move(offer), 1280, 720, shows_whole_stream(settings) ? 0 : 30);
 }
 
 }  // namespace
@@ -182,7 +176,7 @@ caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const option
     for (guint i = 0; i < gst_caps_get_size(offers); ++i) {
         caps_ptr offer(gst_caps_copy_nth(offers, i));
         if (has_media_type(offer.get(), "video/x-raw")) {
-            if (is_still(settings) || follow_frame_rate(offer, input))
+            if (shows_whole_stream(settings) || follow_frame_rate(offer, input))
                 return fixed_picture(input, std::move(offer), settings);
             continue;
         }

@@ -3,16 +3,32 @@
 #include "gst/common/cuda_memory.hpp"
 
 #include <kfft/error.hpp>
+#include <kfft/pixels.hpp>
 
 namespace kfft::gst {
 namespace {
 
-bool is_rgba(GstVideoFormat format) {
-    return format == GST_VIDEO_FORMAT_RGBx || format == GST_VIDEO_FORMAT_RGBA;
+bool is_rgba(const GstVideoInfo& info) {
+    return info.finfo->format == GST_VIDEO_FORMAT_RGBx || info.finfo->format == GST_VIDEO_FORMAT_RGBA;
 }
 
-bool is_bgra(GstVideoFormat format) {
-    return format == GST_VIDEO_FORMAT_BGRx || format == GST_VIDEO_FORMAT_BGRA;
+bool is_converted(const GstVideoInfo& info) {
+    return !is_rgba(info) && info.finfo->format != GST_VIDEO_FORMAT_BGRx && info.finfo->format != GST_VIDEO_FORMAT_BGRA;
+}
+
+/// GStreamer's converter has no quick path to these formats, and takes twice as long as a frame's whole FFT.
+std::optional<yuv420_image> as_yuv420(const GstVideoFrame& frame) {
+    const GstVideoFormat format = GST_VIDEO_FRAME_FORMAT(&frame);
+    yuv420_image image{.width = std::size_t(frame.info.width),
+                       .is_full_range = frame.info.colorimetry.range != GST_VIDEO_COLOR_RANGE_16_235};
+    if ((format != GST_VIDEO_FORMAT_I420 && format != GST_VIDEO_FORMAT_YV12 && format != GST_VIDEO_FORMAT_NV12) ||
+        !gst_video_color_matrix_get_Kr_Kb(frame.info.colorimetry.matrix, &image.red, &image.blue))
+        return std::nullopt;
+    for (unsigned component = 0; component < GST_VIDEO_FRAME_N_PLANES(&frame); ++component) {
+        image.planes.at(component) = GST_VIDEO_FRAME_COMP_DATA(&frame, component);
+        image.strides.at(component) = GST_VIDEO_FRAME_COMP_STRIDE(&frame, component);
+    }
+    return image;
 }
 
 }  // namespace
@@ -30,38 +46,37 @@ caps_ptr cuda_picture_caps() {
     return in_cuda_memory(pictures.get());
 }
 
-picture_writer::picture_writer(const GstCaps* caps)
-    : info_(video_info_of(caps)), format_{std::size_t(info_.width), std::size_t(info_.height),
-                                          is_rgba(GST_VIDEO_INFO_FORMAT(&info_)) ? render::pixel_order::rgba
-                                                                                 : render::pixel_order::bgra,
-                                          !is_rgba(GST_VIDEO_INFO_FORMAT(&info_)) &&
-                                              !is_bgra(GST_VIDEO_INFO_FORMAT(&info_)),
-                                          !GST_VIDEO_INFO_HAS_ALPHA(&info_)} {}
+picture_writer::picture_writer(const GstCaps* caps) : info_(video_info_of(caps)) {}
 
-render::canvas picture_writer::canvas_in(const GstVideoFrame& frame) const {
+picture_spec picture_writer::spec() const {
+    return picture_spec(info_.width, info_.height, is_rgba(info_) ? pixel_order::rgba : pixel_order::bgra)
+        .set_converted(is_converted(info_))
+        .set_opaque(!GST_VIDEO_INFO_HAS_ALPHA(&info_));
+}
+
+canvas picture_writer::canvas_in(const GstVideoFrame& frame) const {
     const int stride = frame.info.stride[0];
     const bool aligned = stride > 0 && stride % 4 == 0 && reinterpret_cast<std::uintptr_t>(frame.data[0]) % 4 == 0;
-    if (!aligned || format_.is_converted)
+    if (!aligned || is_converted(info_))
         return {};
     return {static_cast<std::uint32_t*>(frame.data[0]), std::size_t(stride / 4)};
 }
 
-stripe_taker picture_writer::converter_to(const GstVideoFrame& frame) const {
-    if (!subsampler_)
+stripe_taker picture_writer::converter_to(const GstVideoFrame& frame) {
+    const std::optional<yuv420_image> image = as_yuv420(frame);
+    if (!image)
         return {};
-    return [this, &frame](const void* pixels, std::size_t stride, std::size_t first_row, std::size_t row_count) {
-        subsampler_->convert(static_cast<const std::uint32_t*>(pixels), stride / sizeof(std::uint32_t), int(first_row),
-                             int(row_count), frame);
+    return [to = *image](const void* rows, std::size_t stride, std::size_t first_row, std::size_t row_count) {
+        write_yuv420(rows, stride, first_row, row_count, to);
     };
 }
 
 void picture_writer::convert(std::uint32_t* pixels, GstVideoFrame& frame) {
-    if (subsampler_)
-        return subsampler_->convert(pixels, format_.width, 0, info_.height, frame);
+    if (const std::optional<yuv420_image> image = as_yuv420(frame))
+        return write_yuv420(pixels, image->width * sizeof *pixels, 0, info_.height, *image);
     GstVideoFrame painted{};
-    gst_video_info_set_format(
-        &painted.info, format_.order == render::pixel_order::rgba ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_BGRA,
-        info_.width, info_.height);
+    gst_video_info_set_format(&painted.info, is_rgba(info_) ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_BGRA,
+                              info_.width, info_.height);
     painted.info.fps_n = info_.fps_n;
     painted.info.fps_d = info_.fps_d;
     painted.data[0] = pixels;

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "gst/common/video_format.hpp"
-#include "gst/spectrum/subsampler.hpp"
-#include "render/chart/picture.hpp"
 
+#include <kfft/picture.hpp>
 #include <kfft/video_stream.hpp>
 
 #include <vector>
@@ -21,40 +20,33 @@ public:
     /// Throws kfft::error for a size past the limit.
     explicit picture_writer(const GstCaps* caps);
 
-    /// Calls `paint` with a render::canvas in format().
+    /// Calls `paint` with a canvas for spec().
     template <class Paint>
     void write(GstBuffer* buffer, Paint paint) {
         mapped_frame frame(buffer, info_, GST_MAP_WRITE);
-        if (const render::canvas direct = canvas_in(*frame.get()); direct.pixels != nullptr) {
+        if (const canvas direct = canvas_in(*frame.get()); direct.pixels != nullptr) {
             paint(direct);
         } else {
-            staging_.resize(format_.width * format_.height);
-            paint(render::canvas{staging_.data(), format_.width});
+            staging_.resize(std::size_t(info_.width) * info_.height);
+            paint(canvas{staging_.data(), std::size_t(info_.width)});
             convert(staging_.data(), *frame.get());
         }
     }
 
     [[nodiscard]] const GstVideoInfo& info() const { return info_; }
-    [[nodiscard]] const render::picture_format& format() const { return format_; }
-    [[nodiscard]] picture_spec spec() const {
-        return picture_spec(format_.width, format_.height, format_.order)
-            .set_frame_rate(info_.fps_n, info_.fps_d)
-            .set_converted(format_.is_converted)
-            .set_opaque(format_.is_opaque);
-    }
+    /// It has no frame rate.
+    [[nodiscard]] picture_spec spec() const;
 
     /// Has no pixels if the painter cannot write there.
-    [[nodiscard]] render::canvas canvas_in(const GstVideoFrame& frame) const;
-    /// Takes a picture in format(), with no gaps between its rows.
+    [[nodiscard]] canvas canvas_in(const GstVideoFrame& frame) const;
+    /// Takes a picture of spec(), with no gaps between its rows.
     void convert(std::uint32_t* pixels, GstVideoFrame& frame);
     /// Does the same a stripe at a time. It is empty for a format that needs convert(), and borrows the frame.
-    [[nodiscard]] stripe_taker converter_to(const GstVideoFrame& frame) const;
+    [[nodiscard]] static stripe_taker converter_to(const GstVideoFrame& frame);
 
 private:
     GstVideoInfo info_;
-    render::picture_format format_;
     std::vector<std::uint32_t> staging_;
-    std::optional<subsampler> subsampler_ = subsampler::to(info_);
     std::unique_ptr<GstVideoConverter, released_by<gst_video_converter_free>> converter_;
 };
 

@@ -1,11 +1,10 @@
 // The two kinds of video_stage: numbers and pictures.
-#include "fft/cpu/aligned_buffer.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/spectrum/picture_writer.hpp"
 #include "gst/spectrum/spectrum_stages.hpp"
 #include "gst/spectrum/video_stage.hpp"
-#include "video/settings.hpp"
 
+#include <kfft/pixels.hpp>
 #include <kfft/video_painter.hpp>
 
 #include <algorithm>
@@ -15,13 +14,11 @@
 namespace kfft::gst {
 namespace {
 
-namespace video = detail::video;
-
 class numbers_stage final : public video_stage {
 public:
     numbers_stage(const stage_setup& setup, outlet& out)
-        : video_stage(setup, out, false),
-          numbers_(std::make_shared<video_numbers>(current().options, checked_format(current()), current().context())),
+        : video_stage(setup, out, false), resolved_(resolved_for(current())),
+          numbers_(std::make_shared<video_numbers>(current().options, format_of(current().input), current().context())),
           order_(order_for(current())) {
         start(numbers_);
     }
@@ -31,12 +28,8 @@ public:
     }
 
 private:
-    static video_format checked_format(const plan& wanted) {
-        const video_format format = format_of(wanted.input);
-        video::check_memory(video::settings::of(wanted.options), format,
-                            static_cast<double>(sizeof(float) * format.width * format.height),
-                            "a buffer of numbers for ");
-        return format;
+    static option_set resolved_for(const plan& wanted) {
+        return video_numbers::resolve(wanted.options, format_of(wanted.input));
     }
 
     static tensor_order order_for(const plan& wanted) {
@@ -45,12 +38,10 @@ private:
 
     void reconfigure(const plan& next) override {
         tensor_order order = order_for(next);
-        numbers_->reconfigure(next.options, checked_format(next), next.context());
+        const option_set resolved = resolved_for(next);
+        numbers_->reconfigure(next.options, format_of(next.input), next.context());
         order_ = std::move(order);
-        const auto before = video::settings::of(current().options);
-        const auto after = video::settings::of(next.options);
-        if (before.weighting != after.weighting || before.unit != after.unit ||
-            !gst_video_info_is_equal(&current().input, &next.input))
+        if (std::exchange(resolved_, resolved) != resolved || !gst_video_info_is_equal(&current().input, &next.input))
             out_.mark_discont();
     }
 
@@ -63,6 +54,7 @@ private:
             order_.apply(output.numbers->values());
     }
 
+    option_set resolved_;
     std::shared_ptr<video_numbers> numbers_;
     tensor_order order_;
 };
@@ -71,7 +63,7 @@ class pictures_stage final : public video_stage {
 public:
     pictures_stage(const stage_setup& setup, outlet& out)
         : video_stage(setup, out, true), writer_(setup.output),
-          painter_(std::make_shared<video_painter>(current().options, format_of(current().input), spec_of(writer_),
+          painter_(std::make_shared<video_painter>(current().options, format_of(current().input), writer_.spec(),
                                                    current().context())) {
         start(painter_);
     }
@@ -127,16 +119,9 @@ private:
 
     static double seconds_of(GstClockTime time) { return static_cast<double>(time) / GST_SECOND; }
 
-    static picture_spec spec_of(const picture_writer& writer) {
-        const render::picture_format& format = writer.format();
-        return picture_spec(format.width, format.height, format.order)
-            .set_converted(format.is_converted)
-            .set_opaque(format.is_opaque);
-    }
-
     void reconfigure(const plan& next) override {
         picture_writer writer(next.output.get());
-        painter_->reconfigure(next.options, format_of(next.input), spec_of(writer), next.context());
+        painter_->reconfigure(next.options, format_of(next.input), writer.spec(), next.context());
         // The painter goes on gathering behind a live view, by the times that such a view is given.
         if (gathered_ && !painter_->shows_whole_stream())
             gathered_->last_position = GST_CLOCK_TIME_NONE;
@@ -152,7 +137,7 @@ private:
             return {frame.data[0], std::size_t(frame.info.stride[0]), memory_place::cuda};
         if (const canvas direct = writer_.canvas_in(frame); direct.pixels != nullptr)
             return {direct.pixels, direct.stride * sizeof *direct.pixels};
-        output.converter = writer_.converter_to(frame);
+        output.converter = picture_writer::converter_to(frame);
         output.is_staged = !output.converter;
         return {.first = staging_of(output), .taker = output.converter ? &output.converter : nullptr};
     }
@@ -171,7 +156,7 @@ private:
         const pinned_allocator pin = painter_->pinned_memory();
         output.staging = pin ? pin(bytes) : nullptr;
         if (!output.staging)
-            output.staging = detail::cpu::allocate_aligned(bytes);
+            output.staging = allocate_pixels(bytes);
         output.staging_bytes = bytes;
         return output.staging.get();
     }

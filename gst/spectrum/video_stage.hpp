@@ -5,7 +5,8 @@
 #include "gst/common/frame_timer.hpp"
 #include "gst/common/stage.hpp"
 #include "gst/common/video_format.hpp"
-#include "options/limits.hpp"
+
+#include <kfft/limits.hpp>
 
 #include <array>
 #include <utility>
@@ -101,7 +102,7 @@ private:
     object_ptr<GstAllocator> pinned_;
     std::string backend_;
     bool has_moved_ = false;
-    std::array<held_frame, detail::limits::frames_in_flight> frames_;
+    std::array<held_frame, limits::frames_in_flight> frames_;
     /// Only this many of them are in use, since each may keep memory for staging.
     std::size_t ring_size_ = 1;
     std::size_t oldest_ = 0;

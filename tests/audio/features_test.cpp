@@ -286,7 +286,7 @@ TEST(ModelFeatures, NemoAndMfccSpanAllTheirPacketsUnlessTheirSizeIsSet) {
 TEST(ModelFeatures, AClipThatOutgrowsTheLimitOfMemoryIsAnError) {
     detail::numbers_plan plan({{"preset", "nemo"}}, {16000});
     // This leaves room for ten seconds.
-    plan.chain.layout.memory = detail::limits::memory - 1000 * 80 * sizeof(float);
+    plan.chain.layout.memory = limits::memory - 1000 * 80 * sizeof(float);
     detail::audio_chain chain(plan.chain, {});
     detail::held_packet clip(chain, SIZE_MAX);
     const auto push = [&](std::size_t length) {

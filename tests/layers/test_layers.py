@@ -24,6 +24,15 @@ def test_no_layer_includes_one_above_it():
         assert [found for found in includes(layer) if found[2].removeprefix("engine/").startswith(above)] == []
 
 
+def test_the_front_ends_use_only_public_headers():
+    """The GL element is the exception, since it gives the engine's video analysis a backend of its own."""
+    private = tuple(name.removeprefix("engine/") + "/" for name in LAYERS if name != "gst")
+    outside_gl = [(path, name) for path, _, name in includes("gst") if ROOT / "gst/gl" not in path.parents]
+    assert [(path, name) for path, name in outside_gl
+            if name.startswith((*private, "engine/", "kfft/detail/", "gst/gl/", ".."))] == []
+    assert {path for path, _ in outside_gl if re.search(r"\b(detail|render|simd)::", path.read_text())} == set()
+
+
 def test_public_headers_include_only_each_other_and_the_standard_library():
     assert [(path, name) for path, bracket, name in includes("engine/include")
             if bracket != "<" or not re.fullmatch(r"kfft/.+|[a-z_]+|std(def|int)\.h", name)] == []

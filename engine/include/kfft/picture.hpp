@@ -24,6 +24,8 @@ struct canvas {
 class picture_spec;
 
 /// For the painters, and no part of the interface.
+class option_set;
+
 namespace render {
 
 struct chart_map;
@@ -113,6 +115,9 @@ private:
     std::shared_ptr<const render::chart_map> chart_;
     double time_offset_ = 0;
 };
+
+/// Whether the option `view` gathers a whole stream for one picture at its end, as `overview` and `average` do.
+[[nodiscard]] KFFT_EXPORT bool shows_whole_stream(const option_set& options);
 
 /// False in a build without Pango and Cairo, where pictures have no legend.
 [[nodiscard]] KFFT_EXPORT bool can_draw_legend();

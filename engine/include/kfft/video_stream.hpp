@@ -115,6 +115,11 @@ public:
         reconfigure(options, format, context);
     }
 
+    /// The options that decide what the values mean, and no others, with each automatic value filled in. Store them
+    /// beside the values. It plans no transform, and throws kfft::error if the analysis and one result would need more
+    /// memory than the limit.
+    [[nodiscard]] static option_set resolve(const option_set& options, const video_format& format);
+
     /// Takes other options or another format while no frame is pending. The smoothing goes on unless the values that it
     /// averages change. If the options are refused, nothing has changed.
     void reconfigure(const option_set& options, const video_format& format, const cuda_context& context = {});

@@ -57,7 +57,7 @@ void audio_display::configure(const setup& next) {
 }
 
 void audio_display::rebuild(const setup& next) {
-    detail::require_size(next.output.width, next.output.height, "picture");
+    require_size(next.output.width, next.output.height, "picture");
     with_named_allocation(next.output, "fft-size (" + next.options.text(opt::fft_size) + ")",
                           [&] { replace_parts(next); });
 }

@@ -1,5 +1,7 @@
 #include "render/chart/picture.hpp"
 
+#include "render/chart/views.hpp"
+
 #include <kfft/error.hpp>
 
 #include <climits>
@@ -33,6 +35,10 @@ picture_spec& picture_spec::set_converted(bool is_converted) {
 picture_spec& picture_spec::set_opaque(bool is_opaque) {
     facts_.format.is_opaque = is_opaque;
     return *this;
+}
+
+bool shows_whole_stream(const option_set& options) {
+    return render::row_of(options[opt::view]).keeps_everything;
 }
 
 render::picture_settings render::picture_settings::of(const option_set& options) {

@@ -17,12 +17,12 @@ void video_painter::reconfigure(const option_set& options, const video_format& f
     // Smoothing would only give the first frame more than its share of a mean.
     if (wanted.picture.view == view_kind::average)
         wanted.analysis.smoothing = 0;
-    detail::require_size(wanted.output.width, wanted.output.height, "picture");
+    require_size(wanted.output.width, wanted.output.height, "picture");
     video::check_format(format);
     video::check_memory(wanted.analysis, format);
     const double bytes = view_memory(wanted) + picture_memory(wanted.output, wanted.picture.view);
     video::check_memory(wanted.analysis, format, bytes, size_text(wanted.output) + " with ");
-    const double spare_bytes = detail::limits::memory - video::memory_of(wanted.analysis, format) - bytes;
+    const double spare_bytes = limits::memory - video::memory_of(wanted.analysis, format) - bytes;
     with_named_allocation(wanted.output, detail::size_text("frame", format.width, format.height), [&] {
         configure({wanted.analysis, format, context},
                   std::make_unique<render::view_stack>(wanted, views(), spare_bytes));

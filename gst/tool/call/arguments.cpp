@@ -2,9 +2,9 @@
 
 #include "gst/tool/call/parser.hpp"
 #include "gst/tool/files/text.hpp"
-#include "options/limits.hpp"
 
 #include <kfft/error.hpp>
+#include <kfft/limits.hpp>
 
 #include <unistd.h>
 
@@ -119,9 +119,9 @@ picture_size read_size(std::string_view text) {
     const std::size_t cross = text.find('x');
     if (cross == std::string::npos || !read_all(text.substr(0, cross), size.width) ||
         !read_all(text.substr(cross + 1), size.height) || std::min(size.width, size.height) == 0 ||
-        std::max(size.width, size.height) > detail::limits::side)
+        std::max(size.width, size.height) > limits::side)
         throw usage_error("--size (" + std::string(text) + ") must be a width and a height from 1 to " +
-                          std::to_string(detail::limits::side) + ", such as 1920x1080");
+                          std::to_string(limits::side) + ", such as 1920x1080");
     return size;
 }
 

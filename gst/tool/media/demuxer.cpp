@@ -1,6 +1,6 @@
 #include "gst/tool/media/demuxer.hpp"
 
-#include "options/limits.hpp"
+#include <kfft/limits.hpp>
 
 #include <glib.h>
 
@@ -83,7 +83,7 @@ void demuxer::find_streams() {
     // It decodes a few frames, which must not be huge.
     std::vector<AVDictionary*> options(context_->nb_streams);
     for (AVDictionary*& one : options)
-        av_dict_set_int(&one, "max_pixels", detail::limits::side * detail::limits::side, 0);
+        av_dict_set_int(&one, "max_pixels", limits::side * limits::side, 0);
     // What it fails to find, the decoder will find or complain of.
     static_cast<void>(avformat_find_stream_info(context_.get(), options.data()));
     for (AVDictionary*& one : options)

@@ -1,8 +1,10 @@
 #include "gst/tool/media/steady_sound.hpp"
 
-#include "common/scaled.hpp"
 #include "gst/tool/call/request.hpp"
-#include "options/limits.hpp"
+
+#include <kfft/limits.hpp>
+
+#include <gst/gst.h>
 
 #include <algorithm>
 #include <array>
@@ -15,7 +17,7 @@ namespace {
 
 /// A block stays in the second cache, and is long enough for the resampler and the transforms to work in batches.
 constexpr std::size_t block_bytes = 1 << 17;
-constexpr int most_channels = detail::limits::channels;
+constexpr int most_channels = limits::channels;
 
 using plane_list = std::array<const std::uint8_t*, most_channels>;
 
@@ -95,7 +97,7 @@ void steady_sound::add(const AVFrame& frame, std::size_t first, std::size_t coun
 
 void steady_sound::add_silence(std::uint64_t count, int rate, const sound_taker& take) {
     flush(take);
-    for (std::uint64_t left = detail::scaled(count, own_.rate, rate); left != 0;) {
+    for (std::uint64_t left = gst_util_uint64_scale(count, own_.rate, rate); left != 0;) {
         const std::size_t part = std::min<std::uint64_t>(left, capacity_);
         take({.length = part});
         left -= part;

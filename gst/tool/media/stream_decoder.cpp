@@ -2,7 +2,8 @@
 
 #include "gst/tool/media/flac_checksum.hpp"
 #include "gst/tool/media/stream_facts.hpp"
-#include "options/limits.hpp"
+
+#include <kfft/limits.hpp>
 
 #include <cmath>
 #include <cstdio>
@@ -11,7 +12,7 @@
 namespace kfft::tool {
 namespace {
 
-constexpr int longest_side = detail::limits::side;
+constexpr int longest_side = limits::side;
 constexpr int checks_all = AV_EF_CRCCHECK | AV_EF_EXPLODE;
 
 void require_allowed_size(long width, long height) {

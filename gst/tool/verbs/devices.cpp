@@ -1,11 +1,11 @@
-#include "fft/backends.hpp"
-#include "fft/device/drivers.hpp"
 #include "gst/tool/files/console.hpp"
 #include "gst/tool/files/text.hpp"
 #include "gst/tool/verbs/verbs.hpp"
 
 #include <kfft/audio_analyser.hpp>
+#include <kfft/devices.hpp>
 #include <kfft/error.hpp>
+#include <kfft/option_info.hpp>
 #include <kfft/video_meter.hpp>
 #include <kfft/video_painter.hpp>
 
@@ -97,18 +97,19 @@ void print_row(std::string backend, std::string test, std::string audio, std::st
 }
 
 /// Gives false if it fails its test.
-bool try_device(const detail::backend_row& backend, const std::string& device) {
-    const option_set options{{"backend", backend.name}, {"device", device}};
+bool try_device(const char* backend, const std::string& device) {
+    const option_set options{{opt::backend.name, backend}, {opt::device, device}};
     try {
         const double audio = try_audio(options);
         const double video = try_video(options);
-        if (backend.is_device)
+        if (!device.empty())
             try_every_readout(options);
-        print_row(backend.name, "passed", decimal(audio, 0) + " x real time",
-                  decimal(video, video < 10 ? 1 : 0) + " frames/s", backend.is_device ? device : backend.help);
+        print_row(backend, "passed", decimal(audio, 0) + " x real time",
+                  decimal(video, video < 10 ? 1 : 0) + " frames/s",
+                  device.empty() ? option_info(opt::backend).help_of_choice(backend) : device);
         return true;
     } catch (const error& problem) {
-        print_row(backend.name, "FAILED", "", "", (device.empty() ? "" : device + ": ") + problem.what());
+        print_row(backend, "FAILED", "", "", (device.empty() ? "" : device + ": ") + problem.what());
         return false;
     }
 }
@@ -118,23 +119,15 @@ bool try_device(const detail::backend_row& backend, const std::string& device) {
 bool list_devices() {
     print_row("Backend", "Self-test", "48 kHz audio", "1080p video", "Device");
     bool all_pass = true;
-    for (const detail::backend_row& backend : detail::backends()) {
-        if (backend.kind == backend_kind::automatic)
+    for (const char* backend : option_info(opt::backend).choices()) {
+        const backend_kind kind = option_set().set(opt::backend.name, backend)[opt::backend];
+        if (kind == backend_kind::automatic)
             continue;
         std::vector<std::string> devices;
         try {
-            if (backend.is_device) {
-                const detail::gpu::device_list found = detail::gpu::list_devices(backend.kind);
-                if (found.entries.empty())
-                    throw backend_error(found.why_none);
-                for (const detail::gpu::device_entry& entry : found.entries)
-                    devices.push_back(entry.name);
-            } else {
-                backend.open(backend.kind, {});
-                devices.emplace_back();
-            }
+            devices = devices_of(kind);
         } catch (const error& problem) {
-            print_row(backend.name, "absent", "", "", problem.what());
+            print_row(backend, "absent", "", "", problem.what());
         }
         for (const std::string& device : devices)
             all_pass = try_device(backend, device) && all_pass;

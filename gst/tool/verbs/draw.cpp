@@ -1,4 +1,3 @@
-#include "fft/cpu/aligned_buffer.hpp"
 #include "gst/common/audio_format.hpp"
 #include "gst/tool/files/png_writer.hpp"
 #include "gst/tool/media/frame_reader.hpp"
@@ -8,6 +7,7 @@
 #include "gst/tool/verbs/verbs.hpp"
 
 #include <kfft/audio_painter.hpp>
+#include <kfft/pixels.hpp>
 #include <kfft/video_painter.hpp>
 
 #include <utility>
@@ -15,7 +15,11 @@
 namespace kfft::tool {
 namespace {
 
-using picture_memory = detail::cpu::aligned_buffer<std::uint32_t>;
+using picture_memory = std::shared_ptr<std::uint32_t>;
+
+picture_memory memory_for(picture_size size) {
+    return std::static_pointer_cast<std::uint32_t>(allocate_pixels(size.width * size.height * sizeof(std::uint32_t)));
+}
 
 option_set options_for_frames(const job& work, const media_file& source) {
     option_set options = captioned_options(work, source.facts());
@@ -40,8 +44,8 @@ void paint_sound(job& work, media_file& source, picture_memory& pixels) {
     if (const std::string caption = captioned_options(work, source.facts())[opt::caption_prefix];
         caption != options[opt::caption_prefix])
         painter.reconfigure(options.set(opt::caption_prefix, caption), reader.format(), pictures);
-    pixels = picture_memory(size.width * size.height);
-    painter.paint({pixels.data(), size.width});
+    pixels = memory_for(size);
+    painter.paint({pixels.get(), size.width});
     work.tell_of(painter);
 }
 
@@ -52,8 +56,8 @@ void paint_frames(job& work, media_file& source, picture_memory& pixels) {
     frame_reader reader(work, source);
     video_format format = reader.format();
     video_painter painter(options, format, pictures);
-    pixels = picture_memory(size.width * size.height);
-    const canvas picture{pixels.data(), size.width};
+    pixels = memory_for(size);
+    const canvas picture{pixels.get(), size.width};
 
     bool is_first = true;
     reader.read([&](const timed_frame& frame) {
@@ -78,7 +82,7 @@ void draw(job& work) {
     output_file file(work.file.output, work.asked.force);
     picture_memory pixels;
     (source->kind() == medium::audio ? paint_sound : paint_frames)(work, *source, pixels);
-    write_png(file, {pixels.data(), work.asked.size.width * work.asked.size.height}, work.asked.size);
+    write_png(file, {pixels.get(), work.asked.size.width * work.asked.size.height}, work.asked.size);
     file.commit();
 }
 

@@ -3,11 +3,11 @@
 
 #include "gst/tool/verbs/captions.hpp"
 #include "gst/tool/verbs/raw_media.hpp"
-#include "render/chart/views.hpp"
 
 #include <kfft/audio_painter.hpp>
 #include <kfft/error.hpp>
 #include <kfft/option_info.hpp>
+#include <kfft/picture.hpp>
 
 #include <gst/app/gstappsrc.h>
 
@@ -41,8 +41,8 @@ std::string downmix_for(const GstAudioInfo& info) {
 
 live_view::live_view(job& work, const std::function<ends(bool has_sound)>& choose_ends)
     : work_(work), accompaniment_(work.asked, work.file), options_(work.asked.options) {
-    if (const auto view = options_[opt::view]; render::row_of(view).keeps_everything)
-        throw usage_error("view=" + render::name_of(view) +
+    if (shows_whole_stream(options_))
+        throw usage_error("view=" + options_.text(opt::view) +
                           " is one picture of the whole file; use kfft draw, or another view");
     if (!work.file.input.empty()) {
         std::unique_ptr<media_file> source = media_file::open(work);

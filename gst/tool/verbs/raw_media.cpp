@@ -1,7 +1,6 @@
 #include "gst/tool/verbs/raw_media.hpp"
 
-#include "common/float_lanes.hpp"
-#include "fft/cpu/instruction_set.hpp"
+#include <kfft/pixels.hpp>
 
 #include <algorithm>
 #include <array>
@@ -63,26 +62,9 @@ GstVideoInfo luma_info_of(const video_format& format, const stream_facts& facts)
 }
 
 gst::buffer_ptr buffer_of(const video_frame& frame, const video_format& format, const GstVideoInfo& info) {
-    const simd::float_kernels& kernels = detail::cpu::find_instruction_set(backend_kind::automatic).floats;
     auto* pixels = static_cast<guint16*>(g_malloc(info.size));
     gst::buffer_ptr buffer(gst_buffer_new_wrapped(pixels, info.size));
-    std::vector<float> luma(format.width);
-    // The half rounds to the nearest word.
-    constexpr float rounded_black = (16 << 8) + 0.5F;
-    const auto word_of = [black = format.black](float sum) {
-        return guint16(std::clamp(int((sum - black) * (219 << 8) + rounded_black), 0, 0xffff));
-    };
-    for (std::size_t y = 0; y < format.height; ++y, pixels += info.stride[0] / sizeof *pixels) {
-        for (unsigned i = 0; i < format.component_count; ++i) {
-            const luma_component& part = format.components[i];
-            const auto* row = static_cast<const unsigned char*>(frame.components[i].first) +
-                              std::ptrdiff_t(y) * frame.components[i].stride;
-            kernels.read_luma({row, format.width, format.word_bytes, format.big_endian, part.step, part.shift,
-                               part.mask, part.weight},
-                              i != 0, luma.data());
-        }
-        detail::vectorised([&] { std::transform(luma.begin(), luma.end(), pixels, word_of); });
-    }
+    write_luma(frame, format, pixels, info.stride[0]);
     return buffer;
 }
 
