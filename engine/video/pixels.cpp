@@ -20,7 +20,9 @@ const simd::float_kernels& kernels() {
 /// Green's share makes up the sum, so that a grey has no chroma.
 simd::component_factors factors_for(double blue, double red, double sum, int range, int offset) {
     constexpr int one = 1 << 15;
-    const auto factor = [range](double share) { return int(std::lround(share * range / 255 * one)); };
+    // This runs for each stripe, where std::lround would be a call.
+    const double scale = range * (one / 255.0);
+    const auto factor = [scale](double share) { return int(share * scale + std::copysign(0.5, share)); };
     // Just under a half, which keeps full-range chroma from rounding up to 256.
     return {
         {std::int16_t(factor(blue)), std::int16_t(factor(sum) - factor(blue) - factor(red)), std::int16_t(factor(red))},
