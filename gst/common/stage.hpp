@@ -3,8 +3,9 @@
 #include "gst/common/outlet.hpp"
 #include "gst/common/properties.hpp"
 
+#include <kfft/warnings.hpp>
+
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -58,8 +59,9 @@ public:
     [[nodiscard]] virtual std::string active_backend() const = 0;
     /// Whether a buffer has moved the work to another backend since the last call.
     [[nodiscard]] virtual bool take_move() { return false; }
-    /// Called until it gives nothing.
-    [[nodiscard]] virtual std::optional<std::string> take_warning() = 0;
+
+    /// The list of the engine's object, which the driver posts.
+    warning_list warnings;
 };
 
 using stage_maker = std::unique_ptr<stage> (*)(const stage_setup&, outlet&);

@@ -106,7 +106,7 @@ void stream_driver::publish() {
 }
 
 void stream_driver::post_warnings() {
-    while (const auto warning = stage_->take_warning()) {
+    while (const auto warning = stage_->warnings.take()) {
         // It may tell of a fall back to another backend.
         publish();
         post_warning(element(), warning);

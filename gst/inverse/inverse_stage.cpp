@@ -108,11 +108,12 @@ public:
         : inverse_stage(origin, out), format_(format_of(audio_info_of(origin.output.get()))),
           inverse_(origin.options, format_.rate, format_.channels),
           hop_size_(inverse_.centre_of(1) - inverse_.centre_of(0)), output_length_(output_length_for(origin.options)),
-          padded_(origin.options[opt::padding] != padding::none) {}
+          padded_(origin.options[opt::padding] != padding::none) {
+        warnings = inverse_.warnings();
+    }
 
     std::size_t buffer_size() const override { return output_length_ * format_.channels * sizeof(float); }
     GstClockTime latency() const override { return duration_of(inverse_.latency()); }
-    std::optional<std::string> take_warning() override { return inverse_.take_warning(); }
     std::string active_backend() const override { return inverse_.active_backend(); }
 
 private:
@@ -278,10 +279,11 @@ class video_inverse_stage final : public inverse_stage {
 public:
     video_inverse_stage(const numbers_origin& origin, outlet& out)
         : inverse_stage(origin, out), info_(video_info_of(origin.output.get())),
-          inverse_(origin.options, info_.width, info_.height) {}
+          inverse_(origin.options, info_.width, info_.height) {
+        warnings = inverse_.warnings();
+    }
 
     std::size_t buffer_size() const override { return info_.size; }
-    std::optional<std::string> take_warning() override { return inverse_.take_warning(); }
     std::string active_backend() const override { return inverse_.active_backend(); }
 
 private:

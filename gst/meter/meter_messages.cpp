@@ -13,6 +13,7 @@ class meter_messages final : public audio_stage {
 public:
     meter_messages(const stage_setup& setup, outlet& out)
         : audio_stage(setup, out), meter_(setup.options, format_of(runs_.info())), frequencies_(frequency_bytes()) {
+        warnings = meter_.warnings();
         meter_.stop_when(out.interruption());
     }
 
@@ -37,7 +38,6 @@ public:
         return {meter_.frequencies().begin(), meter_.frequencies().end()};
     }
     [[nodiscard]] std::string active_backend() const override { return meter_.active_backend(); }
-    [[nodiscard]] std::optional<std::string> take_warning() override { return meter_.take_warning(); }
 
 private:
     [[nodiscard]] bytes_ptr frequency_bytes() const {

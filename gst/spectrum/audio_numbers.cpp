@@ -22,6 +22,7 @@ public:
         : audio_stage(setup, out), packing_(packing_of(setup)),
           packer_(setup.options, format_of(runs_.info()), packing_),
           order_(tensor_sizes_of(packer_.layout()), setup.output) {
+        warnings = packer_.warnings();
         packer_.stop_when(out.interruption());
     }
 
@@ -47,7 +48,6 @@ public:
         return {centres.begin(), centres.end()};
     }
     [[nodiscard]] std::string active_backend() const override { return packer_.active_backend(); }
-    [[nodiscard]] std::optional<std::string> take_warning() override { return packer_.take_warning(); }
 
 private:
     // These two take samples at the rate of the analysis.

@@ -27,6 +27,7 @@ public:
     audio_pictures(const stage_setup& setup, outlet& out)
         : audio_stage(setup, out), writer_(setup.output),
           painter_(setup.options, format_of(runs_.info()), spec_of(writer_, runs_.info())) {
+        warnings = painter_.warnings();
         painter_.stop_when(out.interruption());
     }
 
@@ -60,7 +61,6 @@ public:
     [[nodiscard]] GstClockTime latency() const override { return painter_.latency().count(); }
     [[nodiscard]] std::vector<double> frequencies() const override { return painter_.frequencies(); }
     [[nodiscard]] std::string active_backend() const override { return painter_.active_backend(); }
-    [[nodiscard]] std::optional<std::string> take_warning() override { return painter_.take_warning(); }
 
 private:
     void begin_run() override {

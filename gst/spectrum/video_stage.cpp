@@ -42,6 +42,7 @@ void video_stage::take_plan(plan next) {
 
 void video_stage::start(std::shared_ptr<video_stream> stream) {
     stream_ = std::move(stream);
+    warnings = stream_->warnings();
     follow_backend();
 }
 
@@ -145,7 +146,7 @@ void video_stage::surviving_the_device(Step step) {
             }
         } catch (const data_error&) {
             // The stream is not carrying on, whatever its warning says.
-            while (stream_->take_warning()) {
+            while (warnings.take()) {
             }
             throw backend_error(std::string(failure.what()) + "; the frames in its memory are lost with it");
         }

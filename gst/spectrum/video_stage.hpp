@@ -28,7 +28,6 @@ public:
     [[nodiscard]] GstClockTime latency() const final;
     [[nodiscard]] std::string active_backend() const final { return stream_->active_backend(); }
     [[nodiscard]] bool take_move() final { return std::exchange(has_moved_, false); }
-    [[nodiscard]] std::optional<std::string> take_warning() final { return stream_->take_warning(); }
 
 protected:
     /// All that the stream is made from.

@@ -17,7 +17,9 @@ class video_messages final : public stage {
 public:
     video_messages(const stage_setup& setup, outlet& out)
         : out_(out), options_(setup.options), info_(video_info_of(setup.input)), cuda_(producers_place(setup.input)),
-          meter_(options_, format_of(info_), cuda_.for_engine(false)) {}
+          meter_(options_, format_of(info_), cuda_.for_engine(false)) {
+        warnings = meter_.warnings();
+    }
 
     bool adapt(const stage_setup& setup) override {
         const GstVideoInfo info = video_info_of(setup.input);
@@ -50,7 +52,6 @@ public:
     void expect_time(GstClockTime time) override { clock_.next = time; }
     [[nodiscard]] std::string active_backend() const override { return meter_.active_backend(); }
     [[nodiscard]] bool take_move() override { return std::exchange(has_moved_, false); }
-    [[nodiscard]] std::optional<std::string> take_warning() override { return meter_.take_warning(); }
 
 private:
     [[nodiscard]] cuda_place producers_place(const GstCaps* input) const {

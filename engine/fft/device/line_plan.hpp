@@ -29,7 +29,6 @@ class line_plan {
 public:
     line_plan(const kernel_set& kernels, line_tables& tables, line_set along, direction way);
 
-    [[nodiscard]] std::size_t launch_count() const { return launches_.size(); }
     /// The size that each of the two spare buffers must have; 0 for one that is not used.
     [[nodiscard]] std::array<std::size_t, 2> spare_bytes() const;
 

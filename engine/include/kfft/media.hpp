@@ -74,8 +74,9 @@ struct video_format {
 /// Bytes from a row to the one below, which are negative in a frame that is stored from the bottom up. It takes any
 /// integer, since braces would refuse to narrow a width's std::size_t to a plain std::ptrdiff_t.
 struct signed_stride {
-    constexpr signed_stride(std::integral auto count) : bytes(static_cast<std::ptrdiff_t>(count)) {}
-    constexpr operator std::ptrdiff_t() const { return bytes; }
+    /// As constexpr, it crashes g++ 12 where a template makes a frame.
+    signed_stride(std::integral auto count) : bytes(static_cast<std::ptrdiff_t>(count)) {}
+    operator std::ptrdiff_t() const { return bytes; }
 
     std::ptrdiff_t bytes;
 };
