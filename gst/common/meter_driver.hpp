@@ -36,8 +36,8 @@ private:
     bool match_properties() {
         const option_set settings = properties.snapshot();
         is_stale_ = true;
-        is_stale_ = !configure({settings, caps_.get(), caps_.get()},
-                               settings[opt::post_messages] != 0 ? make_messages_ : nullptr);
+        is_stale_ =
+            !configure({settings, caps_.get(), caps_.get()}, settings[opt::post_messages] ? make_messages_ : nullptr);
         return !is_stale_;
     }
 

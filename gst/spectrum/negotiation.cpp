@@ -1,6 +1,7 @@
 #include "gst/spectrum/negotiation.hpp"
 
 #include "gst/common/audio_format.hpp"
+#include "gst/common/caps_answer.hpp"
 #include "gst/common/cuda_memory.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/video_format.hpp"
@@ -160,12 +161,9 @@ caps_ptr outputs_for(const GstCaps* input, const option_set& settings) {
     return outputs;
 }
 
-caps_ptr inputs_for(const GstCaps* output, const option_set& settings) {
-    return inputs_meeting(demands::all, output, settings);
-}
-
-caps_ptr tolerated_inputs_for(const GstCaps* output, const option_set& settings) {
-    return inputs_meeting(demands::medium, output, settings);
+caps_ptr inputs_for(const GstCaps* output, const option_set& settings, GstCaps* filter) {
+    return wanted_or_tolerated(inputs_meeting(demands::all, output, settings),
+                               inputs_meeting(demands::medium, output, settings), filter);
 }
 
 caps_ptr choose_output(const GstCaps* input, const GstCaps* offers, const option_set& settings) {

@@ -1,5 +1,4 @@
 #include "gst/common/audio_format.hpp"
-#include "gst/common/caps_answer.hpp"
 #include "gst/common/cuda_memory.hpp"
 #include "gst/common/numbers_caps.hpp"
 #include "gst/common/picture_fallback.hpp"
@@ -96,8 +95,7 @@ private:
     GstCaps* transform_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {
         const option_set settings = properties.snapshot();
         if (direction == GST_PAD_SRC)
-            return wanted_or_tolerated(inputs_for(caps, settings), tolerated_inputs_for(caps, settings), filter)
-                .release();
+            return inputs_for(caps, settings, filter).release();
         caps_ptr outputs = outputs_for(caps, settings);
         // Our order stays where a filter only lists what is possible, so that numbers can come first.
         return filter != nullptr ? gst_caps_intersect_full(outputs.get(), filter, GST_CAPS_INTERSECT_FIRST)
@@ -145,9 +143,7 @@ private:
         settings = fallback_.apply(element(), settings, [&](const option_set& tried) {
             configured = configure({tried, input, output}, maker_for(input, output));
         });
-        if (settings[opt::legend] == 0)
-            return configured;
-        if (!can_draw_legend() && !std::exchange(told_of_legend_, true))
+        if (settings[opt::legend] && !can_draw_legend() && !std::exchange(told_of_legend_, true))
             GST_WARNING_OBJECT(base_, "pictures have no legend, because kfft was built without Pango and Cairo");
         return configured;
     }

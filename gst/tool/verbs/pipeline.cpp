@@ -45,18 +45,10 @@ void pipeline::follow(const std::function<bool(GstMessage*)>& handle) {
     const gst::object_ptr<GstBus> bus(gst_element_get_bus(bin_.get()));
     for (bool goes_on = true; goes_on;) {
         const message_ptr message(gst_bus_timed_pop(bus.get(), GST_CLOCK_TIME_NONE));
-        rethrow();
+        if (const std::lock_guard lock(mutex_); failure_)
+            std::rethrow_exception(failure_);
         goes_on = GST_MESSAGE_TYPE(message.get()) != GST_MESSAGE_APPLICATION && handle(message.get());
     }
-}
-
-void pipeline::rethrow() {
-    if (const std::lock_guard lock(mutex_); failure_)
-        std::rethrow_exception(failure_);
-}
-
-void pipeline::end() {
-    gst_element_post_message(bin_.get(), gst_message_new_application(nullptr, gst_structure_new_empty("end")));
 }
 
 bool pipeline::guard(const std::function<void()>& work) noexcept {
@@ -66,7 +58,8 @@ bool pipeline::guard(const std::function<void()>& work) noexcept {
     } catch (...) {
         if (const std::lock_guard lock(mutex_); !failure_)
             failure_ = std::current_exception();
-        end();
+        // This wakes follow().
+        gst_element_post_message(bin_.get(), gst_message_new_application(nullptr, gst_structure_new_empty("end")));
         return false;
     }
 }

@@ -13,10 +13,6 @@ namespace kfft::tool {
 using message_ptr = std::unique_ptr<GstMessage, gst::mini_object_release>;
 using sample_ptr = std::unique_ptr<GstSample, gst::mini_object_release>;
 
-[[nodiscard]] inline double seconds_of(GstClockTime time) {
-    return static_cast<double>(time) / GST_SECOND;
-}
-
 [[nodiscard]] inline GstClockTime clock_time_of(double seconds) {
     return std::llround(seconds * GST_SECOND);
 }
@@ -47,13 +43,10 @@ public:
     [[nodiscard]] GstElement* get() const { return bin_.get(); }
     void stop() { gst_element_set_state(bin_.get(), GST_STATE_NULL); }
 
-    /// Hands each message to `handle` until that returns false or end() is called. Throws what guard() has caught.
+    /// Hands each message to `handle` until that returns false. Throws what guard() has caught.
     void follow(const std::function<bool(GstMessage*)>& handle);
-    /// Throws what guard() has caught, if anything.
-    void rethrow();
-    // Any thread may call these two.
-    void end();
-    /// Runs the work, and ends the pipeline if that throws. Gives whether all went well.
+
+    /// Runs the work, and ends the pipeline if that throws. Gives whether all went well. Any thread may call it.
     bool guard(const std::function<void()>& work) noexcept;
 
 private:
