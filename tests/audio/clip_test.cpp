@@ -1,18 +1,14 @@
-#include <kfft/kfft.hpp>
+#include "signals.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <limits>
-#include <random>
 #include <thread>
-#include <vector>
 
+namespace kfft::checks {
 namespace {
-
-using namespace kfft;
 
 std::vector<float> swelling_noise(std::size_t count) {
     std::minstd_rand random(1);
@@ -22,27 +18,14 @@ std::vector<float> swelling_noise(std::size_t count) {
     return samples;
 }
 
-std::vector<float> as_one_packet(option_set options, const audio_format& format, const audio_block& clip) {
-    const std::uint64_t frames = audio_layout(options, format).frame_count(clip.length);
-    if (frames == 0)
-        return {};
-    audio_packer packer(options.set("frames-per-buffer", double(frames)), format);
-    std::vector<float> values(packer.packet_size());
-    bool is_whole = false;
-    for (std::size_t done = 0; done < clip.length && !is_whole; is_whole = packer.next(values))
-        done += packer.push({clip.planes, done, clip.length - done});
-    packer.finish();
-    EXPECT_TRUE(is_whole || packer.next(values));
-    values.resize(packer.value_count());
-    return values;
-}
-
 void expect_a_packets_bytes(option_set options, unsigned channels, std::size_t length) {
     const auto rate = unsigned(options.number("input-rate"));
     const audio_format format{rate != 0 ? rate : 16000, channels};
     const std::vector<float> samples = swelling_noise(length * channels);
     const void* const planes[] = {samples.data()};
-    const std::vector<float> expected = as_one_packet(options, format, {planes, 0, length});
+    const std::uint64_t frames = audio_layout(options, format).frame_count(length);
+    const floats expected =
+        frames == 0 ? floats() : pack(option_set(options).set(opt::frames_per_buffer, frames), samples, format).values;
     for (const unsigned threads : {1, 3}) {
         audio_clip_analyser analyser(options.set("n-threads", threads), format);
         ASSERT_EQ(analyser.layout().frame_count(length) * analyser.layout().frame_size(), expected.size());
@@ -123,3 +106,4 @@ TEST(Clip, TooLittleRoomAndBadPlanesAreErrors) {
 }
 
 }  // namespace
+}  // namespace kfft::checks

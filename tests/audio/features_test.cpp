@@ -6,55 +6,23 @@
 #include "audio/steps/band_sums.hpp"
 #include "audio/stft/window_stream.hpp"
 #include "options/limits.hpp"
+#include "support/refusal.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <memory>
 #include <numeric>
 
 namespace kfft::checks {
 namespace {
 
-struct packed {
-    floats values;
-    std::size_t packets = 0;
-    std::size_t frames = 0;
-    std::vector<std::string> warnings;
-};
-
-packed pack(audio_packer& packer, std::span<const float> sound, unsigned channels = 1, std::size_t piece = SIZE_MAX) {
-    const auto memory = std::make_unique_for_overwrite<float[]>(packer.packet_size());
-    const std::span room(memory.get(), packer.packet_size());
-    packed all;
-    const auto collect = [&] {
-        while (packer.has_frames() && packer.next(room)) {
-            all.values.insert(all.values.end(), room.begin(), room.begin() + std::ptrdiff_t(packer.value_count()));
-            ++all.packets;
-            all.frames += packer.frame_count();
-        }
-    };
-    push_all(packer, sound, collect, channels, piece);
-    packer.finish();
-    collect();
-    while (auto warning = packer.take_warning())
-        all.warnings.push_back(*warning);
-    return all;
-}
-
-packed pack(const option_set& options, std::span<const float> sound, const audio_format& format = {16000},
-            packing kind = packing::trimmed, std::size_t piece = SIZE_MAX) {
-    audio_packer packer(options, format, kind);
-    return pack(packer, sound, format.channels, piece);
-}
-
-std::string refusal_of(const option_set& options, const audio_format& format = {16000}) {
-    try {
-        const audio_analyser analyser(options, format);
-    } catch (const error& failure) {
-        return failure.what();
-    }
-    return "";
+floats as_clip(const option_set& options, const floats& sound, const audio_format& format = {16000}) {
+    audio_clip_analyser analyser(options, format);
+    const std::size_t length = sound.size() / format.channels;
+    floats values(analyser.layout().frame_count(length) * analyser.layout().frame_size());
+    const void* plane = sound.data();
+    EXPECT_TRUE(analyser.analyse({{&plane, 1}, 0, length}, values));
+    return values;
 }
 
 struct framing_case {
@@ -181,10 +149,7 @@ TEST(ModelFeatures, BlocksThreadsAndWholeClipsChangeNoByte) {
         options.set("frames-per-buffer", 2000).set("n-threads", 2);
         const floats whole = pack(options, sound, {16000, 2}).values;
         EXPECT_TRUE(pack(options, sound, {16000, 2}, packing::trimmed, 13).values == whole);
-        floats clip(whole.size());
-        const void* plane = sound.data();
-        EXPECT_TRUE(audio_clip_analyser(options, {16000, 2}).analyse({{&plane, 1}, 0, 200001}, clip));
-        EXPECT_TRUE(clip == whole);
+        EXPECT_TRUE(as_clip(options, sound, {16000, 2}) == whole);
     }
 }
 
@@ -252,15 +217,6 @@ TEST(ModelFeatures, NemoAndMfccHoldTwentyMinutes) {
         const audio_layout layout({{"preset", preset}}, {rate});
         EXPECT_GE(layout.options().number("frames-per-buffer"), layout.frame_count(std::uint64_t{1200} * rate));
     }
-}
-
-floats as_clip(const option_set& options, const floats& sound, const audio_format& format = {16000}) {
-    audio_clip_analyser analyser(options, format);
-    const std::size_t length = sound.size() / format.channels;
-    floats values(analyser.layout().frame_count(length) * analyser.layout().frame_size());
-    const void* plane = sound.data();
-    EXPECT_TRUE(analyser.analyse({{&plane, 1}, 0, length}, values));
-    return values;
 }
 
 floats quiet_then_loud(std::size_t quiet) {
@@ -369,15 +325,15 @@ TEST(ModelFeatures, UnitsOfMagnitudesAgreeWithThoseOfPower) {
 }
 
 TEST(ModelFeatures, WhatCannotWorkIsRefusedByName) {
-    for (const auto& [options, way_out] : std::vector<std::pair<option_set, std::string>>{
+    for (const auto& each : std::vector<std::pair<option_set, std::string>>{
              {{{"input-channel", 2}}, "input-channel (2)"},
              {{{"preset", "kaldi-mfcc"}, {"cepstra", 24}}, "lower cepstra"},
              {{{"freq-scale", "mel"}, {"band-sum", "magnitude"}}, "normalization=none"},
              {{{"fft-size", 131072}, {"cepstra", 65536}}, "cepstra (65536)"},
              {{{"preset", "nemo"}}, "audio_packer"},
              {{{"preset", "mfcc"}}, "audio_packer"}})
-        EXPECT_NE(refusal_of(options).find(way_out), std::string::npos) << way_out;
-    EXPECT_EQ(refusal_of({{"preset", "kaldi-mfcc"}}), "");
+        expect_refusal(each.second, [&] { const audio_analyser analyser(each.first, {16000}); });
+    EXPECT_NO_THROW(audio_analyser({{"preset", "kaldi-mfcc"}}, {16000}));
     EXPECT_THROW(audio_inverse({{"framing", "hifigan"}}, 16000, 1), error);
 }
 

@@ -4,24 +4,10 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 namespace kfft::checks {
 namespace {
-
-/// Appends each packet that is ready.
-struct packets {
-    explicit packets(audio_packer& source) : packer(source), values(source.packet_size()) {}
-    void operator()() {
-        while (packer.next(values))
-            all.insert(all.end(), values.begin(), values.begin() + std::ptrdiff_t(packer.value_count()));
-    }
-
-    audio_packer& packer;
-    floats values;
-    floats all;
-};
 
 TEST(AudioAnalyser, BatchesAndBlocksChangeNoByte) {
     const floats sound = noise(2 * 9000);
@@ -53,12 +39,9 @@ TEST(AudioPacker, FillsAndClampsTheLastPacket) {
     const option_set options{{"fft-size", 64}, {"frames-per-buffer", 100}, {"peak-clamp", 30}};
     for (const packing kind : {packing::trimmed, packing::filled}) {
         audio_packer packer(options, {}, kind);
-        packets out(packer);
-        push_all(packer, cosine(6000, 2000), std::ref(out));
-        packer.finish();
-        out();
-        EXPECT_EQ(out.all.size(), (kind == packing::filled ? 200 : 126) * 33U);
-        EXPECT_NEAR(*std::min_element(out.all.begin(), out.all.end()), -30, 0.1);
+        const floats values = pack(packer, cosine(6000, 2000)).values;
+        EXPECT_EQ(values.size(), (kind == packing::filled ? 200 : 126) * 33U);
+        EXPECT_NEAR(std::ranges::min(values), -30, 0.1);
         EXPECT_TRUE(packer.ends_stream());
         EXPECT_EQ(packer.first_frame(), 100U);
         EXPECT_EQ(packer.frame_count(), 26U);
@@ -70,7 +53,12 @@ TEST(AudioPacker, GoesOnThroughOptionsThatChangeNoValue) {
     const floats sound = noise(20000);
     option_set options{{"unit", "power"}, {"smoothing", 0.05}};
     audio_packer packer(options, {});
-    packets out(packer);
+    floats packet(packer.packet_size());
+    floats all;
+    const auto collect = [&] {
+        while (packer.next(packet))
+            all.insert(all.end(), packet.begin(), packet.end());
+    };
     std::size_t done = 0;
     for (const option_set::entry& change : std::vector<option_set::entry>{{"n-threads", "2"},
                                                                           {"kaiser-beta", "3"},
@@ -81,29 +69,22 @@ TEST(AudioPacker, GoesOnThroughOptionsThatChangeNoValue) {
                                                                           {"channel-mode", "downmix"},
                                                                           {"peak-clamp", "10"}}) {
         EXPECT_TRUE(packer.adapt(options.set(change.name, change.text), {})) << change.name;
-        push_all(packer, std::span(sound).subspan(std::exchange(done, done + 2500), 2500), std::ref(out));
+        push_all(packer, std::span(sound).subspan(std::exchange(done, done + 2500), 2500), collect);
     }
     EXPECT_FALSE(packer.adapt(option_set(options).set("window", "kaiser"), {}));
     packer.finish();
-    out();
-    EXPECT_TRUE(out.all == analyse({{"unit", "power"}, {"smoothing", 0.05}}, sound));
+    collect();
+    EXPECT_TRUE(all == analyse({{"unit", "power"}, {"smoothing", 0.05}}, sound));
 }
 
 TEST(AudioPacker, StopsWhenAskedAndWorksAgainAfterAReset) {
     audio_packer packer({{"fft-size", 262144}, {"hop-size", 1}, {"bands", 1}, {"frames-per-buffer", 100000}}, {});
     int asked = 0;
     packer.stop_when([&] { return ++asked == 1; });
-    packets out(packer);
-    push_all(packer, noise(100000), std::ref(out));
-    packer.finish();
-    out();
+    EXPECT_TRUE(pack(packer, noise(100000)).values.empty());
     EXPECT_EQ(asked, 1);
-    EXPECT_TRUE(out.all.empty());
     packer.reset();
-    push_all(packer, noise(3), std::ref(out));
-    packer.finish();
-    out();
-    EXPECT_EQ(out.all.size(), 4U);
+    EXPECT_EQ(pack(packer, noise(3)).values.size(), 4U);
 }
 
 /// The frequency and level of the peak in a reading that lies clear of the stream's ends.

@@ -149,27 +149,13 @@ TEST(Resampler, HowTheSamplesAreCutChangesNoByte) {
         }
 }
 
-floats packed(const option_set& options, const floats& sound, const audio_format& format, std::size_t piece) {
-    audio_packer packer(options, format);
-    floats all;
-    floats packet(packer.packet_size());
-    const auto collect = [&] {
-        while (packer.next(packet))
-            all.insert(all.end(), packet.begin(), packet.begin() + std::ptrdiff_t(packer.value_count()));
-    };
-    push_all(packer, sound, collect, format.channels, piece);
-    packer.finish();
-    collect();
-    return all;
-}
-
 TEST(Resampler, StreamsAndClipsEqualTheAnalysisOfTheResampledSound) {
     const floats sound = noise(50001);
     const void* plane = sound.data();
     for (const auto& [preset, style] : {std::pair{"whisper", ffmpeg}, {"nemo", soxr}, {"kaldi-mfcc", torchaudio}}) {
         const option_set options{{"preset", preset}, {"energy", style == torchaudio ? "raw" : "none"}};
-        const floats expected = packed(options, resampled(sound, style, pairs[0]), {16000}, SIZE_MAX);
-        EXPECT_TRUE(packed(options, sound, {44100}, 333) == expected) << preset;
+        const floats expected = pack(options, resampled(sound, style, pairs[0])).values;
+        EXPECT_TRUE(pack(options, sound, {44100}, packing::trimmed, 333).values == expected) << preset;
 
         audio_clip_analyser clips(options, {44100});
         EXPECT_EQ(clips.layout().rate(), 16000U);

@@ -4,6 +4,7 @@
 #include <kfft/kfft.hpp>
 
 #include <cmath>
+#include <memory>
 #include <numbers>
 #include <random>
 #include <vector>
@@ -62,6 +63,40 @@ inline floats analyse(const option_set& options, std::span<const float> sound, c
     analyser.finish();
     collect();
     return all;
+}
+
+struct packed {
+    floats values;
+    std::size_t packets = 0;
+    std::size_t frames = 0;
+    std::vector<std::string> warnings;
+};
+
+/// Every packet of a whole stream.
+inline packed pack(audio_packer& packer, std::span<const float> sound, unsigned channels = 1,
+                   std::size_t piece = SIZE_MAX) {
+    const auto memory = std::make_unique_for_overwrite<float[]>(packer.packet_size());
+    const std::span room(memory.get(), packer.packet_size());
+    packed all;
+    const auto collect = [&] {
+        while (packer.has_frames() && packer.next(room)) {
+            all.values.insert(all.values.end(), room.begin(), room.begin() + std::ptrdiff_t(packer.value_count()));
+            ++all.packets;
+            all.frames += packer.frame_count();
+        }
+    };
+    push_all(packer, sound, collect, channels, piece);
+    packer.finish();
+    collect();
+    while (auto warning = packer.take_warning())
+        all.warnings.push_back(*warning);
+    return all;
+}
+
+inline packed pack(const option_set& options, std::span<const float> sound, const audio_format& format = {16000},
+                   packing kind = packing::trimmed, std::size_t piece = SIZE_MAX) {
+    audio_packer packer(options, format, kind);
+    return pack(packer, sound, format.channels, piece);
 }
 
 }  // namespace kfft::checks

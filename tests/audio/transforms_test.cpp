@@ -1,5 +1,6 @@
 // The right values of the multi-resolution and constant-Q transforms, of standard bands, and of the meter's levels.
 #include "signals.hpp"
+#include "support/refusal.hpp"
 
 #include <gtest/gtest.h>
 
@@ -301,13 +302,8 @@ TEST(SeveralWindows, RefuseWhatHasNoMeaningByName) {
         {{{"transform", "cqt"}, {"bands-per-octave", 192}, {"max-window", 60}, {"min-freq", 0.01}, {"hop-size", 1}},
          "memory"},
     };
-    for (const auto& [options, cause] : cases)
-        try {
-            const audio_layout layout(options, {});
-            ADD_FAILURE() << cause << " was accepted";
-        } catch (const error& failure) {
-            EXPECT_NE(std::string(failure.what()).find(cause), std::string::npos) << failure.what();
-        }
+    for (const auto& each : cases)
+        expect_refusal(each.second, [&] { const audio_layout layout(each.first, {}); });
 }
 
 }  // namespace

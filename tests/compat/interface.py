@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pipelines import NUMBERS, SINK, Gst, bytes_of, run, wait_for_end
+from pipelines import NUMBERS, SINK, Gst, bytes_of, play, run
 
 ELEMENTS = ["kfftspectrum", "kfftmeter", "kfftinverse", "kfftglspectrum"]
 PRESETS = ["whisper", "whisper-128", "kaldi", "librosa", "torchaudio"]
@@ -100,19 +100,9 @@ def negotiated_caps(description: str) -> str:
 
 
 def describe_meter_message() -> dict[str, str]:
-    found: list[dict[str, str]] = []
-
-    def note(fields: Any) -> None:
-        names = [fields.nth_field_name(index) for index in range(fields.n_fields())]
-        found.append({f"{fields.get_name()}.{name}": fields.get_field_type(name).name for name in names})
-
-    pipeline = Gst.parse_launch(f"{TONE} ! kfftmeter ! fakesink")
-    try:
-        pipeline.set_state(Gst.State.PLAYING)
-        wait_for_end(pipeline, note)
-    finally:
-        pipeline.set_state(Gst.State.NULL)
-    return found[0]
+    fields = play(f"{TONE} ! kfftmeter ! {SINK}").readings[0]
+    names = [fields.nth_field_name(index) for index in range(fields.n_fields())]
+    return {f"{fields.get_name()}.{name}": fields.get_field_type(name).name for name in names}
 
 
 def record(folder: Path) -> None:

@@ -1,6 +1,7 @@
 #include "fft/device/cuda_compiler.hpp"
 #include "fft/device/device_provider.hpp"
 #include "fft/device/kernel_text.hpp"
+#include "support/refusal.hpp"
 
 #include <kfft/error.hpp>
 
@@ -43,12 +44,9 @@ TEST_F(CudaKernels, AGpuNewerThanTheCompilerGetsPtx) {
 }
 
 TEST_F(CudaKernels, AFailedBuildShowsTheLog) {
-    try {
+    expect_refusal<backend_error>("unheard_of", [&] {
         (void)compile_for_cuda("KERNEL broken() { unheard_of(); }", tuned_.build_options(precision::f32), jetson_orin);
-        ADD_FAILURE();
-    } catch (const backend_error& reason) {
-        EXPECT_NE(std::string(reason.what()).find("unheard_of"), std::string::npos) << reason.what();
-    }
+    });
 }
 
 TEST(Cuda, NvrtcIsChosenToSuitTheDriverAndTheGpu) {

@@ -1,13 +1,11 @@
 #include "device/faulty_driver.hpp"
 #include "fft/device/device_provider.hpp"
+#include "support/refusal.hpp"
 #include "video/device/device_backend.hpp"
 
 #include <kfft/engine.hpp>
-#include <kfft/error.hpp>
 #include <kfft/video_meter.hpp>
 #include <kfft/video_stream.hpp>
-
-#include <gtest/gtest.h>
 
 #include <cfenv>
 #include <clocale>
@@ -27,16 +25,6 @@ std::shared_ptr<const provider> open_opencl(const std::string& device = {}) {
 std::shared_ptr<const video::backend> first_accelerator(const std::string& device) {
     std::vector<std::string> tried;
     return video::next_accelerator_backend(device, tried);
-}
-
-template <class Action>
-void expect_refusal(const std::string& cause, Action action) {
-    try {
-        action();
-        ADD_FAILURE() << "no error that says: " << cause;
-    } catch (const backend_error& reason) {
-        EXPECT_NE(std::string(reason.what()).find(cause), std::string::npos) << reason.what();
-    }
 }
 
 class Faults : public testing::Test {
@@ -80,7 +68,7 @@ protected:
 
 TEST_F(Faults, ADeviceIsChosenByPartOfItsNameInAnyCase) {
     EXPECT_EQ(open_opencl("ULTY gp")->description(), "opencl: Faulty GPU");
-    expect_refusal("\"Faulty GPU\"", [] { (void)open_opencl("no such %s"); });
+    expect_refusal<backend_error>("\"Faulty GPU\"", [] { (void)open_opencl("no such %s"); });
     EXPECT_EQ(first_accelerator("no such"), nullptr);
     EXPECT_EQ(analyser(backend_kind::automatic).active_backend(), "opencl: Faulty GPU");
 }
@@ -105,7 +93,7 @@ TEST_F(Faults, AHealthyDevicePassesItsTrialUnderANarrowWindow) {
 
 TEST_F(Faults, NoDriverIsAnErrorOnlyForTheNamedBackend) {
     kfft_test_set_fault("no-driver");
-    expect_refusal("no OpenCL driver", [] { (void)open_opencl(); });
+    expect_refusal<backend_error>("no OpenCL driver", [] { (void)open_opencl(); });
     EXPECT_EQ(first_accelerator(""), nullptr);
 }
 
@@ -116,8 +104,8 @@ TEST_F(Faults, APlanThatCannotBeMadeNamesTheCause) {
                                                                   {"lost", "lost"}};
     for (const auto& [fault, cause] : causes) {
         kfft_test_set_fault(fault);
-        expect_refusal(cause, [] { (void)open_opencl()->make_complex_float({1, 1000}); });
-        expect_refusal(cause, [] { (void)analyser(backend_kind::opencl); });
+        expect_refusal<backend_error>(cause, [] { (void)open_opencl()->make_complex_float({1, 1000}); });
+        expect_refusal<backend_error>(cause, [] { (void)analyser(backend_kind::opencl); });
         video_numbers frames = analyser(backend_kind::automatic);
         expect_fall_back(frames, fault == std::string("build") ? "building the kernels failed" : cause);
     }
@@ -133,7 +121,7 @@ TEST_F(Faults, ADeviceLostAtAnyPointOfAFrameLosesNoFrame) {
         ASSERT_EQ(frames.active_backend(), "opencl: Faulty GPU") << "a device that is back is opened afresh";
         kfft_test_set_fault(fault);
         expect_fall_back(frames, "opencl: Faulty GPU");
-        expect_refusal("failed", [&] { (void)analyse(named); });
+        expect_refusal<backend_error>("failed", [&] { (void)analyse(named); });
     }
 }
 

@@ -1,4 +1,5 @@
 #include "device/device_fixture.hpp"
+#include "support/refusal.hpp"
 
 #include <kfft/engine.hpp>
 
@@ -141,14 +142,8 @@ TEST_P(LargeTransforms, AWaveLandsInItsBinAlone) {
 }
 
 TEST_P(LargeTransforms, AShapeBeyondTheDeviceIsRefusedAndTheDeviceCarriesOn) {
-    for (const shape size : {shape{1 << 20, 1 << 20}, shape{SIZE_MAX / 2, 4}, shape{1, SIZE_MAX / 4}}) {
-        try {
-            (void)provider_->make_complex_float(size);
-            ADD_FAILURE() << size.rows << " rows of " << size.cols;
-        } catch (const backend_error& reason) {
-            EXPECT_NE(std::string(reason.what()).find("the device allows"), std::string::npos) << reason.what();
-        }
-    }
+    for (const shape size : {shape{1 << 20, 1 << 20}, shape{SIZE_MAX / 2, 4}, shape{1, SIZE_MAX / 4}})
+        expect_refusal<backend_error>("the device allows", [&] { (void)provider_->make_complex_float(size); });
     EXPECT_EQ(open_device(GetParam().kind, ""), device_);
 }
 

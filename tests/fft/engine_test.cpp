@@ -1,6 +1,7 @@
 // The public interface: views, plans, backends of the user's own, threads and allocation.
 #include "fft/every_backend.hpp"
 #include "support/count_allocations.hpp"
+#include "support/refusal.hpp"
 
 #include <thread>
 
@@ -29,16 +30,6 @@ struct by_definition {
 
 static_assert(fft_backend<by_definition> && fft_backend<backend::avx2<cf>> && !fft_backend<int>);
 static_assert(!std::is_copy_constructible_v<engine<cf>> && std::is_move_constructible_v<engine<cf>>);
-
-template <class Call>
-std::string error_of(Call call) {
-    try {
-        call();
-    } catch (const error& failure) {
-        return failure.what();
-    }
-    return "no error";
-}
 
 /// Both kinds of plan, there and back, against the definition for each array.
 template <class Engine>
@@ -97,20 +88,20 @@ TEST(Engine, WrongSizesAreRefusedByName) {
     const engine<cf> fft;
     std::vector<cf> data(12);
     std::vector<float> samples(24);
-    EXPECT_EQ(error_of([&] {
+    EXPECT_EQ(refusal_of([&] {
                   fft.transform_2d({std::span(data), 5, 2});
               }),
               "a view of 5 rows and 2 columns does not match its 12 elements");
-    EXPECT_EQ(error_of([&] { fft.make_plan(16).execute({std::span(data)}); }),
+    EXPECT_EQ(refusal_of([&] { fft.make_plan(16).execute({std::span(data)}); }),
               "the plan is for 16 columns, but was given 12");
-    EXPECT_EQ(error_of([&] { fft.make_real_plan(24).forward(samples, data); }),
+    EXPECT_EQ(refusal_of([&] { fft.make_real_plan(24).forward(samples, data); }),
               "the plan is for 13 bins, but was given 12");
-    EXPECT_EQ(error_of([&] { std::ignore = fft.make_plan(0); }), "a transform of length 0 has no elements");
-    EXPECT_EQ(error_of([&] { std::ignore = fft.make_plan_2d(size_t{1} << 33, size_t{1} << 33); }),
+    EXPECT_EQ(refusal_of([&] { std::ignore = fft.make_plan(0); }), "a transform of length 0 has no elements");
+    EXPECT_EQ(refusal_of([&] { std::ignore = fft.make_plan_2d(size_t{1} << 33, size_t{1} << 33); }),
               "a transform of 8589934592 rows and 8589934592 columns is past the limit of 2^30 elements");
-    EXPECT_EQ(error_of([&] { std::ignore = fft.make_plan({.cols = 4, .batch = 0}); }),
+    EXPECT_EQ(refusal_of([&] { std::ignore = fft.make_plan({.cols = 4, .batch = 0}); }),
               "a transform of length 4 in a batch of 0 has no elements");
-    EXPECT_EQ(error_of([&] { fft.transform_1d({std::span<cf>()}); }), "no error");
+    EXPECT_EQ(refusal_of([&] { fft.transform_1d({std::span<cf>()}); }), "accepted");
 }
 
 TEST(Engine, InstructionSetOfAnotherProcessorIsRefused) {

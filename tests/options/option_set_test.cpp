@@ -1,22 +1,12 @@
-#include <kfft/kfft.hpp>
+#include "support/refusal.hpp"
 
-#include <gtest/gtest.h>
+#include <kfft/kfft.hpp>
 
 #include <cmath>
 #include <set>
 
 namespace kfft {
 namespace {
-
-template <class Work>
-std::string refusal_of(Work work) {
-    try {
-        work();
-    } catch (const error& failure) {
-        return failure.what();
-    }
-    return "accepted";
-}
 
 TEST(OptionSet, EveryValueSurvivesBeingWrittenAsText) {
     for (const option_info& info : option_info::all()) {

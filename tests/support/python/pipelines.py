@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import gi
@@ -22,8 +21,7 @@ Properties = str | dict[str, Any]
 
 def run(description: str, data: bytes | None = None, when_paused: Callable[[Any], None] | None = None) -> list[Any]:
     """The samples of the appsink `out`, after feeding `data` to the appsrc `in`."""
-    pipeline = Gst.parse_launch(description)
-    try:
+    def prepare(pipeline: Any) -> None:
         if when_paused:
             pipeline.set_state(Gst.State.PAUSED)
             assert pipeline.get_state(120 * Gst.SECOND)[0] == Gst.StateChangeReturn.SUCCESS
@@ -33,11 +31,8 @@ def run(description: str, data: bytes | None = None, when_paused: Callable[[Any]
             source = pipeline.get_by_name("in")
             source.emit("push-buffer", Gst.Buffer.new_wrapped(data))
             source.emit("end-of-stream")
-        wait_for_end(pipeline)
-        sink = pipeline.get_by_name("out")
-        return list(iter(partial(sink.emit, "try-pull-sample", 0), None))
-    finally:
-        pipeline.set_state(Gst.State.NULL)
+
+    return play(description, prepare).samples
 
 
 @dataclass
@@ -48,7 +43,7 @@ class Played:
 
 
 def play(description: str, prepare: Callable[[Any], None] | None = None) -> Played:
-    """As run(), with the warnings and element messages too. `prepare` gets the pipeline before it starts."""
+    """What reaches the appsink `out` and the bus. `prepare` gets the pipeline before it starts."""
     pipeline, played = Gst.parse_launch(description), Played()
     try:
         if prepare:
