@@ -8,38 +8,47 @@ import numpy as np
 import pytest
 from pipelines import NUMBERS, SINK, Gst, analyse, bytes_of, play, push_audio
 
-PRESETS = "whisper whisper-128 kaldi librosa torchaudio nemo ast sherpa hifigan mfcc kaldi-mfcc".split()
+# How far each may be from its tool: an absolute part, and a part of the peak. The tool of ast gives only tensors.
+WITHIN = {"whisper": (5e-4, 0), "whisper-128": (5e-4, 0), "kaldi": (2e-2, 0), "librosa": (0, 1e-5),
+          "torchaudio": (0, 1e-4), "nemo": (2e-3, 0), "sherpa": (2e-2, 0), "hifigan": (5e-3, 0), "mfcc": (5e-3, 0),
+          "kaldi-mfcc": (5e-2, 0), "kaldi window=hamming": (2e-2, 0)}
+PRESETS = [choice.value_nick for choice in Gst.ElementFactory.make("kfftspectrum").props.preset.__enum_values__.values()
+           if choice.value_nick != "none"]
 NOISE = np.random.default_rng(1).integers(-9000, 9000, 16000, dtype=np.int16)
 
 
-@pytest.fixture(scope="module")
-def speech(shared):
-    with wave.open(str(shared / "expected/jfk-16k.wav")) as file:
-        return np.frombuffer(file.readframes(file.getnframes()), "<i2")
+@pytest.fixture(scope="module", params=["stored", "speech"])
+def by_the_tools(request):
+    """A sound, and the tools' features of it by name. store_features.py makes those that the repository holds."""
+    if request.param == "stored":
+        features = np.load(Path(__file__).with_name("stored_features.npz"))
+        return features["sound"], features
+    folder = request.getfixturevalue("shared") / "expected"
+    with wave.open(str(folder / "jfk-16k.wav")) as file:
+        return np.frombuffer(file.readframes(file.getnframes()), "<i2"), np.load(folder / "jfk-16k.npz")
 
 
 def rate_of(preset):
     return 22050 if preset == "hifigan" else 16000
 
 
-@pytest.mark.parametrize("preset, absolute, of_peak", [
-    ("whisper", 5e-4, 0), ("whisper-128", 5e-4, 0), ("kaldi", 2e-2, 0), ("librosa", 0, 1e-5), ("torchaudio", 0, 1e-4),
-    ("nemo", 2e-3, 0), ("sherpa", 2e-2, 0), ("hifigan", 5e-3, 0), ("mfcc", 5e-3, 0), ("kaldi-mfcc", 5e-2, 0),
-    ("kaldi window=hamming", 2e-2, 0)])
-def test_preset_equals_its_tool(shared, speech, preset, absolute, of_peak):
-    expected = np.load(shared / "expected/jfk-16k.npz")[re.sub("-| window=", "_", preset)]
-    actual = analyse(speech, rate_of(preset), f"preset={preset}")[:, 0]
+@pytest.mark.parametrize("preset", [*(name for name in PRESETS if name != "ast"), "kaldi window=hamming"])
+def test_preset_equals_its_tool(by_the_tools, preset):
+    sound, features = by_the_tools
+    expected = features[re.sub("-| window=", "_", preset)]
+    actual = analyse(sound, rate_of(preset), f"preset={preset}")[:, 0]
+    absolute, of_peak = WITHIN[preset]
     assert actual.shape == expected.shape
     assert abs(actual - expected).max() <= absolute + of_peak * expected.max()
 
 
-@pytest.mark.parametrize("preset, key, dimensions, count, within",
-                         [("whisper", "whisper_tensor", "3000:80:1", 1, 5e-4), ("ast", "ast", "128:1024:1", 2, 2e-3)])
-def test_a_tensor_equals_its_extractors(shared, speech, preset, key, dimensions, count, within):
-    expected = np.load(shared / "expected/jfk-16k.npz")[key]
-    samples = push_audio(speech, 16000, f"preset={preset}", f"other/tensors,dimensions=(string){dimensions}")
-    assert len(samples) == count
-    assert abs(np.frombuffer(bytes_of(samples[:1]), "<f4") - expected.ravel()).max() <= within
+@pytest.mark.parametrize("preset, key, dimensions, frames, within", [
+    ("whisper", "whisper_tensor", "3000:80:1", 3000, 5e-4), ("ast", "ast", "128:1024:1", 1024, 2e-3)])
+def test_a_tensor_equals_its_extractors(by_the_tools, preset, key, dimensions, frames, within):
+    sound, features = by_the_tools
+    samples = push_audio(sound, 16000, f"preset={preset}", f"other/tensors,dimensions=(string){dimensions}")
+    assert len(samples) == 1 + len(sound) // 160 // frames
+    assert abs(np.frombuffer(bytes_of(samples[:1]), "<f4") - features[key].ravel()).max() <= within
 
 
 def test_the_recipe_for_vggish_equals_its_definition():
