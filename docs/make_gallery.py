@@ -14,6 +14,10 @@ from PIL import Image
 import gallery_signals
 
 DOCS = Path(__file__).resolve().parent
+# With one font, the pictures are the same on every machine.
+FONTS = """<fontconfig><include>fonts.conf</include>
+<match><edit name="family" mode="assign_replace" binding="strong"><string>DejaVu Sans</string></edit></match>
+</fontconfig>"""
 
 
 def pipelines() -> list[list[str]]:
@@ -40,10 +44,12 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         gallery_signals.write_all(Path(folder))
+        fonts = Path(folder, "dejavu.conf")
+        fonts.write_text(FONTS)
+        environment = {**os.environ, "GST_PLUGIN_PATH": str(plugins), "FONTCONFIG_FILE": str(fonts)}
         for command in pipelines():
             name = command[-1].removeprefix("location=")
-            done = subprocess.run(command, cwd=folder, env={**os.environ, "GST_PLUGIN_PATH": str(plugins)},
-                                  stdout=subprocess.DEVNULL, timeout=300)
+            done = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, timeout=300)
             if done.returncode != 0:
                 sys.exit(f"the pipeline for {name} failed")
             shrink(Path(folder, name), options.output / name)

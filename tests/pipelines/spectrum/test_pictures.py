@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -55,11 +56,29 @@ def test_upscaled_video_shows_its_cut_off_as_a_line():
     assert fall_in_db(320, 180) > 30
 
 
-def test_gallery_can_be_made_again(tmp_path):
+def distance(first, second):
+    """The most by which a blurred picture, out of 255, leaves the range that the other has within two pixels.
+
+    Another hinting of the text makes this up to 6, and a gain of 3 dB at least 48.
+    """
+    from PIL import Image
+    from scipy.ndimage import maximum_filter, minimum_filter, uniform_filter
+    one, other = (uniform_filter(np.asarray(Image.open(path).convert("RGB")), (9, 9, 1), np.float32)
+                  for path in (first, second))
+    assert one.shape == other.shape, first.name
+    return max(np.maximum(a - maximum_filter(b, (3, 5, 1)), minimum_filter(b, (3, 5, 1)) - a).max()
+               for a, b in [(one, other), (other, one)])
+
+
+def test_the_gallery_shows_what_its_pipelines_draw(tmp_path):
     pytest.importorskip("PIL")
+    if not (shutil.which("fc-list") and subprocess.check_output(["fc-list", "DejaVu Sans"])):
+        pytest.skip("the gallery's font, DejaVu Sans, is not installed")
     if not all(map(Gst.ElementFactory.find, ["pngenc", "wavparse", "multifilesink", "compositor"])):
         pytest.skip("the good plugins are not installed")
     build = Path(os.environ["GST_PLUGIN_PATH"]).parent
     subprocess.run([sys.executable, DOCS / "make_gallery.py", "--build", build, "--output", tmp_path], check=True)
     shown = set(re.findall(r"\(gallery/(.+?)\)", (DOCS / "pictures.md").read_text(encoding="utf-8")))
     assert shown == set(os.listdir(tmp_path)) == set(os.listdir(DOCS / "gallery"))
+    changed = [name for name in sorted(shown) if distance(DOCS / "gallery" / name, tmp_path / name) > 12]
+    assert not changed, "if that is meant, run docs/make_gallery.py and look at the new pictures"
