@@ -60,9 +60,7 @@ std::vector<guint16> unpack_luma(const GstVideoFrame& frame) {
     return planes;
 }
 
-}  // namespace
-
-std::vector<GstVideoFormat> readable_video_formats() {
+std::vector<GstVideoFormat> list_formats() {
     std::vector<GstVideoFormat> formats;
     std::istringstream preferred(preferred_formats);
     for (std::string name; preferred >> name;)
@@ -74,6 +72,14 @@ std::vector<GstVideoFormat> readable_video_formats() {
             std::find(formats.begin(), formats.end(), format) == formats.end())
             formats.push_back(format);
     return formats;
+}
+
+}  // namespace
+
+std::vector<GstVideoFormat> readable_video_formats() {
+    // Every query of caps needs them. Never destroyed, since a host's threads may still ask at exit.
+    static const auto* const formats = new std::vector(list_formats());
+    return *formats;
 }
 
 caps_ptr readable_video_caps() {
