@@ -1,6 +1,6 @@
 """Runs clang-tidy on every tracked source file that a build folder compiles, or on the files named after it.
 
-Nearly all of its time goes into the standard and GStreamer headers, so files with equal flags are checked as one.
+Nearly all of its time goes into the standard and GStreamer headers, so each target's files are checked as one.
 """
 
 import json
@@ -13,7 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-GCC_ONLY = {"-fno-var-tracking-assignments", "-fno-schedule-insns", "-fno-tree-ter"}
+from joining import as_one, files_in, joinable_groups
+
+GCC_ONLY = {"-fno-var-tracking-assignments", "-fno-schedule-insns", "-fno-tree-ter", "-Wno-subobject-linkage"}
 Flags = tuple[str, ...]
 
 
@@ -24,32 +26,36 @@ def compiler_flags(entry: dict[str, str]) -> Flags:
 
 
 def check(build: Path, flags: Flags, files: list[str]) -> bool:
-    others = [word for file in files[1:] for word in ("-include", file)]
-    # Joining the files is what that one check would object to.
-    command = ["clang-tidy", "--quiet", "--checks=-bugprone-suspicious-include", files[0], "--", *flags, *others]
-    done = subprocess.run(command, cwd=build, capture_output=True, text=True)
-    if done.returncode != 0 and others and "clang-diagnostic-" in done.stdout:
-        # Private names of two files may clash, which is no fault of either.
-        return all([check(build, flags, files[::2]), check(build, flags, files[1::2])])
-    if done.returncode != 0:
-        print(done.stdout or done.stderr, flush=True)
-    return done.returncode == 0
+    def errors_of(group: list[str]) -> str:
+        command = ["clang++", *flags, "-fsyntax-only", "-w", "-ferror-limit=0", "-fno-color-diagnostics"]
+        return subprocess.run([*command, *as_one(group)], cwd=build, capture_output=True, text=True).stderr
+
+    def passes(group: list[str]) -> bool:
+        *includes, last = as_one(group)
+        # Joining the files is what that one check would object to.
+        command = ["clang-tidy", "--quiet", "--checks=-bugprone-suspicious-include", last, "--", *flags, *includes]
+        done = subprocess.run(command, cwd=build, capture_output=True, text=True)
+        if done.returncode != 0:
+            print(done.stdout or done.stderr, flush=True)
+        return done.returncode == 0
+
+    return all(list(map(passes, joinable_groups(files, errors_of) if len(files) > 1 else [files])))
 
 
 def main() -> int:
     build = Path(sys.argv[1])
     names = sys.argv[2:] or subprocess.check_output(["git", "ls-files", "*.cpp"], text=True).splitlines()
     # A file that is compiled several times is checked once, with the last set of flags.
-    entries = {Path(entry["directory"], entry["file"]).resolve(): entry
-               for entry in json.loads((build / "compile_commands.json").read_text())}
-    groups: dict[tuple[Flags, Path], list[str]] = defaultdict(list)
+    entries = {Path(file).resolve(): entry for entry in json.loads((build / "compile_commands.json").read_text())
+               for file in files_in(build / entry["file"]) or [str(build / entry["file"])]}
+    groups: dict[Flags, list[str]] = defaultdict(list)
     for name in names:
         if entry := entries.get(Path(name).resolve()):
-            groups[compiler_flags(entry), Path(name).parent].append(entry["file"])
+            groups[compiler_flags(entry)].append(os.path.relpath(name, build))
         else:
             print(f"{name} is not part of this build, so it is not checked")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = pool.map(partial(check, build), [flags for flags, _ in groups], groups.values())
+        results = pool.map(partial(check, build), groups, groups.values())
         return 0 if all(list(results)) else 1
 
 

@@ -7,11 +7,20 @@ if not gtest_dep.found()
   subdir_done()
 endif
 
-test_dep = declare_dependency(dependencies: [gtest_dep, core_dep], include_directories: include_directories('.'))
-# Optimising test bodies costs more time than it saves.
-test_options = ['optimization=0']
+# Optimising test bodies costs more time than it saves. Most of the rest goes into headers, so a program's files are
+# compiled as one, and their private names must differ.
+test_options = ['optimization=0', 'unity=on', 'unity_size=100']
+test_dep = declare_dependency(
+  dependencies: [gtest_dep, core_dep],
+  include_directories: include_directories('.'),
+  compile_args: cpp.get_supported_arguments('-Wno-subobject-linkage'),
+)
 # The reference is optimised even though tests are not: it does nearly all the arithmetic.
 exact_dft = static_library('exact-dft', 'support/exact_dft.cpp')
+# It replaces operator new, so it must not be compiled as one with its users.
+count_allocations = static_library('count-allocations', 'support/count_allocations.cpp',
+  include_directories: include_directories('.'),
+)
 # Real media and other tools' results. Tests that read them skip when the folder is absent.
 shared_folder = meson.project_source_root() / '..' / 'shared'
 

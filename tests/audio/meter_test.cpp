@@ -14,7 +14,7 @@ constexpr double whole = 1e12;
 constexpr std::size_t band_50_hz = 4;
 constexpr std::array both_timings{meter_timing::prompt, meter_timing::centred};
 
-struct reading {
+struct kept_reading {
     double samples;
     double level;
     double peak_frequency;
@@ -25,17 +25,17 @@ struct reading {
     /// 0 for none.
     double cutoff;
     floats bands;
-    friend bool operator==(const reading&, const reading&) = default;
+    friend bool operator==(const kept_reading&, const kept_reading&) = default;
 };
 
 option_set thirds(double interval) {
     return {{"freq-scale", "octave"}, {"interval", interval}};
 }
 
-std::vector<reading> measure(const option_set& options, const floats& sound, meter_timing timing,
-                             const audio_format& format = {}, std::size_t piece = SIZE_MAX) {
+std::vector<kept_reading> read_out(const option_set& options, const floats& sound, meter_timing timing,
+                                   const audio_format& format = {}, std::size_t piece = SIZE_MAX) {
     audio_meter meter(options, format, timing);
-    std::vector<reading> all;
+    std::vector<kept_reading> all;
     const auto collect = [&] {
         while (meter.next())
             all.push_back({double(meter.end() - meter.start()), meter.level(), meter.peak_frequency(),
@@ -49,10 +49,10 @@ std::vector<reading> measure(const option_set& options, const floats& sound, met
 }
 
 /// The energy of all bands in all readings, in dB against that of the samples.
-double excess_of(const std::vector<reading>& readings) {
+double excess_of(const std::vector<kept_reading>& readings) {
     double bands = 0;
     double samples = 0;
-    for (const reading& each : readings) {
+    for (const kept_reading& each : readings) {
         samples += each.samples * std::pow(10, each.level / 10);
         for (const double band : each.bands)
             bands += each.samples * std::pow(10, band / 10);
@@ -88,7 +88,8 @@ TEST(MeterFigures, CoverEveryFrequencyWhateverTheBands) {
             for (const char* scale : {"linear", "octave", "note"}) {
                 SCOPED_TRACE(std::to_string(hertz) + " " + scale);
                 const floats tone = cosine(hertz, std::max(rate / 2, 12000U), 0.5, rate);
-                const reading all = measure({{"freq-scale", scale}, {"interval", whole}}, tone, timing, {rate}).at(0);
+                const kept_reading all =
+                    read_out({{"freq-scale", scale}, {"interval", whole}}, tone, timing, {rate}).at(0);
                 EXPECT_NEAR(all.peak_frequency, hertz, std::min(0.02 * hertz, 1.0));
                 EXPECT_NEAR(all.peak_level, -6.02, 0.1);
                 EXPECT_NEAR(all.centroid, hertz, std::min(0.05 * hertz, 1.0));
@@ -100,7 +101,8 @@ TEST(MeterFigures, KeepToLimitsThatAreSet) {
     const floats sound =
         sound_of(0.2, [](double time) { return sine(100, time) + sine(900, time) / 9 + sine(9000, time); });
     option_set options = thirds(whole);
-    const reading all = measure(options.set("min-freq", 500).set("max-freq", 2000), sound, meter_timing::centred).at(0);
+    const kept_reading all =
+        read_out(options.set("min-freq", 500).set("max-freq", 2000), sound, meter_timing::centred).at(0);
     EXPECT_NEAR(all.peak_frequency, 900, 0.5);
     EXPECT_NEAR(all.centroid, 900, 0.5);
 }
@@ -108,7 +110,7 @@ TEST(MeterFigures, KeepToLimitsThatAreSet) {
 TEST(MeterFigures, AnOffsetChangesNone) {
     const auto check = [](const option_set& options, double hertz, double offset) {
         const floats sound = sound_of(1, [=](double time) { return offset + sine(hertz, time) / 100; });
-        for (const reading& each : measure(options, sound, meter_timing::prompt)) {
+        for (const kept_reading& each : read_out(options, sound, meter_timing::prompt)) {
             EXPECT_NEAR(each.peak_frequency, hertz, 1);
             EXPECT_NEAR(each.peak_level, -40, 0.2) << hertz;
             EXPECT_NEAR(each.centroid, hertz, 0.01 * hertz);
@@ -124,22 +126,22 @@ TEST(MeterFigures, AnOffsetChangesNone) {
 
 TEST(MeterFigures, AnOffsetThatDriftsIsNoPeakAndLeavesNoiseFlat) {
     const floats drifting = sound_of(2, [](double time) { return time / 5 + sine(1000, time) / 100; });
-    EXPECT_NEAR(measure(thirds(whole), drifting, meter_timing::centred).at(0).peak_frequency, 1000, 0.1);
+    EXPECT_NEAR(read_out(thirds(whole), drifting, meter_timing::centred).at(0).peak_frequency, 1000, 0.1);
     floats hiss = noise(96000);
     std::ranges::transform(hiss, hiss.begin(), [](float sample) { return 0.5F + sample / 1000; });
-    const reading all = measure(thirds(whole), hiss, meter_timing::centred).at(0);
+    const kept_reading all = read_out(thirds(whole), hiss, meter_timing::centred).at(0);
     EXPECT_GT(all.flatness, 0.98);
     EXPECT_NEAR(all.centroid, 12000, 100);
 }
 
 TEST(MeterFigures, HugeSamplesReadTrueInEveryBand) {
     const auto read = [](double size) {
-        return measure(thirds(whole), sound_of(1, [=](double time) { return size * sine(1000, time); }),
-                       meter_timing::centred)
+        return read_out(thirds(whole), sound_of(1, [=](double time) { return size * sine(1000, time); }),
+                        meter_timing::centred)
             .at(0);
     };
-    const reading huge = read(0x1p52);
-    const reading plain = read(1);
+    const kept_reading huge = read(0x1p52);
+    const kept_reading plain = read(1);
     EXPECT_NEAR(huge.peak_frequency, 1000, 0.1);
     for (std::size_t band = 0; band < plain.bands.size(); ++band)
         EXPECT_NEAR(std::max(huge.bands[band] - 52 * 6.0206, -100.0), std::max(plain.bands[band], -100.0F), 0.1)
@@ -149,7 +151,7 @@ TEST(MeterFigures, HugeSamplesReadTrueInEveryBand) {
 TEST(MeterFigures, InfrasoundIsItsOwnPeak) {
     for (const double hertz : {1, 2, 4}) {
         const floats sound = sound_of(5, [=](double time) { return sine(hertz, time) / 2; });
-        const reading all = measure(thirds(whole), sound, meter_timing::centred).at(0);
+        const kept_reading all = read_out(thirds(whole), sound, meter_timing::centred).at(0);
         EXPECT_NEAR(all.peak_frequency, hertz, 0.2);
         EXPECT_NEAR(all.peak_level, -6, 0.1);
     }
@@ -158,11 +160,11 @@ TEST(MeterFigures, InfrasoundIsItsOwnPeak) {
 TEST(MeterFigures, TheStrongestToneWinsEvenBetweenBins) {
     constexpr double bin = 48000.0 / 2048;
     const floats sound = sound_of(0.3, [](double time) { return 0.9 * sine(40 * bin, time) + sine(80.5 * bin, time); });
-    EXPECT_NEAR(measure({}, sound, meter_timing::prompt).at(1).peak_frequency, 80.5 * bin, 0.5);
+    EXPECT_NEAR(read_out({}, sound, meter_timing::prompt).at(1).peak_frequency, 80.5 * bin, 0.5);
 }
 
 TEST(CentredMeter, TheEndsOfASteadyToneAreNoClicks) {
-    const auto rows = measure(thirds(1e9), cosine(1000, 3 * 48000, 0.5), meter_timing::centred);
+    const auto rows = read_out(thirds(1e9), cosine(1000, 3 * 48000, 0.5), meter_timing::centred);
     ASSERT_EQ(rows.size(), 3U);
     for (const std::size_t row : {0, 2})
         for (std::size_t band = 0; band < rows[1].bands.size(); ++band)
@@ -177,18 +179,18 @@ TEST(CentredMeter, BandsAddUpToTheLevelWhereverTheSoundLies) {
     int count = 0;
     for (const floats& sound : {thump(), cosine(100, 4800, 0.5), cosine(40, 2400), click, kick, blip}) {
         SCOPED_TRACE(count++);
-        const auto forward = measure(thirds(whole), sound, meter_timing::centred);
-        const auto backward = measure(thirds(whole), reversed(sound), meter_timing::centred);
+        const auto forward = read_out(thirds(whole), sound, meter_timing::centred);
+        const auto backward = read_out(thirds(whole), reversed(sound), meter_timing::centred);
         EXPECT_NEAR(excess_of(forward), 0, 0.5);
         EXPECT_NEAR(excess_of(backward), 0, 0.5);
         EXPECT_NEAR(std::ranges::max(forward[0].bands), std::ranges::max(backward[0].bands), 0.2);
-        EXPECT_NEAR(excess_of(measure(thirds(7e6), sound, meter_timing::centred)), 0, 0.5);
+        EXPECT_NEAR(excess_of(read_out(thirds(7e6), sound, meter_timing::centred)), 0, 0.5);
     }
 }
 
 TEST(CentredMeter, TheBassRisesAndFallsWithTheSound) {
     const floats burst = sound_of(3, [](double time) { return time >= 1 && time < 2 ? sine(50, time) / 2 : 0; });
-    const auto rows = measure(thirds(125e6), burst, meter_timing::centred);
+    const auto rows = read_out(thirds(125e6), burst, meter_timing::centred);
     ASSERT_EQ(rows.size(), 24U);
     for (std::size_t row = 6; row < 12; ++row)
         EXPECT_NEAR(rows[row].bands[band_50_hz], rows[23 - row].bands[band_50_hz], 0.1) << row;
@@ -202,8 +204,8 @@ TEST(Meter, HowTheSamplesAreCutChangesNoReading) {
                 const option_set options{
                     {"transform", transform}, {"freq-scale", "note"}, {"channel-mode", "separate"}, {"interval", 33e6}};
                 const floats sound = noise(2 * length);
-                EXPECT_TRUE(measure(options, sound, timing, {96000, 2}) ==
-                            measure(options, sound, timing, {96000, 2}, 77))
+                EXPECT_TRUE(read_out(options, sound, timing, {96000, 2}) ==
+                            read_out(options, sound, timing, {96000, 2}, 77))
                     << transform << " " << length;
             }
 }
@@ -211,11 +213,11 @@ TEST(Meter, HowTheSamplesAreCutChangesNoReading) {
 TEST(PromptMeter, GivesUpTheLastBassAtTheEnd) {
     for (const double interval : {whole, 100e6, 333e6})
         for (const floats& sound : {thump(), reversed(thump()), cosine(100, 4800, 0.5), cosine(50, 24000)})
-            EXPECT_NEAR(excess_of(measure(thirds(interval), sound, meter_timing::prompt)), 0, 0.5) << interval;
+            EXPECT_NEAR(excess_of(read_out(thirds(interval), sound, meter_timing::prompt)), 0, 0.5) << interval;
 }
 
 TEST(PromptMeter, ALongSteadyBassDoesNotLeapInTheLastReading) {
-    const auto rows = measure(thirds(100e6), cosine(50, 5 * 48000 + 100, 0.5), meter_timing::prompt);
+    const auto rows = read_out(thirds(100e6), cosine(50, 5 * 48000 + 100, 0.5), meter_timing::prompt);
     EXPECT_NEAR(rows.back().bands[band_50_hz], -6.02, 0.2);
 }
 
@@ -240,7 +242,7 @@ double cutoff_of(const floats& sound) {
     for (const float gain : {1.0F, 0.1F, 1e-5F, 30.0F}) {
         floats scaled = sound;
         std::ranges::transform(sound, scaled.begin(), [gain](float sample) { return gain * sample; });
-        found.push_back(measure({{"interval", whole}}, scaled, meter_timing::centred).at(0).cutoff);
+        found.push_back(read_out({{"interval", whole}}, scaled, meter_timing::centred).at(0).cutoff);
         EXPECT_NEAR(found.back(), found.front(), 50) << gain;
     }
     return found.front();
@@ -265,11 +267,11 @@ TEST(Cutoff, ALiveMeterKeepsReadingHoweverTheStreamIsCut) {
     floats sound;
     for (int part = 0; part < 12; ++part)
         std::ranges::copy(part < 4 ? dull : bright, std::back_inserter(sound));
-    const auto rows = measure({}, sound, meter_timing::prompt);
+    const auto rows = read_out({}, sound, meter_timing::prompt);
     EXPECT_EQ(rows.at(0).cutoff, 0);
     EXPECT_NEAR(rows.at(15).cutoff, 5000, 150);
     EXPECT_NEAR(rows.back().cutoff, 16000, 150);
-    EXPECT_EQ(rows, measure({}, sound, meter_timing::prompt, {}, 1001));
+    EXPECT_EQ(rows, read_out({}, sound, meter_timing::prompt, {}, 1001));
 }
 
 TEST(Cutoff, OutlastsBreaksAndOtherOptionsButNoReset) {

@@ -1,5 +1,5 @@
 fft_tests = executable('fft-tests', 'accuracy_test.cpp', 'engine_test.cpp', 'window_test.cpp',
-  '../support/count_allocations.cpp',
+  link_whole: count_allocations,
   link_with: exact_dft,
   dependencies: test_dep,
   override_options: ['optimization=1'],

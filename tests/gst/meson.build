@@ -27,7 +27,7 @@ element_tests = {
     'spectrum/picture_test.cpp',
   ],
   # These two have programs of their own: one replaces operator new, and the other also runs under TSan.
-  'host': ['common/host_test.cpp', '../support/count_allocations.cpp'],
+  'host': ['common/host_test.cpp'],
   'threads': ['common/thread_test.cpp'],
 }
 foreach name, sources : element_tests
@@ -35,6 +35,7 @@ foreach name, sources : element_tests
     executable(name + '-test', sources,
       dependencies: [test_dep, gst_common_dep, harness_dep],
       link_with: harness_library,
+      link_whole: name == 'host' ? count_allocations : [],
       override_options: test_options,
     ),
     depends: gst_plugins, env: gst_test_env, protocol: 'gtest', suite: 'gst', timeout: 600,

@@ -1,4 +1,5 @@
-process_tests = executable('process-tests', 'process_test.cpp', '../support/count_allocations.cpp',
+process_tests = executable('process-tests', 'process_test.cpp',
+  link_whole: count_allocations,
   dependencies: [test_dep, render_dep],
   override_options: test_options,
 )

@@ -5,6 +5,7 @@
 
 #include <kfft/kfft.hpp>
 
+#include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -90,9 +91,8 @@ TEST(Fork, WaitsForTheHolderOfALock) {
 }
 
 TEST(Fork, ChildSharesAnEngineThatAnotherThreadWasUsing) {
-#ifdef __SANITIZE_ADDRESS__
-    GTEST_SKIP() << "the sanitizer's own allocator does not survive this";
-#endif
+    if (dlsym(RTLD_DEFAULT, "__asan_init") != nullptr)
+        GTEST_SKIP() << "the sanitizer's own allocator does not survive this";
     const engine<cf> fft;
     const auto expected = spectrum_of_ramp(fft, 16);
     const std::jthread busy([&](const std::stop_token& stop) {

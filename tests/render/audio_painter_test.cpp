@@ -8,7 +8,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-option_set grey(const char* view) {
+option_set grey_view(const char* view) {
     return {{"view", view}, {"colormap", "gray"}, {"legend", false}};
 }
 
@@ -28,7 +28,7 @@ std::vector<std::pair<std::int64_t, std::int64_t>> play(audio_painter& painter, 
 }
 
 TEST(AudioPainter, PicturesTileEachRunAtTheFrameRate) {
-    audio_painter painter(grey("bars"), {}, picture_spec(32, 16).set_frame_rate(30000, 1001));
+    audio_painter painter(grey_view("bars"), {}, picture_spec(32, 16).set_frame_rate(30000, 1001));
     EXPECT_EQ(painter.latency(), 33366666ns + 21333333ns);
     for (int run = 0; run < 2; ++run) {
         const auto times = play(painter, tone(1000, 1));
@@ -43,7 +43,7 @@ TEST(AudioPainter, PicturesTileEachRunAtTheFrameRate) {
 TEST(AudioPainter, HoleOfAnyLengthKeepsTheAxisTrue) {
     for (const char* view : {"spectrogram", "overview"})
         for (const double end : {500.0, 2000.0, 80000.0}) {
-            audio_painter painter(grey(view).set("span", end).set("fft-size", 16), {.rate = 8}, {100, 9});
+            audio_painter painter(grey_view(view).set("span", end).set("fft-size", 16), {.rate = 8}, {100, 9});
             static_cast<void>(play(painter, tone(2, end / 10, 8)));
             painter.resume_at(end * 0.85);
             static_cast<void>(play(painter, tone(2, end * 0.15, 8)));
@@ -57,7 +57,7 @@ TEST(AudioPainter, HoleOfAnyLengthKeepsTheAxisTrue) {
 }
 
 TEST(AudioPainter, WildTimestampIsShortenedWithAWarning) {
-    audio_painter painter(grey("overview").set("fft-size", 16), {.rate = 8}, {100, 9});
+    audio_painter painter(grey_view("overview").set("fft-size", 16), {.rate = 8}, {100, 9});
     static_cast<void>(play(painter, tone(2, 600, 8)));
     painter.resume_at(1e9);
     image picture({100, 9});

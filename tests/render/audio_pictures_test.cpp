@@ -12,7 +12,7 @@ constexpr double half_scale = -6.02;
 constexpr double shade = 0.5;
 constexpr double on_a_bin = 48000.0 / 2048 * 128;
 constexpr std::array over_time{view_kind::spectrogram, view_kind::overview};
-constexpr std::array every_view{view_kind::spectrogram, view_kind::overview, view_kind::bars, view_kind::line};
+constexpr std::array view_kinds{view_kind::spectrogram, view_kind::overview, view_kind::bars, view_kind::line};
 
 int count_bright_runs(const image& picture, int y) {
     int runs = 0;
@@ -319,7 +319,7 @@ TEST(EveryView, PaintingAndBlockSizesChangeNoLaterPicture) {
     const std::vector<float> samples = noise(60000);
     std::minstd_rand random(7);
     for (int trial = 0; trial < 48; ++trial) {
-        auto setup = plain(every_view.at(trial % 4), 1 + random() % 120, 1 + random() % 60);
+        auto setup = plain(view_kinds.at(trial % 4), 1 + random() % 120, 1 + random() % 60);
         setup.analysis = {{opt::fft_size, 64 + random() % 400},
                           {opt::hop_size, trial % 3 == 0 ? 200 + random() % 9000 : 0}};
         setup.analysis.set(opt::padding, static_cast<padding>(random() % 3));
@@ -339,7 +339,7 @@ TEST(EveryView, PaintingAndBlockSizesChangeNoLaterPicture) {
 
 TEST(EveryView, KeepsItsPictureAndPendingSamplesThroughAResizeAndNewColours) {
     const std::vector<float> samples = tone(on_a_bin, 1);
-    for (const view_kind view : every_view) {
+    for (const view_kind view : view_kinds) {
         auto wanted = plain(view, 1200, 500);
         wanted.picture.span = 1;
         auto first = wanted;
@@ -356,7 +356,7 @@ TEST(EveryView, KeepsItsPictureAndPendingSamplesThroughAResizeAndNewColours) {
 
 TEST(EveryView, PaintsEveryPixelAtAnySize) {
     const std::vector<float> samples = noise(6 * 3000);
-    for (const view_kind view : every_view)
+    for (const view_kind view : view_kinds)
         for (const picture_format size : {picture_format{1, 1}, {3, 700}, {700, 3}, {108, 63}, {160, 90}, {641, 361}})
             for (const channel_mode mode : {channel_mode::average, channel_mode::separate}) {
                 const display_setup setup{.analysis = {{opt::channel_mode, mode}},
@@ -369,7 +369,7 @@ TEST(EveryView, PaintsEveryPixelAtAnySize) {
 }
 
 TEST(EveryView, TakesSamplesThatAreNotNumbersAsSilence) {
-    for (const view_kind view : every_view) {
+    for (const view_kind view : view_kinds) {
         const auto setup = plain(view, 64, 48);
         audio_painter painter = setup.painter();
         push(painter, std::vector(5000, NAN));
@@ -387,7 +387,7 @@ TEST(EveryView, HoldsNoTraceOfBadSamplesInSmoothingOrPeaks) {
         clean[index] = 0;
         spoilt[index] = value;
     }
-    for (const view_kind view : every_view) {
+    for (const view_kind view : view_kinds) {
         auto setup = plain(view, 64, 48);
         setup.analysis.set(opt::smoothing, 0.2);
         setup.picture.peak_hold = 60;

@@ -8,8 +8,6 @@ namespace kfft::render::checks {
 namespace {
 
 constexpr unsigned rate = 16000;
-constexpr std::array every_view{"spectrogram", "overview", "bars", "line", "average"};
-
 /// A painter with no frame rate, and its last picture.
 struct easel {
     easel(const option_set& options, std::size_t width, std::size_t height, unsigned channel_count = 1)

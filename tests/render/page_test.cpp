@@ -9,8 +9,6 @@ namespace kfft::render::checks {
 namespace {
 
 constexpr std::uint32_t white = 0xffffffff;
-constexpr std::array every_view{"spectrogram", "overview", "bars", "line", "average"};
-
 palette palette_for(const picture_settings& picture) {
     return colour_scale::for_levels(picture, {-120, 0}, pixel_order::bgra).colours();
 }

@@ -108,6 +108,8 @@ struct display_setup {
     }
 };
 
+inline constexpr std::array every_view{"spectrogram", "overview", "bars", "line", "average"};
+
 inline std::vector<float> tone(double hertz, double seconds, unsigned rate = 48000, double amplitude = 0.5) {
     std::vector<float> samples(static_cast<std::size_t>(std::llround(seconds * rate)));
     float* out = samples.data();

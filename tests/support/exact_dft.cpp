@@ -1,5 +1,6 @@
 #include "support/exact_dft.hpp"
 
+#include <limits>
 #include <numbers>
 
 namespace kfft::test {
@@ -8,11 +9,19 @@ namespace {
 using std::size_t;
 
 std::vector<exact> roots_of(size_t n) {
+    // Where long double is done in software, a sine costs many products, and one product's rounding is far too small to
+    // matter.
+    constexpr size_t step = std::numeric_limits<long double>::digits > 64 ? 32 : 1;
     std::vector<exact> roots(n);
-    for (size_t k = 0; k < n; ++k)
-        roots[k] = 2 * k > n ? std::conj(roots[n - k])
-                             : std::polar(1.0L, -2 * std::numbers::pi_v<long double> * static_cast<long double>(k) /
-                                                    static_cast<long double>(n));
+    for (size_t k = 0; k < n; ++k) {
+        if (2 * k > n)
+            roots[k] = std::conj(roots[n - k]);
+        else if (k > step && k % step != 0)
+            roots[k] = roots[k - k % step] * roots[k % step];
+        else
+            roots[k] = std::polar(1.0L, -2 * std::numbers::pi_v<long double> * static_cast<long double>(k) /
+                                            static_cast<long double>(n));
+    }
     return roots;
 }
 

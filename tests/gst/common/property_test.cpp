@@ -9,7 +9,7 @@
 namespace kfft::test {
 namespace {
 
-const std::string pictures = "video/x-raw,format=BGRx,width=48,height=24,framerate=25/1";
+const std::string moving_pictures = "video/x-raw,format=BGRx,width=48,height=24,framerate=25/1";
 const std::string frames = video_caps("GRAY8", 32, 40, "25/1");
 
 /// 40 ms of sound at 8 kHz, or a frame.
@@ -27,7 +27,7 @@ struct run {
 
 /// Twelve steps, with changes before the fifth and the ninth.
 run play(const std::string& properties, const std::string& input, const changes& first, const changes& second,
-         const std::string& container = pictures) {
+         const std::string& container = moving_pictures) {
     harness element("kfftspectrum legend=false fft-size=64 span=0.5 " + properties, input, container);
     for (unsigned step = 0; step < 12; ++step) {
         for (const auto& [name, value] : step == 4 ? first : step == 8 ? second : changes{})
@@ -80,7 +80,7 @@ TEST(DisplaySettings, ThoseThatCannotWorkHoldUpNoChangeOfTheAnalysis) {
 }
 
 TEST(DisplaySettings, SurviveNewInputCapsButAreAnErrorAtTheStart) {
-    harness element("kfftspectrum legend=false min-db=-80 max-db=-10", audio_caps(8000), pictures);
+    harness element("kfftspectrum legend=false min-db=-80 max-db=-10", audio_caps(8000), moving_pictures);
     element.set("min-db", "0");
     for (const std::string& input : {audio_caps(16000), frames}) {
         element.set_input(input);
@@ -92,7 +92,7 @@ TEST(DisplaySettings, SurviveNewInputCapsButAreAnErrorAtTheStart) {
 }
 
 /// An element at work, with properties that give it a memory to lose.
-struct subject {
+struct busy_element {
     std::string element;
     std::string input;
     std::string container;
@@ -130,7 +130,7 @@ std::vector<std::string> values_to_try(GObject* element, GParamSpec* spec) {
 }
 
 /// What comes out if a property is set before this step, or nothing if that is an error.
-std::optional<std::vector<output>> outputs_with(const subject& tested, const char* name, const std::string& value,
+std::optional<std::vector<output>> outputs_with(const busy_element& tested, const char* name, const std::string& value,
                                                 unsigned at) {
     std::optional<harness> first;
     std::string input = tested.input;
@@ -175,18 +175,18 @@ TEST(EveryProperty, ThatChangesNoValueFromTheStartChangesNoneInMidStream) {
     // Bars show a small change of level only if they are tall.
     const std::string tall = "video/x-raw,format=BGRx,width=32,height=300,framerate=25/1";
     const std::string complex = "kfftspectrum fft-size=64 unit=complex window=hamming";
-    for (const subject& tested :
-         std::vector<subject>{{spectrum, sound, numbers},
-                              {spectrum + "freq-scale=mel bands=8 frames-per-buffer=3", sound, "other/tensors"},
-                              {spectrum + "span=0.5", sound, pictures},
-                              {spectrum + "view=bars smoothing=0.01 fall-time=0.05 min-db=-50 max-db=-20", sound, tall},
-                              {spectrum + "view=overview", sound, pictures},
-                              {spectrum, frames, numbers},
-                              {spectrum, frames, pictures},
-                              {spectrum + "view=overview", frames, pictures},
-                              {"kfftmeter fft-size=64 smoothing=0.2 interval=30000000", sound, "audio/x-raw"},
-                              {"kfftinverse", sound, "audio/x-raw", complex},
-                              {"kfftinverse", frames, "video/x-raw", complex}}) {
+    for (const busy_element& tested : std::vector<busy_element>{
+             {spectrum, sound, numbers},
+             {spectrum + "freq-scale=mel bands=8 frames-per-buffer=3", sound, "other/tensors"},
+             {spectrum + "span=0.5", sound, moving_pictures},
+             {spectrum + "view=bars smoothing=0.01 fall-time=0.05 min-db=-50 max-db=-20", sound, tall},
+             {spectrum + "view=overview", sound, moving_pictures},
+             {spectrum, frames, numbers},
+             {spectrum, frames, moving_pictures},
+             {spectrum + "view=overview", frames, moving_pictures},
+             {"kfftmeter fft-size=64 smoothing=0.2 interval=30000000", sound, "audio/x-raw"},
+             {"kfftinverse", sound, "audio/x-raw", complex},
+             {"kfftinverse", frames, "video/x-raw", complex}}) {
         const auto untouched = outputs_with(tested, nullptr, "", G_MAXUINT);
         ASSERT_TRUE(untouched && !untouched->empty()) << tested.element;
         const harness probe(tested.element, "", tested.container);

@@ -11,16 +11,16 @@ namespace {
 
 constexpr GstClockTime ms = GST_MSECOND;
 
-struct subject {
+struct timed_element {
     std::string element;
     std::string container;
 };
 
-const std::string pictures = "video/x-raw,format=BGRx,width=32,height=16,framerate=30/1";
-const subject subjects[] = {{"kfftspectrum fft-size=256", numbers},
-                            {"kfftspectrum fft-size=256 legend=false span=2", pictures},
-                            {"kfftspectrum fft-size=256 legend=false view=overview", pictures},
-                            {"kfftmeter fft-size=256 interval=20000000", "audio/x-raw"}};
+const std::string small_pictures = "video/x-raw,format=BGRx,width=32,height=16,framerate=30/1";
+const timed_element subjects[] = {{"kfftspectrum fft-size=256", numbers},
+                                  {"kfftspectrum fft-size=256 legend=false span=2", small_pictures},
+                                  {"kfftspectrum fft-size=256 legend=false view=overview", small_pictures},
+                                  {"kfftmeter fft-size=256 interval=20000000", "audio/x-raw"}};
 
 struct result {
     std::vector<output> outputs;
@@ -31,8 +31,8 @@ struct result {
 using stamper = std::function<GstClockTime(GstClockTime)>;
 
 /// Noise at 8 kHz, in buffers of `piece` samples. A buffer at `discont` is flagged so.
-result play(const subject& tested, GstClockTime length, std::size_t piece, const stamper& stamp,
-            GstClockTime discont = GST_CLOCK_TIME_NONE) {
+result play_stamped(const timed_element& tested, GstClockTime length, std::size_t piece, const stamper& stamp,
+                    GstClockTime discont = GST_CLOCK_TIME_NONE) {
     harness element(tested.element, audio_caps(8000), tested.container);
     const samples sound = noise(length * 8 / ms);
     for (std::size_t at = 0; at < sound.size(); at += piece) {
@@ -67,14 +67,14 @@ TEST(Timestamps, ThoseThatDisagreeBufferAfterBufferAreIgnoredWithOneWarning) {
     const stamper wrong[] = {[](GstClockTime) { return GstClockTime{0}; },
                              [](GstClockTime time) { return time * 4608; }, [](GstClockTime time) { return time / 2; },
                              [](GstClockTime time) { return time == 1000 * ms ? 3600 * GST_SECOND : time; }};
-    for (const subject& tested : subjects)
+    for (const timed_element& tested : subjects)
         for (const std::size_t piece : {1, 80, 400, 4000}) {
-            const result expected = play(tested, 2 * GST_SECOND, piece, truly);
+            const result expected = play_stamped(tested, 2 * GST_SECOND, piece, truly);
             ASSERT_EQ(expected.warnings, 0U);
             for (const stamper& stamp : wrong) {
                 SCOPED_TRACE(tested.element + ", buffers of " + std::to_string(piece) + ", case " +
                              std::to_string(&stamp - wrong));
-                const result found = play(tested, 2 * GST_SECOND, piece, stamp);
+                const result found = play_stamped(tested, 2 * GST_SECOND, piece, stamp);
                 EXPECT_TRUE(found.outputs == expected.outputs);
                 EXPECT_EQ(found.warnings, 1U);
             }
@@ -82,13 +82,14 @@ TEST(Timestamps, ThoseThatDisagreeBufferAfterBufferAreIgnoredWithOneWarning) {
 }
 
 TEST(Timestamps, OneJumpIsAHoleWithOrWithoutDiscont) {
-    for (const subject& tested : subjects)
+    for (const timed_element& tested : subjects)
         // The second jump is at the very last buffer, where nothing follows to bear it out.
         for (const GstClockTime place : {1000 * ms, 1950 * ms}) {
             const stamper jumping = [place](GstClockTime time) { return time < place ? time : time + GST_SECOND; };
-            const result found = play(tested, 2 * GST_SECOND, 400, jumping);
-            EXPECT_TRUE(found.outputs == play(tested, 2 * GST_SECOND, 400, jumping, place).outputs) << tested.element;
-            EXPECT_FALSE(found.outputs == play(tested, 2 * GST_SECOND, 400, truly).outputs) << tested.element;
+            const result found = play_stamped(tested, 2 * GST_SECOND, 400, jumping);
+            EXPECT_TRUE(found.outputs == play_stamped(tested, 2 * GST_SECOND, 400, jumping, place).outputs)
+                << tested.element;
+            EXPECT_FALSE(found.outputs == play_stamped(tested, 2 * GST_SECOND, 400, truly).outputs) << tested.element;
             EXPECT_EQ(found.warnings, 0U);
         }
 }
@@ -106,16 +107,16 @@ TEST(Timestamps, LongHoleIsDrawnAtItsTrueLength) {
 }
 
 TEST(Timestamps, AreBelievedAgainOnceTheyRunWithTheSamples) {
-    const auto outputs = play(subjects[0], 3 * GST_SECOND, 400, [](GstClockTime time) {
+    const auto outputs = play_stamped(subjects[0], 3 * GST_SECOND, 400, [](GstClockTime time) {
                              return time < GST_SECOND ? 0 : time + 60 * GST_SECOND;
                          }).outputs;
     EXPECT_EQ(outputs.back().time + outputs.back().duration, 63 * GST_SECOND);
 }
 
 TEST(Timestamps, OnlyRiseWhenTheSourcesClockIsFast) {
-    for (const subject& tested : {subjects[0], subjects[1], subjects[3]}) {
+    for (const timed_element& tested : {subjects[0], subjects[1], subjects[3]}) {
         const auto outputs =
-            play(tested, 90 * GST_SECOND, 400, [](GstClockTime time) { return time - time / 1000; }).outputs;
+            play_stamped(tested, 90 * GST_SECOND, 400, [](GstClockTime time) { return time - time / 1000; }).outputs;
         for (std::size_t i = 1; i < outputs.size(); ++i)
             ASSERT_GT(outputs[i].time, outputs[i - 1].time) << tested.element << ", output " << i;
         // They still follow the source's clock, which has lost 90 ms.
@@ -125,8 +126,8 @@ TEST(Timestamps, OnlyRiseWhenTheSourcesClockIsFast) {
 
 TEST(Timestamps, OnlyRiseAfterAStepBackAndThenCatchUp) {
     const stamper stepping = [](GstClockTime time) { return time < GST_SECOND ? time : time - 300 * ms; };
-    for (const subject& tested : {subjects[0], subjects[1], subjects[3]}) {
-        const auto outputs = play(tested, 3 * GST_SECOND, 400, stepping, GST_SECOND).outputs;
+    for (const timed_element& tested : {subjects[0], subjects[1], subjects[3]}) {
+        const auto outputs = play_stamped(tested, 3 * GST_SECOND, 400, stepping, GST_SECOND).outputs;
         for (std::size_t i = 1; i < outputs.size(); ++i)
             ASSERT_GE(outputs[i].time, outputs[i - 1].time + ms) << tested.element << ", output " << i;
         EXPECT_NEAR(double(outputs.back().time), double(2700 * ms), 34.0 * ms) << tested.element;
@@ -134,7 +135,7 @@ TEST(Timestamps, OnlyRiseAfterAStepBackAndThenCatchUp) {
 }
 
 TEST(Flow, EosFromDownstreamHoldsUntilTheNextSegment) {
-    for (const std::string& container : {numbers, pictures}) {
+    for (const std::string& container : {numbers, small_pictures}) {
         harness element("kfftspectrum legend=false", audio_caps(), container);
         const auto refuse_once = [](GstPad*, GstPadProbeInfo* info, gpointer) {
             gst_buffer_unref(GST_PAD_PROBE_INFO_BUFFER(info));
