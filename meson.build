@@ -2,13 +2,11 @@ project('kfft', 'cpp',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  # Precompiled headers defeat ccache and hide missing includes.
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'b_pch=false'],
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2'],
 )
 
 cpp = meson.get_compiler('cpp')
 project_includes = include_directories('.', 'engine', 'engine/include')
-standard_headers = meson.project_source_root() / 'engine/pch/standard.hpp'
 
 subdir('kernels')
 subdir('engine')

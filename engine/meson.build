@@ -29,7 +29,6 @@ subdir('c')
 # The plugins and the tests link this archive, so they reach its internals and need no libkfft.so at run time.
 core_library = static_library('kfft-core', core_sources,
   cpp_args: core_arguments,
-  cpp_pch: standard_headers,
   include_directories: project_includes,
   dependencies: core_dependencies,
   link_whole: simd_libraries,

@@ -6,7 +6,6 @@ subdir('audio')
 subdir('video')
 
 render_library = static_library('kfft-render', render_sources,
-  cpp_pch: standard_headers,
   dependencies: [core_dep, pango_dep],
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,

@@ -1,3 +1,5 @@
+with_asan = get_option('b_sanitize').contains('address')
+
 # One row builds the kernels for one instruction set; engine/fft/cpu/instruction_set.cpp says when it may run.
 simd_targets = {
   'scalar': {'bytes': 0, 'registers': 16, 'flags': []},
@@ -6,8 +8,13 @@ simd_targets = {
 if host_machine.cpu_family() == 'x86_64'
   simd_targets += {
     'avx2': {'bytes': 32, 'registers': 16, 'flags': ['-mavx2', '-mfma', '-mtune=skylake']},
-    'avx512': {'bytes': 64, 'registers': 32, 'flags': ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma']},
   }
+  # A sanitized build is for this computer alone, which saves a minute on kernels that could not run here.
+  if not with_asan or cpp.run('int main() { return !__builtin_cpu_supports("avx512f"); }').returncode() == 0
+    simd_targets += {
+      'avx512': {'bytes': 64, 'registers': 32, 'flags': ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma']},
+    }
+  endif
 elif host_machine.cpu_family() == 'aarch64'
   simd_targets += {'neon': {'bytes': 16, 'registers': 32, 'flags': []}}
 endif
@@ -22,10 +29,12 @@ endif
 
 # Full instrumentation takes five minutes for each instruction set. All share one source, so the narrowest and a wide
 # one stand for the rest, and only their accesses to the heap are checked.
-checked_targets = get_option('b_sanitize').contains('address') ? ['software', 'avx2'] : []
+checked_targets = with_asan ? ['software', 'avx2'] : []
 check_flags = ['-O1', '-fsanitize=address', '-fno-sanitize-address-use-after-scope']
 if cpp.get_id() == 'gcc'
   check_flags += ['--param=asan-stack=0', '--param=asan-instrumentation-with-call-threshold=0']
+else
+  check_flags += ['-mllvm', '-asan-stack=0']
 endif
 
 simd_libraries = []
@@ -37,7 +46,7 @@ foreach name, target : simd_targets
       '-DKFFT_REGISTERS=@0@'.format(target['registers']),
     ],
     include_directories: project_includes,
-    override_options: ['optimization=3', 'b_sanitize=none'],
+    override_options: ['optimization=3', 'b_sanitize=none', 'unity=off'],
     gnu_symbol_visibility: 'inlineshidden',
     pic: true,
   )

@@ -26,7 +26,7 @@ bool has_avx2() {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
 
-bool has_avx512() {
+[[maybe_unused]] bool has_avx512() {
     return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
 }
@@ -36,11 +36,13 @@ bool has_avx512() {
 const std::vector<instruction_set>& built_sets() {
     using namespace simd;
     static const auto* const sets = new std::vector<instruction_set> {
-#if defined(__x86_64__)
+#ifndef KFFT_WITHOUT_AVX512
         {backend_kind::avx512,
          has_avx512,
          {&avx512::table, &avx2::table, &software::table, &scalar::table},
          avx512::floats},
+#endif
+#if defined(__x86_64__)
             {backend_kind::avx2, has_avx2, {&avx2::table, &software::table, &scalar::table}, avx2::floats},
 #elif defined(__aarch64__)
         {backend_kind::neon, always, {&neon::table, &scalar::table}, neon::floats},

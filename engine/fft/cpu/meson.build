@@ -12,4 +12,5 @@ core_sources += files(
 )
 # GCC 12 packs pairs of pointers into vectors through the stack, which stalls every short transform.
 core_arguments += cpp.get_supported_arguments('-fno-tree-slp-vectorize')
+core_arguments += simd_targets.has_key('avx512') ? [] : ['-DKFFT_WITHOUT_AVX512']
 core_dependencies += dependency('openmp', required: get_option('openmp'))
