@@ -64,7 +64,7 @@ void texture_stage::require_room(const option_set& options, const GstVideoInfo& 
     gpu_->require_fit(picture, "picture size");
     detail::require_memory(frame_spectrum::memory(*gpu_, frame, video::settings::of(options).smoothing > 0) +
                                spectrum_painter::memory(frame, picture) +
-                               render::picture_memory(shown, render::picture_settings::of(options).view),
+                               render::picture_memory(shown, options[opt::view]),
                            render::size_text(shown) + " with " + detail::size_text("frame", input.width, input.height));
 }
 
@@ -75,8 +75,8 @@ void texture_stage::configure(const option_set& options, const GstVideoInfo& inp
                                      .format = gst::format_of(input),
                                      .given_backend = backend_,
                                      .may_fall_back = false};
-    const render::colour_scale colours = render::video_colours(wanted.settings, render::picture_settings::of(options),
-                                                               wanted.format, render::pixel_order::rgba);
+    const render::colour_scale colours =
+        render::video_colours(wanted.settings, options, wanted.format, {.order = pixel_order::rgba});
     auto readout = render::plane_readout(colours, wanted.format, output.width, output.height);
     if (stream_)
         stream_->configure(wanted, std::move(readout));

@@ -106,9 +106,8 @@ void list_picture_work(std::size_t width, std::size_t height, const std::string&
     const video_format nv12{width, height, 1, false, 1, {{{.weight = 1.0F / 219}}}, 16.0F / 219};
     const auto device = std::make_shared<recording_device>(folder);
     const auto setup = setup_on(device, nv12);
-    video::custom_stream frames(setup,
-                                render::make_video_view({setup.settings, render::picture_settings::of(option_set()),
-                                                         nv12, render::picture_facts::of({width, height}).format}));
+    video::custom_stream frames(
+        setup, render::make_video_view({setup.settings, {}, nv12, render::picture_facts::of({width, height}).format}));
     device->record.clear();
     const auto on_card = [](std::size_t stride) {
         return video::rows{video::memory_kind::device, 1 << 20, static_cast<std::ptrdiff_t>(stride)};

@@ -2,6 +2,8 @@
 
 #include "render/chart/palette.hpp"
 
+#include <kfft/option_info.hpp>
+
 #include <array>
 
 namespace kfft::render::checks {
@@ -21,25 +23,13 @@ int count_bright_runs(const image& picture, int y) {
     return runs;
 }
 
-/// The level at the top of what is drawn in a column of bars.
-double bar_level(const image& picture, int x) {
-    int y = 0;
-    while (y < picture.height && picture.grey(x, y) == 0)
-        ++y;
-    return -120.0 * y / picture.height;
-}
-
 TEST(Overview, UnsetRangeFollowsTheNormalizationAndGain) {
-    std::vector<float> tone(48000);
-    for (std::size_t i = 0; i < tone.size(); ++i)
-        tone[i] = static_cast<float>(0.1 * std::sin(2 * std::numbers::pi * on_a_bin * static_cast<double>(i) / 48000));
+    const std::vector<float> samples = tone(on_a_bin, 1, 48000, 0.1);
     for (const normalization kind : {normalization::amplitude, normalization::density, normalization::none})
         for (const double gain : {1.0, 32768.0}) {
             auto setup = plain(view_kind::overview, 100, 100, 48000);
-            setup.picture.min_db_chosen = setup.picture.max_db_chosen = false;
-            setup.analysis.set(opt::normalization, kind);
-            setup.analysis.set(opt::input_gain, gain);
-            EXPECT_NEAR(picture_of(setup, tone).peak_level(50), -20, 5 + shade) << gain;
+            setup.options.unset(opt::min_db).set(opt::normalization, kind).set(opt::input_gain, gain);
+            EXPECT_NEAR(picture_of(setup, samples).peak_level(50), -20, 5 + shade) << gain;
         }
 }
 
@@ -93,8 +83,8 @@ TEST(Overview, RateChangeLosesNeitherPart) {
 /// Two seconds with a tone in the second of two channels, and then two of mono silence.
 image picture_after_losing_a_channel(view_kind view) {
     auto setup = plain(view, 200, 240);
-    setup.analysis.set(opt::channel_mode, channel_mode::separate);
-    setup.picture.span = 4;
+    setup.options.set(opt::channel_mode, channel_mode::separate);
+    setup.options.set(opt::span, 4);
     setup.input.channels = 2;
     audio_painter painter = setup.painter();
     for (const float sample : tone(12000, 2))
@@ -122,7 +112,7 @@ TEST(OverTime, EachOf24ClicksShowsAtEverySizeAndSpan) {
         for (const std::size_t seconds : {4, 60})
             for (const std::size_t width : {100, 401, 3840}) {
                 auto setup = plain(view, width, 8);
-                setup.picture.span = static_cast<double>(seconds);
+                setup.options.set(opt::span, static_cast<double>(seconds));
                 std::vector<float> samples(seconds * 48000);
                 for (std::size_t click = 0; click < 24; ++click)
                     samples[(2 * click + 1) * samples.size() / 48 + 37 * click] = 1;
@@ -138,8 +128,8 @@ TEST(OverTime, ToneHasItsLevelAtAnyLengthSizeAndScale) {
                 for (const freq_scale scale :
                      {freq_scale::linear, freq_scale::log, freq_scale::mel, freq_scale::note}) {
                     auto setup = plain(view, size.width, size.height, 8000);
-                    setup.picture.span = static_cast<double>(seconds);
-                    setup.analysis.set(opt::freq_scale, scale);
+                    setup.options.set(opt::span, static_cast<double>(seconds));
+                    setup.options.set(opt::freq_scale, scale);
                     const auto brightest = [&] {
                         const image picture = picture_of(setup, std::span(samples).first(seconds * 8000));
                         return picture.grey(picture.width / 2, picture.brightest_row(picture.width / 2));
@@ -149,7 +139,7 @@ TEST(OverTime, ToneHasItsLevelAtAnyLengthSizeAndScale) {
                     // Where the rows are bands, two of them may share the tone.
                     if (scale == freq_scale::log) {
                         EXPECT_NEAR(brightest(), 239, 3);
-                        setup.more = {{"transform", "stft"}};
+                        setup.options.set("transform", "stft");
                     }
                     EXPECT_EQ(brightest(), 242);
                 }
@@ -162,8 +152,8 @@ TEST(OverTime, FramesThatShareAColumnGiveTheirMeanPower) {
 }
 
 TEST(OverTime, BandsAreStepsThatKeepATonesLevel) {
-    auto setup = plain(view_kind::overview, 10, 320);
-    setup.analysis = {{opt::fft_size, 16384}, {opt::freq_scale, freq_scale::log}, {opt::bands, 32}};
+    auto setup = plain(view_kind::overview, 10, 320)
+                     .with({{opt::fft_size, 16384}, {opt::freq_scale, freq_scale::log}, {opt::bands, 32}});
     const std::vector<double> centres = setup.painter().frequencies();
     ASSERT_EQ(centres.size(), 32U);
     for (const int band : {8, 17, 31}) {
@@ -176,7 +166,7 @@ TEST(OverTime, BandsAreStepsThatKeepATonesLevel) {
 TEST(OverTime, SeparateChannelsGetAPanelEach) {
     auto setup = plain(view_kind::overview, 20, 482);
     setup.input.channels = 3;
-    setup.analysis.set(opt::channel_mode, channel_mode::separate);
+    setup.options.set(opt::channel_mode, channel_mode::separate);
     std::vector<float> samples(3 * 9600);
     for (std::size_t channel = 0; channel < 3; ++channel) {
         const std::vector<float> own = tone(6000.0 * static_cast<double>(channel + 1), 0.2);
@@ -191,8 +181,8 @@ TEST(OverTime, SeparateChannelsGetAPanelEach) {
 
 TEST(OverTime, PhaseTakesItsColourFromACyclicMap) {
     auto setup = plain(view_kind::overview, 8, 1025);
-    setup.analysis.set(opt::unit, unit::phase);
-    const palette colours = colour_scale::for_phase({}, pixel_order::bgra).colours();
+    setup.options.set(opt::unit, unit::phase);
+    const palette colours = colour_scale::for_phase({}, {}).colours();
     // Each window holds whole cycles of a sine, whose phase is -90 degrees.
     const image picture = picture_of(setup, tone(on_a_bin, 1));
     EXPECT_EQ(picture.at(4, 1024 - 128), colours[64]);
@@ -205,7 +195,7 @@ TEST(Spectrogram, ScrollsToTheLeftAtTheSpansPace) {
     audio_painter painter = setup.painter();
     push_silence(painter, 48000 * 30);
     push(painter, std::vector{1.0F});
-    push_silence(painter, setup.lookahead());
+    push_silence(painter, lookahead_of(setup));
     for (int seconds = 1; seconds < 10; seconds += 4) {
         push_silence(painter, seconds == 1 ? 48000 : 4 * 48000);
         EXPECT_NEAR(painted(painter, setup.output).brightest_column(5, 0, 1000), 999 - 100 * seconds, 1);
@@ -216,8 +206,8 @@ TEST(Spectrogram, ScrollsToTheLeftAtTheSpansPace) {
 
 TEST(Spectrogram, ClampsMaxFreqWhenTheRateFallsAndCarriesOn) {
     auto setup = plain(view_kind::spectrogram, 100, 80);
-    setup.analysis.set(opt::max_freq, 20000);
-    setup.picture.span = 2;
+    setup.options.set(opt::max_freq, 20000);
+    setup.options.set(opt::span, 2);
     audio_painter painter = setup.painter();
     push(painter, tone(on_a_bin, 1));
     setup.input.rate = 16000;
@@ -231,7 +221,7 @@ TEST(Spectrogram, ClampsMaxFreqWhenTheRateFallsAndCarriesOn) {
 
 TEST(Reassignment, ThinsAToneAndKeepsItsLevel) {
     auto setup = plain(view_kind::overview, 300, 400);
-    setup.analysis.set(opt::max_freq, 2000);
+    setup.options.set(opt::max_freq, 2000);
     const auto rows_lit = [](const image& picture) {
         int rows = 0;
         for (int y = 0; y < picture.height; ++y)
@@ -240,7 +230,7 @@ TEST(Reassignment, ThinsAToneAndKeepsItsLevel) {
     };
     const std::vector<float> samples = tone(1012.7, 0.5);
     EXPECT_GT(rows_lit(picture_of(setup, samples)), 15);
-    setup.picture.reassign = true;
+    setup.options.set(opt::reassign, true);
     const image picture = picture_of(setup, samples);
     EXPECT_EQ(rows_lit(picture), 1);
     for (int x = 100; x < 200; ++x)
@@ -249,19 +239,19 @@ TEST(Reassignment, ThinsAToneAndKeepsItsLevel) {
 
 TEST(Reassignment, IsWeightedAndCalibrated) {
     auto setup = plain(view_kind::overview, 300, 400);
-    setup.analysis.set(opt::max_freq, 200);
-    setup.analysis.set(opt::fft_size, 8192);
-    setup.picture.reassign = true;
+    setup.options.set(opt::max_freq, 200);
+    setup.options.set(opt::fft_size, 8192);
+    setup.options.set(opt::reassign, true);
     const std::vector<float> samples = tone(100.2, 0.5);
     const double unweighted = picture_of(setup, samples).peak_level(150);
-    setup.more = {{"weighting", "a"}, {"calibration", 10}, {"max-db", 0}};
+    setup = setup.with({{"weighting", "a"}, {"calibration", 10}, {"max-db", 0}});
     EXPECT_NEAR(picture_of(setup, samples).peak_level(150), unweighted - 19.1 + 10, 2 * shade);
 }
 
 TEST(Reassignment, ThinsAClickAndLeavesItWhole) {
     auto setup = plain(view_kind::overview, 375, 300);
-    setup.analysis.set(opt::freq_scale, freq_scale::log);
-    setup.picture.reassign = true;
+    setup.options.set(opt::freq_scale, freq_scale::log);
+    setup.options.set(opt::reassign, true);
     std::vector<float> samples(48000);
     samples[200 * 128 + 20] = 1;
     const image picture = picture_of(setup, samples);
@@ -275,7 +265,7 @@ TEST(Bars, DefaultToALogScale) {
     auto setup = plain(view_kind::bars, 1280, 720);
     const std::vector<double> centres = setup.painter().frequencies();
     EXPECT_NEAR(centres[1] / centres[0], centres[41] / centres[40], 1e-9);
-    setup.analysis.set(opt::freq_scale, freq_scale::linear);
+    setup.options.set(opt::freq_scale, freq_scale::linear);
     const std::vector<double> even = setup.painter().frequencies();
     EXPECT_NEAR(even[1] - even[0], even[41] - even[40], 1e-6);
 }
@@ -284,16 +274,18 @@ TEST(Levels, HoldAndFallInSecondsAtAnyHop) {
     for (const view_kind view : {view_kind::bars, view_kind::line})
         for (const std::size_t hop : {120, 960})
             for (const double hold : {0.0, 1.0}) {
-                auto setup = plain(view, 200, 480);
-                setup.analysis = {
-                    {opt::fft_size, 960}, {opt::hop_size, hop}, {opt::bands, 4}, {opt::freq_scale, freq_scale::linear}};
-                setup.picture.fall_time = 2;
-                setup.picture.peak_hold = hold;
+                auto setup = plain(view, 200, 480)
+                                 .with({{opt::fft_size, 960},
+                                        {opt::hop_size, hop},
+                                        {opt::bands, 4},
+                                        {opt::freq_scale, freq_scale::linear}});
+                setup.options.set(opt::fall_time, 2);
+                setup.options.set(opt::peak_hold, hold);
                 audio_painter painter = setup.painter();
                 push(painter, tone(3000, 0.51));
-                push_silence(painter, setup.lookahead());
+                push_silence(painter, lookahead_of(setup));
                 for (const double seconds : {0.0, 0.5, 1.0, 1.5}) {
-                    EXPECT_NEAR(bar_level(painted(painter, setup.output), 25),
+                    EXPECT_NEAR(painted(painter, setup.output).top_level(25),
                                 half_scale - 60 * std::max(0.0, seconds - hold), 1.3)
                         << "hop " << hop << ", hold " << hold << ", after " << seconds << " s";
                     push_silence(painter, 24000);
@@ -303,15 +295,15 @@ TEST(Levels, HoldAndFallInSecondsAtAnyHop) {
 
 TEST(Levels, SmoothingFallsByOneOverEInItsTime) {
     for (const std::size_t hop : {240, 960}) {
-        auto setup = plain(view_kind::line, 100, 1200);
-        setup.analysis = {{opt::fft_size, 960}, {opt::hop_size, hop}, {opt::smoothing, 0.1}};
-        setup.picture.fall_time = setup.picture.peak_hold = 0;
+        auto setup =
+            plain(view_kind::line, 100, 1200).with({{opt::fft_size, 960}, {opt::hop_size, hop}, {opt::smoothing, 0.1}});
+        setup.options.set(opt::fall_time, 0).set(opt::peak_hold, 0);
         audio_painter painter = setup.painter();
         push(painter, tone(3000, 1));
         push_silence(painter, 4800);
-        const double before = bar_level(painted(painter, setup.output), 12);
+        const double before = painted(painter, setup.output).top_level(12);
         push_silence(painter, 4800);
-        EXPECT_NEAR(bar_level(painted(painter, setup.output), 12) - before, -4.343, 0.15) << hop;
+        EXPECT_NEAR(painted(painter, setup.output).top_level(12) - before, -4.343, 0.15) << hop;
     }
 }
 
@@ -319,12 +311,12 @@ TEST(EveryView, PaintingAndBlockSizesChangeNoLaterPicture) {
     const std::vector<float> samples = noise(60000);
     std::minstd_rand random(7);
     for (int trial = 0; trial < 48; ++trial) {
-        auto setup = plain(view_kinds.at(trial % 4), 1 + random() % 120, 1 + random() % 60);
-        setup.analysis = {{opt::fft_size, 64 + random() % 400},
-                          {opt::hop_size, trial % 3 == 0 ? 200 + random() % 9000 : 0}};
-        setup.analysis.set(opt::padding, static_cast<padding>(random() % 3));
-        setup.picture.span = std::pow(10.0, static_cast<double>(random() % 40) / 10 - 3);
-        setup.picture.reassign = trial % 8 < 2;
+        auto setup = plain(view_kinds.at(trial % 4), 1 + random() % 120, 1 + random() % 60)
+                         .with({{opt::fft_size, 64 + random() % 400},
+                                {opt::hop_size, trial % 3 == 0 ? 200 + random() % 9000 : 0}});
+        setup.options.set(opt::padding, static_cast<padding>(random() % 3));
+        setup.options.set(opt::span, std::pow(10.0, static_cast<double>(random() % 40) / 10 - 3));
+        setup.options.set(opt::reassign, trial % 8 < 2);
         audio_painter painter = setup.painter();
         for (std::size_t done = 0; done < samples.size();) {
             const std::size_t length = std::min<std::size_t>(random() % 3000, samples.size() - done);
@@ -341,10 +333,10 @@ TEST(EveryView, KeepsItsPictureAndPendingSamplesThroughAResizeAndNewColours) {
     const std::vector<float> samples = tone(on_a_bin, 1);
     for (const view_kind view : view_kinds) {
         auto wanted = plain(view, 1200, 500);
-        wanted.picture.span = 1;
+        wanted.options.set(opt::span, 1);
         auto first = wanted;
         first.output = {1100, 300, pixel_order::rgba};
-        first.picture.colormap = colormap::turbo;
+        first.options.set(opt::colormap, colormap::turbo);
         audio_painter painter = first.painter();
         push(painter, std::span(samples).first(30000));
         wanted.apply_to(painter);
@@ -359,10 +351,8 @@ TEST(EveryView, PaintsEveryPixelAtAnySize) {
     for (const view_kind view : view_kinds)
         for (const picture_format size : {picture_format{1, 1}, {3, 700}, {700, 3}, {108, 63}, {160, 90}, {641, 361}})
             for (const channel_mode mode : {channel_mode::average, channel_mode::separate}) {
-                const display_setup setup{.analysis = {{opt::channel_mode, mode}},
-                                          .picture = {.view = view, .title = "A title"},
-                                          .input = {44100, 6},
-                                          .output = size};
+                const audio_setup setup{
+                    {{opt::channel_mode, mode}, {opt::view, view}, {opt::title, "A title"}}, {44100, 6}, size};
                 EXPECT_TRUE(picture_of(setup, samples).is_fully_painted()) << size.width << "x" << size.height;
                 EXPECT_TRUE(picture_of(setup, {}).is_fully_painted()) << size.width << "x" << size.height;
             }
@@ -389,22 +379,24 @@ TEST(EveryView, HoldsNoTraceOfBadSamplesInSmoothingOrPeaks) {
     }
     for (const view_kind view : view_kinds) {
         auto setup = plain(view, 64, 48);
-        setup.analysis.set(opt::smoothing, 0.2);
-        setup.picture.peak_hold = 60;
+        setup.options.set(opt::smoothing, 0.2);
+        setup.options.set(opt::peak_hold, 60);
         EXPECT_TRUE(picture_of(setup, spoilt) == picture_of(setup, clean));
     }
 }
 
 TEST(Refusals, NameTheSetting) {
-    const auto refused = [](const display_setup& setup, const char* cause) { expect_refusal(setup, cause); };
+    const auto refused = [](const audio_setup& setup, const char* cause) { setup.expect_refusal(cause); };
     refused({.output = {16385, 10}}, "picture width");
     refused({.output = {16384, 16384}}, "picture size");
-    refused({.picture = {.min_db = -10, .max_db = -20}}, "min-db");
-    refused({.picture = {.span = 0}}, "span");
-    refused({.analysis = {{opt::min_freq, 30000}}}, "min-freq");
-    refused({.analysis = {{opt::unit, unit::phase}}, .picture = {.view = view_kind::bars}}, "unit=phase");
-    refused({.picture = {.view = view_kind::line, .reassign = true}}, "reassign");
-    refused({.analysis = {{opt::fft_size, 4194304}}, .picture = {.reassign = true}, .input = {48000, 64}}, "fft-size");
+    refused({.options = {{"min-db", -10}, {"max-db", -20}}}, "min-db");
+    refused({.options = {{"min-freq", 30000}}}, "min-freq");
+    refused({.options = {{"unit", "phase"}, {"view", "bars"}}}, "unit=phase");
+    refused({.options = {{"view", "line"}, {"reassign", true}}}, "reassign");
+    refused({.options = {{"fft-size", 4194304}, {"reassign", true}}, .input = {48000, 64}}, "fft-size");
+    audio_setup unchecked;
+    option_info(opt::span).set_unchecked(unchecked.options, 0);
+    refused(unchecked, "span");
 }
 
 TEST(Refusals, ChangeNothing) {
@@ -412,8 +404,7 @@ TEST(Refusals, ChangeNothing) {
     const std::vector<float> samples = noise(20000);
     audio_painter painter = setup.painter();
     push(painter, std::span(samples).first(9000));
-    const display_setup refused{.analysis = {{opt::fft_size, 512}}, .picture = {.span = -1}};
-    EXPECT_THROW(refused.apply_to(painter), error);
+    EXPECT_THROW(setup.with({{"fft-size", 512}, {"max-db", -130}}).apply_to(painter), error);
     push(painter, std::span(samples).subspan(9000));
     painter.finish();
     EXPECT_TRUE(painted(painter, setup.output) == picture_of(setup, samples));
@@ -421,7 +412,7 @@ TEST(Refusals, ChangeNothing) {
 
 TEST(Colours, MatchThePublishedEndsInBothPixelOrders) {
     const auto ends = [](colormap map) {
-        const palette colours = colour_scale::for_levels({.colormap = map}, {-120, 0}, pixel_order::bgra).colours();
+        const palette colours = colour_scale::for_levels({{opt::colormap, map}}, {-120, 0}, {}).colours();
         return std::pair{colours.front(), colours.back()};
     };
     EXPECT_EQ(ends(colormap::inferno), std::pair(0xff000004U, 0xfffcffa4U));

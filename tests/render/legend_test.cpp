@@ -58,10 +58,8 @@ protected:
             GTEST_SKIP() << "built without the legend, or no font is installed";
     }
 
-    static display_setup overview(std::size_t width, std::size_t height, unsigned rate = 48000) {
-        auto setup = plain(view_kind::overview, width, height, rate);
-        setup.picture.legend = true;
-        return setup;
+    static audio_setup overview(std::size_t width, std::size_t height, unsigned rate = 48000) {
+        return plain(view_kind::overview, width, height, rate).with({{opt::legend, true}});
     }
 
     /// The grey panel or bar that holds a pixel. Nothing else in a legend is grey.
@@ -85,8 +83,7 @@ protected:
 
 TEST_F(Legend, ToneAtOneKilohertzLiesOnItsTickOnEveryScale) {
     for (const freq_scale scale : {freq_scale::linear, freq_scale::log, freq_scale::mel}) {
-        auto setup = overview(1280, 720, 16000);
-        setup.analysis = {{opt::fft_size, 16000}, {opt::freq_scale, scale}};
+        auto setup = overview(1280, 720, 16000).with({{opt::fft_size, 16000}, {opt::freq_scale, scale}});
         const image picture = picture_of(setup, tone(1000, 3, 16000));
         const rect panel = panel_of(picture);
         const int row = picture.brightest_row(640, panel.y, panel.bottom());
@@ -120,7 +117,7 @@ TEST_F(Legend, TonesColourIsItsLevelOnTheBar) {
 
 TEST_F(Legend, DropsPartsAsRoomRunsOutAndLeavesMostOfThePictureToTheData) {
     chart shown{.title = "Title", .x = {quantity::seconds, 0, 10}, .y = {quantity::hertz, 0, 24000}};
-    shown.colour_bar = colour_scale::for_levels({.colormap = colormap::gray}, {-120, 0}, pixel_order::bgra);
+    shown.colour_bar = colour_scale::for_levels({{opt::colormap, colormap::gray}}, {-120, 0}, {});
     for (const std::size_t height : {36, 90, 180, 360, 720, 2160}) {
         shown.format = {height * 16 / 9, height};
         const layout places(shown);
@@ -136,7 +133,7 @@ TEST_F(Legend, DropsPartsAsRoomRunsOutAndLeavesMostOfThePictureToTheData) {
 
 TEST_F(Legend, PlaneIsSquareAndLeavesRoomForItsColourBar) {
     chart shown{.x = {quantity::cycles_per_pixel, -0.5, 0.5}, .y = {quantity::cycles_per_pixel, 0.5, -0.5}};
-    shown.colour_bar = colour_scale::for_levels({}, {-120, 0}, pixel_order::bgra);
+    shown.colour_bar = colour_scale::for_levels({}, {-120, 0}, {});
     for (const theme_kind theme : {theme_kind::dark, theme_kind::light})
         for (const picture_format format : {picture_format{1280, 720}, {720, 1280}, {500, 500}, {2000, 200}}) {
             shown.theme = theme;
@@ -150,8 +147,7 @@ TEST_F(Legend, PlaneIsSquareAndLeavesRoomForItsColourBar) {
 }
 
 TEST_F(Legend, ScrollingLabelsKeepToTheirMoment) {
-    auto setup = overview(1280, 720, 8000);
-    setup.more = {{"view", "spectrogram"}, {"time-axis", "time"}};
+    auto setup = overview(1280, 720, 8000).with({{"view", "spectrogram"}, {"time-axis", "time"}});
     audio_painter painter = setup.painter();
     painter.reset(60.3);
     std::vector<float> samples(8000);
@@ -180,7 +176,7 @@ TEST_F(Legend, TitleIsPlainTextInAnyScript) {
 
     auto setup = overview(640, 360);
     const image untitled = picture_of(setup, {});
-    setup.picture.title = "Спектр";
+    setup.options.set(opt::title, "Спектр");
     EXPECT_FALSE(picture_of(setup, {}) == untitled);
 }
 
@@ -198,7 +194,7 @@ TEST_F(Legend, TimeAxisStartsWhereTheStreamDoes) {
 
 TEST_F(Legend, SixteenThreadsDrawTheSamePicture) {
     auto setup = overview(480, 270);
-    setup.picture.title = "Один · two";
+    setup.options.set(opt::title, "Один · two");
     const std::vector<float> samples = noise(4000);
     std::vector<image> pictures(16, image(setup.output));
     std::vector<std::thread> threads;

@@ -9,33 +9,33 @@ namespace kfft::render::checks {
 namespace {
 
 constexpr std::uint32_t white = 0xffffffff;
-palette palette_for(const picture_settings& picture) {
-    return colour_scale::for_levels(picture, {-120, 0}, pixel_order::bgra).colours();
+palette palette_for(const option_set& options) {
+    return colour_scale::for_levels(options, {-120, 0}, {}).colours();
 }
 
-display_setup with(std::vector<option_set::entry> options, picture_format output = {640, 360}) {
-    return {.input = {16000}, .output = output, .more = std::move(options)};
+audio_setup with(const option_set& options, picture_format output = {640, 360}) {
+    return {options, {16000}, output};
 }
 
 TEST(Colors, RunEvenlyThroughTheirStops) {
-    const palette colours = palette_for({.colors = "#001122, #F80,#ffffff,#000"});
+    const palette colours = palette_for({{"colors", "#001122, #F80,#ffffff,#000"}});
     EXPECT_EQ(colours[0], 0xff001122U);
     EXPECT_EQ(colours[17], 0xff33291bU);
     EXPECT_EQ(colours[85], 0xffff8800U);
     EXPECT_EQ(colours[170], white);
     EXPECT_EQ(colours[255], 0xff000000U);
-    for (const std::uint32_t pixel : palette_for({.colors = "#123456"}))
+    for (const std::uint32_t pixel : palette_for({{"colors", "#123456"}}))
         EXPECT_EQ(pixel, 0xff123456U);
 }
 
 TEST(Colors, ThatCannotBeReadAreRefusedByName) {
     for (const char* text :
          {"red", "#12345", "#001122,", ",", "#gggggg", "#-12345", "001122", "#0011223", " ", "#\xff\xfe\xfd"})
-        expect_refusal(with({{"colors", text}}), "colors has");
+        with({{"colors", text}}).expect_refusal("colors has");
 }
 
 TEST(LightTheme, GrayRunsFromWhiteToBlack) {
-    const palette colours = palette_for({.colormap = colormap::gray, .theme = theme_kind::light});
+    const palette colours = palette_for({{"colormap", "gray"}, {"theme", "light"}});
     for (std::uint32_t i = 0; i < 256; ++i)
         EXPECT_EQ(colours[i], white - i * 0x010101);
 }
@@ -68,7 +68,7 @@ TEST(Transparent, SoftEdgesKeepTheirOwnColour) {
 }
 
 TEST(Transparent, SpectrogramFadesOutTowardItsQuietEnd) {
-    const palette colours = palette_for({.transparent = true});
+    const palette colours = palette_for({{"transparent", true}});
     EXPECT_EQ(opacity_of(colours.front()), 0U);
     EXPECT_EQ(colours[128], palette_for({})[128]);
     EXPECT_TRUE(
@@ -132,7 +132,7 @@ TEST_F(Page, LightThemeIsWhiteWithAxisTitlesAndTypeForPrint) {
         EXPECT_EQ(picture_of(with({{"view", view}, {"theme", "light"}}), noise(800)).at(0, 0), white) << view;
 
     chart shown{.format = {2100, 1200}, .x = {quantity::seconds, 0, 10}, .y = {quantity::hertz, 0, 24000}};
-    shown.colour_bar = colour_scale::for_levels({}, {-120, 0}, pixel_order::bgra);
+    shown.colour_bar = colour_scale::for_levels({}, {-120, 0}, {});
     shown.level_unit = "dBFS";
     shown.theme = theme_kind::light;
     const layout places(shown);
@@ -168,8 +168,7 @@ TEST_F(Page, EachSemitoneLiesBesideItsKey) {
         audio_painter display = setup.painter();
         push(display, tone(440 * std::exp2(static_cast<double>(note + 3) / 12), 1, 16000));
         display.finish();
-        image picture(setup.output);
-        display.paint(picture.memory());
+        const image picture = painted(display, setup.output);
         const picture_map map = display.map();
         int left = 0;
         while (!map.locate(left, 300))
@@ -209,8 +208,7 @@ TEST_F(Page, OctaveBandsHaveTheirNominalLabels) {
 TEST_F(Page, MultiHasOneBandForEachRowInsideTheLegend) {
     const auto setup = with({{"view", "overview"}, {"transform", "multi"}, {"freq-scale", "log"}});
     audio_painter display = setup.painter();
-    image picture(setup.output);
-    display.paint(picture.memory());
+    const image picture = painted(display, setup.output);
     const picture_map map = display.map();
     std::size_t rows = 0;
     for (int y = 0; y < picture.height; ++y)

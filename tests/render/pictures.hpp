@@ -1,13 +1,9 @@
 // Making signals, painting them, and measuring the pictures.
 #pragma once
 
-#include "options/table.hpp"
-#include "render/chart/picture.hpp"
+#include "support/refusal.hpp"
 
 #include <kfft/audio_painter.hpp>
-#include <kfft/error.hpp>
-
-#include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
@@ -43,6 +39,14 @@ struct image {
     [[nodiscard]] int brightest_row(int x) const { return brightest_row(x, 0, height); }
     [[nodiscard]] double peak_level(int x) const { return level(x, brightest_row(x)); }
 
+    /// For bars or a line over that range, the level at the top of what is drawn in a column.
+    [[nodiscard]] double top_level(int x) const {
+        int y = 0;
+        while (y < height && grey(x, y) == 0)
+            ++y;
+        return -120.0 * y / height;
+    }
+
     [[nodiscard]] int brightest_column(int y, int from, int to) const {
         int best = from;
         for (int x = from; x < to; ++x)
@@ -67,46 +71,37 @@ struct image {
     std::vector<std::uint32_t> pixels;
 };
 
-/// A painter's setup in typed fields, which tests can write more briefly than options by name.
-struct display_setup {
-    option_set analysis{};
-    picture_settings picture{};
-    audio_format input{};
+/// All that a painter is made from.
+template <class Painter, class Format>
+struct painter_setup {
+    option_set options{};
+    Format input{};
     picture_format output{};
-    /// Set last.
-    std::vector<option_set::entry> more{};
 
-    [[nodiscard]] option_set options() const {
-        option_set options(analysis);
-        const auto put = [&](const char* name, long double value) {
-            detail::option_access::put(options, detail::option_named(name), value);
-        };
-        put("view", static_cast<int>(picture.view));
-        put("colormap", static_cast<int>(picture.colormap));
-        put("span", picture.span);
-        put("peak-hold", picture.peak_hold);
-        put("fall-time", picture.fall_time);
-        options.set("legend", picture.legend).set("reassign", picture.reassign).set("title", picture.title);
-        if (picture.min_db_chosen || picture.min_db != picture_settings{}.min_db)
-            put("min-db", picture.min_db);
-        if (picture.max_db_chosen || picture.max_db != picture_settings{}.max_db)
-            put("max-db", picture.max_db);
+    [[nodiscard]] painter_setup with(std::initializer_list<option_set::entry> more) const {
+        painter_setup changed = *this;
         for (const option_set::entry& each : more)
-            each.number ? options.set(each.name, *each.number) : options.set(each.name, each.text);
-        return options;
+            each.number ? changed.options.set(each.name, *each.number) : changed.options.set(each.name, each.text);
+        return changed;
     }
     [[nodiscard]] picture_spec spec() const {
         return picture_spec(output.width, output.height, output.order).set_opaque(output.is_opaque);
     }
-    [[nodiscard]] audio_painter painter() const { return {options(), input, spec()}; }
-    void apply_to(audio_painter& painter) const { painter.reconfigure(options(), input, spec()); }
-    /// How many samples past a moment have to be pushed before that moment shows.
-    [[nodiscard]] std::size_t lookahead() const {
-        using namespace std::chrono_literals;
-        const auto beyond_picture = audio_painter(options(), input, spec().set_frame_rate(1)).latency() - 1s;
-        return static_cast<std::size_t>(std::llround(beyond_picture / 1.0s * input.rate));
+    [[nodiscard]] Painter painter() const { return {options, input, spec()}; }
+    void apply_to(Painter& painter) const { painter.reconfigure(options, input, spec()); }
+    void expect_refusal(const char* cause) const {
+        kfft::expect_refusal(cause, [this] { static_cast<void>(painter()); });
     }
 };
+using audio_setup = painter_setup<audio_painter, audio_format>;
+
+/// How many samples past a moment have to be pushed before that moment shows.
+inline std::size_t lookahead_of(const audio_setup& setup) {
+    using namespace std::chrono_literals;
+    const auto beyond_picture =
+        audio_painter(setup.options, setup.input, setup.spec().set_frame_rate(1)).latency() - 1s;
+    return static_cast<std::size_t>(std::llround(beyond_picture / 1.0s * setup.input.rate));
+}
 
 inline constexpr std::array every_view{"spectrogram", "overview", "bars", "line", "average"};
 
@@ -142,28 +137,18 @@ inline image painted(audio_painter& painter, const picture_format& format) {
 }
 
 /// Grey, with no legend, from -120 to 0 dB.
-inline display_setup plain(view_kind view, std::size_t width, std::size_t height, unsigned rate = 48000) {
-    return {.picture = {.view = view, .colormap = colormap::gray, .legend = false, .min_db_chosen = true},
-            .input = {rate},
-            .output = {width, height}};
+inline audio_setup plain(view_kind view, std::size_t width, std::size_t height, unsigned rate = 48000) {
+    return {{{opt::view, view}, {opt::colormap, colormap::gray}, {opt::legend, false}, {opt::min_db, -120}},
+            {rate},
+            {width, height}};
 }
 
 /// The picture of a whole stream.
-inline image picture_of(const display_setup& setup, std::span<const float> samples) {
+inline image picture_of(const audio_setup& setup, std::span<const float> samples) {
     audio_painter painter = setup.painter();
     push(painter, samples, setup.input.channels);
     painter.finish();
     return painted(painter, setup.output);
-}
-
-inline void expect_refusal(const display_setup& setup, const char* cause) {
-    std::string text = "accepted";
-    try {
-        static_cast<void>(setup.painter());
-    } catch (const error& failure) {
-        text = failure.what();
-    }
-    EXPECT_NE(text.find(cause), std::string::npos) << "\"" << text << "\" does not name " << cause;
 }
 
 }  // namespace kfft::render::checks

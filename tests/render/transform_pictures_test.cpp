@@ -5,22 +5,14 @@
 namespace kfft::render::checks {
 namespace {
 
-/// The height of what is drawn in a column, in dB for a range of 120.
-double top_level(const image& picture, int x) {
-    int y = 0;
-    while (y < picture.height && picture.grey(x, y) == 0)
-        ++y;
-    return -120.0 * y / picture.height;
-}
-
 /// The spread in dB of the levels that the columns from `first` on show once the noise has been averaged.
-double spread_of(display_setup setup, int first) {
-    setup.analysis.set(opt::smoothing, 1000);
-    setup.picture.peak_hold = setup.picture.fall_time = 0;
+double spread_of(audio_setup setup, int first) {
+    setup.options.set(opt::smoothing, 1000);
+    setup.options.set(opt::fall_time, 0).set(opt::peak_hold, 0);
     const image picture = picture_of(setup, kfft::checks::pink_noise(1 << 21));
     std::vector<double> levels;
     for (int x = first; x < picture.width; ++x)
-        if (const double level = top_level(picture, x); level > -120)
+        if (const double level = picture.top_level(x); level > -120)
             levels.push_back(level);
     EXPECT_GT(levels.size(), 20U);
     return std::ranges::max(levels) - std::ranges::min(levels);
@@ -31,18 +23,15 @@ TEST(PinkNoise, IsFlatInTheDefaultBars) {
 }
 
 TEST(PinkNoise, IsLevelInALineThatIsTiltedByThree) {
-    auto setup = plain(view_kind::line, 128, 720);
-    setup.analysis.set(opt::fft_size, 256);
-    setup.more = {{"tilt", 3}};
-    EXPECT_LE(spread_of(setup, 4), 1);
+    EXPECT_LE(spread_of(plain(view_kind::line, 128, 720).with({{"fft-size", 256}, {"tilt", 3}}), 4), 1);
 }
 
 TEST(EveryTransform, SingleClickShowsWhereverItLies) {
     for (const char* transform : {"stft", "multi", "cqt"})
         for (const std::size_t hop : {0, 9000}) {
-            auto setup = plain(view_kind::overview, 40, 88);
-            setup.analysis = {{opt::hop_size, hop}, {opt::freq_scale, freq_scale::note}};
-            setup.more = {{"transform", transform}};
+            auto setup =
+                plain(view_kind::overview, 40, 88)
+                    .with({{opt::hop_size, hop}, {opt::freq_scale, freq_scale::note}, {"transform", transform}});
             for (const std::size_t place : {0, 12000, 12130, 12260, 12390, 16500, 23999}) {
                 std::vector<float> samples(24000);
                 samples[place] = 1;
@@ -55,22 +44,16 @@ TEST(EveryTransform, SingleClickShowsWhereverItLies) {
 }
 
 TEST(Bars, AreAsPromptInEveryTransform) {
-    for (const char* transform : {"auto", "stft", "cqt"}) {
-        auto setup = plain(view_kind::bars, 320, 100);
-        setup.more = {{"transform", transform}};
-        EXPECT_EQ(setup.lookahead(), 1024U) << transform;
-    }
+    for (const char* transform : {"auto", "stft", "cqt"})
+        EXPECT_EQ(lookahead_of(plain(view_kind::bars, 320, 100).with({{"transform", transform}})), 1024U) << transform;
 }
 
 TEST(Bars, KeepOneWindowWhereASizeIsSet) {
-    auto setup = plain(view_kind::bars, 320, 100);
+    const auto setup = plain(view_kind::bars, 320, 100);
     const std::vector<float> bass = tone(40, 1);
-    const image automatic = picture_of(setup, bass);
-    setup.more = {{"fft-size", 2048}};
-    const image sized = picture_of(setup, bass);
-    setup.more = {{"transform", "stft"}};
-    EXPECT_TRUE(sized == picture_of(setup, bass));
-    EXPECT_FALSE(sized == automatic);
+    const image sized = picture_of(setup.with({{"fft-size", 2048}}), bass);
+    EXPECT_TRUE(sized == picture_of(setup.with({{"transform", "stft"}}), bass));
+    EXPECT_FALSE(sized == picture_of(setup, bass));
 }
 
 /// Rows 0 to 24 of 100 lie above 18 kHz.
@@ -83,7 +66,7 @@ TEST(Ends, ShowNoStripeAboveACliffButDoShowAClick) {
     for (const padding edges : {padding::zeros, padding::reflect})
         for (const std::size_t start : {100, 5003, 20000}) {
             auto setup = plain(view_kind::overview, 64, 100);
-            setup.analysis.set(opt::padding, edges);
+            setup.options.set(opt::padding, edges);
             std::vector<float> excerpt(&longer[start], &longer[start + 32000]);
             const image clean = picture_of(setup, excerpt);
             for (int x = 0; x < 64; ++x) {
@@ -100,8 +83,8 @@ TEST(Ends, ShowNoStripeAboveACliffButDoShowAClick) {
 
 TEST(Ends, ShowNoStripeForAnOffset) {
     auto setup = plain(view_kind::overview, 16, 100);
-    setup.analysis.set(opt::freq_scale, freq_scale::log);
-    setup.more = {{"transform", "multi"}};
+    setup.options.set(opt::freq_scale, freq_scale::log);
+    setup.options.set("transform", "multi");
     std::vector<float> samples = noise(192000);
     for (float& sample : samples)
         sample = 0.3F + 1e-4F * sample;

@@ -24,14 +24,7 @@ grey_frame stripes(std::size_t width, std::size_t height, double cycles_across, 
     return frame;
 }
 
-struct video_setup {
-    option_set options;
-    video_format input{8, 8};
-    picture_format output{};
-
-    [[nodiscard]] picture_spec spec() const { return {output.width, output.height, output.order}; }
-    [[nodiscard]] video_painter painter() const { return {options, input, spec()}; }
-};
+using video_setup = painter_setup<video_painter, video_format>;
 
 video_setup plain_video(std::size_t width, std::size_t height, picture_format output) {
     return {{{"backend", "software"}, {"colormap", "gray"}, {"legend", "false"}, {"min-db", -120}, {"max-db", "0"}},
@@ -67,13 +60,13 @@ TEST(VideoMapping, CoversEveryBinAndCentresDc) {
 }
 
 TEST(VideoMapping, UnsetEndsOfTheRangeSuitTheFrameAndGiveWayToSetOnes) {
-    const auto range = [](const picture_settings& picture, std::size_t side) {
-        return video_colours({}, picture, {side, side}, pixel_order::bgra).range();
+    const auto range = [](const option_set& options, std::size_t side) {
+        return video_colours({}, options, {side, side}, {}).range();
     };
     EXPECT_EQ(range({}, 100).low - range({}, 1000).low, 20);
-    EXPECT_EQ(range({.min_db_chosen = true}, 100).low, -120);
-    EXPECT_EQ(range({.max_db_chosen = true}, 100).high, 0);
-    EXPECT_GT(range({.min_db = -5}, 1000).high, -5);
+    EXPECT_EQ(range({{opt::min_db, -120}}, 100).low, -120);
+    EXPECT_EQ(range({{opt::max_db, 0}}, 100).high, 0);
+    EXPECT_GT(range({{opt::min_db, -5}}, 1000).high, -5);
 }
 
 TEST(VideoPlane, FlatFrameHasOnlyDcAtTheCentre) {
@@ -115,7 +108,7 @@ TEST(VideoPlane, SmoothingOutlastsAResizeButNotAReset) {
     video_painter painter = setup.painter();
     (void)paint_frame(painter, setup, stripes(64, 64, 16));
     setup.output = {64, 64};
-    painter.reconfigure(setup.options, setup.input, setup.spec());
+    setup.apply_to(painter);
     EXPECT_NEAR(paint_frame(painter, setup, black, 0.1).level(48, 32), -13.98 - 4.34, 0.5);
     painter.reset();
     EXPECT_EQ(paint_frame(painter, setup, black, 0.1).grey(48, 32), 0);
@@ -149,11 +142,6 @@ TEST(VideoViews, PaintEveryPixelAtAnySize) {
             }
 }
 
-video_setup with(video_setup setup, const char* name, const char* value) {
-    setup.options.set(name, value);
-    return setup;
-}
-
 /// Noise about mid-grey, with this many grey levels.
 grey_frame grain(std::size_t size, unsigned levels, unsigned seed = 1) {
     std::minstd_rand random(seed);
@@ -178,7 +166,7 @@ TEST(VideoAverage, OfOneFrameIsThatFramesPicture) {
          {std::pair<std::size_t, std::size_t>{32, 24}, {33, 25}, {32, 25}, {33, 24}, {1, 1}})
         for (const picture_format size : {picture_format{width, height}, {13, 50}}) {
             const auto live = plain_video(width, height, size);
-            const auto mean = with(live, "view", "average");
+            const auto mean = live.with({{"view", "average"}});
             const grey_frame frame = grain(width * height, 200);
             video_painter painter = mean.painter();
             add_frame(painter, mean, frame);
@@ -192,14 +180,14 @@ TEST(VideoAverage, OfOneFrameIsThatFramesPicture) {
 }
 
 TEST(VideoAverage, IsTheMeanPowerThroughBreaksAndANewFrameSize) {
-    auto setup = with(with(plain_video(64, 64, {32, 32}), "view", "average"), "smoothing", "5");
+    auto setup = plain_video(64, 64, {32, 32}).with({{"view", "average"}, {"smoothing", 5}});
     video_painter painter = setup.painter();
     add_frame(painter, setup, stripes(64, 64, 16));
     painter.flush();
     for (int frame = 0; frame < 4; ++frame)
         add_frame(painter, setup, stripes(64, 64, 0, 16));
     setup.input = {32, 32};
-    painter.reconfigure(setup.options, setup.input, setup.spec());
+    setup.apply_to(painter);
     for (int frame = 0; frame < 5; ++frame)
         add_frame(painter, setup, stripes(32, 32, 0, 8));
     const image picture = whole_picture(painter, setup);
@@ -212,7 +200,7 @@ TEST(VideoAverage, IsTheMeanPowerThroughBreaksAndANewFrameSize) {
 TEST(VideoAutoRange, GlidesAfterTheSignalAndTheColoursStayTrue) {
     const auto fixed = plain_video(64, 48, {64, 48});
     for (const char* view : {"spectrogram", "line"}) {
-        auto setup = with(with(fixed, "auto-range", "true"), "view", view);
+        auto setup = fixed.with({{"auto-range", true}, {"view", view}});
         setup.options.unset("min-db").unset("max-db");
         video_painter painter = setup.painter();
         paint_frame(painter, setup, grain(64 * 48, 4));
@@ -220,13 +208,12 @@ TEST(VideoAutoRange, GlidesAfterTheSignalAndTheColoursStayTrue) {
         double top = faint;
         for (unsigned index = 0; index < 30; ++index) {
             // As an animated property does.
-            painter.reconfigure(setup.options, setup.input, setup.spec());
+            setup.apply_to(painter);
             const grey_frame frame = grain(64 * 48, 250, index + 2);
             const image picture = paint_frame(painter, setup, frame, 0.04);
             const picture_map map = painter.map();
             EXPECT_NEAR(map.max_db().value() - std::exchange(top, map.max_db().value()), 1, 1) << view;
-            auto same = with(fixed, "view", view);
-            same.options.set("min-db", map.min_db().value()).set("max-db", top);
+            const auto same = fixed.with({{"view", view}, {"min-db", map.min_db().value()}, {"max-db", top}});
             ASSERT_TRUE(picture == frame_picture(same, frame)) << view << ", frame " << index;
         }
         EXPECT_NEAR(top - faint, 36, 6) << view;
@@ -236,14 +223,13 @@ TEST(VideoAutoRange, GlidesAfterTheSignalAndTheColoursStayTrue) {
 TEST(VideoViews, OfTheWholeStreamKeepTheirHistoryBehindAnother) {
     for (const char* view : {"overview", "average"})
         for (const char* other : {"spectrogram", "line", "overview", "average"}) {
-            const auto setup = with(plain_video(32, 24, {40, 30}), "view", view);
+            const auto setup = plain_video(32, 24, {40, 30}).with({{"view", view}});
             video_painter steady = setup.painter();
             video_painter changed = setup.painter();
             for (unsigned index = 0; index < 9; ++index) {
                 const grey_frame frame = grain(32 * 24, 4 + 25 * index, index + 1);
                 add_frame(steady, setup, frame);
-                changed.reconfigure(with(setup, "view", index / 3 == 1 ? other : view).options, setup.input,
-                                    setup.spec());
+                setup.with({{"view", index / 3 == 1 ? other : view}}).apply_to(changed);
                 if (changed.shows_whole_stream())
                     add_frame(changed, setup, frame);
                 else
@@ -289,20 +275,15 @@ TEST(VideoViews, ATakerGetsThePictureThatACanvasWould) {
 }
 
 TEST(VideoViews, RefuseWhatHasNoMeaning) {
-    const auto refused = [](const video_setup& setup, const char* cause) {
-        try {
-            (void)setup.painter();
-            ADD_FAILURE() << "no error that says: " << cause;
-        } catch (const error& reason) {
-            EXPECT_NE(std::string(reason.what()).find(cause), std::string::npos) << reason.what();
-        }
+    const auto refused = [](const option_set& options, const char* cause) {
+        video_setup{options, {8, 8}}.expect_refusal(cause);
     };
-    refused({.options = {{"view", "bars"}}}, "view=bars has no meaning for video");
-    refused({.options = {{"view", "overview"}, {"unit", "phase"}}}, "unit=phase has no meaning for view=overview");
-    refused({.options = {{"view", "average"}, {"unit", "phase"}}}, "unit=phase has no meaning for view=average");
-    refused({.options = {{"reassign", "true"}}}, "reassign");
-    refused({.options = {{"view", "line"}, {"unit", "phase"}}}, "unit=phase");
-    refused({.options = {}, .output = {16384, 16384}}, "picture size");
+    refused({{"view", "bars"}}, "view=bars has no meaning for video");
+    refused({{"view", "overview"}, {"unit", "phase"}}, "unit=phase has no meaning for view=overview");
+    refused({{"view", "average"}, {"unit", "phase"}}, "unit=phase has no meaning for view=average");
+    refused({{"reassign", "true"}}, "reassign");
+    refused({{"view", "line"}, {"unit", "phase"}}, "unit=phase");
+    video_setup{.input = {8, 8}, .output = {16384, 16384}}.expect_refusal("picture size");
 }
 
 }  // namespace

@@ -23,24 +23,23 @@ std::vector<std::string> panel_names(const audio_display::setup& wanted, std::si
 }
 
 double memory_of(const display_plan& plan, const picture_format& output) {
-    return plan.chain.memory(1) + picture_memory(output, plan.picture.view);
+    return plan.chain.memory(1) + picture_memory(output, plan.view.kind);
 }
 
-audio_scene scene_of(const display_plan& plan, const picture_format& output, const std::vector<std::string>& panels) {
-    const picture_settings picture = fitted_to(output, plan.picture);
-    const value_range levels = level_range(picture, plan.levels);
+audio_scene scene_of(const display_plan& plan, const audio_display::setup& wanted,
+                     const std::vector<std::string>& panels) {
     // Not nested in the result: g++ 12 destroys a nested aggregate twice if a later initialiser throws.
-    chart outline = outline_of(picture, output, plan.caption);
+    chart outline = outline_of(wanted.options, wanted.output, plan.caption);
     outline.panel_names = panels;
     outline.level_unit = plan.level_unit;
-    return {.picture = picture,
+    return {.options = wanted.options,
             .outline = outline,
-            .colours = plan.shows_phase() ? colour_scale::for_phase(picture, output.order)
-                                          : colour_scale::for_levels(picture, levels, output.order),
+            .colours = plan.shows_phase() ? colour_scale::for_phase(wanted.options, wanted.output)
+                                          : colour_scale::for_levels(wanted.options, plan.levels, wanted.output),
             .frequency = plan.frequency,
             .spectra = plan.grid(),
             .step = plan.chain.frame_time(),
-            .memory_in_use = memory_of(plan, output)};
+            .memory_in_use = memory_of(plan, wanted.output)};
 }
 
 }  // namespace
@@ -70,21 +69,21 @@ void audio_display::replace_parts(setup next) {
         next_rates = {std::min(rates_.lowest, rate), std::max(rates_.highest, rate)};
     auto next_plan = std::make_unique<display_plan>(next.options, next.input, next.output, next_rates);
     detail::require_memory(memory_of(*next_plan, next.output),
-                           size_text(next.output) + " with " + (next_plan->picture.reassign ? "reassign and " : "") +
+                           size_text(next.output) + " with " + (next.options[opt::reassign] ? "reassign and " : "") +
                                detail::named("fft-size", next_plan->chain.source.framing.fft_size));
     const std::size_t channels = next_plan->chain.layout.channels;
     std::vector<std::string> next_panels = panel_names(next, channels);
     if (keeps_earlier && next_plan->keeps_channels_apart && panels_.size() > channels)
         next_panels = panels_;
-    if (next_plan->shown.bands.count != 0 && row_of(next_plan->picture.view).bands_for == nullptr) {
+    if (next_plan->shown.bands.count != 0 && next_plan->view.bands_for == nullptr) {
         // Its bands may follow the panel's pixels, which are known only now. Had some pixels two bands, noise would
         // show stripes.
-        const rect panel = layout(scene_of(*next_plan, next.output, next_panels).full_chart()).panels.front();
+        const rect panel = layout(scene_of(*next_plan, next, next_panels).full_chart()).panels.front();
         const picture_format room{static_cast<std::size_t>(panel.width), panel.height * channels};
         next_plan = std::make_unique<display_plan>(next.options, next.input, room, next_rates);
     }
-    audio_scene scene = scene_of(*next_plan, next.output, next_panels);
-    if (scene.picture.auto_range)
+    audio_scene scene = scene_of(*next_plan, next, next_panels);
+    if (next.options[opt::auto_range])
         scene.dc_response = dc_response(next_plan->chain);
     auto next_view = make_audio_view(scene);
     std::vector<float> next_spectrum(next_panels.size() * next_plan->chain.layout.frequencies.size());

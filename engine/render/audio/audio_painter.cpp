@@ -25,13 +25,9 @@ constexpr std::uint64_t second = 1'000'000'000;
 /// In seconds. A longer hole is taken for a wild timestamp, which would squeeze all the sound into one column.
 constexpr double longest_hole = 86400;
 
-const render::view_row& view_of(const audio_display& display) {
-    return render::row_of(display.plan().picture.view);
-}
-
 /// The seconds of silence after which nothing earlier is on show.
 double reach_of(const audio_display& display) {
-    return view_of(display).keeps_everything ? HUGE_VAL : display.plan().picture.span;
+    return display.plan().view.keeps_everything ? HUGE_VAL : display.current().options[opt::span];
 }
 
 }  // namespace
@@ -44,7 +40,9 @@ struct audio_painter::state {
     [[nodiscard]] audio_display& shown() { return displays.front(); }
     [[nodiscard]] const audio_display& shown() const { return displays.front(); }
     [[nodiscard]] bool is_stopped() const { return shown().chain().progress().stopped(); }
-    [[nodiscard]] bool is_paced() const { return pictures.rate_numerator != 0 && !view_of(shown()).keeps_everything; }
+    [[nodiscard]] bool is_paced() const {
+        return pictures.rate_numerator != 0 && !shown().plan().view.keeps_everything;
+    }
     [[nodiscard]] std::uint64_t duration_of(std::uint64_t count) const { return scaled(count, second, rate); }
     [[nodiscard]] std::uint64_t start_of(std::uint64_t picture) const {
         return origin + scaled(picture, second * pictures.rate_denominator, pictures.rate_numerator);
@@ -88,8 +86,9 @@ void audio_painter::state::show(const audio_display::setup& wanted, const warnin
         return;
     }
     const auto view = wanted.options[opt::view];
-    const auto found = std::ranges::find(displays, view, [](const audio_display& each) { return view_of(each).kind; });
-    const bool is_worth_keeping = view_of(shown()).has_history() && shown().end() != 0;
+    const auto found =
+        std::ranges::find(displays, view, [](const audio_display& each) { return each.plan().view.kind; });
+    const bool is_worth_keeping = shown().plan().view.has_history() && shown().end() != 0;
     if (found == displays.end() && is_worth_keeping) {
         displays.emplace_front(wanted, shown()).chain().progress().stop_when(is_unwanted);
     } else if (found == displays.end() || found == displays.begin()) {
@@ -114,8 +113,8 @@ void audio_painter::state::keep_hidden_ones_in_step() {
             detail::require_memory(memory + hidden->memory(), "keeping it beside the view on show");
             memory += hidden++->memory();
         } catch (const error& refusal) {
-            detail::log_line(log_level::info, "dropping the history of view=" + render::name_of(view_of(*hidden).kind) +
-                                                  ": " + refusal.what());
+            detail::log_line(log_level::info, "dropping the history of view=" +
+                                                  render::name_of(hidden->plan().view.kind) + ": " + refusal.what());
             hidden = displays.erase(hidden);
         }
     }
@@ -136,7 +135,7 @@ void audio_painter::reconfigure(const option_set& options, const audio_format& f
     const bool was_paced = self.is_paced();
     self.show({options, format, wanted.channel_names, wanted.format}, warnings());
     self.keep_hidden_ones_in_step();
-    if (self.shown().plan().picture.legend && !std::exchange(self.looked_for_font, true))
+    if (options[opt::legend] && !std::exchange(self.looked_for_font, true))
         if (const auto text = render::missing_font_warning())
             warnings().add(*text);
     if (!was_paced || wanted.rate_numerator != self.pictures.rate_numerator ||
@@ -238,7 +237,7 @@ bool audio_painter::is_empty() const {
 }
 
 bool audio_painter::shows_whole_stream() const {
-    return view_of(state_->shown()).keeps_everything;
+    return state_->shown().plan().view.keeps_everything;
 }
 
 bool audio_painter::is_paced() const {

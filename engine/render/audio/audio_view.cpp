@@ -9,13 +9,13 @@ namespace kfft::render {
 
 void audio_scene::require_memory(double bytes) const {
     detail::require_memory(memory_in_use + bytes,
-                           size_text(outline.format) + " with view=" + name_of(picture.view) + " and this fft-size");
+                           size_text(outline.format) + " with view=" + options.text(opt::view) + " and this fft-size");
 }
 
 chart audio_scene::full_chart() const {
     chart shown = outline;
-    if (row_of(picture.view).has_time_axis) {
-        shown.x = {quantity::seconds, -picture.span, 0};
+    if (row_of(options[opt::view]).has_time_axis) {
+        shown.x = {quantity::seconds, -options[opt::span], 0};
         shown.y = frequency;
         shown.colour_bar = colours;
     } else {
@@ -43,7 +43,7 @@ void convert_panels(const regridder& convert, std::span<const float> from, std::
 }
 
 std::unique_ptr<audio_view> make_audio_view(const audio_scene& scene) {
-    switch (scene.picture.view) {
+    switch (scene.options[opt::view]) {
     case view_kind::overview: return make_overview(scene);
     case view_kind::bars:
     case view_kind::line: return make_live_levels(scene);

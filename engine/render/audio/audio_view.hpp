@@ -10,7 +10,7 @@ namespace kfft::render {
 
 /// All that a view is built from.
 struct audio_scene {
-    picture_settings picture;
+    option_set options;
     /// Complete but for the axes and the colour bar.
     chart outline;
     colour_scale colours;

@@ -1,8 +1,7 @@
 #include "render/audio/display_plan.hpp"
 
-#include "render/chart/caption.hpp"
+#include "render/chart/chart.hpp"
 #include "render/chart/ticks.hpp"
-#include "render/chart/views.hpp"
 
 #include <kfft/error.hpp>
 
@@ -22,15 +21,15 @@ bool asks_for_phase(const option_set& options) {
     return options[opt::unit] == unit::phase;
 }
 
-picture_settings checked_picture(const option_set& options) {
-    picture_settings picture = picture_settings::of(options);
+const view_row& checked_view(const option_set& options) {
+    const view_row& view = row_of(options[opt::view]);
     const bool phase = asks_for_phase(options);
-    if (!row_of(picture.view).has_time_axis && (phase || picture.reassign))
+    if (!view.has_time_axis && (phase || options[opt::reassign]))
         throw settings_error(std::string(phase ? "unit=phase" : "reassign") + " has no meaning for view=" +
                              options.text(opt::view) + "; set view=spectrogram or view=overview");
-    if (phase && picture.reassign)
+    if (phase && options[opt::reassign])
         throw settings_error("unit=phase cannot be reassigned; set reassign=false or unit=db");
-    return picture;
+    return view;
 }
 
 detail::frequency_extent extent_shown(band_part bands, unsigned rate) {
@@ -70,33 +69,32 @@ void fit_bands(detail::source_request& request, const view_row& view, const opti
         bands.per_octave = 36;
 }
 
-detail::source_request request_for(const option_set& options, const audio_format& input,
-                                   const picture_settings& picture, const picture_format& room, unsigned panels,
-                                   unsigned highest_rate) {
-    const view_row& view = row_of(picture.view);
-    detail::source_request request(options,
-                                   {.has_phases = asks_for_phase(options),
-                                    .scale = picture.freq_scale_chosen ? std::nullopt : std::optional(view.scale),
-                                    .prefers_multi = view.bands_for != nullptr,
-                                    .prefers_one_window = picture.reassign,
-                                    .ends_together = !view.has_time_axis && !view.keeps_everything,
-                                    .skips_nothing = true,
-                                    .has_smooth_ends = true});
+detail::source_request request_for(const option_set& options, const audio_format& input, const view_row& view,
+                                   const picture_format& room, unsigned panels, unsigned highest_rate) {
+    const bool has_chosen_scale = options.is_set(opt::freq_scale) || options.has_preset();
+    detail::source_request request(options, {.has_phases = asks_for_phase(options),
+                                             .scale = has_chosen_scale ? std::nullopt : std::optional(view.scale),
+                                             .prefers_multi = view.bands_for != nullptr,
+                                             .prefers_one_window = options[opt::reassign],
+                                             .ends_together = !view.has_time_axis && !view.keeps_everything,
+                                             .skips_nothing = true,
+                                             .has_smooth_ends = true});
     fit_bands(request, view, options, view.has_time_axis ? std::max<std::size_t>(1, room.height / panels) : room.width,
               highest_rate);
-    if (picture.reassign)
+    if (options[opt::reassign])
         request.reassigned_into =
             extent_shown(request.bands, request.takes_every_bin ? highest_rate : detail::analysed_rate(options, input));
     return request;
 }
 
-detail::chain_parts chain_for(option_set options, const audio_format& input, const picture_settings& picture,
+detail::chain_parts chain_for(option_set options, const audio_format& input, const view_row& view,
                               const detail::source_request& request) {
     // Smoothing would only shift power out of a mean.
-    if (const view_row& view = row_of(picture.view); view.keeps_everything && !view.has_time_axis)
+    if (view.keeps_everything && !view.has_time_axis)
         options.set(opt::smoothing, 0);
     // Every bin has a phase, however weak it is, and those of leakage and rounding would bury the ones that matter.
-    const detail::scale_part phases{.unit = unit::phase, .gate = {{std::pow(10.0, picture.min_db / 10), phase_bias}}};
+    const detail::scale_part phases{.unit = unit::phase,
+                                    .gate = {{std::pow(10.0, options[opt::min_db] / 10), phase_bias}}};
     return {options, {options, input, request}, request.use.has_phases ? phases : detail::scale_part{unit::power}};
 }
 
@@ -185,15 +183,15 @@ std::vector<std::string> caption_for(const detail::chain_parts& chain, rate_rang
 
 display_plan::display_plan(const option_set& options, const audio_format& input, const picture_format& room,
                            rate_range rates)
-    : picture(checked_picture(options)), keeps_channels_apart(keeps_apart(options)),
-      shown(request_for(options, input, picture, room, keeps_channels_apart ? std::max(input.channels, 1U) : 1,
+    : view(checked_view(options)), keeps_channels_apart(keeps_apart(options)),
+      shown(request_for(options, input, view, room, keeps_channels_apart ? std::max(input.channels, 1U) : 1,
                         rates.highest)),
-      chain(chain_for(options, input, picture, shown)), frequency(axis_of(extent_shown(shown.bands, rates.highest))),
+      chain(chain_for(options, input, view, shown)), frequency(axis_of(extent_shown(shown.bands, rates.highest))),
       caption(caption_for(chain, rates, frequency.tuning)), level_unit(level_unit_of(chain.source)) {
     if (frequency.scale == freq_scale::octave)
         frequency.bands_per_octave = chain.source.bands.per_octave;
     const double shift = 10 * std::round(chain.source.full_scale_level() / 10);
-    const value_range usual = usual_levels(row_of(picture.view), chain.source);
+    const value_range usual = usual_levels(view, chain.source);
     levels = {usual.low + shift, usual.high + shift};
 }
 

@@ -2,7 +2,7 @@
 
 #include "audio/chain.hpp"
 #include "render/chart/frequency_grid.hpp"
-#include "render/chart/palette.hpp"
+#include "render/chart/views.hpp"
 
 namespace kfft::render {
 
@@ -18,7 +18,7 @@ struct display_plan {
     /// kfft::error.
     display_plan(const option_set& options, const audio_format& input, const picture_format& room, rate_range rates);
 
-    picture_settings picture;
+    const view_row& view;
     /// Whether each channel is to have a panel, however many the input has just now.
     bool keeps_channels_apart;
     /// Its bands are as they are asked for. A count of 0 stands for bins, which are drawn along the scale.

@@ -6,12 +6,10 @@ namespace kfft::render {
 namespace {
 
 /// Leaves out the end of a colour map that would vanish on the background. Colours that the user chose all show.
-std::uint32_t colour_at(const audio_scene& scene, double share) {
-    const picture_settings& picture = scene.picture;
-    const bool fades_at_top = picture.theme == theme_kind::light && picture.colormap != colormap::gray;
-    if (picture.colors.empty())
-        share = std::lerp(0.2, fades_at_top ? 0.8 : 1.0, share);
-    return with_opacity(scene.colours.colours()[static_cast<std::size_t>(255 * share)], 255);
+value_range visible_part(const option_set& options) {
+    if (!options[opt::colors].empty())
+        return {0, 1};
+    return {0.2, options[opt::theme] == theme_kind::light && options[opt::colormap] != colormap::gray ? 0.8 : 1.0};
 }
 
 std::vector<std::size_t> gaps_between(std::size_t count, std::size_t width) {
@@ -29,17 +27,21 @@ std::vector<std::size_t> gaps_between(std::size_t count, std::size_t width) {
 }  // namespace
 
 level_page::level_page(const audio_scene& scene)
-    : has_bars_(scene.picture.view == view_kind::bars), chart_(scene.full_chart(), scene.picture, scene.colours),
+    : has_bars_(scene.options[opt::view] == view_kind::bars), chart_(scene.full_chart(), scene.options, scene.colours),
       legend_(chart_),
       graph_(chart_, legend_.places()), columns_{scene.frequency, static_cast<std::size_t>(legend_.panel_width())},
-      shades_(legend_.panel_height()), line_pixel_(colour_at(scene, 0.78)), peak_pixel_(chart_.ink().peak) {
-    const bool is_light = scene.picture.theme == theme_kind::light;
-    const unsigned opacity = has_bars_ ? 255 : is_light ? 56 : 120;
+      shades_(legend_.panel_height()), peak_pixel_(chart_.ink().peak) {
+    const value_range part = visible_part(scene.options);
+    const auto colour_at = [&](double share) {
+        const auto index = static_cast<std::size_t>(255 * std::lerp(part.low, part.high, share));
+        return with_opacity(scene.colours.colours()[index], 255);
+    };
+    const unsigned opacity = has_bars_ ? 255 : chart_.theme == theme_kind::light ? 56 : 120;
     const int height = legend_.panel_height();
     for (int y = 0; y < height; ++y)
-        shades_[y] = mix(graph_.background(), colour_at(scene, 1 - (y + 0.5) / height), opacity);
-    if (is_light && scene.picture.colors.empty() && scene.picture.colormap != colormap::gray)
-        line_pixel_ = colour_at(scene, 0.1);
+        shades_[y] = mix(graph_.background(), colour_at(1 - (y + 0.5) / height), opacity);
+    // A map that fades out at its top is clearest at its other end.
+    line_pixel_ = colour_at(part.high < 1 ? 0.1 : 0.78);
     if (has_bars_)
         gaps_ = gaps_between(scene.spectra.size, columns_.size);
     else

@@ -6,18 +6,15 @@
 #include "render/audio/level_page.hpp"
 #include "render/audio/live_range.hpp"
 
-#include <kfft/error.hpp>
-
 #include <cmath>
 
 namespace kfft::render {
 namespace {
 
 double fall_rate(const audio_scene& scene) {
-    if (!(scene.picture.fall_time >= 0 && scene.picture.peak_hold >= 0))
-        throw settings_error("fall-time and peak-hold cannot be negative");
+    const double seconds = scene.options[opt::fall_time];
     const value_range range = scene.colours.range();
-    return scene.picture.fall_time > 0 ? (range.high - range.low) / scene.picture.fall_time : HUGE_VAL;
+    return seconds > 0 ? (range.high - range.low) / seconds : HUGE_VAL;
 }
 
 /// Follows the spectrum's levels and peaks.
@@ -28,12 +25,12 @@ public:
           kept_(scene.spectra.size <= page_.columns().size ? scene.spectra : page_.columns()),
           to_kept_(scene.spectra, kept_, false), to_columns_(kept_, page_.columns(), false),
           kept_powers_(panels_ * kept_.size), levels_(panels_ * page_.columns().size),
-          peaks_(scene.picture.peak_hold > 0 ? levels_.size() : 0),
-          meters_(kept_powers_.size(), fall_rate(scene), scene.picture.peak_hold) {
+          peaks_(scene.options[opt::peak_hold] > 0 ? levels_.size() : 0),
+          meters_(kept_powers_.size(), fall_rate(scene), scene.options[opt::peak_hold]) {
         // In seconds: longer than a phrase of music or speech. A peak that is held for longer must stay in range.
         constexpr double range_memory = 8;
-        if (scene.picture.auto_range)
-            range_.emplace(fit_for_live_curves, std::max(range_memory, scene.picture.peak_hold));
+        if (scene.options[opt::auto_range])
+            range_.emplace(fit_for_live_curves, std::max(range_memory, scene.options[opt::peak_hold]));
     }
 
     void restart(double) override {
@@ -93,7 +90,7 @@ class average final : public audio_view {
 public:
     explicit average(const audio_scene& scene)
         : page_(scene), panels_(page_.panel_count()), dc_(scene, page_.columns()),
-          has_auto_range_(scene.picture.auto_range), grid_(scene.spectra), energy_(panels_ * grid_.size),
+          has_auto_range_(scene.options[opt::auto_range]), grid_(scene.spectra), energy_(panels_ * grid_.size),
           earlier_(panels_ * page_.columns().size) {}
 
     static double memory_for(std::size_t cells) {

@@ -1,14 +1,9 @@
 // The views with time across and frequency up: the scrolling spectrogram and the overview.
 #include "render/audio/audio_view.hpp"
 
-#include "options/limits.hpp"
 #include "render/audio/dc_mask.hpp"
 #include "render/audio/live_range.hpp"
 #include "render/chart/ranged_chart.hpp"
-
-#include <kfft/error.hpp>
-
-#include <cmath>
 
 namespace kfft::render {
 namespace {
@@ -65,7 +60,7 @@ protected:
               history::when_full overflow)
         : plan_(plan),
           past_({plan.panels * plan.kept.size, capacity, slot_duration, overflow, scene.colours.shows_phase()}),
-          chart_(scene.full_chart(), scene.picture, scene.colours), dc_(scene, plan.rows),
+          chart_(scene.full_chart(), scene.options, scene.colours), dc_(scene, plan.rows),
           to_kept_(scene.spectra, plan.kept, scene.colours.shows_phase()),
           to_rows_(plan.kept, plan.rows, scene.colours.shows_phase()), cell_(plan.panels * plan.kept.size),
           column_(plan.panels * plan.rows.size) {}
@@ -115,11 +110,11 @@ private:
 class spectrogram final : public time_view {
 public:
     spectrogram(const audio_scene& scene, const time_plan& plan)
-        : time_view(scene, plan, capacity_for(plan), scene.picture.span / static_cast<double>(plan.columns),
+        : time_view(scene, plan, capacity_for(plan), scene.options[opt::span] / static_cast<double>(plan.columns),
                     history::when_full::forget_oldest),
           legend_(chart_),
-          scrolls_labels_(scene.picture.time_axis == time_labels::time && legend_.places().has_margins),
-          column_duration_(scene.picture.span / static_cast<double>(plan.columns)),
+          scrolls_labels_(scene.options[opt::time_axis] == time_labels::time && legend_.places().has_margins),
+          column_duration_(scene.options[opt::span] / static_cast<double>(plan.columns)),
           ring_(plan.panels * plan.rows.size * stride_for(plan)) {
         for (std::size_t panel = 0; panel < plan.panels; ++panel)
             ring_panels_.emplace_back(canvas{&ring_[panel * plan.rows.size * stride_for(plan)], stride_for(plan)},
@@ -127,7 +122,7 @@ public:
         // A shorter memory would follow every note.
         constexpr double shortest_memory = 5;
         if (chart_.has_auto_range())
-            range_.emplace(fit_for(chart_.y), std::max(scene.picture.span, shortest_memory));
+            range_.emplace(fit_for(chart_.y), std::max(scene.options[opt::span], shortest_memory));
     }
 
     /// Reassignment can run a few cells ahead of the picture's right edge.
@@ -245,9 +240,6 @@ public:
 }  // namespace
 
 std::unique_ptr<audio_view> make_spectrogram(const audio_scene& scene) {
-    if (!(scene.picture.span >= 1e-6 && scene.picture.span <= 1e9))
-        throw settings_error("span (" + detail::number_text(scene.picture.span) +
-                             ") is outside the range from 1e-06 to 1e+09");
     const time_plan plan(scene, layout(scene.full_chart()));
     scene.require_memory(spectrogram::memory_for(plan));
     return std::make_unique<spectrogram>(scene, plan);

@@ -7,7 +7,7 @@
 namespace kfft::render {
 
 /// What an axis measures, which decides its ticks and their unit.
-enum class quantity { hertz, seconds, decibels, radians, cycles_per_pixel, plain_number };
+enum class quantity { hertz, seconds, decibels, radians, cycles_per_pixel };
 
 /// Runs from `low`, at the left or the bottom, to `high`, which may be the smaller of the two.
 struct axis {

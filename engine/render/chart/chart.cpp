@@ -1,21 +1,32 @@
 #include "render/chart/chart.hpp"
 
+#include "render/chart/ticks.hpp"
+
 #include <utility>
 
 namespace kfft::render {
 
-chart outline_of(const picture_settings& picture, const picture_format& format, std::vector<std::string> facts) {
-    if (!picture.caption_prefix.empty())
-        facts.insert(facts.begin(), picture.caption_prefix);
-    if (!picture.caption)
+chart outline_of(const option_set& options, const picture_format& format, std::vector<std::string> facts) {
+    if (const std::string prefix = options[opt::caption_prefix]; !prefix.empty())
+        facts.insert(facts.begin(), prefix);
+    if (!options[opt::caption])
         facts.clear();
     return {.format = format,
-            .with_legend = picture.legend,
-            .title = picture.title,
+            .with_legend = options[opt::legend],
+            .title = options[opt::title],
             .caption = std::move(facts),
-            .theme = picture.theme,
-            .is_transparent = picture.transparent,
-            .has_moving_levels = picture.auto_range};
+            .theme = options[opt::theme],
+            .is_transparent = is_transparent(options, format),
+            .has_moving_levels = options[opt::auto_range]};
+}
+
+std::string window_text(const detail::window_part& window) {
+    const detail::window_row& row = detail::row_of(window.shape);
+    return row.title + (row.takes_beta ? " (β " + number_text(window.kaiser_beta, 2) + ")" : "");
+}
+
+std::string smoothing_text(double seconds) {
+    return "smoothed over " + number_text(seconds, 4) + " s";
 }
 
 }  // namespace kfft::render

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "options/parts.hpp"
 #include "render/chart/axis.hpp"
 #include "render/chart/palette.hpp"
 #include "render/chart/theme.hpp"
@@ -48,6 +49,9 @@ struct chart {
 };
 
 /// A chart with no axes yet. `facts` make up its caption.
-[[nodiscard]] chart outline_of(const picture_settings&, const picture_format&, std::vector<std::string> facts);
+[[nodiscard]] chart outline_of(const option_set&, const picture_format&, std::vector<std::string> facts);
+/// Two such facts: "Hann" or "Kaiser (β 14)", and "smoothed over 2 s".
+[[nodiscard]] std::string window_text(const detail::window_part&);
+[[nodiscard]] std::string smoothing_text(double seconds);
 
 }  // namespace kfft::render

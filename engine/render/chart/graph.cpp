@@ -1,7 +1,6 @@
 #include "render/chart/graph.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace kfft::render {
 

@@ -1,6 +1,5 @@
 #include "render/chart/keyboard.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 

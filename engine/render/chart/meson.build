@@ -1,7 +1,6 @@
 render_sources += files(
   'auto_range.cpp',
   'axis.cpp',
-  'caption.cpp',
   'chart.cpp',
   'chart_map.cpp',
   'frequency_grid.cpp',

@@ -1,6 +1,7 @@
 #include "render/chart/palette.hpp"
 
 #include "fft/vector_math.hpp"
+#include "options/limits.hpp"
 #include "render/chart/colour_tables.hpp"
 #include "render/chart/surface.hpp"
 
@@ -10,9 +11,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <locale>
 #include <numbers>
-#include <sstream>
 #include <vector>
 
 namespace kfft::render {
@@ -72,10 +71,10 @@ std::vector<std::uint32_t> read_stops(std::string_view text) {
     return stops;
 }
 
-palette palette_of(const picture_settings& picture, pixel_order order) {
-    if (!picture.colors.empty())
-        return palette_through(read_stops(picture.colors), order);
-    switch (picture.colormap) {
+palette palette_of(const option_set& options, pixel_order order) {
+    if (const std::string colors = options[opt::colors]; !colors.empty())
+        return palette_through(read_stops(colors), order);
+    switch (options[opt::colormap]) {
     case colormap::inferno: return decode(colour_tables::inferno, order);
     case colormap::magma: return decode(colour_tables::magma, order);
     case colormap::viridis: return decode(colour_tables::viridis, order);
@@ -83,7 +82,7 @@ palette palette_of(const picture_settings& picture, pixel_order order) {
     case colormap::turbo: return decode(colour_tables::turbo, order);
     case colormap::gray: break;
     }
-    if (picture.theme == theme_kind::light)
+    if (options[opt::theme] == theme_kind::light)
         return palette_through({0xffffff, 0x000000}, order);
     return palette_through({0x000000, 0xffffff}, order);
 }
@@ -99,12 +98,16 @@ palette faded(palette colours) {
     return colours;
 }
 
-bool sets_low(const picture_settings& picture) {
-    return picture.min_db_chosen || picture.min_db != picture_settings{}.min_db;
-}
-
-bool sets_high(const picture_settings& picture) {
-    return picture.max_db_chosen || picture.max_db != picture_settings{}.max_db;
+value_range level_range(const option_set& options, value_range suitable) {
+    const bool low_set = options.is_set(opt::min_db);
+    const bool high_set = options.is_set(opt::max_db);
+    value_range range{low_set ? options[opt::min_db] : suitable.low, high_set ? options[opt::max_db] : suitable.high};
+    // An end that we chose gives way to the user's.
+    if (range.low >= range.high && !low_set)
+        range.low = range.high - (suitable.high - suitable.low);
+    else if (range.low >= range.high && !high_set)
+        range.high = range.low + (suitable.high - suitable.low);
+    return range;
 }
 
 }  // namespace
@@ -117,47 +120,31 @@ std::uint32_t pixel_of(std::uint32_t rgb, pixel_order order) {
     return std::bit_cast<std::uint32_t>(bytes);
 }
 
-value_range level_range(const picture_settings& picture, value_range suitable) {
-    const bool low_set = sets_low(picture);
-    const bool high_set = sets_high(picture);
-    value_range range{low_set ? picture.min_db : suitable.low, high_set ? picture.max_db : suitable.high};
-    // An end that we chose gives way to the user's.
-    if (range.low >= range.high && !low_set)
-        range.low = range.high - (suitable.high - suitable.low);
-    else if (range.low >= range.high && !high_set)
-        range.high = range.low + (suitable.high - suitable.low);
-    return range;
-}
-
-value_range automatic_range(const picture_settings& picture, value_range found) {
+value_range automatic_range(const option_set& options, value_range found) {
     constexpr double narrowest = 20;
-    if (sets_low(picture))
-        found.high = std::max(found.high, picture.min_db + narrowest);
-    if (sets_high(picture))
-        found.low = std::min(found.low, picture.max_db - narrowest);
-    return level_range(picture, found);
+    if (options.is_set(opt::min_db))
+        found.high = std::max(found.high, options[opt::min_db] + narrowest);
+    if (options.is_set(opt::max_db))
+        found.low = std::min(found.low, options[opt::max_db] - narrowest);
+    return level_range(options, found);
 }
 
-colour_scale colour_scale::for_levels(const picture_settings& picture, value_range decibels, pixel_order order) {
+colour_scale colour_scale::for_levels(const option_set& options, value_range suitable, const picture_format& format) {
     constexpr double narrowest = 0.001;  // The accuracy of a level.
-    const double width = decibels.high - decibels.low;
-    if (!std::isfinite(width) || width < narrowest) {
-        std::ostringstream text;
-        text.imbue(std::locale::classic());
-        text << "min-db (" << decibels.low << ") is not below max-db (" << decibels.high
-             << "); lower min-db or raise max-db";
-        throw settings_error(text.str());
-    }
-    const palette colours = palette_of(picture, order);
-    return {picture.transparent ? faded(colours) : colours, decibels, false, 0};
+    const value_range decibels = level_range(options, suitable);
+    if (const double width = decibels.high - decibels.low; !std::isfinite(width) || width < narrowest)
+        throw settings_error(detail::named("min-db", decibels.low) + " is not below " +
+                             detail::named("max-db", decibels.high) + "; lower min-db or raise max-db");
+    const palette colours = palette_of(options, format.order);
+    return {is_transparent(options, format) ? faded(colours) : colours, decibels, false, 0};
 }
 
-colour_scale colour_scale::for_phase(const picture_settings& picture, pixel_order order) {
-    const std::uint32_t ground = pixel_of(picture.theme == theme_kind::light ? 0xffffff : 0x000000, order);
-    return {decode(colour_tables::twilight, order),
+colour_scale colour_scale::for_phase(const option_set& options, const picture_format& format) {
+    const std::uint32_t ground = pixel_of(options[opt::theme] == theme_kind::light ? 0xffffff : 0x000000, format.order);
+    return {decode(colour_tables::twilight, format.order),
             {-std::numbers::pi, std::numbers::pi},
             true,
-            with_opacity(ground, picture.transparent ? 0 : 255)};
+            with_opacity(ground, is_transparent(options, format) ? 0 : 255)};
 }
 
 void colour_scale::place(std::span<float> values, float top) const {

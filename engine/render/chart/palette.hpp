@@ -1,6 +1,7 @@
 #pragma once
 
-#include "render/chart/picture.hpp"
+#include <kfft/option_set.hpp>
+#include <kfft/picture.hpp>
 
 #include <array>
 #include <span>
@@ -21,11 +22,12 @@ struct value_range {
     friend bool operator==(const value_range&, const value_range&) = default;
 };
 
-/// min-db and max-db, with an end of `suitable` for each that the user left at its default.
-[[nodiscard]] value_range level_range(const picture_settings&, value_range suitable);
+/// The range for auto-range, where `found` suits the signal. It keeps some distance from an end that the user set.
+[[nodiscard]] value_range automatic_range(const option_set&, value_range found);
 
-/// The same for auto-range, where `found` suits the signal. It keeps some distance from an end that the user set.
-[[nodiscard]] value_range automatic_range(const picture_settings&, value_range found);
+[[nodiscard]] inline bool is_transparent(const option_set& options, const picture_format& format) {
+    return options[opt::transparent] && !format.is_opaque;
+}
 
 /// Phases are kept with this added, so that 0 means silence as it does for power.
 inline constexpr float phase_bias = 4;
@@ -33,10 +35,11 @@ inline constexpr float phase_bias = 4;
 /// Says which colour a level or a phase has. Immutable.
 class colour_scale {
 public:
-    /// Throws kfft::error, naming the option, if the range is empty or `colors` cannot be read.
-    [[nodiscard]] static colour_scale for_levels(const picture_settings&, value_range decibels, pixel_order);
+    /// From min-db to max-db, with an end of `suitable` for each that is not set. Throws kfft::error, naming the
+    /// option, if the range is empty or `colors` cannot be read.
+    [[nodiscard]] static colour_scale for_levels(const option_set&, value_range suitable, const picture_format&);
     /// From -π to π, with the same colour at both ends.
-    [[nodiscard]] static colour_scale for_phase(const picture_settings&, pixel_order);
+    [[nodiscard]] static colour_scale for_phase(const option_set&, const picture_format&);
     /// The same colours over another range of levels.
     [[nodiscard]] colour_scale over(value_range decibels) const { return {colours_, decibels, false, silence_}; }
 

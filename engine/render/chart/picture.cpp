@@ -1,4 +1,4 @@
-#include "render/chart/picture.hpp"
+#include <kfft/picture.hpp>
 
 #include "render/chart/views.hpp"
 
@@ -39,29 +39,6 @@ picture_spec& picture_spec::set_opaque(bool is_opaque) {
 
 bool shows_whole_stream(const option_set& options) {
     return render::row_of(options[opt::view]).keeps_everything;
-}
-
-render::picture_settings render::picture_settings::of(const option_set& options) {
-    return {.view = options[opt::view],
-            .span = options[opt::span],
-            .min_db = options[opt::min_db],
-            .max_db = options[opt::max_db],
-            .colormap = options[opt::colormap],
-            .legend = options[opt::legend],
-            .title = options[opt::title],
-            .reassign = options[opt::reassign],
-            .peak_hold = options[opt::peak_hold],
-            .fall_time = options[opt::fall_time],
-            .caption = options[opt::caption],
-            .caption_prefix = options[opt::caption_prefix],
-            .auto_range = options[opt::auto_range],
-            .colors = options[opt::colors],
-            .theme = options[opt::theme],
-            .transparent = options[opt::transparent],
-            .time_axis = options[opt::time_axis],
-            .freq_scale_chosen = options.is_set(opt::freq_scale) || options.has_preset(),
-            .min_db_chosen = options.is_set(opt::min_db),
-            .max_db_chosen = options.is_set(opt::max_db)};
 }
 
 }  // namespace kfft

@@ -3,7 +3,7 @@
 namespace kfft::render {
 
 bool ranged_chart::follow(std::optional<value_range> found) {
-    const value_range range = found ? automatic_range(picture_, *found) : fixed_range_;
+    const value_range range = found ? automatic_range(options_, *found) : fixed_range_;
     if (range == colours_.range())
         return false;
     colours_ = colours_.over(range);

@@ -11,11 +11,11 @@ namespace kfft::render {
 class ranged_chart : public chart {
 public:
     /// The range shows on the chart's colour bar, or if it has none, on its y axis.
-    ranged_chart(const chart& shown, const picture_settings& picture, const colour_scale& colours)
-        : chart(shown), picture_(picture), colours_(colours), fixed_range_(colours.range()) {}
+    ranged_chart(const chart& shown, const option_set& options, const colour_scale& colours)
+        : chart(shown), options_(options), colours_(colours), fixed_range_(colours.range()) {}
 
     [[nodiscard]] const colour_scale& colours() const { return colours_; }
-    [[nodiscard]] bool has_auto_range() const { return picture_.auto_range && !colours_.shows_phase(); }
+    [[nodiscard]] bool has_auto_range() const { return has_moving_levels && !colours_.shows_phase(); }
     /// Takes the range that auto-range has found, if any, and returns whether the chart has changed.
     bool follow(std::optional<value_range> found);
 
@@ -25,7 +25,7 @@ public:
     picture_map paint_columns(canvas, const std::function<std::span<float>(std::size_t column)>& values_of) const;
 
 private:
-    picture_settings picture_;
+    option_set options_;
     colour_scale colours_;
     value_range fixed_range_;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/chart/picture.hpp"
+#include <kfft/picture.hpp>
 
 #include <vector>
 

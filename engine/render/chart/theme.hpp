@@ -1,6 +1,7 @@
 #pragma once
 
-#include "render/chart/picture.hpp"
+#include <kfft/option_keys.hpp>
+#include <kfft/picture.hpp>
 
 #include <cstdint>
 

@@ -72,8 +72,7 @@ std::string label_of(const axis& along, double value) {
         return reach < 1 ? number_text(value * 1000, most_decimals) + " ms" : number_text(value, most_decimals) + " s";
     case quantity::decibels: return number_text(value, most_decimals) + " dB";
     case quantity::radians: return number_text(value * 180 / std::numbers::pi, 0) + "°";
-    case quantity::cycles_per_pixel:
-    case quantity::plain_number: break;
+    case quantity::cycles_per_pixel: break;
     }
     return number_text(value, most_decimals);
 }
@@ -231,8 +230,7 @@ titled_unit titled_unit_of(const axis& along) {
         return reach < 1 ? titled_unit{"Time (ms)", 0.001} : titled_unit{"Time (s)", 1};
     case quantity::radians: return {"Phase", 0};
     case quantity::cycles_per_pixel: return {"Frequency (cycles per pixel)", 1};
-    case quantity::decibels:
-    case quantity::plain_number: break;
+    case quantity::decibels: break;
     }
     return {"Level", 1};
 }

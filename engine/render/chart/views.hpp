@@ -4,10 +4,8 @@
 
 #include "options/parts.hpp"
 #include "render/chart/palette.hpp"
-#include "render/chart/picture.hpp"
 
 #include <kfft/error.hpp>
-#include <kfft/option_keys.hpp>
 
 #include <algorithm>
 #include <string>

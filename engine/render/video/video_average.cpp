@@ -1,4 +1,4 @@
-#include "render/video/video_average.hpp"
+#include "render/video/video_view.hpp"
 
 #include "render/chart/ranged_chart.hpp"
 #include "render/video/video_mapping.hpp"
@@ -42,7 +42,7 @@ std::vector<float> resized(plane_size from, plane_size to, Value value_at) {
 class average final : public whole_stream_view {
 public:
     average(const video_view_setup& wanted, const chart& shown, const rect& panel)
-        : chart_(shown, wanted.picture, shown.colour_bar.value()), frame_{wanted.input.width, wanted.input.height},
+        : chart_(shown, wanted.options, shown.colour_bar.value()), frame_{wanted.input.width, wanted.input.height},
           panel_{std::size_t(panel.width), std::size_t(panel.height)}, sums_((frame_.height / 2 + 1) * frame_.width) {}
 
     void prepare(const video::workplace& place) override {

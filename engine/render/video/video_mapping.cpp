@@ -48,11 +48,11 @@ frequency_grid grid_of(const detail::video::profiles& curves, std::size_t profil
     return {{quantity::cycles_per_pixel, -step / 2, (static_cast<double>(size) - 0.5) * step}, size};
 }
 
-colour_scale video_colours(const detail::video::settings& analysis, const picture_settings& picture,
-                           const video_format& frame, pixel_order order) {
+colour_scale video_colours(const detail::video::settings& analysis, const option_set& options,
+                           const video_format& frame, const picture_format& output) {
     if (analysis.unit == unit::phase)
-        return colour_scale::for_phase(picture, order);
-    return colour_scale::for_levels(picture, level_range(picture, natural_range(analysis, picture.view, frame)), order);
+        return colour_scale::for_phase(options, output);
+    return colour_scale::for_levels(options, natural_range(analysis, options[opt::view], frame), output);
 }
 
 std::unique_ptr<detail::video::readout> plane_readout(const colour_scale& colours, const video_format& frame,

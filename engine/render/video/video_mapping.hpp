@@ -19,8 +19,8 @@ namespace kfft::render {
 [[nodiscard]] frequency_grid grid_of(const detail::video::profiles&, std::size_t profile);
 
 /// The colours for frames of a given size. An end of the dB range that the user left alone suits natural footage.
-[[nodiscard]] colour_scale video_colours(const detail::video::settings&, const picture_settings&, const video_format&,
-                                         pixel_order);
+[[nodiscard]] colour_scale video_colours(const detail::video::settings&, const option_set&, const video_format&,
+                                         const picture_format&);
 
 /// Shows the centred spectrum of such frames in a picture of `width` × `height` pixels.
 [[nodiscard]] std::unique_ptr<detail::video::readout> plane_readout(const colour_scale&, const video_format&,

@@ -1,4 +1,4 @@
-#include "render/video/video_overview.hpp"
+#include "render/video/video_view.hpp"
 
 #include "render/chart/history.hpp"
 #include "render/chart/ranged_chart.hpp"
@@ -27,7 +27,7 @@ chart over_time(chart outline, const colour_scale& colours) {
 class overview final : public whole_stream_view {
 public:
     overview(const video_view_setup& wanted, const chart& shown, const rect& panel)
-        : chart_(shown, wanted.picture, shown.colour_bar.value()),
+        : chart_(shown, wanted.options, shown.colour_bar.value()),
           columns_(static_cast<std::size_t>(panel.width)), rows_{shown.y, static_cast<std::size_t>(panel.height)},
           profiles_(wanted.input.width, wanted.input.height),
           to_rows_(grid_of(profiles_, video::profiles::radial), rows_, false), newest_(rows_.size),

@@ -11,16 +11,15 @@ namespace video = detail::video;
 
 void video_painter::reconfigure(const option_set& options, const video_format& format, const picture_spec& picture,
                                 const cuda_context& context) {
-    const render::picture_format& output = render::picture_facts::of(picture).format;
-    render::video_view_setup wanted{video::settings::of(options),
-                                    fitted_to(output, render::picture_settings::of(options)), format, output};
+    render::video_view_setup wanted{video::settings::of(options), options, format,
+                                    render::picture_facts::of(picture).format};
     // Smoothing would only give the first frame more than its share of a mean.
-    if (wanted.picture.view == view_kind::average)
+    if (options[opt::view] == view_kind::average)
         wanted.analysis.smoothing = 0;
     require_size(wanted.output.width, wanted.output.height, "picture");
     video::check_format(format);
     video::check_memory(wanted.analysis, format);
-    const double bytes = view_memory(wanted) + picture_memory(wanted.output, wanted.picture.view);
+    const double bytes = view_memory(wanted) + picture_memory(wanted.output, options[opt::view]);
     video::check_memory(wanted.analysis, format, bytes, size_text(wanted.output) + " with ");
     const double spare_bytes = limits::memory - video::memory_of(wanted.analysis, format) - bytes;
     with_named_allocation(wanted.output, detail::size_text("frame", format.width, format.height), [&] {

@@ -1,13 +1,9 @@
 #include "render/video/video_view.hpp"
 
-#include "render/chart/caption.hpp"
 #include "render/chart/frequency_grid.hpp"
 #include "render/chart/graph.hpp"
 #include "render/chart/ranged_chart.hpp"
-#include "render/chart/views.hpp"
-#include "render/video/video_average.hpp"
 #include "render/video/video_mapping.hpp"
-#include "render/video/video_overview.hpp"
 #include "video/profiles.hpp"
 
 #include <kfft/error.hpp>
@@ -43,7 +39,7 @@ held_picture picture_on_host(const video::backend& owner, video::result_shape sh
 std::vector<std::string> caption_for(const video_view_setup& wanted) {
     std::vector facts{std::to_string(wanted.input.width) + "×" + std::to_string(wanted.input.height) + " luma",
                       window_text(wanted.analysis.weighting.window) + " window"};
-    if (wanted.picture.view == view_kind::overview)
+    if (wanted.options[opt::view] == view_kind::overview)
         facts.insert(facts.begin() + 1, "radial frequency in cycles per pixel");
     if (wanted.analysis.smoothing > 0 && wanted.analysis.unit != unit::phase)
         facts.push_back(smoothing_text(wanted.analysis.smoothing));
@@ -51,11 +47,11 @@ std::vector<std::string> caption_for(const video_view_setup& wanted) {
 }
 
 chart chart_of(const video_view_setup& wanted) {
-    return outline_of(wanted.picture, wanted.output, caption_for(wanted));
+    return outline_of(wanted.options, wanted.output, caption_for(wanted));
 }
 
 colour_scale colours_of(const video_view_setup& wanted) {
-    return video_colours(wanted.analysis, wanted.picture, wanted.input, wanted.output.order);
+    return video_colours(wanted.analysis, wanted.options, wanted.input, wanted.output);
 }
 
 chart plane_chart(const video_view_setup& wanted) {
@@ -77,7 +73,7 @@ public:
 protected:
     ranging_view(const video_view_setup& wanted, const chart& shown)
         : shape_{wanted.output.height, wanted.output.width * pixel_bytes},
-          chart_(shown, wanted.picture, colours_of(wanted)), legend_(chart_),
+          chart_(shown, wanted.options, colours_of(wanted)), legend_(chart_),
           profiles_(wanted.input.width, wanted.input.height) {}
 
     /// Returns whether the colours have changed.
@@ -272,16 +268,16 @@ private:
 }  // namespace
 
 std::unique_ptr<video::readout> make_video_view(const video_view_setup& wanted) {
-    if (wanted.picture.reassign)
+    if (wanted.options[opt::reassign])
         throw settings_error("reassign has no meaning for video; set reassign=false");
-    switch (wanted.picture.view) {
+    switch (wanted.options[opt::view]) {
     case view_kind::spectrogram: return std::make_unique<plane>(wanted);
     case view_kind::line: return std::make_unique<profile_lines>(wanted);
     case view_kind::overview: return make_video_overview(wanted, chart_of(wanted), colours_of(wanted));
     case view_kind::average: return make_video_average(wanted, plane_chart(wanted));
     case view_kind::bars: break;
     }
-    throw settings_error(std::string("view=") + name_of(wanted.picture.view) +
+    throw settings_error("view=" + wanted.options.text(opt::view) +
                          " has no meaning for video; set view to spectrogram, line, overview or average");
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/chart/auto_range.hpp"
-#include "render/chart/picture.hpp"
+#include "render/chart/chart.hpp"
 #include "video/readout.hpp"
 #include "video/settings.hpp"
 
@@ -9,10 +9,12 @@ namespace kfft::render {
 
 /// The fewest seconds that a view is told lie between two frames.
 inline constexpr double shortest_step = 1e-5;
+/// An overview keeps this many floats for each of its pixels.
+inline constexpr std::size_t overview_cells_per_column = 4;
 
 struct video_view_setup {
     detail::video::settings analysis{};
-    picture_settings picture{};
+    option_set options{};
     video_format input{};
     picture_format output{};
 };
@@ -42,8 +44,13 @@ public:
     virtual picture_map paint(canvas picture) = 0;
 };
 
-/// A frame_view or a whole_stream_view. Throws kfft::error for settings
-/// that have no meaning for video.
+/// A frame_view or a whole_stream_view. Throws kfft::error for settings that have no meaning for video.
 [[nodiscard]] std::unique_ptr<detail::video::readout> make_video_view(const video_view_setup&);
+
+/// The radial curve of each frame against time. `outline` needs only its axes and its colour bar.
+[[nodiscard]] std::unique_ptr<whole_stream_view> make_video_overview(const video_view_setup&, chart outline,
+                                                                     const colour_scale&);
+/// The mean 2D spectrum of all frames. `shown` is the chart of one frame's.
+[[nodiscard]] std::unique_ptr<whole_stream_view> make_video_average(const video_view_setup&, const chart& shown);
 
 }  // namespace kfft::render

@@ -1,7 +1,6 @@
 #include "render/video/view_stack.hpp"
 
 #include "render/chart/views.hpp"
-#include "render/video/video_overview.hpp"
 
 #include <algorithm>
 
@@ -18,9 +17,9 @@ whole_stream_view* as_whole(video::readout& view) {
 }  // namespace
 
 double view_memory(const video_view_setup& wanted) {
-    const view_kind view = wanted.picture.view;
+    const view_kind view = wanted.options[opt::view];
     double frame_bytes = row_of(view).frame_bytes;
-    if (wanted.picture.auto_range && view == view_kind::spectrogram)
+    if (wanted.options[opt::auto_range] && view == view_kind::spectrogram)
         frame_bytes += row_of(view_kind::line).frame_bytes;
     if (view == view_kind::average)
         frame_bytes += static_cast<double>(sizeof(float) * wanted.analysis.frames_in_flight);
@@ -46,7 +45,7 @@ void view_stack::take_over(const view_stack& earlier, double spare_bytes) {
     const video_view_setup wanted = layers_.front().setup;
     for (const layer& other : earlier.layers_) {
         const whole_stream_view* gathered = as_whole(*other.view);
-        const bool is_shown = other.setup.picture.view == wanted.picture.view;
+        const bool is_shown = other.setup.options[opt::view] == wanted.options[opt::view];
         if (is_shown && gathered != nullptr) {
             whole()->adopt(*gathered);
         } else if (is_shown) {

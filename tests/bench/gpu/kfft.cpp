@@ -144,9 +144,8 @@ entrant resident_picture(backend_kind kind, const test_frame& frame) {
     video_format nv12 = frame.format;
     nv12.components[0].weight = 1.0F / 219;
     nv12.black = 16.0F / 219;
-    const auto job = std::make_shared<resident_job>(
-        kind, frame, nv12,
-        render::make_video_view({{}, render::picture_settings::of({}), nv12, {nv12.width, nv12.height}}));
+    const auto job = std::make_shared<resident_job>(kind, frame, nv12,
+                                                    render::make_video_view({{}, {}, nv12, {nv12.width, nv12.height}}));
 
     const std::vector<std::uint32_t> found = job->result<std::uint32_t>();
     std::vector<std::uint32_t> expected(found.size());
