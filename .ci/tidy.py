@@ -26,20 +26,25 @@ def compiler_flags(entry: dict[str, str]) -> Flags:
 
 
 def check(build: Path, flags: Flags, files: list[str]) -> bool:
+    *includes, last = as_one(files)
+    # Joining the files is what that one check would object to.
+    command = ["clang-tidy", "--quiet", "--checks=-bugprone-suspicious-include", last, "--", *flags, *includes]
+    done = subprocess.run(command, cwd=build, capture_output=True, text=True)
+    if includes and "clang-diagnostic-error" in done.stdout:
+        return all([check(build, flags, files[::2]), check(build, flags, files[1::2])])
+    if done.returncode != 0:
+        print(done.stdout or done.stderr, flush=True)
+    return done.returncode == 0
+
+
+def check_target(build: Path, flags: Flags, files: list[str]) -> bool:
     def errors_of(group: list[str]) -> str:
         command = ["clang++", *flags, "-fsyntax-only", "-w", "-ferror-limit=0", "-fno-color-diagnostics"]
         return subprocess.run([*command, *as_one(group)], cwd=build, capture_output=True, text=True).stderr
 
-    def passes(group: list[str]) -> bool:
-        *includes, last = as_one(group)
-        # Joining the files is what that one check would object to.
-        command = ["clang-tidy", "--quiet", "--checks=-bugprone-suspicious-include", last, "--", *flags, *includes]
-        done = subprocess.run(command, cwd=build, capture_output=True, text=True)
-        if done.returncode != 0:
-            print(done.stdout or done.stderr, flush=True)
-        return done.returncode == 0
-
-    return all(list(map(passes, joinable_groups(files, errors_of) if len(files) > 1 else [files])))
+    # Among many files some private names will clash, and the compiler finds those in a fifth of the time.
+    groups = joinable_groups(files, errors_of) if len(files) > 30 else [files]
+    return all([check(build, flags, group) for group in groups])
 
 
 def main() -> int:
@@ -55,7 +60,7 @@ def main() -> int:
         else:
             print(f"{name} is not part of this build, so it is not checked")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = pool.map(partial(check, build), groups, groups.values())
+        results = pool.map(partial(check_target, build), groups, groups.values())
         return 0 if all(list(results)) else 1
 
 
