@@ -60,7 +60,9 @@ private:
         transform_->to_power(conditioner_.apply(windows.at(index, channel)), bins);
         for (std::size_t other = 1; other < averaged_; ++other) {
             transform_->to_power(conditioner_.apply(windows.at(index, other)), other_power_.data());
-            std::transform(bins, bins + bins_, other_power_.data(), bins, std::plus{});
+            vectorised([bins, end = bins + bins_, other = other_power_.data()] {
+                std::transform(bins, end, other, bins, std::plus{});
+            });
         }
     }
 
