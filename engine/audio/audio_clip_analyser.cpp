@@ -13,7 +13,6 @@
 #include <exception>
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace kfft {
 namespace {

@@ -66,21 +66,22 @@ private:
             {"shift-x", "pixels", number, moved.x, sum},
             {"shift-y", "pixels", number, moved.y, sum},
             {"shift-confidence", "", number, moved.confidence, moved.confidence > 0 ? mean : none},
-            curve("horizontal", found.curves[0]),
-            curve("vertical", found.curves[1]),
-            curve("radial", found.curves[2]),
+            curve("horizontal", found.curves[0], curves_[0]),
+            curve("vertical", found.curves[1], curves_[1]),
+            curve("radial", found.curves[2], curves_[2]),
         };
     }
 
-    [[nodiscard]] figure curve(const char* name, std::span<const float> powers) const {
-        figure row{.name = name, .unit = "unit", .type = figure_type::curve, .curve = {powers.begin(), powers.end()}};
-        for (float& value : row.curve)
+    [[nodiscard]] figure curve(const char* name, std::span<const float> powers, std::vector<float>& values) const {
+        values.assign(powers.begin(), powers.end());
+        for (float& value : values)
             if (curve_unit != unit::power)
                 value = curve_unit == unit::db ? 10 * std::log10(std::max(value, power_floor)) : std::sqrt(value);
-        return row;
+        return {.name = name, .unit = "unit", .type = figure_type::curve, .curve = values};
     }
 
     float brightness_ = 0;
+    std::array<std::vector<float>, profiles::count> curves_;
     profiles profiles_;
     motion motion_;
 };

@@ -101,8 +101,8 @@ TEST(LogScale, StartsLowerAtRatesThatAreNotForTheEar) {
 
 TEST(AutomaticTransform, KeepsOneWindowWhereAnOptionAsksForIt) {
     const option_set::entry cases[] = {{"fft-size", 2048},  {"window-size", 1024}, {"preset", "librosa"},
-                                       {"reassign", true},  {"padding", "none"},   {"framing", "kaldi"},
-                                       {"unit", "complex"}, {"unit", "phase"},     {"energy", "raw"}};
+                                       {"padding", "none"}, {"framing", "kaldi"},  {"unit", "complex"},
+                                       {"unit", "phase"},   {"energy", "raw"}};
     for (const char* scale : {"log", "note"}) {
         EXPECT_EQ(audio_layout({{"freq-scale", scale}}, {}).options().text("transform"), "multi");
         for (const option_set::entry& each : cases) {

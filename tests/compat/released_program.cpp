@@ -155,6 +155,14 @@ void use_video_numbers() {
     const float stripes = levels[4 * 16 + 12];
     expect(stripes > -10 && stripes >= *std::max_element(levels.begin(), levels.end()) - 1e-3);
     expect(analyser.active_backend() == "software" && !analyser.take_warning());
+
+    std::size_t rows = 0;
+    const kfft::stripe_taker count = [&](const void*, std::size_t, std::size_t, std::size_t more) { rows += more; };
+    const std::size_t stride = pixels.size() / 8;
+    analyser.send({{{{pixels.data(), stride}}}}, {.first = levels.data(), .taker = &count});
+    expect(analyser.pending() == 1 && analyser.delay() == 0);
+    analyser.receive();
+    expect(rows == 8);
     expect(throws<kfft::error>([] { const kfft::video_numbers bad({}, {}); }));
 }
 

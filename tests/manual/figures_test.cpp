@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <fstream>
 
 namespace kfft {
@@ -12,7 +13,8 @@ using rows = std::vector<std::string>;
 
 /// Each row of the page's tables of figures, up to its meaning.
 rows documented() {
-    std::ifstream page("docs/meters.md");
+    const char* path = std::getenv("KFFT_METERS_PAGE");
+    std::ifstream page(path != nullptr ? path : "docs/meters.md");
     rows found;
     bool is_in_table = false;
     for (std::string line; std::getline(page, line);) {

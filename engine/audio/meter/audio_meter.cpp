@@ -49,6 +49,7 @@ struct audio_meter::state {
         else
             map.emplace(detail::bands_of_weighted_bins(parts.banded));
         channel_power.resize(map ? map->input_size() : mean_power.size());
+        detail::list_figures({}, figures);
     }
 
     [[nodiscard]] std::int64_t end_of(std::uint64_t reading) const {
@@ -137,7 +138,7 @@ struct audio_meter::state {
     std::int64_t start = 0;
     std::int64_t end = 0;
     std::vector<float> levels;
-    std::vector<figure> figures = detail::figures_of({});
+    std::vector<figure> figures;
 };
 
 audio_meter::audio_meter(const option_set& options, const audio_format& format, meter_timing timing)
@@ -215,7 +216,7 @@ bool audio_meter::state::advance() {
     take_energy(static_cast<double>(end - start), found);
     const bool is_last = sound.is_finished() && end == sound.length();
     found.cutoff = cliffs.cutoff_at(is_last ? INFINITY : static_cast<double>(end) / parts.banded.rate());
-    figures = detail::figures_of(found);
+    detail::list_figures(found, figures);
     means.front().chain().progress().pass(channels * mean_power.size());
     return true;
 }

@@ -18,9 +18,9 @@ struct meter_findings {
 };
 
 /// The order is that of the command's columns, so a new row goes last.
-[[nodiscard]] inline std::vector<figure> figures_of(const meter_findings& found) {
+inline void list_figures(const meter_findings& found, std::vector<figure>& figures) {
     using enum figure_type;
-    return {
+    figures = {
         {"level", "dB", number, found.level},
         {"peak-frequency", "Hz", number, found.spectrum.peak_hz},
         {"peak-level", "unit", number, found.peak_level},

@@ -10,9 +10,7 @@
 #include "options/limits.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <complex>
 #include <numbers>
 
 namespace kfft::detail {

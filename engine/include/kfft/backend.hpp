@@ -33,7 +33,7 @@ struct aligned_allocator {
 };
 
 /// What an engine needs of a backend. Both transforms work in place, and the inverse divides by the element count.
-/// transform_1d is given one row at a time, unless the backend derives from one of kfft's.
+/// transform_1d is given one row at a time.
 template <class Backend>
 concept fft_backend = complex_number<typename Backend::allocator_type::value_type> &&
     requires(Backend backend, tensor::view<typename Backend::allocator_type::value_type> data, direction way) {

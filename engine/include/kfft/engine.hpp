@@ -65,7 +65,10 @@ public:
     [[nodiscard]] const Backend& backend() const { return *backend_; }
 
 private:
-    static constexpr bool is_own = std::derived_from<Backend, kfft::backend::dynamic<T>>;
+    /// A class that derives from one of kfft's backends is the user's once it has a transform_1d of its own.
+    static constexpr bool is_own = requires {
+        requires std::same_as<decltype(&Backend::transform_1d), decltype(&kfft::backend::dynamic<T>::transform_1d)>;
+    };
 
     std::shared_ptr<Backend> backend_;
 };

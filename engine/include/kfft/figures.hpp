@@ -24,8 +24,8 @@ struct figure {
     /// NaN where the figure cannot be had.
     double value = 0;
     figure_merge merge = figure_merge::none;
-    /// What a curve has in place of a value.
-    std::vector<float> curve{};
+    /// What a curve has in place of a value. It is borrowed from the meter, until its next reading.
+    std::span<const float> curve{};
 };
 
 /// Both throw kfft::error, with the names that there are, for any other.

@@ -156,12 +156,12 @@ def test_nemo_spans_a_clip_that_fills_several_buffers():
                                                                   "frames-per-buffer=144000"))
 
 
-def test_caps_name_a_convention_only_where_it_has_an_effect():
+def test_caps_name_the_conventions_in_force():
     def fields(properties):
         return push_audio(NOISE, 16000, properties)[0].get_caps().to_string()
 
-    idle = "framing=kaldi lifter=3 blackman-coefficient=1 input-channel=1"
-    assert fields(f"preset=kaldi {idle}") == fields("preset=kaldi")
+    assert "cepstra" not in fields("preset=kaldi-mfcc unit=complex")
+    assert "symmetric-window" not in fields("preset=kaldi")
     assert "symmetric-window=(boolean)true" in fields("preset=kaldi window=hamming")
     assert "bins=(int)13" in fields("preset=kaldi-mfcc") and "cepstra=(int)13" in fields("preset=kaldi-mfcc")
 
