@@ -296,6 +296,24 @@ TEST(Cutoff, OutlastsBreaksAndOtherOptionsButNoReset) {
     EXPECT_TRUE(std::isnan(cutoff_after(floats(100))));
 }
 
+TEST(Cutoff, IsThatOfTheChosenChannel) {
+    const floats left = stairs({{8000, 0}});
+    const floats right = stairs({{16000, 0}});
+    const void* const planes[] = {left.data(), right.data()};
+    for (const unsigned channel : {1, 2}) {
+        audio_meter meter({{opt::input_channel, channel}}, {.channels = 2});
+        const auto skip_readings = [&] {
+            while (meter.next()) {
+            }
+        };
+        for (std::size_t done = 0; done < left.size(); skip_readings())
+            done += meter.push({planes, done, left.size() - done});
+        meter.finish();
+        skip_readings();
+        EXPECT_NEAR(meter.value("cutoff"), 8000 * channel, 150);
+    }
+}
+
 TEST(Cutoff, AToneIsNoCliff) {
     for (const double hertz : {3000.0, 5000.0, 12345.0}) {
         floats tone = cosine(hertz, 48000, 0.5);

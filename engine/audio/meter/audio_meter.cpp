@@ -41,7 +41,7 @@ struct audio_meter::state {
           intake(parts.banded.input, warnings,
                  {[this](const audio_block& block) { return analyse(block); }, [this] { end_analysis(); }}),
           sound(parts.banded.input, parts.padding, warnings), energy(parts.banded.input, parts.banded.weighting.curve),
-          cliffs(parts.banded.input.stored.format, parts.interval / parts.banded.rate()),
+          cliffs(parts.banded.input.stored, parts.interval / parts.banded.rate()),
           mean_power(parts.bins.chain.layout.frequencies.size()), levels(channels * parts.frequencies.size()) {
         means.emplace_back(parts.bins, sound, warnings);
         if (parts.bands)
@@ -173,7 +173,8 @@ void audio_meter::reconfigure(const option_set& options, const audio_format& for
     const detail::source_parts& after = next->parts.banded;
     if (before.weighting.curve == after.weighting.curve && before.input.gain == after.input.gain)
         next->total = state_->total;
-    if (before.input.stored.format == after.input.stored.format) {
+    if (before.input.stored.format == after.input.stored.format &&
+        before.input.stored.only_channel == after.input.stored.only_channel) {
         state_->cliffs.resume();
         next->cliffs = std::move(state_->cliffs);
     }

@@ -45,9 +45,15 @@ std::size_t window_size_for(unsigned rate) {
     return std::bit_ceil(std::clamp<std::size_t>(rate / 24, 64, 65536));
 }
 
-option_set options_for(std::size_t size) {
-    return {{opt::fft_size, size},         {opt::hop_size, size},    {opt::window, window_shape::blackman_harris},
-            {opt::padding, padding::none}, {opt::unit, unit::power}, {opt::normalization, normalization::density}};
+option_set options_for(const channel_part& stored) {
+    const std::size_t size = window_size_for(stored.format.rate);
+    return {{opt::fft_size, size},
+            {opt::hop_size, size},
+            {opt::window, window_shape::blackman_harris},
+            {opt::padding, padding::none},
+            {opt::unit, unit::power},
+            {opt::normalization, normalization::density},
+            {opt::input_channel, stored.only_channel ? *stored.only_channel + 1 : 0}};
 }
 
 /// Levels in dB, one for each bin.
@@ -58,7 +64,8 @@ struct curve {
     }
     [[nodiscard]] double quantile(double from_hz, double to_hz, double share = 0.5) const {
         const std::span<const double> stretch = between(from_hz, to_hz);
-        std::vector<double> part(stretch.begin(), stretch.end());
+        const std::span<double> part = scratch.first(stretch.size());
+        std::ranges::copy(stretch, part.begin());
         const auto place = part.begin() + std::ptrdiff_t(share * double(part.size() - 1));
         std::nth_element(part.begin(), place, part.end());
         return *place;
@@ -82,7 +89,8 @@ struct curve {
     }
 
     double step;
-    std::vector<double> levels{};
+    std::span<double> levels;
+    std::span<double> scratch;
 };
 
 struct cliff {
@@ -116,10 +124,12 @@ cliff cliff_at(double hz, const curve& mean, const curve& typical, double top) {
 
 }  // namespace
 
-cliff_finder::cliff_finder(const audio_format& format, double full_seconds)
-    : analyser_(options_for(window_size_for(format.rate)), format), window_size_(window_size_for(format.rate)),
-      full_windows_(std::max(full_seconds, least_full_seconds) * format.rate / double(window_size_)),
-      frame_(analyser_.frame_size()), power_sums_(frame_.size()), log_sums_(frame_.size()) {}
+cliff_finder::cliff_finder(const channel_part& stored, double full_seconds)
+    : analyser_(options_for(stored), stored.format), window_size_(window_size_for(stored.format.rate)),
+      full_windows_(std::max(full_seconds, least_full_seconds) * stored.format.rate / double(window_size_)),
+      frame_(analyser_.frame_size()), power_sums_(frame_.size()), log_sums_(frame_.size()), curves_(3 * frame_.size()) {
+    ahead_.reserve(8);
+}
 
 void cliff_finder::push(audio_block block) {
     while (block.length != 0) {
@@ -159,7 +169,7 @@ void cliff_finder::reset() {
 }
 
 double cliff_finder::cutoff_at(double seconds) {
-    for (; !ahead_.empty() && ahead_.front().seconds <= seconds; ahead_.pop_front())
+    for (; !ahead_.empty() && ahead_.front().seconds <= seconds; ahead_.erase(ahead_.begin()))
         cutoff_ = ahead_.front().cutoff;
     return cutoff_;
 }
@@ -197,17 +207,20 @@ void cliff_finder::add_frame(double weight) {
     ++frames_;
 }
 
-double cliff_finder::search() const {
+double cliff_finder::search() {
     const double top = analyser_.frequencies().back();
     if (frames_ < least_frames || top <= lowest_cliff)
         return NAN;
-    curve mean{analyser_.frequencies()[1]};
-    curve typical = mean;
+    const auto room = [&](std::size_t index) {
+        return std::span(curves_).subspan(index * frame_.size(), frame_.size());
+    };
+    const curve mean{analyser_.frequencies()[1], room(0), room(2)};
+    const curve typical{mean.step, room(1), room(2)};
     const auto sound = power_sums_.begin() + std::ptrdiff_t(lowest_sound / mean.step);
     const double level = 10 * std::log10(std::accumulate(sound, power_sums_.end(), 0.0) * mean.step / weights_);
     for (std::size_t bin = 0; bin < frame_.size(); ++bin) {
-        mean.levels.push_back(10 * std::log10(power_sums_[bin] / weights_) - level);
-        typical.levels.push_back(10 * std::log10(2.0) * (log_sums_[bin] / weights_ / (1 << 23) - 126.94) - level);
+        mean.levels[bin] = 10 * std::log10(power_sums_[bin] / weights_) - level;
+        typical.levels[bin] = 10 * std::log10(2.0) * (log_sums_[bin] / weights_ / (1 << 23) - 126.94) - level;
     }
 
     // From the top down, each stretch of frequencies that passes is one cliff, which lies where the drop is greatest.

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "options/audio_parts.hpp"
+
 #include <kfft/audio_analyser.hpp>
 
 #include <cmath>
-#include <deque>
 #include <vector>
 
 namespace kfft::detail {
@@ -13,8 +14,8 @@ namespace kfft::detail {
 /// much. One thread at a time.
 class cliff_finder {
 public:
-    /// It reads at least that many seconds in full.
-    cliff_finder(const audio_format& format, double full_seconds);
+    /// It reads at least that many seconds in full, of the one channel that is chosen or else of all.
+    cliff_finder(const channel_part& stored, double full_seconds);
 
     /// Takes the whole block.
     void push(audio_block block);
@@ -38,7 +39,7 @@ private:
     void add_frame(double weight);
     void forget_frames();
     void look(double seconds);
-    [[nodiscard]] double search() const;
+    [[nodiscard]] double search();
 
     audio_analyser analyser_;
     std::size_t window_size_;
@@ -51,6 +52,8 @@ private:
     /// For each bin, over the frames that are not silent: the weighted sums of its power and of its logarithm.
     std::vector<double> power_sums_;
     std::vector<double> log_sums_;
+    /// Room for two curves, and for a part of one while it is sorted.
+    std::vector<double> curves_;
     double weights_ = 0;
     std::size_t frames_ = 0;
     std::size_t searched_frames_ = 0;
@@ -58,7 +61,7 @@ private:
     float loudest_ = 0;
 
     /// Samples come ahead of the readings, and how far must not change a result.
-    std::deque<finding> ahead_;
+    std::vector<finding> ahead_;
     double cutoff_ = NAN;
 };
 

@@ -37,7 +37,7 @@ public:
     [[nodiscard]] bool adapt(const option_set& options, const audio_format& format);
     void stop_when(std::function<bool()> is_unwanted);
     /// Starts another run of the stream under any options. `leq` goes on unless the weighting or the gain changes, and
-    /// `cutoff` unless the format does. If it throws, nothing has changed.
+    /// `cutoff` unless the format or `input-channel` does. If it throws, nothing has changed.
     void reconfigure(const option_set& options, const audio_format& format);
 
     /// Takes as much of the block as there is room for and returns that length. Call next() until it returns false,

@@ -1,20 +1,31 @@
 #include "gst/tool/call/interface.hpp"
 
+#include <kfft/audio_painter.hpp>
+
 #include <algorithm>
 #include <utility>
 
 namespace kfft::tool {
 namespace {
 
-flag_row flag_for(const option_info& option, job_set jobs) {
+/// The options for which a verb that draws has no fixed default.
+option_set suited_to_the_file(const verb_row& row) {
+    if (!overlap(row.jobs, job_set::audio_pictures))
+        return {};
+    return options_for_clip({}, {}, picture_spec(1280, 720).set_frame_rate(row.action == verb::draw ? 0 : 30), 1);
+}
+
+flag_row flag_for(const option_info& option, const verb_row& taker, const option_set& suited) {
     flag_row row{option.name(), "", option.help(), option.group(), {}, true};
     const option_type type = option.type();
-    for (const char* choice : option.choices(jobs))
+    for (const char* choice : option.choices(taker.jobs))
         row.choices.emplace_back(choice);
     if (type != option_type::flag)
         row.value = type == option_type::choice ? "NAME" : type == option_type::text ? "TEXT" : "N";
-    if (const std::string initial = option_set().text(row.name); !initial.empty())
-        row.help += " The engine's default is " + initial + ".";
+    if (suited.is_set(row.name))
+        row.help += " The default suits the file.";
+    else if (const std::string initial = taker.defaults.text(row.name); !initial.empty())
+        row.help += " The default is " + initial + ".";
     return row;
 }
 
@@ -47,7 +58,8 @@ std::span<const verb_row> verbs() {
          {},
          audio_meter | video_meter,
          {"output", "start", "end", "media", "every", "frames", "channel-mode", "freq-scale", "bands-per-octave",
-          "weighting", "calibration", "input-channel"}},
+          "weighting", "calibration", "input-channel"},
+         {{opt::freq_scale, freq_scale::octave}}},
         {verb::video,
          "video",
          "FILE -o OUT",
@@ -55,7 +67,8 @@ std::span<const verb_row> verbs() {
          {"mp4", "webm"},
          charts | video_streaming,
          {"output", "force", "start", "end", "media", "size", "background", "freq-scale", "view", "legend", "title",
-          "colormap"}},
+          "colormap"},
+         {{opt::time_axis, time_labels::time}}},
         {verb::live,
          "live",
          "[FILE]",
@@ -63,7 +76,8 @@ std::span<const verb_row> verbs() {
          {},
          charts | video_streaming,
          {"start", "end", "media", "size", "background", "fft-size", "freq-scale", "max-freq", "view", "span", "min-db",
-          "colormap"}},
+          "colormap"},
+         {{opt::time_axis, time_labels::time}}},
         {verb::devices, "devices", "", "Lists the backends and devices, each with its self-test and its speed."},
     };
     return rows;
@@ -93,8 +107,9 @@ std::vector<flag_row> flags_of(const verb_row& row) {
     add({measure}, "frames", "", "Gives CSV, with a row for each video frame or each hop of audio.");
     add({video, live}, "background", "IMAGE", "A picture to lay the view over. It is scaled and cropped to fill it.");
     add({draw, numbers, measure}, "verbose", "", "Names the backend that did each file.");
+    const option_set suited = suited_to_the_file(row);
     for (const option_info& option : option_info::all(row.jobs))
-        flags.push_back(flag_for(option, row.jobs));
+        flags.push_back(flag_for(option, row, suited));
     return flags;
 }
 

@@ -21,6 +21,8 @@ struct verb_row {
     job_set jobs = job_set::none;
     /// The flags that most people need, which are all that --help shows.
     std::vector<std::string> usual_flags{};
+    /// For the help: where its defaults are not the engine's.
+    option_set defaults{};
 };
 
 struct flag_row {
