@@ -16,6 +16,6 @@ foreach api : ['opengl3', 'gles2']
     depends: kfftgl_plugin, env: gst_test_env + gl_test_env, protocol: 'gtest', suite: 'gl', timeout: 600,
   )
   # Properties, errors and threads are the same code on both, so only the stricter API gets all the pipelines.
-  chosen = api == 'gles2' ? {} : {'PYTEST_ADDOPTS': '-k "picture_equals or every_format or footage or ocean_moves or many_starts"'}
+  chosen = api == 'gles2' ? {} : {'PYTEST_ADDOPTS': '-k "picture_equals or colours or every_format or footage or ocean_moves or many_starts"'}
   python_tests += {'suite': 'gl', 'name': 'pipelines on ' + api, 'env': gl_test_env + chosen, 'depends': with_ocean ? ocean : []}
 endforeach

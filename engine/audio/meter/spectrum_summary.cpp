@@ -84,7 +84,9 @@ spectrum_summary summariser::summarise(std::span<float> power, double squared_me
     take_roots(scratch_, 0);
     const double rises =
         sum_of(range.size(), [now = scratch_.data(), before = earlier_magnitudes_.data()](std::size_t i) {
-            const double rise = now[i] - std::min(now[i], before[i]);
+            // The change if it is positive, and else 0, in a form that the compiler vectorises.
+            const float change = now[i] - before[i];
+            const double rise = (change + std::abs(change)) / 2;
             return rise * rise;
         });
     earlier_magnitudes_.swap(scratch_);
@@ -127,7 +129,10 @@ summariser::tone summariser::strongest_tone(std::span<const float> power, float 
     // A tone between two bins may be stronger than the one in the highest bin.
     const auto least = static_cast<float>(highest * std::min(1.0, std::pow(between_bins_.back().gain, 2)));
     tone strongest;
+    constexpr std::size_t stretch = 64;
     for (std::size_t bin = first_bin_; bin <= last_bin_; ++bin) {
+        while (bin % stretch == 0 && bin + stretch <= last_bin_ && highest_of(power.subspan(bin, stretch)) < least)
+            bin += stretch;
         if (power[bin] < least || (bin > first_bin_ && power[bin - 1] >= power[bin]) ||
             (bin < last_bin_ && power[bin + 1] > power[bin]))
             continue;

@@ -23,7 +23,7 @@ extern "C" {
 /* ---- Versions and errors ---- */
 
 /** Rises when something is added here. Nothing is ever changed or taken away. */
-#define KFFT_API_VERSION 3
+#define KFFT_API_VERSION 4
 
 /** The KFFT_API_VERSION of the library that is running. */
 KFFT_API unsigned kfft_api_version(void);
