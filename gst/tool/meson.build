@@ -14,6 +14,8 @@ foreach needed : tool_deps
   endif
 endforeach
 
+x11_dep = dependency('x11', required: false, include_type: 'system')
+
 # These run for each packet or pixel. The rest hands blocks on, and compiles in half the time unoptimised.
 inner_loops = static_library('kfft-command-loops',
   files(
@@ -66,9 +68,9 @@ kfft_command = executable('kfft',
     'verbs/raw_media.cpp',
     'verbs/video.cpp',
   ),
-  cpp_args: '-DKFFT_VERSION="@0@"'.format(meson.project_version()),
+  cpp_args: ['-DKFFT_VERSION="@0@"'.format(meson.project_version()), x11_dep.found() ? '-DKFFT_HAS_X11' : []],
   override_options: ['optimization=0'],
-  dependencies: [gst_common_dep, render_dep, tool_deps],
+  dependencies: [gst_common_dep, render_dep, tool_deps, x11_dep],
   link_with: [inner_loops, kfft_plugin],
   install: true,
   install_rpath: '$ORIGIN' / '/'.join(plugin_from_programs) / plugin_folder,

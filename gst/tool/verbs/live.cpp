@@ -1,8 +1,22 @@
 #include "gst/tool/verbs/live_view.hpp"
 #include "gst/tool/verbs/verbs.hpp"
 
+#ifdef KFFT_HAS_X11
+#include <X11/Xlib.h>
+#endif
+
 namespace kfft::tool {
 namespace {
+
+/// The X sinks of GStreamer 1.22 ask for touch events with a mask that they have not cleared. The server's refusal does
+/// no harm, but Xlib would end the process.
+void outlive_refused_event_masks() {
+#ifdef KFFT_HAS_X11
+    static const XErrorHandler usual = XSetErrorHandler([](Display* display, XErrorEvent* failure) {
+        return failure->error_code == BadValue ? 0 : usual(display, failure);
+    });
+#endif
+}
 
 /// An automatic element that finds no device makes do with a stand-in, whose name starts with "fake-".
 bool has_no_device(GstElement* automatic) {
@@ -24,6 +38,7 @@ void show_live(job& work) {
     if (g_getenv("DISPLAY") == nullptr && g_getenv("WAYLAND_DISPLAY") == nullptr)
         throw file_error(no_display);
 #endif
+    outlive_refused_event_masks();
     live_view view(work, [](bool) {
         return live_view::ends{"videoconvert ! videoscale ! autovideosink name=window",
                                "audioconvert ! audioresample ! autoaudiosink name=speakers"};
