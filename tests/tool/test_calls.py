@@ -39,6 +39,7 @@ SLOW = ["--fft-size", "65536", "--hop-size", "1"]
     ("draw a.wav --fft-size", "--fft-size"),
     ("draw a.wav --fft-size 64 --window-size 128", "window-size (128)"),
     ("numbers a.wav -o a.npy --input-rate 16", "input-rate (16)"),
+    ("measure a.wav --interval 1", "--interval counts nanoseconds"),
     ("draw a.wav --size 100", "such as 1920x1080"),
     ("draw a.wav --start nan", "--start (nan)"),
     ("draw a.wav --start 2 --end 1", "later than --start"),
@@ -63,6 +64,7 @@ def test_help_has_a_dozen_flags_and_the_rest_are_in_help_all_the_man_page_and_th
         usual, every = (set(re.findall(r"^  (?:-o,)?--(?!help)([a-z-]+)", kfft(verb, flag).stdout, re.M))
                         for flag in ("--help", "--help-all"))
         assert len(usual) == 12 and usual < every
+        assert "{" not in kfft(verb, "--help-all").stdout
         assert {f"--{name}" for name in every} <= set(completions("kfft", verb, "--"))
         assert [name for name in every if not re.search(rf"--{name}\\fR.*\n.*\(.*{verb}.*\)$", page, re.M)] == []
         offered |= every
@@ -81,6 +83,7 @@ def test_completion_offers_verbs_flags_and_choices():
     assert completions("kfft", "draw", "--theme", "") == ["dark", "light"]
     assert completions("kfft", "draw", "--theme", "=", "l") == ["light"]
     assert completions("kfft", "draw", "--unit", "") == ["db", "phase"]
+    assert [completions("kfft", verb, "--view", "ov") for verb in ("draw", "video")] == [["overview"], []]
     assert completions("kfft", "video", "--format", "") == ["mp4", "webm"]
 
 

@@ -189,7 +189,9 @@ void check(const verb_row& row, const request& asked) {
     if (asked.every && asked.each_frame)
         throw usage_error("--every cannot go with --frames");
     if (asked.every && *asked.every < 1e-6)
-        throw usage_error("--every must be at least a microsecond");
+        throw usage_error(asked.options.is_set(opt::interval)
+                              ? "--interval counts nanoseconds, and must be at least 1000"
+                              : "--every must be at least a microsecond");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "gst/tool/call/interface.hpp"
 
 #include <kfft/audio_painter.hpp>
+#include <kfft/picture.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -18,8 +19,10 @@ option_set suited_to_the_file(const verb_row& row) {
 flag_row flag_for(const option_info& option, const verb_row& taker, const option_set& suited) {
     flag_row row{option.name(), "", option.help(), option.group(), {}, true};
     const option_type type = option.type();
+    const bool moves = taker.action == verb::video || taker.action == verb::live;
     for (const char* choice : option.choices(taker.jobs))
-        row.choices.emplace_back(choice);
+        if (!moves || !shows_whole_stream(option_set().set(row.name, choice)))
+            row.choices.emplace_back(choice);
     if (type != option_type::flag)
         row.value = type == option_type::choice ? "NAME" : type == option_type::text ? "TEXT" : "N";
     if (suited.is_set(row.name))

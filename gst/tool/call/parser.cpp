@@ -26,6 +26,15 @@ std::string wrapped(std::string text) {
     return text;
 }
 
+/// CLI11 shows how a flag's negation is declared, which is not how it is typed.
+std::string help_of(const CLI::App& app) {
+    const std::string_view mark = "{false}";
+    std::string text = app.help();
+    for (std::size_t place = text.find(mark); place != std::string::npos; place = text.find(mark, place))
+        text.replace(place, mark.size(), text[place + mark.size()] == ' ' ? mark.size() : 0, ' ');
+    return text;
+}
+
 CLI::Option* add(CLI::App& app, const flag_row& flag) {
     std::string names = (flag.name == "output" ? "-o,--" : "--") + flag.name;
     const std::string help =
@@ -54,14 +63,14 @@ parsed_words parse(const verb_row& row, std::span<const flag_row> flags, std::ve
         std::reverse(words.begin(), words.end());
         app.parse(words);
     } catch (const CLI::CallForAllHelp&) {
-        parsed.help = app.help();
+        parsed.help = help_of(app);
         return parsed;
     } catch (const CLI::CallForHelp&) {
         // CLI11 hides a flag that has no group.
         for (const flag_row& flag : flags)
             app.get_option("--" + flag.name)
                 ->group(std::ranges::count(row.usual_flags, flag.name) != 0 ? "Usual flags" : "");
-        parsed.help = app.help();
+        parsed.help = help_of(app);
         return parsed;
     } catch (const CLI::ParseError& problem) {
         throw usage_error(problem.what());
