@@ -35,8 +35,10 @@ struct audio_packer::state {
     /// Since the start of the stream, at the rate of the analysis.
     [[nodiscard]] std::uint64_t samples() const { return chain.intake().length(); }
     [[nodiscard]] bool has_further_frame() const { return timing.count(samples() + appended) > sent + held; }
-    /// The frames from the open packet on that are not those of appended zeros.
-    [[nodiscard]] std::uint64_t own_frames() const { return std::max(timing.count(samples()), sent) - sent; }
+    /// From the open packet on, the frames after this many are those of appended zeros.
+    [[nodiscard]] std::uint64_t own_frames() const {
+        return appended == 0 ? SIZE_MAX : std::max(timing.count(samples()), sent) - sent;
+    }
 
     void gather(std::span<float> values) {
         if (!spans_clip && waiting.works_in_place())
@@ -77,7 +79,9 @@ struct audio_packer::state {
     void close(std::span<float> values) {
         frame_count = std::min<std::uint64_t>(held, own_frames());
         value_count = (is_filled ? packet.frames : held) * frame_size;
-        waiting.write(values.first(held * frame_size));
+        // Frames that were gathered in place are done, unless steps remain. A packet may be one small frame.
+        if (spans_clip || chain.remaining_steps().size() != 0)
+            waiting.write(values.first(held * frame_size));
         const std::span<float> fill = values.first(value_count).subspan(held * frame_size);
         if (plan().fill == tensor_fill::constant)
             std::ranges::fill(fill, static_cast<float>(plan().chain.scale.offset));

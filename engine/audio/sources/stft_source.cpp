@@ -84,7 +84,7 @@ public:
         : stft_source(parts, stream, progress, parts.window.weights(parts.framing.window_size)) {}
 
     std::size_t next(source_form form, std::size_t most, float* frames) override {
-        const window_batch windows = stream_.take(std::min(most, largest_batch_));
+        const window_batch& windows = stream_.take(std::min(most, largest_batch_));
         worker_->run(windows, form, frames);
         progress_.pass(windows.count * frame_work_);
         return windows.count;

@@ -4,6 +4,7 @@
 #include "audio/stft/framer.hpp"
 #include "audio/stft/read_ahead.hpp"
 
+#include <new>
 #include <vector>
 
 namespace kfft::detail {
@@ -18,7 +19,10 @@ public:
     /// Takes as much of the block as there is room for and returns that length.
     [[nodiscard]] std::size_t push(const audio_block& block);
     void finish() { framer_.finish(); }
-    [[nodiscard]] window_batch take(std::size_t most) { return latest_windows_ = framer_.take(most); }
+    /// Valid until the next call. It is made in place, since a copy would stall the processor on the fresh stores.
+    [[nodiscard]] const window_batch& take(std::size_t most) {
+        return *new (&latest_windows_) window_batch(framer_.take(most));
+    }
     /// What take() gave last.
     [[nodiscard]] const window_batch& latest() const { return latest_windows_; }
     /// To be called between transforms; see read_ahead.
