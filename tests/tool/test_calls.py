@@ -40,6 +40,7 @@ SLOW = ["--fft-size", "65536", "--hop-size", "1"]
     ("draw a.wav --fft-size 64 --window-size 128", "window-size (128)"),
     ("numbers a.wav -o a.npy --input-rate 16", "input-rate (16)"),
     ("measure a.wav --interval 1", "--interval counts nanoseconds"),
+    ("measure a.wav --interval 5000 --every 0.0000001", "--every must be at least a microsecond"),
     ("draw a.wav --size 100", "such as 1920x1080"),
     ("draw a.wav --start nan", "--start (nan)"),
     ("draw a.wav --start 2 --end 1", "later than --start"),

@@ -189,9 +189,7 @@ void check(const verb_row& row, const request& asked) {
     if (asked.every && asked.each_frame)
         throw usage_error("--every cannot go with --frames");
     if (asked.every && *asked.every < 1e-6)
-        throw usage_error(asked.options.is_set(opt::interval)
-                              ? "--interval counts nanoseconds, and must be at least 1000"
-                              : "--every must be at least a microsecond");
+        throw usage_error("--every must be at least a microsecond");
 }
 
 }  // namespace
@@ -232,8 +230,11 @@ std::variant<request, std::string> read_arguments(std::vector<std::string> words
     } catch (const error& problem) {
         throw usage_error(problem.what());
     }
-    if (asked.options.is_set(opt::interval) && !asked.every && !asked.each_frame)
+    if (asked.options.is_set(opt::interval) && !asked.every && !asked.each_frame) {
+        if (asked.options[opt::interval] < 1000)
+            throw usage_error("--interval counts nanoseconds, and must be at least 1000");
         asked.every = asked.options[opt::interval] / 1e9;
+    }
     check(row, asked);
     return asked;
 }
