@@ -79,9 +79,7 @@ struct audio_packer::state {
     void close(std::span<float> values) {
         frame_count = std::min<std::uint64_t>(held, own_frames());
         value_count = (is_filled ? packet.frames : held) * frame_size;
-        // Frames that were gathered in place are done, unless steps remain. A packet may be one small frame.
-        if (spans_clip || chain.remaining_steps().size() != 0)
-            waiting.write(values.first(held * frame_size));
+        waiting.write(values.first(held * frame_size));
         const std::span<float> fill = values.first(value_count).subspan(held * frame_size);
         if (plan().fill == tensor_fill::constant)
             std::ranges::fill(fill, static_cast<float>(plan().chain.scale.offset));

@@ -64,6 +64,9 @@ std::span<float> held_packet::run(std::span<const float> frames, float* out, std
 }
 
 void held_packet::write(std::span<float> results) {
+    // The frames are their own results, and already lie where those go.
+    if (steps_.size() == 0 && store_.is_lent())
+        return;
     if (!std::exchange(is_whole_, true))
         show_to_later_steps();
     while (!results.empty() && !chain_.progress().stopped()) {

@@ -38,7 +38,7 @@ std::span<float> frame_store::read(std::size_t first, std::size_t most) {
 
 std::span<float> frame_store::take(std::size_t most) {
     // The first slab stays for the next packet.
-    if (const std::size_t index = taken_ / slab_frames_; index > 1 && index <= first_filed_ && lent_.empty())
+    if (const std::size_t index = taken_ / slab_frames_; index > 1 && index <= first_filed_ && !is_lent())
         slabs_[index - 1] = {};
     const std::span<float> frames = read(taken_, most);
     taken_ += frames.size() / frame_size_;
@@ -53,7 +53,7 @@ void frame_store::clear() {
 }
 
 std::span<float> frame_store::frames_at(std::size_t first, std::size_t most) {
-    if (!lent_.empty())
+    if (is_lent())
         return lent_.subspan(first * frame_size_, most * frame_size_);
     const std::size_t place = first % slab_frames_;
     return {slab(first / slab_frames_) + place * frame_size_, std::min(most, slab_frames_ - place) * frame_size_};

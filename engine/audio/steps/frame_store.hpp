@@ -20,6 +20,7 @@ public:
 
     /// The frames lie in this memory instead, which has room for all and holds those so far.
     void lend(std::span<float> memory) { lent_ = memory; }
+    [[nodiscard]] bool is_lent() const { return !lent_.empty(); }
     /// Where the next frames go. Throws kfft::error if there is no memory or disk for them.
     [[nodiscard]] std::span<float> room(std::size_t most);
     void add(std::size_t count) { size_ += count; }
