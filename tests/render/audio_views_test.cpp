@@ -156,6 +156,18 @@ TEST(AutoRange, MovesCalmlyAndOldColumnsKeepTheirLevel) {
     EXPECT_EQ(tops.back(), -50);
 }
 
+TEST(AutoRange, BarsAndLinesAreNotCutOffAfterAFaintStart) {
+    for (const char* view : {"bars", "line"}) {
+        easel live(grey(view).set("auto-range", true), 200, 128);
+        live.push(recording(-90, 0.5));
+        EXPECT_LT(live.paint().max_db().value(), -60) << view;
+        live.push(recording(-12, 0.2));
+        const picture_map map = live.paint();
+        EXPECT_GT(map.max_db().value(), -12) << view;
+        EXPECT_LE(map.max_db().value() - map.min_db().value(), 90) << view;
+    }
+}
+
 TEST(AutoRange, DependsOnNeitherPaintingNorBlocksAndMovesNoPanel) {
     std::vector<float> sound = recording(-70, 0.5);
     const std::vector<float> louder = recording(-3, 2);

@@ -212,7 +212,12 @@ TEST(VideoAutoRange, GlidesAfterTheSignalAndTheColoursStayTrue) {
             const grey_frame frame = grain(64 * 48, 250, index + 2);
             const image picture = paint_frame(painter, setup, frame, 0.04);
             const picture_map map = painter.map();
-            EXPECT_NEAR(map.max_db().value() - std::exchange(top, map.max_db().value()), 1, 1) << view;
+            const double rise = map.max_db().value() - std::exchange(top, map.max_db().value());
+            // A line would be cut off, so its range jumps.
+            if (std::string_view(view) == "line")
+                EXPECT_NEAR(top - faint, 36, 6);
+            else
+                EXPECT_NEAR(rise, 1, 1);
             const auto same = fixed.with({{"view", view}, {"min-db", map.min_db().value()}, {"max-db", top}});
             ASSERT_TRUE(picture == frame_picture(same, frame)) << view << ", frame " << index;
         }

@@ -3,6 +3,7 @@
 #include "render/chart/history.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace kfft::render {
 namespace {
@@ -46,14 +47,15 @@ void live_range::add(std::span<const float> powers, double time) {
     stretch(slot).add(powers);
     glide_.advance(time - time_);
     time_ = time;
-    if (time < next_look_)
+    const std::optional<value_range> shown = range();
+    const bool is_cut_off = fit_.clips && shown && 10 * std::log10(std::ranges::max(powers)) > shown->high;
+    if (time < next_look_ && !is_cut_off)
         return;
     next_look_ = time + look_interval;
     level_census all;
     for (const level_census& each : stretches_)
         all.add(each);
-    if (const auto suitable = all.suitable(fit_))
-        glide_.aim_at(*suitable);
+    glide_.aim_at(all, fit_);
 }
 
 }  // namespace kfft::render

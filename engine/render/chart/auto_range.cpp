@@ -59,8 +59,12 @@ std::optional<value_range> level_census::suitable(const range_fit& fit) const {
     return fit.around(level_of(quiet), level_of(end - 1));
 }
 
-void range_glide::aim_at(value_range suitable) {
+void range_glide::aim_at(const level_census& levels, const range_fit& fit) {
     constexpr double slack = 10;
+    const std::optional<value_range> found = levels.suitable(fit);
+    if (!found)
+        return;
+    const value_range suitable = *found;
     if (!has_aim_)
         aim_ = now_ = suitable;
     has_aim_ = true;
@@ -68,6 +72,8 @@ void range_glide::aim_at(value_range suitable) {
         aim_.high = suitable.high;
     if (std::abs(suitable.low - aim_.low) >= slack)
         aim_.low = suitable.low;
+    if (fit.clips && suitable.high > now_.high)
+        now_ = {std::max(now_.low, suitable.high - fit.widest), suitable.high};
 }
 
 void range_glide::advance(double seconds) {

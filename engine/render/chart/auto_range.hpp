@@ -20,6 +20,8 @@ struct range_fit {
     double widest;
     /// Whether the share is one of only those levels that the widest range could show, with the margin under them.
     bool ignores_void = false;
+    /// Whether a level above the range is cut off, as a curve's is. A colour only saturates.
+    bool clips = false;
 
     /// In steps of 5 dB.
     [[nodiscard]] value_range around(double quiet, double loudest) const;
@@ -33,8 +35,8 @@ inline constexpr range_fit fit_for_planes{0.02, 0, -2, 40, 100};
 /// For a plane of which only the profiles are known. They are means, and its bins scatter under them.
 inline constexpr range_fit fit_for_profiles{0.02, 10, -2, 40, 100};
 /// A curve needs room on both sides, but a live one may dip out of sight.
-inline constexpr range_fit fit_for_curves{0.02, 3, 2, 40, 140};
-inline constexpr range_fit fit_for_live_curves{0.1, 5, 2, 40, 90};
+inline constexpr range_fit fit_for_curves{0.02, 3, 2, 40, 140, false, true};
+inline constexpr range_fit fit_for_live_curves{0.1, 5, 2, 40, 90, false, true};
 
 /// Counts powers by their level, to about 1 dB. Silence is left out.
 class level_census {
@@ -50,11 +52,11 @@ private:
 };
 
 /// Takes a range toward one that suits the signal. It stands still while that stays near, and otherwise glides: fast
-/// to make room for a louder signal, and slowly in every other direction.
+/// to make room for a louder signal, and slowly in every other direction. Where that signal would clip, it jumps.
 class range_glide {
 public:
     /// The first aim is reached at once.
-    void aim_at(value_range suitable);
+    void aim_at(const level_census& levels, const range_fit& fit);
     void advance(double seconds);
     /// In steps of half a decibel. Nothing before the first aim.
     [[nodiscard]] std::optional<value_range> range() const;

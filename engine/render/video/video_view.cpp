@@ -81,8 +81,7 @@ protected:
         level_census census;
         for (const std::span<const float> curve : curves)
             census.add(curve);
-        if (const auto suitable = census.suitable(fit))
-            glide().aim_at(*suitable);
+        glide().aim_at(census, fit);
         if (!chart_.follow(glide().range()))
             return false;
         legend_ = legend(chart_);
