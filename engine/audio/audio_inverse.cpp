@@ -39,7 +39,7 @@ void require_weight_everywhere(const std::vector<double>& window, const framing&
 }
 
 /// The analysis that is to be undone, without what leaves no trace in its frames or cannot be restored from them.
-source_parts analysis_of(const option_set& options, unsigned rate, unsigned channels) {
+source_parts analysis_of(const option_set& options, double rate, unsigned channels) {
     if (options[opt::transform] == transform_kind::cqt)
         throw settings_error("transform=cqt cannot be undone; set transform=stft");
     source_parts parts(option_set(options).unset(opt::input_channel).set(opt::input_rate, 0), {rate, channels},
@@ -109,7 +109,7 @@ struct audio_inverse::state {
     bool is_finished = false;
 };
 
-audio_inverse::audio_inverse(const option_set& options, unsigned rate, unsigned channels)
+audio_inverse::audio_inverse(const option_set& options, double rate, unsigned channels)
     : state_(detail::with_memory("this inverse", [&] {
           return std::make_unique<state>(detail::analysis_of(options, rate, channels),
                                          detail::backend_part::of(options), warnings());
@@ -118,7 +118,7 @@ audio_inverse::audio_inverse(audio_inverse&&) noexcept = default;
 audio_inverse& audio_inverse::operator=(audio_inverse&&) noexcept = default;
 audio_inverse::~audio_inverse() = default;
 
-bool audio_inverse::adapt(const option_set& options, unsigned rate, unsigned channels) {
+bool audio_inverse::adapt(const option_set& options, double rate, unsigned channels) {
     if (detail::analysis_of(options, rate, channels) != state_->parts)
         return false;
     if (const auto backend = detail::backend_part::of(options); backend != state_->backend) {

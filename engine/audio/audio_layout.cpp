@@ -10,10 +10,26 @@ namespace kfft {
 namespace detail {
 namespace {
 
+void require_levels_to_average(const option_set& options, const scale_part& scale) {
+    const std::string_view cause = scale.has_phases()                              ? opt::unit.name
+                                   : options[opt::energy] != energy_kind::none  ? opt::energy.name
+                                   : options[opt::band_norm] != band_norm::none ? opt::band_norm.name
+                                                                                : "";
+    if (!cause.empty())
+        throw settings_error("view=average gives one frame of mean power, for which " + std::string(cause) + "=" +
+                             options.text(cause) + " has no meaning; change that, or set view=spectrogram");
+}
+
 chain_parts chain_for(const option_set& options, const audio_format& format) {
     const scale_part scale = scale_part::of(options, options[opt::band_sum] == band_sum::magnitude);
-    source_request request(
-        options, {.has_phases = scale.has_phases(), .prefers_one_window = options[opt::energy] != energy_kind::none});
+    const bool averages = options[opt::view] == view_kind::average;
+    if (averages)
+        require_levels_to_average(options, scale);
+    source_request request(options, {.has_phases = scale.has_phases(),
+                                     .prefers_one_window = options[opt::energy] != energy_kind::none,
+                                     .skips_nothing = averages,
+                                     .has_smooth_ends = averages,
+                                     .averages = averages});
     if (scale.takes_magnitudes)
         request.bands.root_guard = options[opt::root_guard];
     const source_parts source(options, format, request);
@@ -27,6 +43,8 @@ chain_parts chain_for(const option_set& options, const audio_format& format) {
     chain_parts parts(options, source, scale);
     parts.cepstral = cepstral_part::of(options, scale, parts.layout.frequencies.size());
     parts.packet = packet_part::of(options, scale);
+    if (averages)
+        parts.packet = {.clamp_depth = parts.packet.clamp_depth};
     return parts;
 }
 
@@ -57,7 +75,10 @@ option_set filled_in(option_set options, const chain_parts& parts) {
         .set(opt::bands_per_octave, source.bands.per_octave)
         .set(opt::min_freq, source.bands.min_freq)
         .set(opt::max_freq, source.bands.max_freq)
-        .set(opt::smoothing, parts.smoothing);
+        .set(opt::smoothing, parts.smoothing)
+        .set(opt::view, source.averages ? view_kind::average : view_kind::spectrogram);
+    if (source.averages)
+        options.set(opt::frames_per_buffer, 1);
     if (source.transform != transform_kind::stft || options[opt::transform] != transform_kind::automatic)
         options.set(opt::transform, source.transform);
     if (!parts.scale.has_phases())
@@ -77,7 +98,7 @@ option_set filled_in(option_set options, const chain_parts& parts) {
 }  // namespace
 
 numbers_plan::numbers_plan(const option_set& options, const audio_format& format)
-    : chain(chain_for(options, format)), fill(options[opt::tensor_fill]),
+    : chain(chain_for(options, format)), fill(chain.source.averages ? tensor_fill::silence : options[opt::tensor_fill]),
       frequencies(frequencies_of(chain.layout, chain.cepstral)), resolved(filled_in(options, chain)),
       asked_max_freq(options[opt::max_freq]) {
     const framing_part& framing = chain.source.framing;
@@ -111,7 +132,7 @@ const option_set& audio_layout::options() const {
     return plan_->resolved;
 }
 
-unsigned audio_layout::rate() const {
+double audio_layout::rate() const {
     return plan_->chain.source.rate();
 }
 
@@ -129,6 +150,10 @@ std::size_t audio_layout::frame_size() const {
 
 std::uint64_t audio_layout::frame_count(std::uint64_t samples) const {
     return plan_->chain.layout.timing.count(detail::converted_length(plan_->chain.source.input, samples));
+}
+
+std::size_t audio_layout::memory() const {
+    return static_cast<std::size_t>(detail::memory_of(plan_->chain));
 }
 
 std::uint64_t audio_layout::centre_of(std::uint64_t frame) const {

@@ -63,7 +63,7 @@ struct audio_packer::state {
     /// The fewest zeros after which the stream ends exactly with a packet.
     [[nodiscard]] std::uint64_t zeros_to_fill(std::uint64_t length) const {
         const std::uint64_t period = packet.frames * std::uint64_t{timing.hop_size};
-        const std::uint64_t first_end = timing.shortest + period - timing.hop_size;
+        const std::uint64_t first_end = timing.length_for(packet.frames);
         return length <= first_end ? first_end - length : (period - (length - first_end) % period) % period;
     }
 
@@ -88,7 +88,7 @@ struct audio_packer::state {
         if (!spans_clip)
             waiting.reset();
 
-        ends_stream = is_padded && is_finished && !has_further_frame();
+        ends_stream = (is_padded || plan().chain.source.averages) && is_finished && !has_further_frame();
         first_frame = sent;
         sent += std::exchange(held, 0);
         has_sent = true;

@@ -14,7 +14,7 @@ struct KFFT_EXPORT chain_parts {
     /// The source's, but for chroma, whose frequencies are those of the pitch classes.
     source_layout layout;
     scale_part scale;
-    /// Seconds; 0 for values with phases.
+    /// Seconds; 0 for values with phases, and for a mean.
     double smoothing;
     backend_part backend;
     // Only numbers have these.

@@ -3,6 +3,7 @@
 #include "options/limits.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace kfft::detail {
@@ -28,7 +29,7 @@ void held_packet::require_memory() const {
     if (parts.packet.spans_clip && !has_folder_ &&
         static_cast<double>(size() * store_.frame_bytes()) > limits::memory - parts.memory(0))
         throw memory_error("band-norm and peak-clamp span the whole clip, but its first " +
-                           std::to_string(parts.layout.timing.centre_of(size()) / parts.source.rate()) +
+                           number_text(std::floor(static_cast<double>(size()) * parts.frame_time())) +
                            " s fill the limit of 2 GiB of memory; set frames-per-buffer to work on parts of that "
                            "many frames, or use the command `kfft numbers`, which takes a file of any length");
 }

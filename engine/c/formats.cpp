@@ -41,9 +41,11 @@ const Row& row_numbered(const Row (&rows)[Count], int number, const char* name) 
 }
 
 unsigned word_bytes_of(const kfft_video_format& format) {
+    if (format.component_bytes == KFFT_FLOAT_COMPONENTS)
+        return sizeof(float);
     const unsigned bytes = format.component_bytes != 0 ? format.component_bytes : 1;
     if (bytes != 1 && bytes != 2 && bytes != 4)
-        throw settings_error("component_bytes is " + std::to_string(bytes) + ", but must be 1, 2 or 4");
+        throw settings_error("component_bytes is " + std::to_string(bytes) + ", but must be 1, 2, 4 or KFFT_FLOAT_COMPONENTS");
     return bytes;
 }
 
@@ -68,7 +70,8 @@ video_format format_of(const kfft_video_format& format) {
     const pixel_row& row = row_numbered(pixel_types, format.pixel_type, "pixel type");
     const unsigned bytes = word_bytes_of(format);
     const std::uint32_t mask = UINT32_MAX >> (32 - 8 * bytes);
-    const double range = format.black == 0 && format.white == 0 ? mask : format.white - format.black;
+    const double whole_range = format.component_bytes == KFFT_FLOAT_COMPONENTS ? 1 : mask;
+    const double range = format.black == 0 && format.white == 0 ? whole_range : format.white - format.black;
     if (!std::isfinite(range) || range <= 0)
         throw settings_error("white must be a finite number above black, or both must be 0");
 
@@ -78,6 +81,7 @@ video_format format_of(const kfft_video_format& format) {
                                 static_cast<float>((row.components == 1 ? 1 : bt709[i]) / range)};
     // The same product as a black pixel's share, so that black is exactly 0.
     result.black = static_cast<float>(format.black) * static_cast<float>(1 / range);
+    result.has_floats = format.component_bytes == KFFT_FLOAT_COMPONENTS;
     return result;
 }
 

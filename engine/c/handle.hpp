@@ -50,7 +50,12 @@ struct handle_of : handle {
         else if constexpr (requires { worker.reset(); })
             worker.reset();
     }
-    [[nodiscard]] std::string active_backend() const override { return worker.active_backend(); }
+    [[nodiscard]] std::string active_backend() const override {
+        if constexpr (requires { worker.active_backend(); })
+            return worker.active_backend();
+        else
+            return {};
+    }
 
     Worker worker;
 };

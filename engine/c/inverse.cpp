@@ -11,7 +11,7 @@ using namespace kfft::detail::c;
 namespace {
 
 struct inverse_handle final : handle_of<audio_inverse> {
-    inverse_handle(const kfft_options* options, unsigned rate, unsigned channel_count)
+    inverse_handle(const kfft_options* options, double rate, unsigned channel_count)
         : handle_of(options_of(options), rate, channel_count), channels(channel_count), piece(1024 * channels),
           samples(channels) {}
 
@@ -32,7 +32,7 @@ struct inverse_handle final : handle_of<audio_inverse> {
 
 }  // namespace
 
-kfft_status kfft_inverse_new(const kfft_options* options, unsigned rate, unsigned channels, kfft_inverse** inverse) {
+kfft_status kfft_inverse_new(const kfft_options* options, double rate, unsigned channels, kfft_inverse** inverse) {
     return create(inverse, [&] { return std::make_unique<inverse_handle>(options, rate, channels); });
 }
 

@@ -5,6 +5,8 @@ core_sources += files(
   'inverse.cpp',
   'meter.cpp',
   'options.cpp',
+  'plan.cpp',
+  'resampler.cpp',
   'video.cpp',
 )
 core_sources += configure_file(input: 'version.cpp.in', output: 'version.cpp',

@@ -2,6 +2,7 @@
 
 #include "c/formats.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <memory>
 #include <vector>
@@ -11,16 +12,22 @@ using namespace kfft::detail::c;
 
 namespace {
 
+std::vector<figure> figures_of(const audio_meter& meter) {
+    std::vector<figure> figures{{.name = "start", .unit = "s", .value = static_cast<double>(meter.start()) / meter.rate()},
+                                {.name = "end", .unit = "s", .value = static_cast<double>(meter.end()) / meter.rate()}};
+    figures.insert(figures.end(), meter.figures().begin(), meter.figures().end());
+    return figures;
+}
+
 struct reading {
-    explicit reading(const audio_meter& meter) : levels(meter.levels().begin(), meter.levels().end()) {
-        figures.reserve(2 + meter.figures().size());
-        figures.push_back({.name = "start", .unit = "s", .value = static_cast<double>(meter.start()) / meter.rate()});
-        figures.push_back({.name = "end", .unit = "s", .value = static_cast<double>(meter.end()) / meter.rate()});
-        figures.insert(figures.end(), meter.figures().begin(), meter.figures().end());
+    explicit reading(const audio_meter& meter)
+        : levels(meter.levels().begin(), meter.levels().end()), figures(figures_of(meter)), values(figures.size()) {
+        std::ranges::transform(figures, values.begin(), &figure::value);
     }
 
     std::vector<float> levels;
     std::vector<figure> figures;
+    std::vector<double> values;
 };
 
 struct meter_handle final : media_handle<audio_meter, kfft_audio_format> {
@@ -55,6 +62,10 @@ kfft_status kfft_meter_new(const kfft_options* options, kfft_audio_format format
 
 kfft_status kfft_meter_new_centred(const kfft_options* options, kfft_audio_format format, kfft_meter** meter) {
     return create(meter, [&] { return std::make_unique<meter_handle>(options, format, meter_timing::centred); });
+}
+
+kfft_status kfft_meter_new_for_clip(const kfft_options* options, kfft_audio_format format, kfft_meter** meter) {
+    return create(meter, [&] { return std::make_unique<meter_handle>(options_for_measuring(options_of(options)), format, meter_timing::centred); });
 }
 
 size_t kfft_meter_channels(const kfft_meter* meter) {
@@ -103,4 +114,15 @@ kfft_status kfft_meter_figure(const kfft_meter* meter, const char* name, double*
         *required(value, "the place for the value") =
             value_named(as<meter_handle>(meter).current().figures, required(name, "the name"));
     });
+}
+
+const char* kfft_meter_figure_name(const kfft_meter* meter, size_t index) {
+    return result_of([&] {
+        const std::vector<figure> figures = figures_of(as<meter_handle>(meter).worker);
+        return index < figures.size() ? figures[index].name : nullptr;
+    });
+}
+
+const double* kfft_meter_figures(const kfft_meter* meter) {
+    return result_of([&] { return as<meter_handle>(meter).current().values.data(); });
 }

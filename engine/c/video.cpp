@@ -20,6 +20,13 @@ std::size_t frame_size_of(const video_numbers& numbers) {
     return numbers.result_rows() * numbers.result_row_bytes() / sizeof(float);
 }
 
+const char* name_at(const kfft_video_meter* meter, bool is_curve, std::size_t index) {
+    for (const figure& each : as<meter_handle>(meter).worker.figures())
+        if ((each.type == figure_type::curve) == is_curve && index-- == 0)
+            return each.name;
+    return nullptr;
+}
+
 }  // namespace
 
 kfft_status kfft_video_analyser_new(const kfft_options* options, kfft_video_format format,
@@ -69,6 +76,14 @@ kfft_status kfft_video_meter_curve(const kfft_video_meter* meter, const char* na
         *required(values, "the place for the values") = curve.data();
         *required(count, "the place for the count") = curve.size();
     });
+}
+
+const char* kfft_video_meter_figure_name(const kfft_video_meter* meter, size_t index) {
+    return result_of([&] { return name_at(meter, false, index); });
+}
+
+const char* kfft_video_meter_curve_name(const kfft_video_meter* meter, size_t index) {
+    return result_of([&] { return name_at(meter, true, index); });
 }
 
 kfft_status kfft_video_inverse_new(const kfft_options* options, size_t width, size_t height,

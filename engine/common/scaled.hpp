@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace kfft::detail {
@@ -18,6 +20,17 @@ namespace kfft::detail {
 /// The same, rounded up.
 [[nodiscard]] inline std::uint64_t scaled_up(std::uint64_t value, std::uint64_t factor, std::uint64_t divisor) {
     return scaled(value, factor, divisor, divisor - 1);
+}
+
+/// For factors that may be fractions, such as sample rates. With whole ones it is as exact as the two above.
+[[nodiscard]] inline std::uint64_t scaled_by_rates(std::uint64_t value, double factor, double divisor,
+                                                   bool rounds_up = false) {
+    if (factor == std::floor(factor) && divisor == std::floor(divisor)) {
+        const auto whole = static_cast<std::uint64_t>(divisor);
+        return scaled(value, static_cast<std::uint64_t>(factor), whole, rounds_up ? whole - 1 : 0);
+    }
+    const double result = std::min(static_cast<double>(value) * factor / divisor, 0x1p63);
+    return static_cast<std::uint64_t>(rounds_up ? std::ceil(result) : result);
 }
 
 }  // namespace kfft::detail

@@ -12,12 +12,13 @@ namespace kfft::detail {
 /// Reads stored spectra, which may come from anywhere, so that no value can spoil an inverse transform.
 class stored_bins {
 public:
+    /// More than any bin of valid input, and small enough that no sum overflows.
+    static constexpr float largest = 1e25F;
+
     explicit stored_bins(const warning_list& warnings) : warnings_(warnings) {}
 
     /// Fills `parts` from floats at any alignment, times `scale`.
     void read(const std::byte* stored, float scale, std::span<float> parts) {
-        // More than any bin of valid input, and small enough that no sum overflows.
-        constexpr float largest = 1e25F;
         std::memcpy(parts.data(), stored, parts.size_bytes());
         unsigned invalid = 0;
         for (float& part : parts) {

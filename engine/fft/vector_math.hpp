@@ -41,6 +41,11 @@ void mix_rows(std::span<const float> factors, const float* rows, std::span<float
 /// false if there was one of the latter.
 [[nodiscard]] bool copy_samples(const void* from, std::span<float> to);
 
+/// The largest magnitude among floats at any alignment that lie `step` bytes apart. It is NaN if one of them is.
+[[nodiscard]] float peak_of(const void* first, std::size_t step, std::size_t count);
+/// The rows of `in`, each of this many columns, become the columns of another matrix.
+void transpose(std::span<const float> in, std::size_t columns, float* out, std::size_t out_stride);
+
 [[nodiscard]] bool can_sum_tiles();
 /// Writes the bands of `count` rows of bins. A row's sums do not depend on that count.
 void sum_tiles(const simd::tiled_bands& bands, const float* rows, std::size_t count, float* out);

@@ -14,7 +14,7 @@ namespace kfft::detail {
 namespace {
 
 /// The frequencies from which and up to which a scale runs unless they are set.
-std::pair<double, double> natural_ends(const frequency_scale& scale, unsigned rate) {
+std::pair<double, double> natural_ends(const frequency_scale& scale, double rate) {
     const double tuned = scale.tuning / concert_pitch;
     // What is sampled more slowly than speech is not meant for the ear.
     const double lowest = std::min(20.0, rate / 400.0);
@@ -44,7 +44,7 @@ double first_octave_band(const band_part& bands) {
     return number;
 }
 
-std::size_t count_octave_bands(const band_part& bands, unsigned rate) {
+std::size_t count_octave_bands(const band_part& bands, double rate) {
     const double first = first_octave_band(bands);
     const double highest = std::min(bands.max_freq * nominal_slack, rate / 2.0);
     std::size_t count = 0;
@@ -53,7 +53,7 @@ std::size_t count_octave_bands(const band_part& bands, unsigned rate) {
     return count;
 }
 
-std::size_t count_notes(const band_part& bands, unsigned rate) {
+std::size_t count_notes(const band_part& bands, double rate) {
     const auto note_at = [&](double hz) { return std::round(bands.scale.position_of(hz)); };
     const double semitones = note_at(bands.max_freq) - note_at(bands.min_freq);
     const double per_octave = bands.per_octave != 0 ? bands.per_octave : 12;
@@ -66,6 +66,13 @@ std::size_t count_notes(const band_part& bands, unsigned rate) {
                rate / 2.0)
         --count;
     return count;
+}
+
+std::size_t hop_for(std::size_t window_size, double overlap) {
+    if (overlap == 0.5)
+        return (window_size + 1) / 2;
+    // 1 - 0.9 is a little under a tenth.
+    return std::max<std::size_t>(1, static_cast<std::size_t>(static_cast<double>(window_size) * (1 - overlap) + 1e-7));
 }
 
 }  // namespace
@@ -82,7 +89,7 @@ framing_part framing_part::of(const option_set& options) {
     if (part.window_size == 0)
         part.window_size = part.fft_size;
     if (part.hop_size == 0)
-        part.hop_size = std::max<std::size_t>(1, part.window_size / 4);
+        part.hop_size = hop_for(part.window_size, options[opt::overlap]);
 
     const auto rule = options[opt::framing];
     if (part.edges != padding::none)
@@ -118,7 +125,7 @@ band_part band_part::asked_by(const option_set& options, freq_scale scale, trans
     return part;
 }
 
-band_part band_part::resolved(unsigned rate) const {
+band_part band_part::resolved(double rate) const {
     band_part part = *this;
     if (min_freq == 0)
         part.min_freq = natural_ends(scale, rate).first;
@@ -129,7 +136,7 @@ band_part band_part::resolved(unsigned rate) const {
     const bool has_bands = count != 0 || scale.kind != freq_scale::linear;
     const bool has_own_count = scale.kind == freq_scale::note || is_always_banded();
     const bool needs_width = has_bands && !has_own_count;
-    if (part.min_freq > part.max_freq || (needs_width && part.max_freq - part.min_freq < 1e-3))
+    if (part.min_freq > part.max_freq || (needs_width && part.max_freq - part.min_freq < 1e-3 * std::min(rate, 1.0)))
         throw settings_error(named("min-freq", part.min_freq) + " is not below " + named("max-freq", part.max_freq) +
                              ", which is at most half the sample rate; lower min-freq");
 

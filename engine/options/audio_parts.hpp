@@ -33,7 +33,7 @@ struct channel_part {
     /// How many channels' power makes up each that is kept.
     [[nodiscard]] unsigned averaged() const { return transformed() / kept(); }
     /// For the same sound at this rate, once the channels that are transformed have been mixed into floats.
-    [[nodiscard]] channel_part as_mixed(unsigned rate) const {
+    [[nodiscard]] channel_part as_mixed(double rate) const {
         return {{rate, transformed(), native_floats}, transformed() == 1 ? channel_mode::separate : channels};
     }
     friend bool operator==(const channel_part&, const channel_part&) = default;
@@ -52,13 +52,15 @@ struct KFFT_EXPORT input_part : channel_part {
     bool emphasises_stream = false;
 
     [[nodiscard]] static input_part of(const option_set& options, const audio_format& format, bool with_phases);
+    /// For a conversion to this rate, or for none.
+    [[nodiscard]] static input_part of(const channel_part& stored, double rate, resampler_style style);
     [[nodiscard]] bool is_resampled() const { return stored.format.rate != format.rate; }
     [[nodiscard]] bool conditions_windows() const { return removes_mean || (pre_emphasis != 0 && !emphasises_stream); }
     friend bool operator==(const input_part&, const input_part&) = default;
 };
 
 /// The rate at which audio of this format is analysed.
-[[nodiscard]] KFFT_EXPORT unsigned analysed_rate(const option_set& options, const audio_format& format);
+[[nodiscard]] KFFT_EXPORT double analysed_rate(const option_set& options, const audio_format& format);
 
 /// How the stream is cut into windows. All in samples.
 struct KFFT_EXPORT framing_part {
@@ -109,9 +111,9 @@ struct KFFT_EXPORT band_part {
 
     /// What the options ask for on this scale of this transform. A count or a frequency of 0 is automatic.
     [[nodiscard]] static band_part asked_by(const option_set& options, freq_scale scale, transform_kind transform);
-    [[nodiscard]] static band_part every_bin(unsigned rate) { return {.max_freq = rate / 2.0}; }
+    [[nodiscard]] static band_part every_bin(double rate) { return {.max_freq = rate / 2.0}; }
     /// With the automatic values filled in. Resolving again changes nothing.
-    [[nodiscard]] band_part resolved(unsigned rate) const;
+    [[nodiscard]] band_part resolved(double rate) const;
     /// The frequencies that resolved bands fill, from edge to edge.
     [[nodiscard]] frequency_extent extent() const;
     /// Where resolved bands lie along their scale.

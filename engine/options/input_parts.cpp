@@ -41,18 +41,26 @@ std::vector<float> downmix_shares(const option_set& options, const audio_format&
     return shares;
 }
 
-}  // namespace
+void check_rate(const char* name, double rate) {
+    if (!(rate >= limits::lowest_rate && rate <= 2 * limits::frequency))
+        refuse_range(name, rate, limits::lowest_rate, 2 * limits::frequency);
+}
 
-unsigned analysed_rate(const option_set& options, const audio_format& format) {
-    if (format.rate < 1 || format.rate > 2 * limits::frequency)
-        refuse_range("the sample rate", format.rate, 1, 2 * limits::frequency);
-    const auto rate = options[opt::input_rate];
-    if (rate == 0)
-        return format.rate;
-    if (std::max(rate, format.rate) > std::uint64_t{limits::rate_ratio} * std::min(rate, format.rate))
-        throw settings_error(named("input-rate", rate) + " differs from " + named("the audio's rate", format.rate) +
+void check_conversion(double rate, const char* name, double new_rate) {
+    check_rate("the sample rate", rate);
+    check_rate(name, new_rate);
+    if (std::max(rate, new_rate) > limits::rate_ratio * std::min(rate, new_rate))
+        throw settings_error(named(name, new_rate) + " differs from " + named("the audio's rate", rate) +
                              " by a factor of more than " + std::to_string(limits::rate_ratio) +
                              "; both are in hertz, as in 16000");
+}
+
+}  // namespace
+
+double analysed_rate(const option_set& options, const audio_format& format) {
+    const double asked = options[opt::input_rate];
+    const double rate = asked != 0 ? asked : format.rate.hertz;
+    check_conversion(format.rate, "input-rate", rate);
     return rate;
 }
 
@@ -75,14 +83,16 @@ channel_part channel_part::of(const option_set& options, const audio_format& for
     return part;
 }
 
+input_part input_part::of(const channel_part& stored, double rate, resampler_style style) {
+    check_conversion(stored.format.rate, "the new rate", rate);
+    if (rate == stored.format.rate)
+        return {stored, stored};
+    return {stored.as_mixed(rate), stored, style};
+}
+
 input_part input_part::of(const option_set& options, const audio_format& format, bool with_phases) {
-    const unsigned rate = analysed_rate(options, format);
-    input_part part{channel_part::of(options, format, with_phases)};
-    part.stored = part;
-    if (rate != format.rate) {
-        static_cast<channel_part&>(part) = part.stored.as_mixed(rate);
-        part.style = options[opt::resampler];
-    }
+    const double rate = analysed_rate(options, format);
+    input_part part = of(channel_part::of(options, format, with_phases), rate, options[opt::resampler]);
     part.gain = options[opt::input_gain];
     part.removes_mean = options[opt::detrend] == detrend::mean;
     part.pre_emphasis = options[opt::pre_emphasis];

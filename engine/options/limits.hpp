@@ -14,6 +14,7 @@ inline constexpr std::size_t fft_size = 4194304;
 inline constexpr std::size_t hop_size = 1073741824;
 inline constexpr std::size_t bands = 65536;
 inline constexpr std::size_t frames_per_buffer = 1048576;
+inline constexpr double lowest_rate = 1e-6;
 /// From one sample rate to another, either way.
 inline constexpr unsigned rate_ratio = 256;
 inline constexpr unsigned threads = 1024;

@@ -121,7 +121,10 @@ std::vector<option_row> make_table() {
     row(opt::window_size, "Window size", sound | audio_inverse, count(0, 0, limits::fft_size),
         "The length of the window in samples; 0 is fft-size. A shorter window is centred between zeros.", refused_late);
     row(opt::hop_size, "Hop size", sound | audio_inverse, count(0, 0, limits::hop_size),
-        "The samples from one window to the next; 0 is a quarter of the window.", refused_late);
+        "The samples from one window to the next; 0 follows overlap.", refused_late);
+    row(opt::overlap, "Overlap", sound | audio_inverse, number(0.75, 0, 0.999),
+        "The share of a window that the next one repeats, where hop-size is 0. The hop is rounded down, but for an "
+        "overlap of 0.5 it is rounded up, as in SciPy.");
     row(opt::channel_mode, "Channel mode", sound,
         choice({{"average", "The mean power of the channels"},
                 {"separate", "A spectrum per channel"},
@@ -281,13 +284,13 @@ std::vector<option_row> make_table() {
         "What fills up a stream's last tensor. Plain numbers are never filled.");
 
     group = "Views";
-    row(opt::view, "View", charts,
+    row(opt::view, "View", charts | audio_numbers,
         choice({{"spectrogram", "Scrolling spectrogram, or a frame's 2D spectrum"},
-                {"overview", "The whole stream, at its end"},
-                {"bars", "Bars", audio},
-                {"line", "A line"},
+                {"overview", "The whole stream, at its end", charts},
+                {"bars", "Bars", audio_pictures},
+                {"line", "A line", charts},
                 {"average", "The whole stream's mean spectrum, at its end"}}),
-        "What the picture shows.");
+        "What the picture shows. With average, audio numbers are one frame too, which comes at the end.", in_caps);
     row(opt::span, "Time span", audio_pictures, number(10, 0.001, day), "The seconds across a scrolling spectrogram.",
         animated);
     row(opt::time_axis, "Time axis", audio_pictures,
@@ -302,6 +305,8 @@ std::vector<option_row> make_table() {
         "Draws the line of facts about the source and the analysis. Without it, the rest of the legend stays.");
     row(opt::caption_prefix, "Caption prefix", charts, text(),
         "Plain text that starts the caption, such as a file's codec and bit rate.");
+    row(opt::signal_unit, "Signal unit", audio_pictures, text(),
+        "What a sample of 1 stands for, such as µV or 20 µPa. Levels are then labelled dB re 1 µV, and not dBFS.");
     row(opt::auto_range, "Automatic range", charts, flag(false),
         "Lets min-db and max-db follow the signal, unless they are set.");
     row(opt::reassign, "Reassign", audio_pictures, flag(false),

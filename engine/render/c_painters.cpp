@@ -55,7 +55,7 @@ kfft_status kfft_painter_new(const kfft_options* options, kfft_audio_format form
 kfft_status kfft_painter_new_for_clip(const kfft_options* options, kfft_audio_format format,
                                       kfft_picture_format picture, uint64_t length, kfft_painter** painter) {
     return create(painter, [&] {
-        const double seconds = static_cast<double>(length) / std::max(format.rate, 1U);
+        const double seconds = format.rate > 0 ? static_cast<double>(length) / format.rate : 0;
         return std::make_unique<audio_handle>(
             options_for_clip(options_of(options), format_of(format), spec_of(picture), seconds), format, picture);
     });

@@ -58,6 +58,7 @@ void write_yuv420(const void* rows, std::size_t stride, std::size_t first_row, s
 
 void write_luma(const video_frame& frame, const video_format& format, std::uint16_t* to, std::size_t stride) {
     detail::video::check_format(format);
+    detail::video::check_floats(frame, format);
     std::vector<float> luma(format.width);
     // The half rounds to the nearest word.
     constexpr float rounded_black = (16 << 8) + 0.5F;
@@ -70,7 +71,7 @@ void write_luma(const video_frame& frame, const video_format& format, std::uint1
             const auto* row = static_cast<const unsigned char*>(frame.components[i].first) +
                               std::ptrdiff_t(y) * frame.components[i].stride;
             kernels().read_luma({row, format.width, format.word_bytes, format.big_endian, part.step, part.shift,
-                                 part.mask, part.weight},
+                                 part.mask, part.weight, format.has_floats},
                                 i != 0, luma.data());
         }
         detail::vectorised([&] { std::transform(luma.begin(), luma.end(), to, word_of); });

@@ -36,6 +36,8 @@ struct KFFT_EXPORT settings {
 
 /// Throws kfft::error for a format that describes no pixels.
 KFFT_EXPORT void check_format(const video_format&);
+/// Throws kfft::error for a frame of floats, in host memory, with a value that cannot be analysed.
+void check_floats(const video_frame& frame, const video_format& format);
 /// The bytes that the analysis takes at most.
 [[nodiscard]] KFFT_EXPORT double memory_of(const settings&, const video_format&);
 /// Throws kfft::error if the analysis and something further, whose description goes in front of the frame size, need

@@ -3,7 +3,9 @@
 #include "common/float_lanes.hpp"
 #include "common/stored_bins.hpp"
 #include "common/windows.hpp"
+#include "fft/cpu/aligned_buffer.hpp"
 #include "fft/denormal_guard.hpp"
+#include "fft/vector_math.hpp"
 #include "video/backend_choice.hpp"
 #include "video/half_plane.hpp"
 #include "video/settings.hpp"
@@ -36,17 +38,24 @@ std::vector<float> reciprocals(const window_function& window) {
     return result;
 }
 
+/// `out` may be the values themselves.
 template <class Pixel>
 void write_row(std::span<const float> values, const float* factors, float row_factor, float mean, std::uint8_t* out) {
-    for (std::size_t x = 0; x < values.size(); ++x) {
-        float luma = values[x] * factors[x] * row_factor + mean;
-        if constexpr (std::is_integral_v<Pixel>) {
-            constexpr float white = std::numeric_limits<Pixel>::max();
-            luma = std::min(std::max(luma * white + 0.5F, 0.0F), white);
+    vectorised([=] {
+        for (std::size_t x = 0; x < values.size(); ++x) {
+            float luma = values[x] * factors[x] * row_factor + mean;
+            if constexpr (std::is_integral_v<Pixel>) {
+                constexpr float white = std::numeric_limits<Pixel>::max();
+                luma = std::min(std::max(luma * white + 0.5F, 0.0F), white);
+            }
+            const auto pixel = static_cast<Pixel>(luma);
+            std::memcpy(out + x * sizeof pixel, &pixel, sizeof pixel);
         }
-        const auto pixel = static_cast<Pixel>(luma);
-        std::memcpy(out + x * sizeof pixel, &pixel, sizeof pixel);
-    }
+    });
+}
+
+bool holds_floats(const void* memory) {
+    return reinterpret_cast<std::uintptr_t>(memory) % alignof(float) == 0;
 }
 
 /// What undoes one weighting on one backend.
@@ -80,9 +89,36 @@ struct inverse_plan {
 }  // namespace
 
 struct video_inverse::state {
+    /// Returns false, with only some pixels written, if the result shows that the bins need a closer look.
+    bool invert(const float* from, bool is_checked, video::rows target, unsigned pixel_bytes) {
+        const std::size_t row_bytes = plane.width * sizeof(float);
+        const bool is_direct = pixel_bytes == sizeof(float) && target.stride == static_cast<std::ptrdiff_t>(row_bytes) &&
+                               holds_floats(target.row<void>(0));
+        float* sums = is_direct ? target.row<float>(0) : values.data();
+        // A spectrum that throws is not put back.
+        auto working = std::move(plan.spectrum);
+        working->inverse(from, sums);
+        working->wait(working->submit());
+        plan.spectrum = std::move(working);
+
+        const float scale = is_checked ? 1 : plan.scale;
+        const float largest = stored_bins::largest / static_cast<float>(2 * plane.width * plane.height);
+        const auto write = pixel_bytes == 1   ? write_row<std::uint8_t>
+                           : pixel_bytes == 2 ? write_row<std::uint16_t>
+                                              : write_row<float>;
+        for (std::size_t y = 0; y < plane.height; ++y, sums += plane.width) {
+            if (!is_checked && !(peak_of(sums, sizeof(float), plane.width) * scale <= largest))
+                return false;
+            write({sums, plane.width}, plan.column_factors.data(), plan.row_factors[y] * scale,
+                  plan.weighting.remove_mean ? 0.5F : 0, target.row<std::uint8_t>(y));
+        }
+        return true;
+    }
+
     video::half_plane plane;
-    aligned_floats bins;
-    aligned_floats values;
+    /// Neither takes memory unless it is used.
+    cpu::aligned_buffer<float> bins;
+    cpu::aligned_buffer<float> values;
     inverse_plan plan;
     stored_bins reader;
 };
@@ -93,7 +129,7 @@ video_inverse::video_inverse(const option_set& options, std::size_t width, std::
     const video::half_plane plane{width, height};
     video::with_frame_memory({width, height}, [&] {
         inverse_plan plan(options, plane);
-        state_ = std::make_unique<state>(state{plane, aligned_floats(2 * plane.size()), aligned_floats(width * height),
+        state_ = std::make_unique<state>(state{plane, cpu::aligned_buffer<float>(2 * plane.size()), cpu::aligned_buffer<float>(width * height),
                                                std::move(plan), stored_bins(warnings())});
     });
 }
@@ -125,26 +161,18 @@ void video_inverse::invert(std::span<const std::byte> spectrum, void* pixels, st
     inverse_plan& plan = state_->plan;
     if (!plan.spectrum)
         throw backend_error(plan.backend_name + " has failed; choose another backend");
-    {
-        const denormal_guard guard;
-        state_->reader.read(spectrum.data(), plan.scale, state_->bins);
-        // A spectrum that throws is not put back.
-        auto working = std::move(plan.spectrum);
-        working->inverse(state_->bins.data(), state_->values.data());
-        working->wait(working->submit());
-        plan.spectrum = std::move(working);
-    }
-    const auto write = pixel_bytes == 1   ? write_row<std::uint8_t>
-                       : pixel_bytes == 2 ? write_row<std::uint16_t>
-                                          : write_row<float>;
+    const denormal_guard guard;
     const auto target = video::rows::on_host(pixels, stride);
-    for (std::size_t y = 0; y < state_->plane.height; ++y)
-        write(std::span(state_->values).subspan(y * width, width), plan.column_factors.data(), plan.row_factors[y],
-              plan.weighting.remove_mean ? 0.5F : 0, target.row<std::uint8_t>(y));
+    // A bad value spreads over the whole frame, where it costs less to find than in a pass over the bins.
+    if (holds_floats(spectrum.data()) &&
+        state_->invert(reinterpret_cast<const float*>(spectrum.data()), false, target, pixel_bytes))
+        return;
+    state_->reader.read(spectrum.data(), plan.scale, {state_->bins.data(), frame_bytes() / sizeof(float)});
+    state_->invert(state_->bins.data(), true, target, pixel_bytes);
 }
 
 std::size_t video_inverse::frame_bytes() const {
-    return state_->bins.size() * sizeof(float);
+    return 2 * state_->plane.size() * sizeof(float);
 }
 
 std::string video_inverse::active_backend() const {

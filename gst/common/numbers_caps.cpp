@@ -60,7 +60,7 @@ caps_ptr audio_numbers_caps(const GstCaps* input, const option_set& options) {
     set(caps, "frames", resolved[opt::frames_per_buffer]);
     set(caps, "channels", layout.channels());
     set(caps, "bins", layout.frequencies().size());
-    set(caps, "rate", layout.rate());
+    set(caps, "rate", int(layout.rate()));
     set_options(caps, resolved,
                 {opt::fft_size, opt::window_size, opt::hop_size, opt::padding, opt::freq_scale, opt::bands,
                  opt::min_freq, opt::max_freq});
@@ -133,7 +133,9 @@ caps_ptr tensors_caps_for(const GstCaps* input, const option_set& options) {
     if (has_media_type(input, "audio/x-raw")) {
         const audio_layout layout(options, format_of(audio_info_of(input)));
         const auto frames = options[opt::frames_per_buffer];
-        return tensor_caps(tensor_sizes_of(layout), layout.rate(), layout.centre_of(frames) - layout.centre_of(0));
+        // A mean comes once.
+        const int rate = options[opt::view] == view_kind::average ? 0 : int(layout.rate());
+        return tensor_caps(tensor_sizes_of(layout), rate, layout.centre_of(frames) - layout.centre_of(0));
     }
     const GstVideoInfo info = video_info_of(input);
     return tensor_caps(tensor_sizes_of(info, options), info.fps_n, info.fps_d);

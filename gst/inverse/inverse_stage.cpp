@@ -126,7 +126,7 @@ private:
     std::size_t frame_bytes() const override { return inverse_.frame_size() * sizeof(float); }
 
     [[nodiscard]] GstClockTime duration_of(std::uint64_t samples) const {
-        return gst_util_uint64_scale(samples, GST_SECOND, format_.rate);
+        return gst_util_uint64_scale(samples, GST_SECOND, guint64(format_.rate));
     }
     [[nodiscard]] std::uint64_t next_centre() const { return inverse_.centre_of(inverse_.frame_count()); }
 
@@ -159,7 +159,7 @@ private:
         length_.reset();
         if (padded_ && GST_BUFFER_DURATION_IS_VALID(input))
             length_ = next_centre() + std::min<std::uint64_t>(gst_util_uint64_scale_round(GST_BUFFER_DURATION(input),
-                                                                                          format_.rate, GST_SECOND),
+                                                                                          guint64(format_.rate), GST_SECOND),
                                                               (frames + 1) * hop_size_);
         is_last_ = length_ && GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_MARKER);
         if (is_last_)

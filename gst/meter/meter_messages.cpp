@@ -46,7 +46,7 @@ private:
 
     /// Of a sample at the rate of the analysis.
     [[nodiscard]] GstClockTime time_of(std::uint64_t sample) const {
-        return runs_.time_of(0) + gst_util_uint64_scale(sample, GST_SECOND, meter_.rate());
+        return runs_.time_of(0) + gst_util_uint64_scale(sample, GST_SECOND, guint64(meter_.rate()));
     }
 
     void take(audio_block block) override;

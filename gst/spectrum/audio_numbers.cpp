@@ -52,7 +52,7 @@ public:
 private:
     // These two take samples at the rate of the analysis.
     [[nodiscard]] GstClockTime duration_of(std::uint64_t samples) const {
-        return gst_util_uint64_scale(samples, GST_SECOND, packer_.layout().rate());
+        return gst_util_uint64_scale(samples, GST_SECOND, guint64(packer_.layout().rate()));
     }
     [[nodiscard]] GstClockTime time_of(std::uint64_t sample) const { return runs_.time_of(0) + duration_of(sample); }
 

@@ -18,6 +18,7 @@ struct pixel_run {
     unsigned shift;
     std::uint32_t mask;
     float weight;
+    bool has_floats;
 };
 
 /// The floats in the widest vector of any build.
@@ -115,6 +116,15 @@ struct float_kernels {
     /// Writes `count` values, of which the first has this phase.
     void (*filter_between_rows)(const phase_rows& table, const float* in, std::uint64_t phase, std::size_t count,
                                 float* out);
+
+    /// Element c of row r becomes element r of row c of another matrix. Strides count elements. Any bits pass
+    /// unchanged, so a double may stand for a pair of floats.
+    void (*transpose_floats)(const float* in, std::size_t in_stride, std::size_t rows, std::size_t columns, float* out,
+                             std::size_t out_stride);
+    void (*transpose_doubles)(const double* in, std::size_t in_stride, std::size_t rows, std::size_t columns,
+                              double* out, std::size_t out_stride);
+    /// The largest magnitude among floats at any alignment that lie `step` bytes apart. It is NaN if one of them is.
+    float (*peak_of)(const unsigned char* first, std::size_t step, std::size_t count);
 };
 
 }  // namespace kfft::simd

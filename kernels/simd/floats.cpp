@@ -2,7 +2,10 @@
 #include "kernels/simd/float_kernels.hpp"
 #include "kernels/simd/frames.hpp"
 #include "kernels/simd/logarithm.hpp"
+#include "kernels/simd/matrix.hpp"
 #include "kernels/simd/polyphase.hpp"
+
+#include <type_traits>
 
 namespace kfft::simd::KFFT_TARGET {
 namespace {
@@ -64,10 +67,14 @@ void read_words(const pixel_run& pixels, bool add, float* __restrict luma) {
     const auto share = [&](size_t x) KFFT_LAMBDA {
         Word word;
         __builtin_memcpy(&word, run.first + x * (Step != 0 ? Step : run.step), sizeof word);
-        std::uint32_t bits = word;
-        if constexpr (Swap)
-            bits = __builtin_bswap32(bits) >> (32 - 8 * sizeof word);
-        return static_cast<float>(static_cast<std::int32_t>((bits >> run.shift) & run.mask));
+        if constexpr (std::is_same_v<Word, float>) {
+            return word;
+        } else {
+            std::uint32_t bits = word;
+            if constexpr (Swap)
+                bits = __builtin_bswap32(bits) >> (32 - 8 * sizeof word);
+            return static_cast<float>(static_cast<std::int32_t>((bits >> run.shift) & run.mask));
+        }
     };
     if (add)
         for (size_t x = 0; x < run.count; ++x)
@@ -91,11 +98,26 @@ void read_component(const pixel_run& run, bool add, float* luma) {
 }
 
 void read_luma(const pixel_run& run, bool add, float* luma) {
+    if (run.has_floats)
+        return read_component<float>(run, add, luma);
     switch (run.word_bytes) {
     case 1: return read_component<std::uint8_t>(run, add, luma);
     case 2: return read_component<std::uint16_t>(run, add, luma);
     default: return read_component<std::uint32_t>(run, add, luma);
     }
+}
+
+/// Without their signs, floats are in the order of their bits, and NaN lies above all others.
+float peak_of(const unsigned char* first, size_t step, size_t count) {
+    const auto search = [&](auto distance) KFFT_LAMBDA {
+        std::int32_t peak = 0;
+        for (size_t i = 0; i < count; ++i) {
+            const std::int32_t size = load<unsigned char, std::int32_t>(first + i * distance) & 0x7fffffff;
+            peak = size > peak ? size : peak;
+        }
+        return __builtin_bit_cast(float, peak);
+    };
+    return step == sizeof(float) ? search(fixed_index<sizeof(float)>) : search(step);
 }
 
 void scaled_log2_of_sum(const float* in, size_t count, float addend, float scale, float offset, float* out) {
@@ -361,6 +383,9 @@ extern constinit const float_kernels floats{.frames = &frames,
                                             .sum_tiles = sum_tiles,
                                             .lanes = lanes<float>,
                                             .filter_groups = filter_groups,
-                                            .filter_between_rows = filter_between_rows};
+                                            .filter_between_rows = filter_between_rows,
+.transpose_floats = transpose_matrix<float>,
+.transpose_doubles = transpose_matrix<double>,
+.peak_of = peak_of};
 
 }  // namespace kfft::simd::KFFT_TARGET

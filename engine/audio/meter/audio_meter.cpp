@@ -9,6 +9,8 @@
 #include "common/windows.hpp"
 #include "options/limits.hpp"
 
+#include <kfft/option_info.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <deque>
@@ -140,6 +142,12 @@ struct audio_meter::state {
     std::vector<float> levels;
     std::vector<figure> figures;
 };
+
+option_set options_for_measuring(option_set options) {
+    if (!options.has_preset() && !options.is_set(opt::bands))
+        options.suggest(opt::freq_scale, freq_scale::octave);
+    return options.suggest(opt::interval, option_info(opt::interval).highest());
+}
 
 audio_meter::audio_meter(const option_set& options, const audio_format& format, meter_timing timing)
     : state_(state::make(options, format, timing, warnings())) {}
@@ -279,7 +287,7 @@ std::span<const figure> audio_meter::figures() const {
     return state_->figures;
 }
 
-unsigned audio_meter::rate() const {
+double audio_meter::rate() const {
     return state_->parts.banded.rate();
 }
 

@@ -41,8 +41,8 @@ constexpr unsigned thinning = 16;
 constexpr std::size_t least_frames = 4;
 constexpr std::size_t first_look = 32;
 
-std::size_t window_size_for(unsigned rate) {
-    return std::bit_ceil(std::clamp<std::size_t>(rate / 24, 64, 65536));
+std::size_t window_size_for(double rate) {
+    return std::bit_ceil(static_cast<std::size_t>(std::clamp(rate / 24, 64.0, 65536.0)));
 }
 
 option_set options_for(const channel_part& stored) {

@@ -14,7 +14,7 @@
 namespace kfft::detail {
 namespace {
 
-double interval_of(const option_set& options, unsigned rate) {
+double interval_of(const option_set& options, double rate) {
     return std::max(1.0, options[opt::interval] * rate / 1e9);
 }
 
@@ -31,7 +31,7 @@ source_parts source_for(option_set options, const audio_format& format, meter_ti
 
 /// At a high rate the default window is shorter than a cycle of the bass, so the figures take one that lasts as long
 /// as it does at 48 kHz. Only amplitudes are the same at any size.
-option_set for_figures(option_set options, unsigned rate) {
+option_set for_figures(option_set options, double rate) {
     if (framing_part::is_sized_by(options) || options[opt::normalization] != normalization::amplitude)
         return options;
     const double longest = std::min(rate / 20.0, interval_of(options, rate) / 2);

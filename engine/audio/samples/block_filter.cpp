@@ -48,8 +48,8 @@ struct block_filter::response {
         aligned_floats taps(in);
         for (long tap = 0; tap <= filter.side(); ++tap)
             taps[tap] = taps[(in - tap) % in] = static_cast<float>(filter.at(static_cast<double>(tap)));
-        cpu::real_line<float>(cpu::find_instruction_set(backend_kind::automatic), in, 1)
-            .forward(taps.data(), gains.data());
+        cpu::make_real_fft<float>(cpu::find_instruction_set(backend_kind::automatic), in, 1)
+            ->to_bins(taps.data(), gains.data());
         gains.resize(std::min(in, out) + 2);
         for (std::size_t part = 0; part < gains.size(); part += 2)
             gains[part + 1] = gains[part] *= static_cast<float>(out) / static_cast<float>(in);
@@ -59,7 +59,7 @@ struct block_filter::response {
 };
 
 block_filter::block_filter(const sinc_filter& filter, const block_sizes& sizes, const cpu::instruction_set& set)
-    : sizes_(sizes), response_(lasting_table<response>(filter, sizes.in, sizes.out)), forward_(set, sizes.in, 1),
+    : sizes_(sizes), response_(lasting_table<response>(filter, sizes.in, sizes.out)), forward_(cpu::make_real_fft<float>(set, sizes.in, 1)),
       inverse_(set, sizes.out, 1), bins_(std::max(sizes.in, sizes.out) + 2), covered_(sizes.spoilt()) {}
 
 void block_filter::run(sample_line& in, sample_line& out) {
@@ -68,13 +68,13 @@ void block_filter::run(sample_line& in, sample_line& out) {
     const aligned_floats& gains = response_->gains;
     std::int64_t first = in.first();
     for (; in.end() - first >= static_cast<std::int64_t>(sizes_.in); first += static_cast<std::int64_t>(sizes_.hop())) {
-        forward_.forward(in.at(first), bins_.data());
+        forward_->to_bins(in.at(first), bins_.data());
         vectorised(
             [&] { std::transform(gains.begin(), gains.end(), bins_.begin(), bins_.begin(), std::multiplies{}); });
         // The block is written in place, and the samples under its spoilt start are put back.
         float* block = out.extend(kept) - spoilt;
         std::copy_n(block, spoilt, covered_.data());
-        inverse_.inverse(bins_.data(), block);
+        inverse_.run(bins_.data(), block);
         std::copy_n(covered_.data(), spoilt, block);
     }
     in.drop_before(first);

@@ -2,7 +2,8 @@
 
 #include "audio/samples/sample_line.hpp"
 #include "audio/samples/sinc_filter.hpp"
-#include "fft/cpu/real_line.hpp"
+#include "fft/cpu/real_fft.hpp"
+#include "fft/cpu/real_inverse.hpp"
 
 namespace kfft::detail {
 
@@ -38,8 +39,8 @@ private:
 
     block_sizes sizes_;
     std::shared_ptr<const response> response_;
-    cpu::real_line<float> forward_;
-    cpu::real_line<float> inverse_;
+    std::unique_ptr<cpu::real_fft<float>> forward_;
+    cpu::real_inverse<float> inverse_;
     aligned_floats bins_;
     aligned_floats covered_;
 };

@@ -18,6 +18,8 @@ constexpr double highest_plain_peak = 0x1p35;
 /// An offset this many times a channel's range would leave a float 16 bits for the signal.
 constexpr double dwarfing_ratio = 256;
 
+constexpr std::size_t piece_size = 1024;
+
 /// The span of the valid samples of a channel.
 struct sample_range {
     double low = std::numeric_limits<double>::infinity();
@@ -34,22 +36,6 @@ struct sample_range {
     [[nodiscard]] bool is_wide() const { return (high - low) * dwarfing_ratio > peak(); }
     [[nodiscard]] double dwarfing_offset() const { return high > low && !is_wide() ? (low + high) / 2 : 0; }
 };
-
-/// Calls take(channel, first, samples) for pieces of a clip of floats, in the order of time, until is_done().
-template <class Take, class Done>
-void read_pieces(const channel_part& stored, const audio_block& clip, checkpoint& progress, Take take, Done is_done) {
-    const sample_converter converter(stored.format);
-    const unsigned first_channel = stored.only_channel.value_or(0);
-    const unsigned end_channel = stored.only_channel ? first_channel + 1 : stored.format.channels;
-    std::array<double, 512> piece{};
-    for (std::size_t first = 0; first < clip.length && !progress.stopped() && !is_done(); first += piece.size())
-        for (unsigned channel = first_channel; channel < end_channel; ++channel) {
-            const std::size_t count = std::min(piece.size(), clip.length - first);
-            converter.read_floats({clip.planes, clip.offset + first, count}, channel, piece.data());
-            take(channel, first, std::span<const double>(piece.data(), count));
-            progress.pass(count);
-        }
-}
 
 /// Whether the options say themselves what is too quiet to count.
 bool has_own_floor(const numbers_plan& plan) {
@@ -78,16 +64,25 @@ std::optional<levelling> levelling_for(const numbers_plan& plan, const audio_blo
     std::vector<sample_range> ranges(format.channels);
     double peak = 0;
     const auto is_ordinary = [&] { return peak >= least && peak <= highest; };
-    read_pieces(
-        input.stored, clip, progress,
-        [&](unsigned channel, std::size_t, std::span<const double> samples) {
-            ranges[channel].add(samples);
+    const auto has_seen_enough = [&] {
+        return kind == survey::brief && is_ordinary() &&
+               (!may_shift || std::ranges::all_of(ranges, &sample_range::is_wide));
+    };
+    const sample_converter converter(format);
+    const unsigned first_channel = input.stored.only_channel.value_or(0);
+    const unsigned end_channel = input.stored.only_channel ? first_channel + 1 : format.channels;
+    std::array<double, piece_size> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (std::size_t first = 0, count = 0; first < clip.length && !progress.stopped() && !has_seen_enough();
+         first += count) {
+        // The first few samples mostly tell.
+        count = std::min({first + 16, piece_size, clip.length - first});
+        for (unsigned channel = first_channel; channel < end_channel; ++channel) {
+            converter.read_floats({clip.planes, clip.offset + first, count}, channel, piece.data());
+            ranges[channel].add(std::span(piece).first(count));
             peak = std::max(peak, ranges[channel].peak());
-        },
-        [&] {
-            return kind == survey::brief && is_ordinary() &&
-                   (!may_shift || std::ranges::all_of(ranges, &sample_range::is_wide));
-        });
+            progress.pass(count);
+        }
+    }
 
     levelling change;
     for (const sample_range& range : ranges)
@@ -101,35 +96,49 @@ std::optional<levelling> levelling_for(const numbers_plan& plan, const audio_blo
     return change;
 }
 
-levelled_clip::levelled_clip(const option_set& options, const audio_format& format, const audio_block& stored,
-                             const levelling& change, checkpoint& progress)
-    : plan_(options, as_native_floats(format)), memory_(with_memory("a copy of the clip", [&] {
-          return cpu::aligned_buffer<float>(stored.length * format.channels);
-      })) {
+numbers_plan levelled_plan(const option_set& options, const audio_format& format, const levelling& change) {
+    numbers_plan plan(options, as_native_floats(format));
     const double gain = std::ldexp(1.0, change.exponent);
-    plan_.chain.sample_unit = 1 / gain;
-    scale_part& scale = plan_.chain.scale;
+    plan.chain.sample_unit = 1 / gain;
+    scale_part& scale = plan.chain.scale;
     if (scale.unit == unit::db) {
         const int degree = scale.takes_magnitudes ? 1 : 2;
         scale.floor = std::max(scale.floor * std::pow(change.reference * gain, degree), limits::log_floor);
         scale.offset -= scale.per_decade * degree * std::log10(gain);
     }
-    if (std::optional<double>& guard = plan_.chain.source.bands.root_guard)
+    if (std::optional<double>& guard = plan.chain.source.bands.root_guard)
         *guard = std::ldexp(*guard, 2 * change.exponent);
+    return plan;
+}
 
-    while (planes_.size() < format.channels)
-        planes_.push_back(&memory_[planes_.size() * stored.length]);
-    samples_ = {planes_, 0, stored.length};
-    channel_part read = plan_.chain.source.input.stored;
-    read.format = format;
-    const auto copy = [&](unsigned channel, std::size_t first, std::span<const double> samples) {
+clip_samples::clip_samples(const audio_block& stored, const audio_format& format, const levelling& change)
+    : stored_(stored), format_(format), change_(&change), piece_(format.channels * piece_size),
+      planes_(format.channels) {}
+
+audio_block clip_samples::from(std::size_t first) {
+    if (change_ == nullptr)
+        return {stored_.planes, stored_.offset + first, stored_.length - first};
+    if (first < first_ || first >= end_)
+        level(first);
+    for (std::size_t channel = 0; channel < planes_.size(); ++channel)
+        planes_[channel] = &piece_[channel * piece_size];
+    return {planes_, first - first_, end_ - first};
+}
+
+void clip_samples::level(std::size_t first) {
+    first_ = first;
+    end_ = std::min(first + piece_size, stored_.length);
+    const sample_converter converter(format_);
+    const double gain = std::ldexp(1.0, change_->exponent);
+    std::array<double, piece_size> samples{};
+    for (unsigned channel = 0; channel < format_.channels; ++channel) {
+        converter.read_floats({stored_.planes, stored_.offset + first, end_ - first}, channel, samples.data());
         // The analysis warns of each NaN, and counts it as silence.
-        std::ranges::transform(samples, &memory_[channel * stored.length + first], [&](double sample) {
-            return std::abs(sample) <= largest_sample ? static_cast<float>((sample - change.offsets[channel]) * gain)
+        std::ranges::transform(samples, &piece_[channel * piece_size], [&, offset = change_->offsets[channel]](double sample) {
+            return std::abs(sample) <= largest_sample ? static_cast<float>((sample - offset) * gain)
                                                       : std::numeric_limits<float>::quiet_NaN();
         });
-    };
-    read_pieces(read, stored, progress, copy, [] { return false; });
+    }
 }
 
 }  // namespace kfft::detail

@@ -1,18 +1,25 @@
 #include "audio/samples/resampled_clip.hpp"
 
-#include "audio/samples/sample_intake.hpp"
 #include "options/limits.hpp"
 
 #include <algorithm>
 
 namespace kfft::detail {
 
-resampled_clip::resampled_clip(const input_part& input, const audio_block& stored, checkpoint& progress,
-                               const warning_list& warnings)
-    : samples_(stored) {
-    if (!input.is_resampled())
-        return;
-    const std::size_t length = converted_length(input, stored.length);
+void feed_clip(sample_intake& intake, const input_part& input, clip_samples& clip, checkpoint& progress) {
+    for (std::size_t done = 0; done < clip.length() && !progress.stopped();) {
+        const std::size_t taken = intake.push(clip.from(done));
+        if ((done += taken) == clip.length())
+            intake.finish();
+        while (intake.feed()) {
+        }
+        progress.pass(std::max<std::size_t>(taken, converted_length(input, taken)) * input.stored.format.channels);
+    }
+}
+
+resampled_clip::resampled_clip(const input_part& input, clip_samples stored, checkpoint& progress,
+                               const warning_list& warnings) {
+    const std::size_t length = converted_length(input, stored.length());
     memory_ =
         with_memory("the resampled clip", [&] { return cpu::aligned_buffer<float>(length * input.format.channels); });
     while (planes_.size() < input.format.channels)
@@ -27,14 +34,7 @@ resampled_clip::resampled_clip(const input_part& input, const audio_block& store
         return block.length;
     };
     sample_intake intake(input, warnings, {keep, [] {}});
-    for (std::size_t done = 0; done < stored.length && !progress.stopped();) {
-        const std::size_t taken = intake.push({stored.planes, stored.offset + done, stored.length - done});
-        if ((done += taken) == stored.length)
-            intake.finish();
-        while (intake.feed()) {
-        }
-        progress.pass(std::max<std::size_t>(taken, converted_length(input, taken)) * input.stored.format.channels);
-    }
+    feed_clip(intake, input, stored, progress);
 }
 
 }  // namespace kfft::detail

@@ -2,6 +2,7 @@
 
 #include "audio/samples/channel_mixer.hpp"
 #include "audio/samples/channel_resampler.hpp"
+#include "common/rate_ratio.hpp"
 #include "common/scaled.hpp"
 #include "fft/denormal_guard.hpp"
 
@@ -13,13 +14,17 @@ namespace kfft::detail {
 namespace {
 
 resampling_plan plan_of(const input_part& input) {
-    return {input.style, input.stored.format.rate, input.format.rate};
+    const rate_ratio rates(input.stored.format.rate, input.format.rate);
+    return {input.style, rates.from, rates.to};
 }
 
 }  // namespace
 
 std::uint64_t converted_length(const input_part& input, std::uint64_t stored) {
-    return scaled_up(stored, input.format.rate, input.stored.format.rate);
+    if (!input.is_resampled())
+        return stored;
+    const rate_ratio rates(input.stored.format.rate, input.format.rate);
+    return scaled_up(stored, rates.to, rates.from);
 }
 
 std::size_t conversion_delay(const input_part& input) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace kfft::detail {
 namespace {
@@ -92,7 +93,7 @@ source_parts::source_parts(const option_set& options, const audio_format& format
     : input(input_part::of(options, format, request.use.has_phases)), framing(framing_part::of(options)),
       window(window_part::of_audio(options)), normalization(options[opt::normalization]),
       bands(request.takes_every_bin ? band_part::every_bin(rate()) : request.bands.resolved(rate())),
-      reassigned_into(request.reassigned_into) {
+      reassigned_into(request.reassigned_into), averages(request.use.averages) {
     const source_use& use = request.use;
     if (!use.has_phases)
         weighting = weighting_part::of(options);
@@ -132,11 +133,15 @@ double source_parts::full_scale_level() const {
 }
 
 source_layout layout_of(const source_parts& parts) {
-    return row_for(parts).layout(parts);
+    source_layout layout = row_for(parts).layout(parts);
+    return parts.averages ? mean_layout(std::move(layout)) : layout;
 }
 
 std::unique_ptr<audio_source> make_source(const source_parts& parts, window_stream& stream, checkpoint& progress) {
-    return row_for(parts).make(parts, stream, progress);
+    auto source = row_for(parts).make(parts, stream, progress);
+    if (parts.averages)
+        return make_mean_source(std::move(source), layout_of(parts).cell_count(), stream, progress);
+    return source;
 }
 
 }  // namespace kfft::detail

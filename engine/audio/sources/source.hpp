@@ -5,6 +5,7 @@
 #include "common/checkpoint.hpp"
 #include "options/audio_parts.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -31,6 +32,8 @@ struct source_use {
     bool skips_nothing = false;
     /// Whether the padding must add no click at the ends.
     bool has_smooth_ends = false;
+    /// Whether only the mean of the stream's frames is wanted.
+    bool averages = false;
 };
 
 /// The transform and the bands that some options ask for. This alone chooses the transform. A consumer may fit the
@@ -61,6 +64,8 @@ struct KFFT_EXPORT source_parts {
     band_part bands;
     std::optional<frequency_extent> reassigned_into;
     weighting_part weighting{};
+    /// Whether there is one frame, at the stream's end, which is the mean of all that there would have been.
+    bool averages;
 
     // These are for windows of several lengths, and otherwise 0.
     /// Seconds.
@@ -70,7 +75,7 @@ struct KFFT_EXPORT source_parts {
     /// Whether a window that is short for the hop is read several times in each.
     bool covers_hops = false;
 
-    [[nodiscard]] unsigned rate() const { return input.format.rate; }
+    [[nodiscard]] double rate() const { return input.format.rate; }
     /// Whether its values are the bins of one window, or sums of neighbouring ones.
     [[nodiscard]] bool is_plain() const { return transform == transform_kind::stft && !bands.is_folded(); }
     /// Such as "fft-size (2048) with 2 channels".
@@ -91,11 +96,14 @@ struct frame_timing {
     std::size_t lookahead = 0;
     /// The same once the stream's start has been mirrored.
     std::size_t steady_lookahead = 0;
+    std::uint64_t most_frames = UINT64_MAX;
 
     [[nodiscard]] std::uint64_t centre_of(std::uint64_t frame) const { return first_centre + frame * hop_size; }
+    /// The shortest stream that has this many frames, which are at least one.
+    [[nodiscard]] std::uint64_t length_for(std::uint64_t frames) const { return shortest + (frames - 1) * hop_size; }
     /// How many frames a whole stream of this length has.
     [[nodiscard]] std::uint64_t count(std::uint64_t length) const {
-        return length == 0 || length < shortest ? 0 : (length - shortest) / hop_size + 1;
+        return length == 0 || length < shortest ? 0 : std::min((length - shortest) / hop_size + 1, most_frames);
     }
 };
 
@@ -145,6 +153,10 @@ public:
 /// The source borrows the stream that it reads, and `progress`, which it tells of its work.
 [[nodiscard]] std::unique_ptr<audio_source> make_source(const source_parts&, window_stream&, checkpoint&);
 
+/// These two wrap the others.
+[[nodiscard]] source_layout mean_layout(source_layout each);
+[[nodiscard]] std::unique_ptr<audio_source> make_mean_source(std::unique_ptr<audio_source> each, std::size_t size,
+                                                             const window_stream&, const checkpoint&);
 [[nodiscard]] source_layout stft_layout(const source_parts& parts);
 [[nodiscard]] std::unique_ptr<audio_source> make_stft_source(const source_parts&, window_stream&, checkpoint&);
 [[nodiscard]] source_layout reassigned_layout(const source_parts& parts);

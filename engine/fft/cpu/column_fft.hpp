@@ -16,8 +16,8 @@ class column_fft {
 public:
     column_fft(const instruction_set&, shape, std::size_t workers);
 
-    /// `out` may be `in`.
-    void run(const Real* in, Real* out, direction);
+    /// `out` may be `in`. The results are multiplied by `scale`, and those of the inverse divided by the height.
+    void run(const Real* in, Real* out, direction, Real scale);
     /// Calls visit(tile, first_column) with each tile of the forward transform, on the workers' threads. Output k lies
     /// in row order()[k] of a tile. The rows of the input lie `stride` Reals apart.
     template <class Visit>

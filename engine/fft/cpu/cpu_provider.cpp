@@ -14,29 +14,22 @@ public:
     [[nodiscard]] std::string description() const override { return std::string(name_of(set_.kind)); }
 
     [[nodiscard]] std::unique_ptr<complex_transform<float>> make_complex_float(shape size) const override {
-        return make<complex_transform<float>, cpu::complex_line<float>, cpu::complex_plane<float>>(size);
+        return std::make_unique<cpu::complex_arrays<float>>(set_, size, threads_);
     }
     [[nodiscard]] std::unique_ptr<complex_transform<double>> make_complex_double(shape size) const override {
-        return make<complex_transform<double>, cpu::complex_line<double>, cpu::complex_plane<double>>(size);
+        return std::make_unique<cpu::complex_arrays<double>>(set_, size, threads_);
     }
     [[nodiscard]] std::unique_ptr<real_transform<float>> make_real_float(shape size) const override {
-        return make<real_transform<float>, cpu::real_line_transform<float>, cpu::real_plane<float>>(size);
+        return std::make_unique<cpu::real_arrays<float>>(set_, size, threads_);
     }
     [[nodiscard]] std::unique_ptr<real_transform<double>> make_real_double(shape size) const override {
-        return make<real_transform<double>, cpu::real_line_transform<double>, cpu::real_plane<double>>(size);
+        return std::make_unique<cpu::real_arrays<double>>(set_, size, threads_);
     }
     [[nodiscard]] std::unique_ptr<window_transform> make_window_transform(const window_setup& setup) const override {
         return std::make_unique<cpu::fused_window_transform>(set_, setup, threads_);
     }
 
 private:
-    template <class Transform, class Line, class Plane>
-    [[nodiscard]] std::unique_ptr<Transform> make(shape size) const {
-        if (size.all_rows() == 1)
-            return std::make_unique<Line>(set_, size.cols, threads_);
-        return std::make_unique<Plane>(set_, size, threads_);
-    }
-
     const cpu::instruction_set& set_;
     unsigned threads_;
 };

@@ -1,5 +1,6 @@
 core_sources += files(
   'aligned_buffer.cpp',
+  'array_fft.cpp',
   'column_fft.cpp',
   'cost_model.cpp',
   'cpu_provider.cpp',
@@ -7,7 +8,7 @@ core_sources += files(
   'line_fft.cpp',
   'parallel.cpp',
   'real_fft.cpp',
-  'real_line.cpp',
+  'real_inverse.cpp',
   'vector_math.cpp',
 )
 # GCC 12 packs pairs of pointers into vectors through the stack, which stalls every short transform.

@@ -15,6 +15,7 @@ public:
 
     /// `weights` may be null. `edge_gain` scales DC and Nyquist. Power is for float only.
     virtual void forward(const Real* samples, const Real* weights, Real edge_gain, simd::bin_form, Real* bins) = 0;
+    void to_bins(const Real* samples, Real* bins) { forward(samples, nullptr, 1, simd::bin_form::complex, bins); }
 };
 
 template <class Real>

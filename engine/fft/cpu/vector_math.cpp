@@ -52,6 +52,14 @@ bool copy_samples(const void* from, std::span<float> to) {
     return widest().copy_samples(from, to.size(), to.data());
 }
 
+float peak_of(const void* first, std::size_t step, std::size_t count) {
+    return widest().peak_of(static_cast<const unsigned char*>(first), step, count);
+}
+
+void transpose(std::span<const float> in, std::size_t columns, float* out, std::size_t out_stride) {
+    widest().transpose_floats(in.data(), columns, in.size() / columns, columns, out, out_stride);
+}
+
 bool can_sum_tiles() {
     return widest().sum_tiles != nullptr;
 }

@@ -13,14 +13,14 @@ class KFFT_EXPORT audio_inverse : public warning_source {
 public:
     /// Takes the options of the analysis, the sample rate, and the count of channels in a frame. Throws kfft::error if
     /// the analysis cannot be undone.
-    audio_inverse(const option_set& options, unsigned rate, unsigned channels);
+    audio_inverse(const option_set& options, double rate, unsigned channels);
     audio_inverse(audio_inverse&&) noexcept;
     audio_inverse& operator=(audio_inverse&&) noexcept;
     ~audio_inverse();
 
     /// Goes on with the stream under other options and returns true, if they change nothing but the backend.
     /// Otherwise, and if it throws, nothing changes.
-    [[nodiscard]] bool adapt(const option_set& options, unsigned rate, unsigned channels);
+    [[nodiscard]] bool adapt(const option_set& options, double rate, unsigned channels);
 
     /// Takes frame_size() floats at any alignment. Call read() until it returns 0 before adding another frame.
     void add(std::span<const std::byte> frame);

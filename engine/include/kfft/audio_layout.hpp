@@ -27,7 +27,7 @@ public:
     [[nodiscard]] const option_set& options() const;
 
     /// The sample rate of the analysis: `input-rate`, or else the format's. Sizes, hops and centres count its samples.
-    [[nodiscard]] unsigned rate() const;
+    [[nodiscard]] double rate() const;
     [[nodiscard]] std::size_t channels() const;
     /// The centre of each bin or band, in Hz. An energy or a cepstral coefficient has NaN.
     [[nodiscard]] std::span<const double> frequencies() const;
@@ -37,6 +37,8 @@ public:
     [[nodiscard]] std::uint64_t frame_count(std::uint64_t samples) const;
     /// The sample on which a frame is centred.
     [[nodiscard]] std::uint64_t centre_of(std::uint64_t frame) const;
+    /// The most bytes that one thread's analysis takes, beside its results.
+    [[nodiscard]] std::size_t memory() const;
 
 private:
     friend struct detail::numbers_plan;

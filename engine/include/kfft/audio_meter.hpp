@@ -23,6 +23,10 @@ enum class meter_timing {
     centred
 };
 
+/// The options as `kfft measure` has them. Unless they say otherwise, the bands are thirds of an octave and the
+/// interval is the longest, so that a file has one reading.
+[[nodiscard]] KFFT_EXPORT option_set options_for_measuring(option_set options);
+
 /// The mean spectrum of each `interval` of a stream, and a few figures on it: the messages of kfftmeter. One thread at
 /// a time.
 class KFFT_EXPORT audio_meter : public warning_source {
@@ -72,7 +76,7 @@ public:
     [[nodiscard]] double flux() const { return value("flux"); }
 
     /// The sample rate of the analysis: `input-rate`, or else the format's.
-    [[nodiscard]] unsigned rate() const;
+    [[nodiscard]] double rate() const;
     [[nodiscard]] std::size_t channels() const;
     /// The centre of each bin or band, in Hz.
     [[nodiscard]] std::span<const double> frequencies() const;

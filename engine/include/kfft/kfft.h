@@ -22,8 +22,8 @@ extern "C" {
 
 /* ---- Versions and errors ---- */
 
-/** Rises when something is added here. Nothing is ever changed or taken away. */
-#define KFFT_API_VERSION 4
+/** Rises when something is added here. */
+#define KFFT_API_VERSION 5
 
 /** The KFFT_API_VERSION of the library that is running. */
 KFFT_API unsigned kfft_api_version(void);
@@ -101,7 +101,8 @@ KFFT_API const char* kfft_option_job(const char* name, size_t index);
 enum kfft_sample_type { KFFT_F32, KFFT_F64, KFFT_S8, KFFT_S16, KFFT_S24, KFFT_S32, KFFT_U8, KFFT_U16, KFFT_U32 };
 
 typedef struct kfft_audio_format {
-    unsigned rate;
+    /** In Hz, and not necessarily whole. */
+    double rate;
     unsigned channels;
     /** A kfft_sample_type. */
     int sample_type;
@@ -114,7 +115,7 @@ typedef struct kfft_audio_format {
 typedef struct kfft_layout kfft_layout;
 
 /** The sample rate of the analysis: `input-rate`, or else the format's. */
-KFFT_API unsigned kfft_layout_rate(const kfft_layout* layout);
+KFFT_API double kfft_layout_rate(const kfft_layout* layout);
 KFFT_API size_t kfft_layout_channels(const kfft_layout* layout);
 /** How many bins or bands each channel has, and their centres in Hz. Cepstra and energies have NaN. */
 KFFT_API size_t kfft_layout_bins(const kfft_layout* layout);
@@ -125,6 +126,8 @@ KFFT_API size_t kfft_layout_frame_size(const kfft_layout* layout);
 KFFT_API uint64_t kfft_layout_frame_count(const kfft_layout* layout, uint64_t length);
 /** The sample on which a frame is centred, at kfft_layout_rate(). Frames are evenly spaced. */
 KFFT_API uint64_t kfft_layout_centre(const kfft_layout* layout, uint64_t frame);
+/** The most bytes that one thread's analysis takes, beside its results. */
+KFFT_API size_t kfft_layout_memory(const kfft_layout* layout);
 
 /** Analyses clips that are whole in memory, on `n-threads` threads. What spans a buffer in a pipeline, such as
  *  Whisper's clamp, spans the clip. */
@@ -136,6 +139,34 @@ KFFT_API const kfft_layout* kfft_clip_analyser_layout(const kfft_clip_analyser* 
 /** Writes kfft_layout_frame_count() frames to `values`, which has room for `room` floats. */
 KFFT_API kfft_status kfft_clip_analyser_run(kfft_clip_analyser* analyser, const void* samples, size_t length,
                                             float* values, size_t room);
+
+/** Turns clips of any lengths into one padded batch, laid out as the model of the `preset` takes it. Each is analysed
+ *  by itself, and they are shared among `n-threads` threads. */
+typedef struct kfft_batch_analyser kfft_batch_analyser;
+
+KFFT_API kfft_status kfft_batch_analyser_new(const kfft_options* options, kfft_audio_format format,
+                                             kfft_batch_analyser** analyser);
+KFFT_API const kfft_layout* kfft_batch_analyser_layout(const kfft_batch_analyser* analyser);
+/** The frames that each clip of a batch needs, if the longest has this length. */
+KFFT_API size_t kfft_batch_analyser_frames(const kfft_batch_analyser* analyser, uint64_t longest);
+/** 1 if a clip has a row for each of a frame's values, and 0 if it has one for each frame. */
+KFFT_API int kfft_batch_analyser_has_bands_first(const kfft_batch_analyser* analyser);
+/** `clips` has a pointer for each of `count` clips or, if they are planar, for each channel of each in turn. It writes
+ *  `frames` frames for each clip to `values`, which has room for `room` floats. */
+KFFT_API kfft_status kfft_batch_analyser_run(kfft_batch_analyser* analyser, const void* const* clips,
+                                             const size_t* lengths, size_t count, size_t frames, float* values,
+                                             size_t room);
+
+/** Takes whole clips to another sample rate. Of the options, it reads only `resampler`. */
+typedef struct kfft_resampler kfft_resampler;
+
+KFFT_API kfft_status kfft_resampler_new(const kfft_options* options, kfft_audio_format format, double new_rate,
+                                        kfft_resampler** resampler);
+/** The length that a clip of this length becomes. */
+KFFT_API uint64_t kfft_resampler_length(const kfft_resampler* resampler, uint64_t length);
+/** Writes that many samples of each channel, interleaved, to `resampled`, which has room for `room` floats. */
+KFFT_API kfft_status kfft_resampler_run(kfft_resampler* resampler, const void* samples, size_t length,
+                                        float* resampled, size_t room);
 
 /** Turns a stream of samples into frames. They become ready `frames-per-buffer` at a time, and wait until they are
  *  read. How the stream is cut into blocks changes no byte. */
@@ -155,8 +186,10 @@ KFFT_API size_t kfft_analyser_read(kfft_analyser* analyser, float* values, size_
 typedef struct kfft_meter kfft_meter;
 
 KFFT_API kfft_status kfft_meter_new(const kfft_options* options, kfft_audio_format format, kfft_meter** meter);
-/** The same for a whole file, as in `kfft measure`: the bass is on time, and a reading waits for its windows. */
+/** The same for a whole file: the bass is on time, and a reading waits for its windows. */
 KFFT_API kfft_status kfft_meter_new_centred(const kfft_options* options, kfft_audio_format format, kfft_meter** meter);
+/** That, with the choices of `kfft measure`: one reading, in thirds of an octave, unless the options say otherwise. */
+KFFT_API kfft_status kfft_meter_new_for_clip(const kfft_options* options, kfft_audio_format format, kfft_meter** meter);
 KFFT_API size_t kfft_meter_channels(const kfft_meter* meter);
 KFFT_API size_t kfft_meter_bins(const kfft_meter* meter);
 KFFT_API const double* kfft_meter_frequencies(const kfft_meter* meter);
@@ -170,12 +203,16 @@ KFFT_API const float* kfft_meter_levels(const kfft_meter* meter);
 /** That reading's "start" or "end" in seconds, or a figure by its name in kfftmeter's messages, such as "level" or
  *  "peak-frequency". A figure that cannot be had is NaN. */
 KFFT_API kfft_status kfft_meter_figure(const kfft_meter* meter, const char* name, double* value);
+/** The names that it takes; NULL after the last. */
+KFFT_API const char* kfft_meter_figure_name(const kfft_meter* meter, size_t index);
+/** All their values, in that order. Valid as long as the levels. */
+KFFT_API const double* kfft_meter_figures(const kfft_meter* meter);
 
 /** Rebuilds sound from the frames of `unit=complex`. */
 typedef struct kfft_inverse kfft_inverse;
 
 /** Takes the options of the analysis, its sample rate, and the count of channels in a frame. */
-KFFT_API kfft_status kfft_inverse_new(const kfft_options* options, unsigned rate, unsigned channels,
+KFFT_API kfft_status kfft_inverse_new(const kfft_options* options, double rate, unsigned channels,
                                       kfft_inverse** inverse);
 /** Tells the length of the whole stream, at the latest before its last frames are pushed. Without it, the sound runs on
  *  to where another frame would be centred. */
@@ -195,6 +232,10 @@ KFFT_API size_t kfft_inverse_read(kfft_inverse* inverse, float* samples, size_t 
 /** A pixel's components in the order of memory. For planar YUV, give the Y plane as KFFT_GRAY. */
 enum kfft_pixel_type { KFFT_GRAY, KFFT_RGB, KFFT_BGR, KFFT_RGBA, KFFT_BGRA };
 
+/** The whole range of floats is from 0 to 1. A frame with one that is NaN, or beyond a million times the range, gives
+ *  KFFT_ERROR_DATA. */
+#define KFFT_FLOAT_COMPONENTS 0x104U
+
 /** Colours are weighted as in BT.709, and alpha is ignored. A `stride` below counts the bytes from one row to the next,
  *  and is negative for a frame that is stored from the bottom up. */
 typedef struct kfft_video_format {
@@ -202,7 +243,8 @@ typedef struct kfft_video_format {
     size_t height;
     /** A kfft_pixel_type. */
     int pixel_type;
-    /** A component is an unsigned integer of 1, 2 or 4 bytes in the CPU's byte order. 0 stands for 1. */
+    /** A component is an unsigned integer of 1, 2 or 4 bytes in the CPU's byte order. 0 stands for 1, and
+     *  KFFT_FLOAT_COMPONENTS for floats. */
     unsigned component_bytes;
     /** The values that stand for black and white, such as 16 and 235. If both are 0, it is the whole range. */
     double black;
@@ -235,6 +277,9 @@ KFFT_API kfft_status kfft_video_meter_figure(const kfft_video_meter* meter, cons
 /** The same for a curve, such as "radial", which is valid until the next frame or kfft_reset(). */
 KFFT_API kfft_status kfft_video_meter_curve(const kfft_video_meter* meter, const char* name, const float** values,
                                             size_t* count);
+/** The names that those two take; NULL after the last. */
+KFFT_API const char* kfft_video_meter_figure_name(const kfft_video_meter* meter, size_t index);
+KFFT_API const char* kfft_video_meter_curve_name(const kfft_video_meter* meter, size_t index);
 
 /** Turns the half planes of `unit=complex` back into grey frames. */
 typedef struct kfft_video_inverse kfft_video_inverse;
@@ -246,6 +291,44 @@ KFFT_API kfft_status kfft_video_inverse_new(const kfft_options* options, size_t 
  *  with white at 1, which are not. */
 KFFT_API kfft_status kfft_video_inverse_run(kfft_video_inverse* inverse, const float* values, size_t count, void* frame,
                                             ptrdiff_t stride, unsigned pixel_bytes);
+
+/* ---- The bare FFT ---- */
+
+/** A complex number is a real part and then an imaginary one. A row of `length` real numbers has length / 2 + 1 bins,
+ *  and KFFT_REAL_INVERSE ignores the imaginary parts that a real signal cannot have. */
+enum kfft_transform { KFFT_FORWARD, KFFT_INVERSE, KFFT_REAL_FORWARD, KFFT_REAL_INVERSE };
+
+/** Where the results are divided by the count n of a transform's points: in the inverse, by √n both ways, in the forward
+ *  transform, or, as in FFTW, nowhere. */
+enum kfft_norm { KFFT_NORM_BACKWARD, KFFT_NORM_ORTHO, KFFT_NORM_FORWARD, KFFT_NORM_NONE };
+
+/** Input and output are arrays of [batch][rows][length][channels], with no gaps. For all counts but the length, 0 stands
+ *  for 1. */
+typedef struct kfft_plan_format {
+    /** A kfft_transform. */
+    int transform;
+    /** KFFT_F32 or KFFT_F64. */
+    int sample_type;
+    /** Any length works. */
+    size_t length;
+    /** With more than 1, the transform has two dimensions. */
+    size_t rows;
+    /** These two count transforms that are independent of each other. */
+    size_t batch;
+    size_t channels;
+    /** A kfft_norm. */
+    int norm;
+    /** The most threads to use. The results do not depend on it. */
+    unsigned threads;
+} kfft_plan_format;
+
+/** A transform of one size, on the CPU. */
+typedef struct kfft_plan kfft_plan;
+
+KFFT_API kfft_status kfft_plan_new(kfft_plan_format format, kfft_plan** plan);
+/** Takes any arrays of the plan's size, and allocates nothing. The input is left as it was. The two must not overlap,
+ *  except that a complex transform may work in place. */
+KFFT_API kfft_status kfft_plan_run(kfft_plan* plan, const void* in, void* out);
 
 /* ---- Drawing: these are in libkfft-draw ---- */
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <kfft/audio_analyser.hpp>
+#include <kfft/audio_batch_analyser.hpp>
 #include <kfft/audio_clip_analyser.hpp>
+#include <kfft/audio_clip_resampler.hpp>
 #include <kfft/audio_inverse.hpp>
 #include <kfft/audio_meter.hpp>
 #include <kfft/audio_packer.hpp>

@@ -23,8 +23,19 @@ struct sample_format {
     friend bool operator==(const sample_format&, const sample_format&) = default;
 };
 
+/// Samples a second, which need not be a whole number. It takes any number, since braces would refuse to narrow an
+/// integer variable to a plain double.
+struct sample_rate {
+    template <class Number>
+    requires std::integral<Number> || std::floating_point<Number>
+    constexpr sample_rate(Number per_second) : hertz(static_cast<double>(per_second)) {}
+    constexpr operator double() const { return hertz; }
+
+    double hertz;
+};
+
 struct audio_format {
-    unsigned rate = 48000;
+    sample_rate rate = 48000;
     unsigned channels = 1;
     sample_format sample{};
     /// The speakers of the channels in their order, with the bits of a WAV file's mask; 0 is the usual layout for their
@@ -67,6 +78,9 @@ struct video_format {
     float black = 0;
     /// Whether no frame follows the first. backend=auto then starts no GPU.
     bool is_still = false;
+    /// Whether a word is a float in the CPU's byte order, which has no shift and no mask. Such frames lie in host
+    /// memory, and one with a value that is NaN or whose share is beyond ±1e6 is refused.
+    bool has_floats = false;
 
     friend bool operator==(const video_format&, const video_format&) = default;
 };

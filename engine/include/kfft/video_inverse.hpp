@@ -26,7 +26,7 @@ public:
 
     /// Reads frame_bytes() bytes of floats at any alignment, and writes pixels in the CPU's byte order: integers of 1
     /// or 2 bytes, which are clamped to black and white, or floats of 4 with white at 1, which are not. `stride` counts
-    /// bytes, and may be negative.
+    /// bytes, and may be negative. The pixels must not overlap the spectrum.
     void invert(std::span<const std::byte> spectrum, void* pixels, std::ptrdiff_t stride, unsigned pixel_bytes = 1);
 
     [[nodiscard]] std::size_t frame_bytes() const;

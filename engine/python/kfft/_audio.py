@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
+import math
 import threading
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Hashable, Iterator
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Samples, as_float_block, new_array, whole_number
-from ._library import SAMPLE_TYPES, AudioFormat, Error, Handle, core
+from ._arrays import address_of, copied, new_array, positive_number, whole_number
+from ._cache import Worker, take
+from ._handle import Handle
+from ._library import SAMPLE_TYPES, AudioFormat, Error, core
 from ._options import Value, lists_options, option_set, texts_of
+from ._samples import Samples, as_float_block, as_samples
 from ._spectrum import Axis, Spectrum
 
 _JOB = "audio-numbers"
@@ -23,10 +26,9 @@ class _Layout:
     """A copy of what a kfft_layout says."""
 
     def __init__(self, layout: int) -> None:
-        self.rate: int = core.kfft_layout_rate(layout)
+        self.rate = positive_number(core.kfft_layout_rate(layout), "the rate")
         self.channels, bins = core.kfft_layout_channels(layout), core.kfft_layout_bins(layout)
-        self.frequencies: Axis = np.empty(bins)
-        ctypes.memmove(self.frequencies.ctypes.data, core.kfft_layout_frequencies(layout), self.frequencies.nbytes)
+        self.frequencies: Axis = copied(core.kfft_layout_frequencies(layout), bins, np.float64)
         self.is_complex = core.kfft_layout_frame_size(layout) != self.channels * bins
         self.first_centre = core.kfft_layout_centre(layout, 0)
         self.hop_size = core.kfft_layout_centre(layout, 1) - self.first_centre
@@ -40,6 +42,14 @@ class _Layout:
         return np.arange(start, start + frames * self.hop_size, self.hop_size, dtype=np.float64) / self.rate
 
 
+class _ClipAnalyser(Worker):
+    def __init__(self, key: Hashable, texts: dict[str, str], clip: Samples) -> None:
+        handle = Handle(core.kfft_clip_analyser_new, option_set(texts, _JOB), AudioFormat(*clip.format))
+        self.borrowed_layout = core.kfft_clip_analyser_layout(handle)
+        self.layout = _Layout(self.borrowed_layout)
+        super().__init__(key, core.kfft_layout_memory(self.borrowed_layout), texts, handle)
+
+
 @lists_options(_JOB)
 def spectrum(samples: ArrayLike, rate: float, **options: Value) -> Spectrum[Axis]:
     """The spectrum of one whole clip, with values shaped (frames, channels, bins).
@@ -47,19 +57,20 @@ def spectrum(samples: ArrayLike, rate: float, **options: Value) -> Spectrum[Axis
     `samples` is an array or a CPU tensor, shaped (n,) or (n, channels): integer PCM, or floats in any unit, with full
     scale at 1. `rate` is in samples a second, and is converted to that of a preset or of `input_rate`. By default the
     values are decibels, a full-scale sine reads 0, and the channels are averaged into one. What spans a buffer in a
-    pipeline, such as Whisper's clamp, spans the clip.
+    pipeline, such as Whisper's clamp, spans the clip. With view="average" or preset="welch", there is one frame.
     """
-    clip = Samples(samples, rate)
+    array, rate = as_samples(samples), positive_number(rate, "the rate")
+    clip = Samples(array, rate)
     texts = texts_of(options)
-    analyser = Handle(core.kfft_clip_analyser_new, option_set(texts, _JOB), clip.format)
-    borrowed = core.kfft_clip_analyser_layout(analyser)
-    layout = _Layout(borrowed)
-    values = layout.new_values(core.kfft_layout_frame_count(borrowed, clip.length))
-    analyser.run(core.kfft_clip_analyser_run, clip, clip.length, values.ctypes.data, values.nbytes // 4)
-    analyser.pass_on_warnings()
-    analysed_length = -(-clip.length * layout.rate // clip.rate)
-    return Spectrum(values, layout.times(0, len(values)), layout.frequencies, texts, layout.rate,
-                    (analysed_length, clip.channels))
+    key = ("spectrum", clip.format, *texts.items())
+    analyser: _ClipAnalyser = take(key) or _ClipAnalyser(key, texts, clip)
+    layout = analyser.layout
+    values = layout.new_values(core.kfft_layout_frame_count(analyser.borrowed_layout, clip.length))
+    analyser.handle.run(core.kfft_clip_analyser_run, clip.pointer, clip.length, address_of(values), values.nbytes // 4)
+    analyser.end_call()
+    length = clip.length if layout.rate == rate else math.ceil(round(clip.length * layout.rate / rate, 6))
+    return Spectrum(values, layout.times(0, len(values)), layout.frequencies.copy(), texts, layout.rate,
+                    (length, clip.channels))
 
 
 @lists_options(_JOB)
@@ -71,8 +82,7 @@ class Analyser:
     """
 
     def __init__(self, rate: float, channels: int = 1, **options: Value) -> None:
-        sound = AudioFormat(whole_number(rate, "the rate"), whole_number(channels, "channels"),
-                            SAMPLE_TYPES.index("f4"))
+        sound = AudioFormat(positive_number(rate, "the rate"), whole_number(channels, "channels"), SAMPLE_TYPES["f"])
         self._channels: int = sound.channels
         self._texts = texts_of(options)
         self._handle = Handle(core.kfft_analyser_new, option_set(self._texts, _JOB), sound)
@@ -80,6 +90,10 @@ class Analyser:
         self._backend: str = core.kfft_active_backend(self._handle).decode(errors="replace")
         self._frames = 0
         self._lock = threading.Lock()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a kfft.Analyser cannot be copied or pickled, though its results can; make one for each stream, "
+                        "in each process")
 
     @property
     def frequencies(self) -> Axis:
@@ -95,7 +109,7 @@ class Analyser:
         """Takes samples as `spectrum` does, and gives the frames that they complete, which may be none."""
         samples = as_float_block(block, self._channels)
         with self._alone():
-            self._handle.run(core.kfft_analyser_push, samples.ctypes.data, len(samples))
+            self._handle.run(core.kfft_analyser_push, address_of(samples), len(samples))
             return self._read()
 
     def finish(self) -> Spectrum[Axis]:
@@ -124,5 +138,5 @@ class Analyser:
         self._handle.pass_on_warnings()
         values = self._layout.new_values(core.kfft_analyser_ready(self._handle))
         times = self._layout.times(self._frames, len(values))
-        self._frames += core.kfft_analyser_read(self._handle, values.ctypes.data, len(values))
+        self._frames += core.kfft_analyser_read(self._handle, address_of(values), len(values))
         return Spectrum(values, times, self.frequencies, dict(self._texts), self._layout.rate, None)

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import (HIGHEST_LUMA, LARGEST_VALUE, LEAST_PEAK, Pixels, Samples, as_image, as_samples, new_array,
-                      whole_number)
-from ._library import RGBA, Error, Handle, PictureFormat, drawing
+from ._arrays import LARGEST_VALUE, LEAST_PEAK, new_array, positive_number, whole_number
+from ._handle import Handle
+from ._library import RGBA, AudioFormat, Error, PictureFormat, VideoFormat, drawing
 from ._options import Value, lists_options, option_set, texts_of, value_in
+from ._pixels import HIGHEST_LUMA, Pixels, as_image
+from ._samples import Samples, as_samples
 
 
 def _picture_format(size: tuple[int, int]) -> PictureFormat:
@@ -28,7 +30,7 @@ def _peak_of(array: NDArray[Any]) -> float:
 
 
 def _in_drawable_unit(array: NDArray[Any], texts: dict[str, str], highest: float) -> NDArray[Any]:
-    """A picture's levels end at -200 dB. So floats beyond its reach are drawn in a unit that the caption states."""
+    """A picture's levels end at -200 dB. So floats beyond its reach are drawn in a unit that the picture states."""
     peak = _peak_of(array) if array.dtype.kind == "f" else 0
     if peak == 0 or LEAST_PEAK <= peak <= highest:
         return array
@@ -37,7 +39,10 @@ def _in_drawable_unit(array: NDArray[Any], texts: dict[str, str], highest: float
     for name in ("min_db", "max_db"):
         if name in texts:
             texts[name] = repr(float(value_in(chosen, name.encode())) - 20 * exponent)
-    texts["caption_prefix"] = " · ".join(filter(None, [texts.get("caption_prefix"), f"in units of 1e{exponent}"]))
+    if unit := texts.get("signal_unit"):
+        texts["signal_unit"] = f"1e{exponent} {'× ' if unit[0].isdigit() else ''}{unit}"
+    else:
+        texts["caption_prefix"] = " · ".join(filter(None, [texts.get("caption_prefix"), f"in units of 1e{exponent}"]))
     return np.divide(array, 10.0**exponent, dtype=np.float64)
 
 
@@ -63,14 +68,14 @@ def draw(samples: ArrayLike, rate: float, *, size: tuple[int, int] = (1280, 720)
         glance = array
     if array.dtype.kind == "f" and _peak_of(glance) < LEAST_PEAK:
         array = _in_drawable_unit(array, texts, LARGEST_VALUE)
-    clip = Samples(array, rate)
+    clip = Samples(array, positive_number(rate, "the rate"))
     if clip.length == 0:
         raise Error("there are no samples to draw")
     wanted = _picture_format(size)
     library = drawing()
     chosen = option_set(texts, "audio-pictures")
-    painter = Handle(library.kfft_painter_new_for_clip, chosen, clip.format, wanted, clip.length)
-    painter.run(library.kfft_painter_push, clip, clip.length)
+    painter = Handle(library.kfft_painter_new_for_clip, chosen, AudioFormat(*clip.format), wanted, clip.length)
+    painter.run(library.kfft_painter_push, clip.pointer, clip.length)
     painter.run(library.kfft_painter_finish)
     picture = new_array((wanted.height, wanted.width, 4), np.uint8)
     library.kfft_painter_paint(painter, picture.ctypes.data, 4 * wanted.width)
@@ -89,8 +94,8 @@ def draw_2d(image: ArrayLike, *, size: tuple[int, int] = (1280, 720), **options:
     wanted = _picture_format(size)
     library = drawing()
     chosen = option_set(texts, "video-pictures")
-    painter = Handle(library.kfft_video_painter_new_for_still, chosen, pixels.format, wanted)
+    painter = Handle(library.kfft_video_painter_new_for_still, chosen, VideoFormat(*pixels.format), wanted)
     picture = new_array((wanted.height, wanted.width, 4), np.uint8)
-    library.kfft_video_painter_paint(painter, pixels, pixels.stride, 0, picture.ctypes.data, 4 * wanted.width)
+    library.kfft_video_painter_paint(painter, pixels.address, pixels.stride, 0, picture.ctypes.data, 4 * wanted.width)
     painter.pass_on_warnings()
     return picture

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Pixels, new_array
-from ._library import Handle, core
+from ._arrays import address_of, new_array
+from ._cache import Worker, take
+from ._handle import Handle
+from ._library import VideoFormat, core
 from ._options import Value, lists_options, option_set, texts_of, value_in
+from ._pixels import Pixels
 from ._spectrum import Axis, Spectrum
 
+# The most that a transform's tables and work space take, either way.
+BYTES_PER_PIXEL = 18
 _FLOOR = -200
 
 
@@ -26,6 +32,19 @@ def _scale_back(values: NDArray[Any], unit: str, factor: float) -> None:
         values *= factor
 
 
+class _ImageAnalyser(Worker):
+    def __init__(self, key: Hashable, texts: dict[str, str], pixels: Pixels) -> None:
+        chosen = option_set(texts, "video-numbers")
+        handle = Handle(core.kfft_video_analyser_new_for_still, chosen, VideoFormat(*pixels.format))
+        super().__init__(key, BYTES_PER_PIXEL * pixels.height * pixels.width, texts, handle)
+        self.unit = value_in(chosen, b"unit")
+        self.rows, self.columns = np.fft.fftfreq(pixels.height, 1), np.fft.fftfreq(pixels.width, 1)
+        if self.unit == "complex":
+            self.columns = np.fft.rfftfreq(pixels.width, 1)
+        else:
+            self.rows, self.columns = np.fft.fftshift(self.rows), np.fft.fftshift(self.columns)
+
+
 @lists_options("video-numbers")
 def spectrum_2d(image: ArrayLike, **options: Value) -> Spectrum[tuple[Axis, Axis]]:
     """The 2D spectrum of an image's luma, with values shaped (h, w) and DC at (h // 2, w // 2).
@@ -35,19 +54,15 @@ def spectrum_2d(image: ArrayLike, **options: Value) -> Spectrum[tuple[Axis, Axis
     unit="complex" the values are the unshifted half plane, laid out as by numpy.fft.rfft2.
     """
     texts = texts_of(options)
-    chosen = option_set(texts, "video-numbers")
-    unit = value_in(chosen, b"unit")
-    pixels = Pixels(image, may_scale=True, may_shift=value_in(chosen, b"detrend") != "none")
-    height, width = pixels.height, pixels.width
-    analyser = Handle(core.kfft_video_analyser_new_for_still, chosen, pixels.format)
-    if unit == "complex":
-        rows, columns = np.fft.fftfreq(height, 1), np.fft.rfftfreq(width, 1)
-        values = new_array((len(rows), len(columns)), np.complex64)
-    else:
-        rows, columns = np.fft.fftshift(np.fft.fftfreq(height, 1)), np.fft.fftshift(np.fft.fftfreq(width, 1))
-        values = new_array((height, width), np.float32)
-    core.kfft_video_analyser_run(analyser, pixels, pixels.stride, 0, values.ctypes.data, values.nbytes // 4)
-    analyser.pass_on_warnings()
+    pixels = Pixels(image, may_scale=True, may_shift=texts.get("detrend") != "none")
+    key = ("spectrum_2d", pixels.format, *texts.items())
+    analyser: _ImageAnalyser = take(key) or _ImageAnalyser(key, texts, pixels)
+    axes = analyser.rows.copy(), analyser.columns.copy()
+    values = new_array((len(axes[0]), len(axes[1])), np.complex64 if analyser.unit == "complex" else np.float32)
+    handle = analyser.handle.address
+    core.kfft_video_analyser_run(handle, pixels.address, pixels.stride, 0, address_of(values), values.nbytes // 4)
+    core.kfft_reset(handle)
+    analyser.end_call()
     if pixels.unit != 1:
-        _scale_back(values, unit, pixels.unit)
-    return Spectrum(values, np.zeros(1), (rows, columns), texts, None, (height, width), pixels.is_bounded)
+        _scale_back(values, analyser.unit, pixels.unit)
+    return Spectrum(values, np.zeros(1), axes, texts, None, (pixels.height, pixels.width), pixels.is_bounded)

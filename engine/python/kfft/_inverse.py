@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import new_array
-from ._library import Error, Handle, core
+from ._arrays import address_of, new_array
+from ._cache import Worker, take
+from ._handle import Handle
+from ._images import BYTES_PER_PIXEL
+from ._library import Error, core
 from ._options import Value, option_set, texts_of
 from ._spectrum import Spectrum
 
@@ -16,7 +19,7 @@ from ._spectrum import Spectrum
 _STEP = 1 << 16
 
 
-def _sound_of(values: NDArray[np.complex64], chosen: Handle, rate: int, length: int) -> NDArray[np.float32]:
+def _sound_of(values: NDArray[np.complex64], chosen: Handle, rate: float, length: int) -> NDArray[np.float32]:
     if values.ndim != 3:
         raise Error(f"the values have the shape {values.shape}, but must be (frames, channels, bins)")
     frames, channels, bins = values.shape
@@ -35,13 +38,15 @@ def _sound_of(values: NDArray[np.complex64], chosen: Handle, rate: int, length: 
     return sound[:done]
 
 
-def _image_of(values: NDArray[np.complex64], chosen: Handle, height: int, width: int) -> NDArray[np.float32]:
+def _image_of(values: NDArray[np.complex64], texts: dict[str, str], height: int, width: int) -> NDArray[np.float32]:
     if values.shape != (height, width // 2 + 1):
         raise Error(f"the values have the shape {values.shape}, but their analysis has {(height, width // 2 + 1)}")
-    worker = Handle(core.kfft_video_inverse_new, chosen, width, height)
+    key = ("inverse", height, width, *texts.items())
+    worker: Worker = take(key) or Worker(key, BYTES_PER_PIXEL * height * width, texts,
+                                         Handle(core.kfft_video_inverse_new, option_set(texts), width, height))
     pixels = new_array((height, width), np.float32)
-    core.kfft_video_inverse_run(worker, values.ctypes.data, 2 * values.size, pixels.ctypes.data, 4 * width, 4)
-    worker.pass_on_warnings()
+    core.kfft_video_inverse_run(worker.handle, address_of(values), 2 * values.size, address_of(pixels), 4 * width, 4)
+    worker.end_call()
     return pixels
 
 
@@ -63,8 +68,8 @@ def inverse(spectrum: Spectrum[Any], **options: Value) -> NDArray[np.float32]:
     # Options that only repeat the analysis's are never refused, so that one dict serves both calls.
     if changes := {name: text for name, text in texts_of(options).items() if spectrum.options.get(name) != text}:
         option_set(changes, "video-inverse" if spectrum.rate is None else "audio-inverse")
-    chosen = option_set({**spectrum.options, **changes})
+    texts = {**spectrum.options, **changes}
     if spectrum.rate is None:
-        image = _image_of(values, chosen, *spectrum.source_shape)
-        return image.clip(0, 1) if spectrum.is_bounded else image
-    return _sound_of(values, chosen, spectrum.rate, spectrum.source_shape[0])
+        image = _image_of(values, texts, *spectrum.source_shape)
+        return image.clip(0, 1, out=image) if spectrum.is_bounded else image
+    return _sound_of(values, option_set(texts), spectrum.rate, spectrum.source_shape[0])

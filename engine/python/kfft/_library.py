@@ -1,17 +1,15 @@
-"""Loads the C libraries, declares what is used of kfft.h, and owns handles. ctypes releases the GIL for each call."""
+"""Loads the C libraries, and declares what is used of kfft.h. ctypes releases the GIL for each call."""
 
 from __future__ import annotations
 
 import contextlib
 import ctypes
 import functools
-import sys
-import threading
-import warnings
-from collections.abc import Callable, Generator
+import itertools
+from collections.abc import Callable
 from ctypes import c_char_p, c_double, c_int, c_size_t, c_ssize_t, c_uint, c_uint64, c_void_p
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 
 class Error(ValueError):
@@ -19,7 +17,7 @@ class Error(ValueError):
 
 
 class AudioFormat(ctypes.Structure):
-    _fields_ = [("rate", c_uint), ("channels", c_uint), ("sample_type", c_int), ("is_planar", c_int)]
+    _fields_ = [("rate", c_double), ("channels", c_uint), ("sample_type", c_int), ("is_planar", c_int)]
 
 
 class VideoFormat(ctypes.Structure):
@@ -31,9 +29,15 @@ class PictureFormat(ctypes.Structure):
     _fields_ = [("width", c_size_t), ("height", c_size_t), ("pixel_type", c_int)]
 
 
-# In the order of kfft_sample_type, as NumPy's kind and size.
-SAMPLE_TYPES = ("f4", "f8", "i1", "i2", "i3", "i4", "u1", "u2", "u4")
+class PlanFormat(ctypes.Structure):
+    _fields_ = [("transform", c_int), ("sample_type", c_int), ("length", c_size_t), ("rows", c_size_t),
+                ("batch", c_size_t), ("channels", c_size_t), ("norm", c_int), ("threads", c_uint)]
+
+
+# The kfft_sample_type of each of NumPy's.
+SAMPLE_TYPES = {"f": 0, "d": 1, "b": 2, "h": 3, "i": 5, "B": 6, "H": 7, "I": 8, "l": 5, "L": 8}
 GRAY, RGB, RGBA = 0, 1, 3
+FLOAT_COMPONENTS = 0x104
 StopFunction = ctypes.CFUNCTYPE(c_int, c_void_p)
 
 
@@ -68,18 +72,37 @@ _CORE: dict[str, tuple[Any, ...]] = {
     "layout_frequencies": (c_void_p, c_void_p),
     "layout_frame_size": (c_size_t, c_void_p),
     "layout_frame_count": (c_uint64, c_void_p, c_uint64),
-    "layout_rate": (c_uint, c_void_p),
+    "layout_memory": (c_size_t, c_void_p),
+    "layout_rate": (c_double, c_void_p),
     "layout_centre": (c_uint64, c_void_p, c_uint64),
     "clip_analyser_new": (_check, c_void_p, AudioFormat, c_void_p),
     "clip_analyser_layout": (c_void_p, c_void_p),
     "clip_analyser_run": (_check, c_void_p, c_void_p, c_size_t, c_void_p, c_size_t),
+    "batch_analyser_new": (_check, c_void_p, AudioFormat, c_void_p),
+    "batch_analyser_layout": (c_void_p, c_void_p),
+    "batch_analyser_frames": (c_size_t, c_void_p, c_uint64),
+    "batch_analyser_has_bands_first": (c_int, c_void_p),
+    "batch_analyser_run": (_check, c_void_p, c_void_p, c_void_p, c_size_t, c_size_t, c_void_p, c_size_t),
+    "resampler_new": (_check, c_void_p, AudioFormat, c_double, c_void_p),
+    "resampler_length": (c_uint64, c_void_p, c_uint64),
+    "resampler_run": (_check, c_void_p, c_void_p, c_size_t, c_void_p, c_size_t),
     "analyser_new": (_check, c_void_p, AudioFormat, c_void_p),
     "analyser_layout": (c_void_p, c_void_p),
     "analyser_push": (_check, c_void_p, c_void_p, c_size_t),
     "analyser_finish": (_check, c_void_p),
     "analyser_ready": (c_size_t, c_void_p),
     "analyser_read": (c_size_t, c_void_p, c_void_p, c_size_t),
-    "inverse_new": (_check, c_void_p, c_uint, c_uint, c_void_p),
+    "meter_new_for_clip": (_check, c_void_p, AudioFormat, c_void_p),
+    "meter_channels": (c_size_t, c_void_p),
+    "meter_bins": (c_size_t, c_void_p),
+    "meter_frequencies": (c_void_p, c_void_p),
+    "meter_push": (_check, c_void_p, c_void_p, c_size_t),
+    "meter_finish": (_check, c_void_p),
+    "meter_next": (c_int, c_void_p),
+    "meter_levels": (c_void_p, c_void_p),
+    "meter_figure_name": (c_char_p, c_void_p, c_size_t),
+    "meter_figures": (c_void_p, c_void_p),
+    "inverse_new": (_check, c_void_p, c_double, c_uint, c_void_p),
     "inverse_set_length": (_check, c_void_p, c_uint64),
     "inverse_frame_size": (c_size_t, c_void_p),
     "inverse_push": (_check, c_void_p, c_void_p, c_size_t),
@@ -87,8 +110,16 @@ _CORE: dict[str, tuple[Any, ...]] = {
     "inverse_read": (c_size_t, c_void_p, c_void_p, c_size_t),
     "video_analyser_new_for_still": (_check, c_void_p, VideoFormat, c_void_p),
     "video_analyser_run": (_check, c_void_p, c_void_p, c_ssize_t, c_double, c_void_p, c_size_t),
+    "video_meter_new": (_check, c_void_p, VideoFormat, c_void_p),
+    "video_meter_run": (_check, c_void_p, c_void_p, c_ssize_t, c_double),
+    "video_meter_figure": (_check, c_void_p, c_char_p, c_void_p),
+    "video_meter_curve": (_check, c_void_p, c_char_p, c_void_p, c_void_p),
+    "video_meter_figure_name": (c_char_p, c_void_p, c_size_t),
+    "video_meter_curve_name": (c_char_p, c_void_p, c_size_t),
     "video_inverse_new": (_check, c_void_p, c_size_t, c_size_t, c_void_p),
     "video_inverse_run": (_check, c_void_p, c_void_p, c_size_t, c_void_p, c_ssize_t, c_uint),
+    "plan_new": (_check, PlanFormat, c_void_p),
+    "plan_run": (_check, c_void_p, c_void_p, c_void_p),
 }
 _DRAWING: dict[str, tuple[Any, ...]] = {
     "can_draw_legend": (c_int,),
@@ -128,57 +159,7 @@ def drawing() -> ctypes.CDLL:
     return _load("libkfft-draw", _DRAWING)
 
 
-def _watch_for_signals(caught: list[BaseException]) -> Generator[int, None, None]:
-    """Running this runs Python's signal handlers. ctypes would swallow what they raise, so it is caught here; only a
-    generator is inside its `try` from the first instruction of a call."""
-    try:
-        while True:
-            yield 0
-            yield 0
-    except GeneratorExit:
-        raise
-    except BaseException as exception:
-        caught.append(exception)
-    while True:
-        yield 1
-
-
-class Handle:
-    """Owns one of kfft.h's handles, and stands for it in calls."""
-
-    def __init__(self, create: Callable[..., None], *arguments: object) -> None:
-        self._free = core.kfft_free
-        self._as_parameter_ = c_void_p()
-        create(*arguments, ctypes.byref(self._as_parameter_))
-
-    def __del__(self) -> None:
-        self._free(self._as_parameter_)
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a kfft.Analyser cannot be copied or pickled, though its results can; make one in each process")
-
-    def run(self, function: Callable[..., None], *arguments: object) -> None:
-        """Calls a function that may take long, and lets Ctrl-C end it."""
-        if threading.current_thread() is not threading.main_thread():
-            return function(self, *arguments)
-        caught: list[BaseException] = []
-        watch = _watch_for_signals(caught)
-        next(watch)
-        is_unwanted = StopFunction(watch.send)
-        try:
-            core.kfft_stop_when(self, is_unwanted, None)
-            function(self, *arguments)
-        except Error:
-            if not caught:
-                raise
-        finally:
-            core.kfft_stop_when(self, None, None)
-        if caught:
-            raise caught.pop()
-
-    def pass_on_warnings(self) -> None:
-        while text := core.kfft_take_warning(self):
-            depth, frame = 1, sys._getframe()
-            while frame.f_back and frame.f_globals.get("__package__") == __package__:
-                depth, frame = depth + 1, frame.f_back
-            warnings.warn(text.decode(errors="replace"), RuntimeWarning, stacklevel=depth)
+def listed(text_at: Callable[..., bytes], *owner: object) -> list[str]:
+    """The texts that a function gives for each index, until it gives NULL."""
+    texts = (text_at(*owner, index) for index in itertools.count())
+    return [text.decode() for text in itertools.takewhile(bool, texts)]

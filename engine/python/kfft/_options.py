@@ -5,14 +5,14 @@ from __future__ import annotations
 import ctypes
 import functools
 import inspect
-import itertools
 import textwrap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar, Union
 
 import numpy as np
 
-from ._library import Error, Handle, core
+from ._handle import Handle
+from ._library import Error, core, listed
 
 Value = Union[str, float, bool, np.generic, None]
 Documented = TypeVar("Documented")
@@ -69,11 +69,8 @@ def value_in(chosen: Handle | None, name: bytes) -> str:
     return text.value.decode()
 
 
-def _listed(text_at: Callable[[int], bytes]) -> Iterator[bytes]:
-    return itertools.takewhile(bool, map(text_at, itertools.count()))
-
-
-def _describe(name: bytes) -> Option:
+def _describe(option: str) -> Option:
+    name = option.encode()
     kind = core.kfft_option_type(name).decode()
     default: str | float | bool = value_in(None, name)
     limits = None
@@ -83,13 +80,12 @@ def _describe(name: bytes) -> Option:
         number = int if kind == "count" else float
         default = number(default)
         limits = (number(core.kfft_option_lowest(name)), number(core.kfft_option_highest(name)))
-    choices, jobs = (tuple(text.decode() for text in _listed(functools.partial(text_at, name)))
-                     for text_at in (core.kfft_option_choice, core.kfft_option_job))
-    return Option(name.decode().replace("-", "_"), core.kfft_option_group(name).decode(), kind, default, limits,
+    choices, jobs = (tuple(listed(text_at, name)) for text_at in (core.kfft_option_choice, core.kfft_option_job))
+    return Option(option.replace("-", "_"), core.kfft_option_group(name).decode(), kind, default, limits,
                   choices, core.kfft_option_help(name).decode(), jobs)
 
 
-_TABLE = tuple(map(_describe, _listed(core.kfft_option_name)))
+_TABLE = tuple(map(_describe, listed(core.kfft_option_name)))
 
 
 def options() -> dict[str, Option]:

@@ -20,7 +20,7 @@ class Spectrum(Generic[Frequencies]):
         float32, or complex64 for unit="complex". For sound the shape is (frames, channels, bins). For an image it is
         (height, width) with DC in the middle, or for complex values the unshifted (height, width // 2 + 1).
     times
-        The centre of each audio frame in seconds. An image has the one time 0.
+        The centre of each audio frame in seconds. An image, and the one frame of view="average", have the time 0.
     frequencies
         The centre of each bin or band in Hz, or NaN for a cepstral coefficient. An image has a pair, for its rows and
         its columns, in cycles per pixel.
@@ -38,7 +38,7 @@ class Spectrum(Generic[Frequencies]):
     times: Axis
     frequencies: Frequencies
     options: dict[str, str]
-    rate: Optional[int]
+    rate: Optional[float]
     source_shape: Optional[tuple[int, int]]
     is_bounded: bool = False
 

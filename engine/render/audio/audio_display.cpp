@@ -62,7 +62,7 @@ void audio_display::rebuild(const setup& next) {
 }
 
 void audio_display::replace_parts(setup next) {
-    const unsigned rate = detail::analysed_rate(next.options, next.input);
+    const double rate = detail::analysed_rate(next.options, next.input);
     rate_range next_rates{rate, rate};
     const bool keeps_earlier = row_of(next.options[opt::view]).keeps_everything && end() > 0;
     if (keeps_earlier)
@@ -112,8 +112,8 @@ void audio_display::replace_chain(const detail::chain_parts& parts) {
     }
     chain_ = std::move(next);
     const detail::input_part& input = parts.source.input;
-    lookahead_ = detail::scaled_up(parts.layout.timing.lookahead + detail::conversion_delay(input),
-                                   input.stored.format.rate, input.format.rate);
+    lookahead_ = detail::scaled_by_rates(parts.layout.timing.lookahead + detail::conversion_delay(input),
+                                   input.stored.format.rate, input.format.rate, true);
 }
 
 void audio_display::show_spectra() {

@@ -18,6 +18,7 @@ namespace kfft {
 namespace {
 
 using detail::scaled;
+using detail::scaled_by_rates;
 using render::audio_display;
 using render::picture_facts;
 
@@ -43,13 +44,13 @@ struct audio_painter::state {
     [[nodiscard]] bool is_paced() const {
         return pictures.rate_numerator != 0 && !shown().plan().view.keeps_everything;
     }
-    [[nodiscard]] std::uint64_t duration_of(std::uint64_t count) const { return scaled(count, second, rate); }
+    [[nodiscard]] std::uint64_t duration_of(std::uint64_t count) const { return scaled_by_rates(count, second, rate); }
     [[nodiscard]] std::uint64_t start_of(std::uint64_t picture) const {
         return origin + scaled(picture, second * pictures.rate_denominator, pictures.rate_numerator);
     }
     /// How many samples the run has when its next picture is complete.
     [[nodiscard]] std::uint64_t due() const {
-        return detail::scaled_up(start_of(index + 1), rate, second) + shown().lookahead();
+        return scaled_by_rates(start_of(index + 1), rate, second, true) + shown().lookahead();
     }
 
     void begin_run() {
@@ -63,7 +64,7 @@ struct audio_painter::state {
     std::function<bool()> is_unwanted;
     picture_map last_map;
     picture_facts pictures;
-    unsigned rate = 1;
+    double rate = 1;
     bool looked_for_font = false;
 
     std::uint64_t samples = 0;
@@ -144,7 +145,7 @@ void audio_painter::reconfigure(const option_set& options, const audio_format& f
         self.index = 0;
     }
     self.pictures = wanted;
-    self.samples = scaled(self.samples, format.rate, self.rate);
+    self.samples = scaled_by_rates(self.samples, format.rate, self.rate);
     self.rate = format.rate;
     if (self.is_finished && !was_paced)
         self.begin_run();

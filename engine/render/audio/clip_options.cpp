@@ -73,7 +73,8 @@ void suit_window(option_set& options, const audio_format& format, const picture_
     }
     // Two windows for each column, and never so few that a click could fall between them.
     const auto window = double(options[options[opt::window_size] != 0 ? opt::window_size : opt::fft_size]);
-    options.suggest(opt::hop_size, std::max(1.0, std::floor(std::min(column, window) / 2)));
+    if (!options.is_set(opt::overlap))
+        options.suggest(opt::hop_size, std::max(1.0, std::floor(std::min(column, window) / 2)));
 }
 
 }  // namespace
@@ -88,7 +89,9 @@ option_set options_for_clip(option_set options, const audio_format& format, cons
     options.suggest(opt::span, std::clamp(seconds, span.lowest(), longest));
     options.suggest(opt::auto_range, true);
     if (is_still) {
-        options.suggest(opt::view, view_kind::overview);
+        // A preset may have a view of its own.
+        if (options[opt::view] == view_kind::spectrogram)
+            options.suggest(opt::view, view_kind::overview);
         for (const auto key : {opt::peak_hold, opt::fall_time})
             options.suggest(key, option_info(key).highest());
     }

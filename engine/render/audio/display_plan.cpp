@@ -32,7 +32,7 @@ const view_row& checked_view(const option_set& options) {
     return view;
 }
 
-detail::frequency_extent extent_shown(band_part bands, unsigned rate) {
+detail::frequency_extent extent_shown(band_part bands, double rate) {
     const bool shows_bins = bands.count == 0;
     // With a band, resolving insists on a range of some width.
     bands.count = std::max<std::size_t>(bands.count, 1);
@@ -44,7 +44,7 @@ detail::frequency_extent extent_shown(band_part bands, unsigned rate) {
 
 /// Fits the bands to the pixels that lie along the frequency axis.
 void fit_bands(detail::source_request& request, const view_row& view, const option_set& options, std::size_t pixels,
-               unsigned rate) {
+               double rate) {
     band_part& bands = request.bands;
     const bool is_multi = request.transform == transform_kind::multi && bands.scale.kind != freq_scale::linear;
     if (request.takes_every_bin) {
@@ -70,7 +70,7 @@ void fit_bands(detail::source_request& request, const view_row& view, const opti
 }
 
 detail::source_request request_for(const option_set& options, const audio_format& input, const view_row& view,
-                                   const picture_format& room, unsigned panels, unsigned highest_rate) {
+                                   const picture_format& room, unsigned panels, double highest_rate) {
     const bool has_chosen_scale = options.is_set(opt::freq_scale) || options.has_preset();
     detail::source_request request(options, {.has_phases = asks_for_phase(options),
                                              .scale = has_chosen_scale ? std::nullopt : std::optional(view.scale),
@@ -133,10 +133,14 @@ std::string bands_text(const band_part& bands) {
     return std::to_string(bands.count) + (bands.count == 1 ? " band" : " bands");
 }
 
-std::string level_unit_of(const detail::source_parts& source) {
+std::string level_unit_of(const detail::source_parts& source, const std::string& signal_unit) {
     if (source.normalization == normalization::none)
         return "dB";
     const bool is_density = source.normalization == normalization::density;
+    if (!signal_unit.empty()) {
+        const bool has_number = signal_unit.front() >= '0' && signal_unit.front() <= '9';
+        return (has_number ? "dB re " : "dB re 1 ") + signal_unit + (is_density ? "/√Hz" : "");
+    }
     if (source.weighting.calibration != 0)
         return is_density ? "dB SPL/Hz" : "dB SPL";
     // With a gain, 0 dB is no longer full scale.
@@ -187,7 +191,7 @@ display_plan::display_plan(const option_set& options, const audio_format& input,
       shown(request_for(options, input, view, room, keeps_channels_apart ? std::max(input.channels, 1U) : 1,
                         rates.highest)),
       chain(chain_for(options, input, view, shown)), frequency(axis_of(extent_shown(shown.bands, rates.highest))),
-      caption(caption_for(chain, rates, frequency.tuning)), level_unit(level_unit_of(chain.source)) {
+      caption(caption_for(chain, rates, frequency.tuning)), level_unit(level_unit_of(chain.source, options[opt::signal_unit])) {
     if (frequency.scale == freq_scale::octave)
         frequency.bands_per_octave = chain.source.bands.per_octave;
     const double shift = 10 * std::round(chain.source.full_scale_level() / 10);

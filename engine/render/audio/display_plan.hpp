@@ -8,8 +8,8 @@ namespace kfft::render {
 
 /// The lowest and the highest sample rate in a picture.
 struct rate_range {
-    unsigned lowest = 0;
-    unsigned highest = 0;
+    double lowest = 0;
+    double highest = 0;
 };
 
 /// The analysis that a picture needs, and what its axes show.

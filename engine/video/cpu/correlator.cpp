@@ -67,7 +67,7 @@ correlator::correlator(const workers& team, const correlation_weights& weights)
     : workers_(team), kept_{kept_side(weights.across, team.plane().width),
                             kept_side(weights.down, team.plane().height)},
       column_weights_(team.padded_columns()), earlier_(2 * (kept_.columns + simd::max_lanes) * kept_.height),
-      cross_power_(2 * kept_.size()), inverse_(team.instructions(), {kept_.height, kept_.width}, team.count()),
+      cross_power_(2 * kept_.size()), inverse_(team.instructions(), cpu::array_kind::to_real, {{kept_.height, kept_.width}}, team.count()),
       correlation_(kept_.width * kept_.height), row_peaks_(kept_.height),
       column_sums_(2 * moments * 2 * kept_.columns) {
     std::copy_n(weights.across.begin(), kept_.columns, column_weights_.begin());
@@ -97,7 +97,7 @@ correlator::summit correlator::summit_near(size_t x, size_t y) const {
 }
 
 correlation_peak correlator::find_peak() {
-    inverse_.inverse(reinterpret_cast<const std::complex<float>*>(cross_power_.data()), correlation_.data());
+    inverse_.run(cross_power_.data(), correlation_.data(), direction::inverse);
     for (size_t y = 0; y < kept_.height; ++y)
         row_peaks_[y] = highest_of(&correlation_[y * kept_.width], kept_.width);
     // The highest peak may lie between samples, and then show this little of its height.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fft/cpu/transforms.hpp"
+#include "fft/cpu/array_fft.hpp"
 #include "video/cpu/workers.hpp"
 #include "video/spectrum.hpp"
 
@@ -37,7 +37,7 @@ private:
     std::vector<float> column_weights_;
     cpu::aligned_buffer<float> earlier_;
     cpu::aligned_buffer<float> cross_power_;
-    cpu::real_plane<float> inverse_;
+    cpu::array_fft<float> inverse_;
     cpu::aligned_buffer<float> correlation_;
     std::vector<float> row_peaks_;
     /// Six rows of pairs: the sums down each column, times 1, v and v², for the cosine and the sine of 2πvy.

@@ -1,6 +1,6 @@
 #include "video/cpu/cpu_backend.hpp"
 
-#include "fft/cpu/transforms.hpp"
+#include "fft/cpu/array_fft.hpp"
 #include "video/cpu/colourer.hpp"
 #include "video/cpu/correlator.hpp"
 #include "video/cpu/present.hpp"
@@ -121,15 +121,10 @@ public:
     }
 
     void prepare_inverse() override {
-        const shape size{plane().height, plane().width};
-        if (size.rows == 1)
-            inverse_ = std::make_unique<cpu::real_line_transform<float>>(workers_.instructions(), size.cols, threads_);
-        else
-            inverse_ = std::make_unique<cpu::real_plane<float>>(workers_.instructions(), size, threads_);
+        inverse_.emplace(workers_.instructions(), cpu::array_kind::to_real,
+                         cpu::array_shape{{plane().height, plane().width}}, threads_);
     }
-    void inverse(const float* bins, float* values) override {
-        inverse_->inverse(reinterpret_cast<const std::complex<float>*>(bins), values);
-    }
+    void inverse(const float* bins, float* values) override { inverse_->run(bins, values, direction::inverse); }
 
     void copy(rows from, rows to, size_t row_bytes, size_t row_count) override {
         for (size_t y = 0; y < row_count; ++y)
@@ -194,7 +189,7 @@ private:
     std::unique_ptr<colourer> colourer_;
     std::unique_ptr<averager> averager_;
     std::unique_ptr<correlator> correlator_;
-    std::unique_ptr<real_transform<float>> inverse_;
+    std::optional<cpu::array_fft<float>> inverse_;
     fence submitted_ = 0;
 };
 

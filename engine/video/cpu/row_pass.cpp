@@ -27,7 +27,7 @@ row_pass::row_pass(const workers& team, const spectrum_setup& setup)
       plain_sums_(format_.height) {
     std::copy(setup.column_weights.begin(), setup.column_weights.end(), column_weights_.data());
     for (unsigned worker = 0; worker < team.count(); ++worker)
-        transforms_.emplace_back(team.instructions(), format_.width, 1);
+        transforms_.push_back(cpu::make_real_fft<float>(team.instructions(), format_.width, 1));
 }
 
 void row_pass::run(const source_frame& frame, const column_pass& to) {
@@ -44,7 +44,7 @@ void row_pass::run(const source_frame& frame, const column_pass& to) {
             read_luma(frame, y, luma);
             workers_.floats().shift_and_scale(luma, format_.width, origin, row_weights_[y]);
         }
-        transforms_[worker].forward(luma, column_weights_.data(), 1, simd::bin_form::complex, to.row(y));
+        transforms_[worker]->forward(luma, column_weights_.data(), 1, simd::bin_form::complex, to.row(y));
     });
 }
 
@@ -54,12 +54,12 @@ void row_pass::read_luma(const source_frame& frame, size_t y, float* luma) const
         const luma_component& part = format_.components[c];
         const auto read = [&](unsigned shift, std::uint32_t mask, float weight, bool add) {
             workers_.floats().read_luma({frame[c].row<const unsigned char>(y), format_.width, format_.word_bytes,
-                                         format_.big_endian, part.step, shift, mask, weight},
+                                         format_.big_endian, part.step, shift, mask, weight, format_.has_floats},
                                         add, luma);
         };
         read(part.shift, part.mask & ~top_bit, part.weight, c > 0);
         // The kernel converts signed integers, as vector units do, so a 32nd bit goes by itself.
-        if (format_.word_bytes == 4 && part.shift == 0 && (part.mask & top_bit) != 0)
+        if (format_.word_bytes == 4 && !format_.has_floats && part.shift == 0 && (part.mask & top_bit) != 0)
             read(31, 1, part.weight * static_cast<float>(top_bit), true);
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fft/cpu/real_line.hpp"
+#include "fft/cpu/real_fft.hpp"
 #include "video/cpu/column_pass.hpp"
 #include "video/spectrum.hpp"
 
@@ -39,7 +39,7 @@ private:
     std::vector<float> ones_;
     std::vector<double> plain_sums_;
     float mean_luma_ = 0;
-    std::vector<cpu::real_line<float>> transforms_;
+    std::vector<std::unique_ptr<cpu::real_fft<float>>> transforms_;
 };
 
 }  // namespace kfft::detail::video

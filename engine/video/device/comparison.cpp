@@ -79,8 +79,11 @@ comparison::comparison(spectrum& tried, const spectrum_setup& setup, stride_kind
     const std::size_t row_words = (format.width + shift_across) * widest_step / sizeof noise_[0] + 1;
     noise_.resize((format.height + shift_down + components.size()) * row_words);
     std::ranges::generate(noise_, std::mt19937_64());
+    // Floats become those from 1 to 2, and must be read where they start.
+    for (auto& pair : noise_)
+        pair = format.has_floats ? (pair & 0x007fffff007fffff) | 0x3f8000003f800000 : pair;
     rows plane = rows_of(noise_, row_words);
-    plane.stride -= strides == stride_kind::odd ? 1 : 0;
+    plane.stride -= strides == stride_kind::odd && !format.has_floats ? 1 : 0;
     for (std::size_t c = 0; c < components.size(); ++c) {
         const luma_component& part = components[c];
         // Packed in a pixel or in a word where they could be so in the stream's frames, and else on rows of their own.
@@ -88,7 +91,8 @@ comparison::comparison(spectrum& tried, const spectrum_setup& setup, stride_kind
         const bool in_word = part.shift != components[0].shift;
         frames_[0][c] = plane.from(in_pixel || in_word ? 0 : c, in_pixel ? c * format.word_bytes : 0);
         frames_[1][c] = frames_[0][c].from(shift_down, shift_across * part.step);
-        luma_range_ += std::abs(double{part.weight}) * (part.mask & ~0U >> (32 - 8 * format.word_bytes) >> part.shift);
+        const unsigned highest = format.has_floats ? 2 : part.mask & ~0U >> (32 - 8 * format.word_bytes) >> part.shift;
+        luma_range_ += std::abs(double{part.weight}) * highest;
     }
     luma_range_ += std::abs(format.black);
     limit_ = 4e-6 * luma_range_ * absolute_sum(setup.column_weights) * absolute_sum(setup.row_weights) + 1e-15;

@@ -59,6 +59,7 @@ pixel_source::pixel_source(timeline& time, const spectrum_setup& setup)
     job_.height = format_.height;
     job_.word_bytes = format_.word_bytes;
     job_.big_endian = format_.big_endian;
+    job_.has_floats = format_.has_floats;
     job_.component_count = format_.component_count;
     for (unsigned c = 0; c < format_.components.size(); ++c) {
         const bool used = c < format_.component_count;
@@ -74,7 +75,7 @@ unsigned pixel_source::whole_pixel_bytes(const video_format& format) {
     const bool same_steps = std::ranges::all_of(std::span(format.components).first(format.component_count),
                                                 [&](const luma_component& each) { return each.step == step; });
     const bool planar_colour = format.component_count > 1 && step == format.word_bytes && step < 4;
-    const bool one_word = (step == 1 || step == 2 || step == 4) && format.word_bytes <= step;
+    const bool one_word = !format.has_floats && (step == 1 || step == 2 || step == 4) && format.word_bytes <= step;
     return same_steps && one_word && !planar_colour && (format.word_bytes == 1 || !format.big_endian) ? step : 0;
 }
 

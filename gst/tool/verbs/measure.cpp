@@ -7,7 +7,6 @@
 
 #include <kfft/audio_layout.hpp>
 #include <kfft/audio_meter.hpp>
-#include <kfft/option_info.hpp>
 #include <kfft/video_meter.hpp>
 
 #include <glib.h>
@@ -131,19 +130,17 @@ private:
 };
 
 option_set meter_options(const request& asked, const audio_format& format) {
-    option_set options = asked.options;
-    if (!options.has_preset() && !options.is_set(opt::bands))
-        options.suggest(opt::freq_scale, freq_scale::octave);
-    double seconds = asked.every.value_or(option_info(opt::interval).highest() / 1e9);
+    option_set options = options_for_measuring(asked.options);
+    std::optional<double> seconds = asked.every;
     if (asked.each_frame) {
         const audio_layout layout(options, format);
         seconds = double(layout.centre_of(1) - layout.centre_of(0)) / layout.rate();
     }
-    return options.set(opt::interval, std::round(seconds * 1e9));
+    return seconds ? options.set(opt::interval, std::round(*seconds * 1e9)) : options;
 }
 
 json sound_summary(const audio_meter& meter, const audio_format& format) {
-    json fields{{"rate", format.rate}, {"channels", format.channels}, {"duration", double(meter.end()) / meter.rate()}};
+    json fields{{"rate", std::llround(format.rate)}, {"channels", format.channels}, {"duration", double(meter.end()) / meter.rate()}};
     add_figures(fields, meter.figures());
     fields["frequencies"] = list_of(meter.frequencies());
     const std::size_t bands = meter.frequencies().size();

@@ -14,6 +14,7 @@ struct pixel_job {
     unsigned height;
     unsigned word_bytes;
     unsigned big_endian;
+    unsigned has_floats;
     unsigned component_count;
     struct pixel_component components[3];
     float black;

@@ -14,6 +14,12 @@ FUNCTION words gather_words(const struct pixel_job* job, GLOBAL const unsigned c
     return found;
 }
 
+FUNCTION floats value_of(const struct pixel_job* job, struct pixel_component component, words found) {
+    span_lanes stored;
+    stored.bits = found;
+    return job->has_floats ? stored.whole : to_floats(found >> component.shift & component.mask);
+}
+
 FUNCTION floats read_component(const struct pixel_job* job, struct pixel_component component,
                                GLOBAL const unsigned char* row, unsigned x) {
     words found;
@@ -23,7 +29,7 @@ FUNCTION floats read_component(const struct pixel_job* job, struct pixel_compone
         found = gather_words(job, row, component.step, x, 1);
     else
         found = gather_words(job, row, component.step, x, job->word_bytes);
-    return to_floats(found >> component.shift & component.mask);
+    return value_of(job, component, found);
 }
 
 /// One component in one row. Values count from `origin`, so that a flat frame is exactly 0 once its mean is gone.
@@ -39,7 +45,9 @@ FUNCTION struct component_row find_row(const struct pixel_job* job, struct pixel
         first << 8 | plane[component.rows.start + (job->big_endian ? byte : job->word_bytes - 1 - byte)];
     struct component_row row;
     row.bytes = plane + (component.rows.start + y * component.rows.pitch);
-    row.origin = job->remove_mean ? (float)(first >> component.shift & component.mask) : 0;
+    span_lanes value;
+    value.whole = value_of(job, component, (words)(first));
+    row.origin = job->remove_mean ? value.lane[0] : 0;
     return row;
 }
 

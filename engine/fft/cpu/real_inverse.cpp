@@ -1,4 +1,4 @@
-#include "fft/cpu/real_line.hpp"
+#include "fft/cpu/real_inverse.hpp"
 
 #include "fft/cpu/real_as_complex.hpp"
 
@@ -7,22 +7,22 @@ namespace kfft::detail::cpu {
 using std::size_t;
 
 template <class Real>
-real_line<Real>::real_line(const instruction_set& set, size_t n, unsigned threads)
-    : n_(n), forward_(make_real_fft<Real>(set, n, threads)), length_(n % 2 == 0 ? n / 2 : n),
+real_inverse<Real>::real_inverse(const instruction_set& set, size_t n, unsigned threads)
+    : n_(n), length_(n % 2 == 0 ? n / 2 : n),
       line_(make_line_fft<Real>(set, length_, false, threads)), kernels_(folding_kernels(set, n, *line_)),
       twiddles_(n % 2 == 0 ? shared_table<fold_twiddles<Real>>(kernels_.lanes, n) : nullptr), staging_(2 * length_ + 2),
       odd_signal_(n % 2 == 0 ? 0 : n) {}
 
 template <class Real>
-void real_line<Real>::inverse(const Real* bins, Real* samples) {
+void real_inverse<Real>::run(const Real* bins, Real* samples) {
     if (n_ % 2 != 0)
-        return inverse_odd(bins, samples);
+        return run_odd(bins, samples);
     kernels_.fold(bins, length_, twiddles_->rows.data(), staging_.data());
     line_->forward(staging_.data(), nullptr, {samples, nullptr});
 }
 
 template <class Real>
-void real_line<Real>::inverse_odd(const Real* bins, Real* samples) {
+void real_inverse<Real>::run_odd(const Real* bins, Real* samples) {
     // The inverse of a real signal's spectrum is the forward transform of its conjugate, over n.
     Real* conjugate = staging_.data();
     conjugate[0] = bins[0];
@@ -39,7 +39,7 @@ void real_line<Real>::inverse_odd(const Real* bins, Real* samples) {
         samples[i] = signal[i] * scale;
 }
 
-template class real_line<float>;
-template class real_line<double>;
+template class real_inverse<float>;
+template class real_inverse<double>;
 
 }  // namespace kfft::detail::cpu
