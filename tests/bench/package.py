@@ -7,15 +7,14 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from results import Row, Setup
 
-RACES = Path(__file__).with_name("package_races.py")
 Times = dict[str, list[float]]
 
 
-def race(setup: Setup, name: str) -> Times:
-    """Each entrant's seconds in each round."""
+def output_of(script: str, setup: Setup, name: str) -> Any:
     engine = setup.build / "engine"
     # The build folder may be another commit's, with sources of its own.
     if not (engine / "libkfft.so.1").exists():
@@ -23,12 +22,17 @@ def race(setup: Setup, name: str) -> Times:
     source = json.loads((setup.build / "meson-info/meson-info.json").read_text())["directories"]["source"]
     environment = {**os.environ, "PYTHONPATH": f"{source}/engine/python", "PYTHONDONTWRITEBYTECODE": "1",
                    "LD_LIBRARY_PATH": str(engine), "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    done = subprocess.run([os.environ.get("KFFT_TORCH_PYTHON", sys.executable), RACES, name, str(setup.rounds),
-                           *(["--rivals"] if setup.with_rivals else [])],
+    done = subprocess.run([os.environ.get("KFFT_TORCH_PYTHON", sys.executable), Path(__file__).with_name(script), name,
+                           str(setup.rounds), *(["--rivals"] if setup.with_rivals else [])],
                           env=environment, capture_output=True, text=True)
     if done.returncode != 0:
         raise RuntimeError(done.stderr.strip().rpartition("\n")[2])
-    times: Times = json.loads(done.stdout)
+    return json.loads(done.stdout)
+
+
+def race(setup: Setup, name: str) -> Times:
+    """Each entrant's seconds in each round."""
+    times: Times = output_of("package_races.py", setup, name)
     return times
 
 
@@ -57,3 +61,29 @@ def transforms(setup: Setup) -> Iterator[Row]:
     for scale, name in (("octave", "multi, 31 third octaves"), ("log", "multi, 60 log bands")):
         cost = median(multi / stft for multi, stft in zip(times[f"multi {scale}"], times[f"stft {scale}"]))
         yield Row(name, median(times[f"multi {scale}"]), note=f"{cost:.1f} times the cost of stft")
+
+
+def calls(setup: Setup, group: str) -> list[Row]:
+    races: dict[str, Times] = output_of("call_races.py", setup, group)
+    return [row(name, times, "kfft", {rival: rival for rival in times if rival != "kfft"})
+            for name, times in races.items()]
+
+
+def batches(setup: Setup) -> Iterator[Row]:
+    yield from calls(setup, "batches")
+
+
+def short_clips(setup: Setup) -> Iterator[Row]:
+    yield from calls(setup, "short_clips")
+
+
+def short_transforms(setup: Setup) -> Iterator[Row]:
+    yield from calls(setup, "short_transforms")
+
+
+def long_transforms(setup: Setup) -> Iterator[Row]:
+    yield from calls(setup, "long_transforms")
+
+
+def images(setup: Setup) -> Iterator[Row]:
+    yield from calls(setup, "images")

@@ -1,5 +1,6 @@
 """kfft.spectrum, kfft.Analyser and kfft.inverse on sound."""
 
+import copy
 import dataclasses
 import wave
 
@@ -130,10 +131,11 @@ def test_samples_that_are_not_finite_warn_at_the_callers_line():
 
 @pytest.mark.parametrize("call, words", [
     (lambda: kfft.spectrum(np.zeros((2, 48000)), RATE), "transposed"),
+    (lambda: kfft.spectrum(np.zeros((32, 16000)), RATE), "For a batch of clips, use kfft.features"),
     (lambda: kfft.spectrum(np.zeros((1, 40)), RATE), "transposed"),
     (lambda: kfft.Analyser(RATE, 2).push(np.zeros((2, 5))), "transposed"),
     (lambda: kfft.Analyser(RATE, 2).push(np.zeros(2)), "channels=2"),
-    (lambda: kfft.spectrum(np.zeros((4, 1, 100)), RATE), "one clip at a time"),
+    (lambda: kfft.spectrum(np.zeros((4, 1, 100)), RATE), r"\(4, 1, 100\).*kfft.features"),
     (lambda: kfft.spectrum(np.zeros((100, 0)), RATE), "channel count"),
     (lambda: kfft.spectrum(np.zeros((100, 65)), RATE), "channel count"),
     (lambda: kfft.spectrum(np.arange(9), RATE), "int64"),
@@ -141,7 +143,8 @@ def test_samples_that_are_not_finite_warn_at_the_callers_line():
     (lambda: kfft.spectrum(None, RATE), "real numbers"),
     (lambda: kfft.spectrum("song.flac", RATE), "decode the file"),
     (lambda: kfft.spectrum([0.0], 2**32 + RATE), "rate"),
-    (lambda: kfft.spectrum([0.0], 0.5), "rate"),
+    (lambda: kfft.spectrum([0.0], 0), "rate"),
+    (lambda: kfft.spectrum([0.0], 1e-9), "rate"),
     (lambda: kfft.spectrum([0.0], 44100, input_rate=16), "a factor of more than 256"),
     (lambda: kfft.spectrum([0.0], RATE, fftsize=1), "nearest is fft.size"),
     (lambda: kfft.spectrum([0.0], RATE, n_fft=512), "nearest is fft_size"),
@@ -195,3 +198,34 @@ def test_numpy_takes_a_result_as_its_values():
     assert np.asarray(result) is result.values
     assert np.asarray(result, np.float64).dtype == np.float64
     assert not np.shares_memory(np.array(result), result.values)
+
+
+class OnlyDLPack:
+    def __init__(self, array):
+        self._array = array
+
+    def __dlpack__(self, **request):
+        return self._array.__dlpack__(**request)
+
+    def __dlpack_device__(self):
+        return self._array.__dlpack_device__()
+
+
+@pytest.mark.parametrize("call", [
+    lambda x: kfft.spectrum(x, RATE), lambda x: kfft.Analyser(RATE, 20, fft_size=16).push(x), kfft.fft.rfft2,
+    lambda x: kfft.features([x], RATE).values, lambda x: kfft.resample(x, 2, 3), kfft.spectrum_2d,
+    lambda x: kfft.measure(x, RATE)["bands"], lambda x: kfft.measure_frames([x])["radial"]])
+def test_an_object_that_offers_only_dlpack_is_an_array(call):
+    array = noise(20, 40)[:, ::2]
+    assert np.array_equal(call(OnlyDLPack(array)), call(array))
+
+
+def test_no_call_is_changed_by_the_one_before_or_by_edits_to_its_result():
+    def both():
+        return kfft.spectrum(noise(5000), RATE, smoothing=1), kfft.spectrum_2d(noise(20, 30), smoothing=1)
+
+    expected = copy.deepcopy(both())
+    for result in kfft.spectrum(noise(7000) * 9, RATE, smoothing=1), kfft.spectrum_2d(noise(20, 30) * 9, smoothing=1):
+        (result.frequencies if result.rate else result.frequencies[1]).fill(0)
+        result.options.clear()
+    np.testing.assert_equal([vars(each) for each in both()], [vars(each) for each in expected])

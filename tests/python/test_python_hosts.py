@@ -8,7 +8,6 @@ import re
 import subprocess
 import sys
 import threading
-import wave
 from pathlib import Path
 
 import kfft
@@ -44,8 +43,9 @@ def test_results_and_errors_pickle_and_an_analyser_says_that_it_does_not():
         again = pickle.loads(pickle.dumps(result))
         assert np.array_equal(again.times, result.times) and np.array_equal(kfft.inverse(again), kfft.inverse(result))
     assert isinstance(pickle.loads(pickle.dumps(kfft.Error("bad"))), kfft.Error)
-    with pytest.raises(TypeError, match="each process"):
-        copy.deepcopy(kfft.Analyser(8000))
+    for duplicate in copy.copy, copy.deepcopy, pickle.dumps:
+        with pytest.raises(TypeError, match="one for each stream"):
+            duplicate(kfft.Analyser(8000))
 
 
 def numbers_and_picture():
@@ -81,7 +81,10 @@ def test_other_threads_run_during_a_call_but_cannot_share_its_analyser():
 
 @pytest.mark.parametrize("call", ["kfft.spectrum(sound, 8000, **slow)",
                                   "kfft.spectrum(sound, 8000, n_threads=2, **slow)",
-                                  "kfft.Analyser(8000, **slow).push(sound)", "kfft.draw(sound, 8000, **slow)"])
+                                  "kfft.Analyser(8000, **slow).push(sound)", "kfft.draw(sound, 8000, **slow)",
+                                  "kfft.features(sound.reshape(10, -1), 8000, n_threads=2, **slow)",
+                                  "kfft.spectrum(sound, 8000, view='average', **slow)",
+                                  "kfft.measure(sound, 8000, transform='stft', freq_scale='linear', **slow)"])
 def test_ctrl_c_ends_hours_of_work(call):
     done = run(f"""
 import kfft, numpy, signal
@@ -121,6 +124,41 @@ for tensor, words in (sound, "transposed"), (sound.T.to("meta"), ".cpu()"):
 """, torch_python)
 
 
+def test_batches_equal_those_of_the_real_extractors(torch_python):
+    run("""
+import torch, torchaudio, transformers, soxr, kfft, numpy
+random = numpy.random.default_rng(1)
+clips = [(random.normal(0, 0.1, n) * numpy.sin(numpy.arange(n) / 900)).astype("f4") for n in (50000, 7001, 16000)]
+for preset, name, within in ("whisper", "Whisper", 5e-4), ("ast", "AST", 2e-3), ("nemo", "Parakeet", 2e-3):
+    made = getattr(transformers, name + "FeatureExtractor")()(clips, sampling_rate=16000, return_tensors="pt",
+                                                              return_attention_mask=True)
+    theirs = made.get("input_features", made.get("input_values")).numpy()
+    values, lengths = kfft.features(list(map(torch.from_numpy, clips)), 16000, preset)
+    # Parakeet's has one more frame, which its mask leaves out.
+    numpy.testing.assert_allclose(values, theirs[:, :-1] if preset == "nemo" else theirs, atol=within, rtol=0)
+    assert preset != "nemo" or lengths.tolist() == made.attention_mask.sum(1).tolist()
+batch = torch.rand(4, 2, 44100) - 0.5
+theirs = torchaudio.transforms.MelSpectrogram()(torchaudio.functional.resample(batch.mean(1), 44100, 16000))
+ours = kfft.features(batch, 44100, "torchaudio", input_rate=16000).values
+numpy.testing.assert_allclose(ours, theirs, atol=1e-4 * ours.max(), rtol=0)
+""", torch_python)
+
+
+def test_welch_takes_no_more_memory_for_a_longer_input():
+    grown = run("""
+import kfft, numpy, resource
+peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+signals = [numpy.ones((10**7, 2)), numpy.full(10**7, 1e-9), numpy.ones((2, 10**7), "i2").T]
+kfft.spectrum(signals[0][:9000], 100, preset="welch")
+before = peak()
+for signal in signals:
+    kfft.spectrum(signal, 100, preset="welch", n_threads=2)
+    kfft.spectrum(signal, 100, preset="welch", n_threads=2, input_rate=90)
+print(peak() - before)
+""").stdout
+    assert int(grown) < 20000
+
+
 def test_a_python_with_libraries_of_its_own_draws_text(torch_python):
     """Such as conda's, with its GLib."""
     assert run("""
@@ -143,13 +181,15 @@ def test_the_manuals_examples_run(tmp_path):
 
 def test_the_manuals_dataloader_gives_batches_from_forked_workers(torch_python, tmp_path):
     (tmp_path / "clips").mkdir()
-    for number in range(10):
-        with wave.open(str(tmp_path / f"clips/{number}.wav"), "wb") as file:
-            file.setparams((1 + number % 2, 2, 16000, 0, "NONE", ""))
-            file.writeframes((SOUND[:32000] * 30000).astype("<i2").tobytes())
+    run("""
+import numpy, soundfile
+for number in range(10):
+    sound = numpy.random.default_rng(number).uniform(-0.5, 0.5, (44100 + 9000 * number, 1 + number % 2))
+    soundfile.write(f"clips/{number}.flac", sound, 44100)
+""", torch_python, cwd=tmp_path)
     (tmp_path / "train.py").write_text(examples(with_torch=True), encoding="utf-8")
     done = run("import runpy; runpy.run_path('train.py', run_name='__main__')", torch_python, cwd=tmp_path)
-    assert done.stdout.splitlines() == ["torch.Size([8, 80, 3000])", "torch.Size([2, 80, 3000])"]
+    assert done.stdout.splitlines() == ["torch.Size([8, 80, 3000]) 100", "torch.Size([2, 80, 3000]) 263"]
 
 
 def test_an_image_starts_no_gpu_driver():

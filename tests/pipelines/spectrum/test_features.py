@@ -13,7 +13,7 @@ WITHIN = {"whisper": (5e-4, 0), "whisper-128": (5e-4, 0), "kaldi": (2e-2, 0), "l
           "torchaudio": (0, 1e-4), "nemo": (2e-3, 0), "sherpa": (2e-2, 0), "hifigan": (5e-3, 0), "mfcc": (5e-3, 0),
           "kaldi-mfcc": (5e-2, 0), "kaldi window=hamming": (2e-2, 0)}
 PRESETS = [choice.value_nick for choice in Gst.ElementFactory.make("kfftspectrum").props.preset.__enum_values__.values()
-           if choice.value_nick != "none"]
+           if choice.value_nick not in ("none", "welch")]
 NOISE = np.random.default_rng(1).integers(-9000, 9000, 16000, dtype=np.int16)
 
 
