@@ -1,5 +1,6 @@
 // What the Python package's tests cannot reach through kfft.h: misuse, other formats, and the meter.
-#include <kfft/kfft.h>
+#include "handles.hpp"
+
 #include <kfft/option_info.hpp>
 #include <kfft/option_set.hpp>
 
@@ -14,27 +15,6 @@
 #include <vector>
 
 namespace {
-
-template <class Handle>
-using owned = std::unique_ptr<Handle, decltype(&kfft_free)>;
-
-template <class Handle, class... Parameters, class... Arguments>
-owned<Handle> make(kfft_status (*create)(Parameters...), Arguments... arguments) {
-    Handle* handle = nullptr;
-    EXPECT_EQ(create(arguments..., &handle), KFFT_OK) << kfft_error_message();
-    return {handle, kfft_free};
-}
-
-owned<kfft_options> options_of(std::initializer_list<std::pair<const char*, const char*>> entries) {
-    auto options = make<kfft_options>(kfft_options_new);
-    for (const auto& [name, value] : entries)
-        EXPECT_EQ(kfft_options_set(options.get(), name, value), KFFT_OK) << kfft_error_message();
-    return options;
-}
-
-bool says(const char* words) {
-    return std::string(kfft_error_message()).find(words) != std::string::npos;
-}
 
 constexpr kfft_audio_format mono{48000, 1, KFFT_F32, 0};
 
@@ -81,6 +61,67 @@ TEST(C, SoundIsConvertedToTheInputRate) {
     ASSERT_EQ(kfft_clip_analyser_run(analyser.get(), sine(48000).data(), 48000, levels.data(), levels.size()), KFFT_OK);
     EXPECT_EQ(kfft_layout_frequencies(layout)[48], 3000);
     EXPECT_NEAR(levels[100 * bins + 48], 0, 0.001);
+}
+
+TEST(C, ARateMayBeAFraction) {
+    const auto analyser = make<kfft_analyser>(kfft_analyser_new, nullptr, kfft_audio_format{173.61, 1, KFFT_F32, 0});
+    const kfft_layout* layout = kfft_analyser_layout(analyser.get());
+    EXPECT_EQ(kfft_layout_rate(layout), 173.61);
+    EXPECT_DOUBLE_EQ(kfft_layout_frequencies(layout)[1024], 86.805);
+    kfft_analyser* none = nullptr;
+    for (const double rate : {0.0, -1.0, std::nan(""), HUGE_VAL})
+        EXPECT_EQ(kfft_analyser_new(nullptr, {rate, 1, KFFT_F32, 0}, &none), KFFT_ERROR_SETTINGS) << rate;
+}
+
+TEST(C, AResampledToneKeepsItsTime) {
+    const auto resampler = make<kfft_resampler>(kfft_resampler_new, nullptr, mono, 12345.5);
+    const std::vector<float> samples = sine(48000);
+    std::vector<float> slow(kfft_resampler_length(resampler.get(), samples.size()));
+    ASSERT_EQ(slow.size(), 12346U);
+    EXPECT_EQ(kfft_resampler_run(resampler.get(), samples.data(), 48000, slow.data(), 12345), KFFT_ERROR_SETTINGS);
+    ASSERT_EQ(kfft_resampler_run(resampler.get(), samples.data(), 48000, slow.data(), 12346), KFFT_OK);
+    for (std::size_t i = 1000; i < 11000; ++i)
+        ASSERT_NEAR(slow[i], std::sin(2 * std::acos(-1.0) * 3000 * double(i) / 12345.5), 1e-4) << i;
+}
+
+TEST(C, EachClipOfABatchIsAsItIsAloneAndZerosFollowIt) {
+    const auto options = options_of({{"preset", "kaldi"}});
+    const auto batch = make<kfft_batch_analyser>(kfft_batch_analyser_new, options.get(), mono);
+    const auto alone = make<kfft_clip_analyser>(kfft_clip_analyser_new, options.get(), mono);
+    const std::vector<float> samples = sine(9000);
+    const void* const clips[] = {&samples[3], samples.data(), samples.data()};
+    const std::size_t lengths[] = {4000, 9000, 0};
+    const std::size_t frames = kfft_batch_analyser_frames(batch.get(), 9000);
+    std::vector<float> values(3 * frames * 80, 1);
+    const auto run = [&](std::size_t each, std::size_t room) {
+        return kfft_batch_analyser_run(batch.get(), clips, lengths, 3, each, values.data(), room);
+    };
+    EXPECT_EQ(run(frames - 1, values.size()), KFFT_ERROR_SETTINGS);
+    EXPECT_EQ(run(frames, values.size() - 1), KFFT_ERROR_SETTINGS);
+    EXPECT_EQ(run(SIZE_MAX / 2 + 1, values.size()), KFFT_ERROR_SETTINGS);
+    ASSERT_EQ(run(frames, values.size()), KFFT_OK);
+    std::vector<float> expected(values.size());
+    for (std::size_t clip = 0; clip < 2; ++clip)
+        ASSERT_EQ(kfft_clip_analyser_run(alone.get(), clips[clip], lengths[clip], &expected[clip * frames * 80],
+                                         frames * 80),
+                  KFFT_OK);
+    EXPECT_EQ(values, expected);
+}
+
+TEST(C, TheAverageOfAStreamIsOneFrameAtItsEnd) {
+    const auto options = options_of({{"view", "average"}});
+    const auto analyser = make<kfft_analyser>(kfft_analyser_new, options.get(), mono);
+    const std::vector<float> samples = sine(20000);
+    std::vector<float> levels(2 * 1025);
+    for (int stream = 0; stream < 2; ++stream) {
+        ASSERT_EQ(kfft_analyser_push(analyser.get(), samples.data(), samples.size()), KFFT_OK);
+        EXPECT_EQ(kfft_analyser_ready(analyser.get()), 0U);
+        ASSERT_EQ(kfft_analyser_finish(analyser.get()), KFFT_OK);
+        ASSERT_EQ(kfft_analyser_read(analyser.get(), levels.data(), 2), 1U);
+        EXPECT_NEAR(levels[128], 0, 0.01);
+        EXPECT_LT(levels[400], -110);
+        ASSERT_EQ(kfft_reset(analyser.get()), KFFT_OK);
+    }
 }
 
 TEST(C, AFailureGivesAStatusAMessageAndNoHandle) {

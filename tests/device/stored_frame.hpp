@@ -3,6 +3,8 @@
 
 #include "device/device_fixture.hpp"
 
+#include <bit>
+#include <cstring>
 #include <random>
 
 namespace kfft::detail::video {
@@ -40,6 +42,13 @@ inline const std::vector<storage>& storages() {
         {"RGB", colour(1, 3, {}, 0xff), {{{0, 0}, {0, 1}, {0, 2}}}},
         {"GRAY16_LE", {.word_bytes = 2, .components = {{{2, 0, 0xffff, 1.0F / 65535}}}}},
         {"GRAY32_LE", {.word_bytes = 4, .components = {{{4, 0, 0xffffffff, 0x1p-32F}}}}},
+        {"GRAYF32", {.word_bytes = 4, .components = {{{4, 0, 0, 0.5F}}}, .has_floats = true}},
+        {"RGBF32",
+         {.word_bytes = 4,
+          .component_count = 3,
+          .components = {{{12, 0, 0, 0.2126F}, {12, 0, 0, 0.7152F}, {12, 0, 0, 0.0722F}}},
+          .has_floats = true},
+         {{{0, 0}, {0, 4}, {0, 8}}}},
     };
     return all;
 }
@@ -56,6 +65,10 @@ struct stored_frame {
         for (auto& plane : planes) {
             plane.resize(1 + (size.rows - 1) * stride + row_bytes);
             std::generate(plane.begin(), plane.end(), std::ref(random));
+            for (std::size_t x = 0; format.has_floats && x < size.rows * row_bytes; x += sizeof(float)) {
+                const float value = std::uniform_real_distribution<float>(-1, 2)(random);
+                std::memcpy(&plane[1 + x / row_bytes * stride + x % row_bytes], &value, sizeof value);
+            }
         }
         for (unsigned c = 0; c < format.component_count; ++c) {
             frame[c] = rows::on_host(&planes[kind.places[c].first][1 + kind.places[c].second], stride);
@@ -80,7 +93,8 @@ struct stored_frame {
             std::uint32_t word = 0;
             for (unsigned i = 0; i < format.word_bytes; ++i)
                 word = word << 8 | bytes[format.big_endian ? i : format.word_bytes - 1 - i];
-            sum += static_cast<long double>(word >> part.shift & part.mask) * part.weight;
+            const long double value = word >> part.shift & part.mask;
+            sum += (format.has_floats ? std::bit_cast<float>(word) : value) * part.weight;
         }
         return sum;
     }

@@ -227,6 +227,12 @@ TEST(LevelUnit, IsFullScaleOnlyWithoutAGain) {
     EXPECT_EQ(plan_for({{"input-gain", 316}}).level_unit, "dB");
 }
 
+TEST(LevelUnit, IsThatOfTheSignalIfItHasOne) {
+    EXPECT_EQ(plan_for({{"signal-unit", "µV"}}).level_unit, "dB re 1 µV");
+    EXPECT_EQ(plan_for({{"signal-unit", "20 µPa"}}).level_unit, "dB re 20 µPa");
+    EXPECT_EQ(plan_for({{"signal-unit", "g"}, {"normalization", "density"}}).level_unit, "dB re 1 g/√Hz");
+}
+
 TEST_F(Page, KeyboardNamesEveryNoteOrOnlyTheOctaves) {
     const auto names = [](double low, double high) {
         const layout places(

@@ -29,6 +29,21 @@ TEST(VideoNumbers, ReadsAll32BitsOfAWord) {
     }
 }
 
+TEST(VideoNumbers, RefusesAFloatThatIsNoNumberOrFarTooLargeAndGoesOn) {
+    video_numbers analyser({{opt::detrend, detrend::none}, {opt::window, window_shape::rectangular}, {opt::unit, unit::magnitude}},
+                           {.width = 40, .height = 3, .word_bytes = 4, .components = {{{4, 0, 0, 1}}}, .has_floats = true});
+    floats pixels(120, 2.5F);
+    floats values(120);
+    for (const float bad : {std::numeric_limits<float>::quiet_NaN(), -2e6F})
+        for (const std::size_t place : {0, 57, 119}) {
+            pixels[place] = bad;
+            EXPECT_THROW(analyser.process({{{{pixels.data(), 160}}}}, {values.data()}), error) << place;
+            pixels[place] = 2.5F;
+            analyser.process({{{{pixels.data(), 160}}}}, {values.data()});
+            EXPECT_FLOAT_EQ(values[60], 2.5F);
+        }
+}
+
 TEST(VideoNumbers, ARealNegativeBinHasAPhaseOfPlusPiOnBothSidesOfDc) {
     const std::uint8_t pixels[] = {0, 200, 255, 200, 0, 200, 255, 200};
     video_numbers analyser({{opt::window, window_shape::rectangular}, {opt::unit, unit::phase}}, {4, 2});
