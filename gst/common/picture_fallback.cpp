@@ -10,7 +10,8 @@ namespace {
 
 option_set with_picture_of(const option_set& earlier, option_set options) {
     for (const option_info& option : option_info::all(job_set::pictures)) {
-        if (overlap(option.jobs(), job_set::numbers))
+        // The view belongs to the picture, though numbers have an average too.
+        if (overlap(option.jobs(), job_set::numbers) && option.name() != std::string_view(opt::view.name))
             continue;
         if (earlier.is_set(option.name()))
             options.set(option.name(), earlier.text(option.name()));

@@ -75,7 +75,7 @@ unsigned pixel_source::whole_pixel_bytes(const video_format& format) {
     const bool same_steps = std::ranges::all_of(std::span(format.components).first(format.component_count),
                                                 [&](const luma_component& each) { return each.step == step; });
     const bool planar_colour = format.component_count > 1 && step == format.word_bytes && step < 4;
-    const bool one_word = !format.has_floats && (step == 1 || step == 2 || step == 4) && format.word_bytes <= step;
+    const bool one_word = (step == 1 || step == 2 || step == 4) && format.word_bytes <= step;
     return same_steps && one_word && !planar_colour && (format.word_bytes == 1 || !format.big_endian) ? step : 0;
 }
 

@@ -49,6 +49,9 @@ std::vector<std::complex<double>> leaks_of(const spectrum_setup& setup) {
 
 std::unique_ptr<fused_frames> fused_frames::make(const gpu::plan_context& context, const spectrum_setup& setup) {
     const video_format& format = setup.format;
+    // These kernels read only integers.
+    if (format.has_floats)
+        return nullptr;
     if (format.component_count == 1 && !std::isfinite(format.black / format.components[0].weight))
         return nullptr;
     const std::string basics(kernel_text::video_basics);
