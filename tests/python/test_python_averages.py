@@ -43,8 +43,9 @@ def test_welch_of_less_than_a_window_has_no_frame():
     assert kfft.spectrum(signal(255), EEG_RATE, preset="welch").values.shape == (0, 1, 129)
 
 
-@pytest.mark.parametrize("options", [{}, {"freq_scale": "mel", "bands": 40}, {"transform": "cqt", "hop_size": 16},
-                                     {"input_rate": 8000}])
+# Higher notes have windows so short that the average reads them several times in a hop.
+@pytest.mark.parametrize("options", [{}, {"freq_scale": "mel", "bands": 40}, {"input_rate": 8000},
+                                     {"transform": "cqt", "hop_size": 16, "max_freq": 1000}])
 def test_the_average_is_the_mean_power_of_the_frames(options):
     x = np.pad(signal(20000) - 40, 20000)
     frames = kfft.spectrum(x, 16000, unit="power", **options).values
