@@ -1,5 +1,6 @@
 #include "video/stripes.hpp"
 
+#include "fft/cpu/aligned_buffer.hpp"
 #include "fft/cpu/instruction_set.hpp"
 #include "kernels/simd/frame_kernels.hpp"
 
@@ -14,9 +15,7 @@ void hand_on(const stripe& from, rows target) {
 }
 
 void end_stripes() {
-#ifdef __SSE__
-    __builtin_ia32_sfence();
-#endif
+    cpu::end_copies_past_cache();
 }
 
 }  // namespace kfft::detail::video

@@ -50,6 +50,13 @@ void prefetch(const Real* first, std::size_t count) {
         __builtin_prefetch(first + i, 0, 2);
 }
 
+/// Lets other threads see what this one has copied past the cache. The end of a parallel_for does so for its workers.
+inline void end_copies_past_cache() {
+#ifdef __SSE__
+    __builtin_ia32_sfence();
+#endif
+}
+
 /// A stride of at least `count` Reals that is an odd number of cache-line pairs, so that arrays laid that far apart
 /// do not compete for the same cache sets.
 template <class Real>

@@ -3,6 +3,7 @@
 #include "fft/cpu/column_fft.hpp"
 #include "fft/cpu/real_fft.hpp"
 #include "fft/cpu/real_inverse.hpp"
+#include "kernels/simd/frame_kernels.hpp"
 
 #include <cstring>
 #include <optional>
@@ -91,34 +92,63 @@ private:
     void (*unrolled_)(const Real*, Real*) = nullptr;
 };
 
+template <class Real>
+struct workspace {
+    any_line<Real> line;
+    aligned_buffer<Real> rows;
+};
+
 /// Along the last axis.
 template <class Real>
 class along_rows final : public axis_fft<Real> {
 public:
     along_rows(const instruction_set& set, axis_shape size, unsigned workers)
-        : count_(size.outer), in_size_(size.in().size()), out_size_(size.out().size()) {
-        while (lines_.size() < std::min<size_t>(workers, count_))
-            lines_.emplace_back(set, size, count_ == 1 ? workers : 1);
+        : frames_(*set.floats.frames), count_(size.outer), in_size_(size.in().size()), out_size_(size.out().size()),
+          fetches_ahead_(in_size_ * sizeof(Real) <= longest_cached_row),
+          streams_(fetches_ahead_ && out_size_ * sizeof(Real) >= shortest_streamed_row &&
+                   count_ * (in_size_ + out_size_) * sizeof(Real) > largest_cached_arrays) {
+        while (rooms_.size() < std::min<size_t>(workers, count_))
+            rooms_.push_back({{set, size, count_ == 1 ? workers : 1}, aligned_buffer<Real>(streams_ ? out_size_ : 0)});
     }
 
     void run(const Real* in, Real* out, direction way, Real scale) override {
         if (count_ == 1)
-            return lines_.front().run(in, out, way, scale);
-        const bool fetches_ahead = in_size_ * sizeof(Real) <= 65536;
-        parallel_for(count_, lines_.size(), [&](size_t row, unsigned worker) {
-            if (fetches_ahead && row + 1 < count_) {
+            return rooms_.front().line.run(in, out, way, scale);
+        const bool streams = streams_ && out != in;
+        parallel_for(count_, rooms_.size(), [&](size_t row, unsigned worker) {
+            Real* place = out + row * out_size_;
+            if (fetches_ahead_ && row + 1 < count_) {
                 prefetch(in + (row + 1) * in_size_, in_size_);
-                prefetch(out + (row + 1) * out_size_, out != in ? out_size_ : 0);
+                prefetch(place + out_size_, out != in && !streams ? out_size_ : 0);
             }
-            lines_[worker].run(in + row * in_size_, out + row * out_size_, way, scale);
+            Real* result = streams ? rooms_[worker].rows.data() : place;
+            rooms_[worker].line.run(in + row * in_size_, result, way, scale);
+            if (streams)
+                stream(result, place);
         });
+        end_copies_past_cache();
     }
 
 private:
+    /// In bytes.
+    static constexpr size_t shortest_streamed_row = size_t{8} << 10;
+    static constexpr size_t longest_cached_row = size_t{64} << 10;
+    static constexpr size_t largest_cached_arrays = size_t{16} << 20;
+
+    void stream(const Real* row, Real* place) const {
+        using word = std::uint32_t;
+        frames_.copy_past_cache(reinterpret_cast<const word*>(row), out_size_ * (sizeof(Real) / sizeof(word)),
+                                reinterpret_cast<word*>(place));
+    }
+
+    const simd::frame_kernels& frames_;
     size_t count_;
     size_t in_size_;
     size_t out_size_;
-    std::vector<any_line<Real>> lines_;
+    bool fetches_ahead_;
+    /// Whether results go past the cache, which spares reading the memory that they replace.
+    bool streams_;
+    std::vector<workspace<Real>> rooms_;
 };
 
 /// Along another axis, of complex numbers, with a column in each lane.
@@ -164,26 +194,40 @@ public:
             const size_t columns = std::min(width_, inner - first);
             Real* rows = rooms_[worker].rows.data();
             // Each result takes the place of the row before.
-            transpose(in + (plane * in_.count * inner + first) * in_.parts, inner, {in_.count, columns}, in_.parts,
-                      rows + stride_, stride_ / in_.parts);
+            in_strips(in + (plane * in_.count * inner + first) * in_.parts, in_, columns,
+                      [&](const Real* strip, size_t top, size_t height) {
+                          transpose(strip, inner, {height, columns}, in_.parts, rows + stride_ + top * in_.parts,
+                                    stride_ / in_.parts);
+                      });
             for (size_t row = 0; row < columns; ++row)
                 rooms_[worker].line.run(rows + (row + 1) * stride_, rows + row * stride_, way, scale);
-            transpose(rows, stride_ / out_.parts, {columns, out_.count}, out_.parts,
-                      out + (plane * out_.count * inner + first) * out_.parts, inner);
+            in_strips(out + (plane * out_.count * inner + first) * out_.parts, out_, columns,
+                      [&](Real* strip, size_t top, size_t height) {
+                          transpose(rows + top * out_.parts, stride_ / out_.parts, {columns, height}, out_.parts, strip,
+                                    inner);
+                      });
         });
     }
 
 private:
-    struct workspace {
-        any_line<Real> line;
-        aligned_buffer<Real> rows;
-    };
-
     /// Wide enough to use whole cache lines, unless the columns are very long.
     static size_t width_for(size_t stride, size_t columns) {
-        constexpr size_t row_bytes = 128;
+        constexpr size_t row_bytes = 256;
         constexpr size_t tile_bytes = size_t{16} << 20;
         return std::min(columns, std::clamp<size_t>(tile_bytes / sizeof(Real) / stride, 1, row_bytes / sizeof(Real)));
+    }
+
+    /// Calls move(strip, top, height) down some columns of the array. Their rows lie too far apart for the CPU to
+    /// fetch them ahead by itself.
+    template <class Pointer, class Move>
+    void in_strips(Pointer first, line_side side, size_t columns, Move move) const {
+        const size_t stride = shape_.inner * side.parts;
+        const size_t height = shape_.inner == columns ? side.count : 16;
+        for (size_t top = 0; top < side.count; top += height) {
+            for (size_t row = top + height; row < std::min(top + 2 * height, side.count); ++row)
+                prefetch(first + row * stride, columns * side.parts + 64 / sizeof(Real) - 1);
+            move(first + top * stride, top, std::min(height, side.count - top));
+        }
     }
 
     /// Strides count elements, which have this many parts.
@@ -209,7 +253,7 @@ private:
     size_t stride_;
     size_t width_;
     size_t tiles_across_;
-    std::vector<workspace> rooms_;
+    std::vector<workspace<Real>> rooms_;
 };
 
 template <class Real>

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays import address_of, new_array
 from ._cache import Worker, take
 from ._handle import Handle
-from ._library import VideoFormat, core
+from ._library import Error, VideoFormat, core
 from ._options import Value, lists_options, option_set, texts_of, value_in
-from ._pixels import Pixels
+from ._pixels import Pixels, as_image, has_usual_middle
 from ._spectrum import Axis, Spectrum
 
 # The most that a transform's tables and work space take, either way.
@@ -45,16 +45,7 @@ class _ImageAnalyser(Worker):
             self.rows, self.columns = np.fft.fftshift(self.rows), np.fft.fftshift(self.columns)
 
 
-@lists_options("video-numbers")
-def spectrum_2d(image: ArrayLike, **options: Value) -> Spectrum[tuple[Axis, Axis]]:
-    """The 2D spectrum of an image's luma, with values shaped (h, w) and DC at (h // 2, w // 2).
-
-    `image` is a Pillow image, or an array or a CPU tensor shaped (h, w) for grey, or (h, w, 3) or (h, w, 4) for RGB and
-    RGBA. White is 1 for floats, which may be in any unit, and the highest value of the type for integers. With
-    unit="complex" the values are the unshifted half plane, laid out as by numpy.fft.rfft2.
-    """
-    texts = texts_of(options)
-    pixels = Pixels(image, may_scale=True, may_shift=texts.get("detrend") != "none")
+def _spectrum_of(pixels: Pixels, texts: dict[str, str]) -> Spectrum[tuple[Axis, Axis]]:
     key = ("spectrum_2d", pixels.format, *texts.items())
     analyser: _ImageAnalyser = take(key) or _ImageAnalyser(key, texts, pixels)
     axes = analyser.rows.copy(), analyser.columns.copy()
@@ -66,3 +57,20 @@ def spectrum_2d(image: ArrayLike, **options: Value) -> Spectrum[tuple[Axis, Axis
     if pixels.unit != 1:
         _scale_back(values, analyser.unit, pixels.unit)
     return Spectrum(values, np.zeros(1), axes, texts, None, (pixels.height, pixels.width), pixels.is_bounded)
+
+
+@lists_options("video-numbers")
+def spectrum_2d(image: ArrayLike, **options: Value) -> Spectrum[tuple[Axis, Axis]]:
+    """The 2D spectrum of an image's luma, with values shaped (h, w) and DC at (h // 2, w // 2).
+
+    `image` is a Pillow image, or an array or a CPU tensor shaped (h, w) for grey, or (h, w, 3) or (h, w, 4) for RGB and
+    RGBA. White is 1 for floats, which may be in any unit, and the highest value of the type for integers. With
+    unit="complex" the values are the unshifted half plane, laid out as by numpy.fft.rfft2.
+    """
+    texts, array = texts_of(options), as_image(image)
+    if has_usual_middle(array):
+        try:
+            return _spectrum_of(Pixels(array, is_trusted=True), texts)
+        except Error:
+            pass  # A look at every value scales the image, or names its fault.
+    return _spectrum_of(Pixels(array, may_scale=True, may_shift=texts.get("detrend") != "none"), texts)

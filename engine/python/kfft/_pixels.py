@@ -37,14 +37,24 @@ def as_image(given: Any) -> NDArray[Any]:
     return as_array(_from_pillow(given) if is_pillow else given, "pixels")
 
 
+def has_usual_middle(image: NDArray[Any]) -> bool:
+    """Whether it is of float32, with a middle pixel that shows that it needs no scaling up."""
+    if image.dtype.char != "f" or image.ndim not in (2, 3) or image.size == 0:
+        return False
+    middle = (image.shape[0] // 2, image.shape[1] // 2, 0)
+    return bool(LEAST_PEAK <= abs(image.item(middle[:image.ndim])) <= HIGHEST_LUMA)
+
+
 class Pixels:
     """An image as unsigned integers or float32, with each row in one piece. `format` has the fields of a VideoFormat.
 
     The engine works in float32. If the caller can multiply its results by `unit`, it sets `may_scale`, and floats of
     any size fit. If the mean is to be removed, `may_shift` keeps an offset from taking their digits.
+    With `is_trusted`, float32 values are left to the engine, which refuses those that do not fit.
     """
 
-    def __init__(self, given: Any, *, may_scale: bool = False, may_shift: bool = False) -> None:
+    def __init__(self, given: Any, *, may_scale: bool = False, may_shift: bool = False,
+                 is_trusted: bool = False) -> None:
         array = as_image(given)
         shape = array.shape
         if array.ndim == 2:
@@ -58,7 +68,7 @@ class Pixels:
         self.is_bounded = array.dtype.kind in "ub"
         self.unit = 1.0
         white = 1.0 if array.dtype.kind == "b" else 0.0
-        if not self.is_bounded:
+        if not (self.is_bounded or is_trusted):
             array = self._as_floats(array[:, :, :3], may_scale, may_shift)
         if not array[0].flags.c_contiguous or abs(array.strides[0]) < array[0].nbytes:
             array = array.copy()
@@ -66,7 +76,8 @@ class Pixels:
         self.address = address_of(self._array)
         self.stride = self._array.strides[0]
         pixel_type = {1: GRAY, 3: RGB, 4: RGBA}[array.shape[2]]
-        self.format = (self.width, self.height, pixel_type, array.itemsize if self.is_bounded else FLOAT_COMPONENTS, 0.0, white)
+        component_type = array.itemsize if self.is_bounded else FLOAT_COMPONENTS
+        self.format = (self.width, self.height, pixel_type, component_type, 0.0, white)
 
     def _as_floats(self, array: NDArray[Any], may_scale: bool, may_shift: bool) -> NDArray[np.float32]:
         if array.dtype.kind != "f":
