@@ -93,7 +93,8 @@ struct audio_batch_analyser::state {
     state(const option_set& given, const audio_format& stored)
         : options(given), format(stored), form(given), alone(given, stored, stop, true) {
         if (given[opt::unit] == unit::complex)
-            throw settings_error("a batch holds real values; set another unit than complex, or analyse each clip alone");
+            throw settings_error(
+                "a batch holds real values; set another unit than complex, or analyse each clip alone");
     }
 
     /// How many threads the clips can keep busy.

@@ -11,7 +11,7 @@ namespace detail {
 namespace {
 
 void require_levels_to_average(const option_set& options, const scale_part& scale) {
-    const std::string_view cause = scale.has_phases()                              ? opt::unit.name
+    const std::string_view cause = scale.has_phases()                           ? opt::unit.name
                                    : options[opt::energy] != energy_kind::none  ? opt::energy.name
                                    : options[opt::band_norm] != band_norm::none ? opt::band_norm.name
                                                                                 : "";

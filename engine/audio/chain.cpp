@@ -23,7 +23,8 @@ source_form form_for(const chain_parts& parts, const audio_source& source, const
 
 chain_parts::chain_parts(const option_set& options, const source_parts& chosen_source, const scale_part& chosen_scale)
     : source(chosen_source), layout(with_pitch_classes(layout_of(source), source.bands)), scale(chosen_scale),
-      smoothing(scale.has_phases() || source.averages ? 0 : options[opt::smoothing]), backend(backend_part::of(options)) {}
+      smoothing(scale.has_phases() || source.averages ? 0 : options[opt::smoothing]),
+      backend(backend_part::of(options)) {}
 
 double chain_parts::memory(std::size_t frames) const {
     const std::size_t own_frames = smoothing > 0 || scale.unit == unit::phase ? 2 : 0;
@@ -108,8 +109,8 @@ void audio_chain::reset() {
 }
 
 bool audio_chain::has_independent_frames() const {
-    return parts_.source.transform == transform_kind::stft && !parts_.source.reassigned_into && !parts_.source.averages &&
-           steps_.for_frames.reach() == step_reach::frame;
+    return parts_.source.transform == transform_kind::stft && !parts_.source.reassigned_into &&
+           !parts_.source.averages && steps_.for_frames.reach() == step_reach::frame;
 }
 
 std::vector<float> response_to_dc(chain_parts parts, std::size_t frame) {

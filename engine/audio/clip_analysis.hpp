@@ -17,8 +17,9 @@ public:
     clip_analysis(const option_set& options, const audio_format& format, stop_request& stop, bool asks_user = true);
     ~clip_analysis();
 
-    /// Writes the frames of the clip and of the zeros that follow it, at the rate of the analysis, and fills the rest of
-    /// `values` with frames of silence, unless the work is stopped. Returns the warning, if samples counted as silence.
+    /// Writes the frames of the clip and of the zeros that follow it, at the rate of the analysis, and fills the rest
+    /// of `values` with frames of silence, unless the work is stopped. Returns the warning, if samples counted as
+    /// silence.
     [[nodiscard]] std::optional<std::string> analyse(const audio_block& clip, std::span<float> values,
                                                      std::uint64_t zeros = 0);
 

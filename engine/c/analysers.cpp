@@ -121,8 +121,8 @@ kfft_status kfft_batch_analyser_run(kfft_batch_analyser* analyser, const void* c
         const std::size_t planes = self.format.is_planar != 0 ? self.format.channels : 1;
         std::vector<audio_block> blocks(count);
         for (std::size_t clip = 0; clip < count; ++clip)
-            blocks[clip] = {{required(clips, "the clips") + clip * planes, planes}, 0,
-                            required(lengths, "the lengths")[clip]};
+            blocks[clip] = {
+                {required(clips, "the clips") + clip * planes, planes}, 0, required(lengths, "the lengths")[clip]};
         self.worker.analyse(blocks, frames, {room != 0 ? required(values, "the values") : nullptr, room});
         self.throw_if_stopped();
     });

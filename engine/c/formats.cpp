@@ -45,7 +45,8 @@ unsigned word_bytes_of(const kfft_video_format& format) {
         return sizeof(float);
     const unsigned bytes = format.component_bytes != 0 ? format.component_bytes : 1;
     if (bytes != 1 && bytes != 2 && bytes != 4)
-        throw settings_error("component_bytes is " + std::to_string(bytes) + ", but must be 1, 2, 4 or KFFT_FLOAT_COMPONENTS");
+        throw settings_error("component_bytes is " + std::to_string(bytes) +
+                             ", but must be 1, 2, 4 or KFFT_FLOAT_COMPONENTS");
     return bytes;
 }
 

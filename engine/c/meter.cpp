@@ -13,8 +13,9 @@ using namespace kfft::detail::c;
 namespace {
 
 std::vector<figure> figures_of(const audio_meter& meter) {
-    std::vector<figure> figures{{.name = "start", .unit = "s", .value = static_cast<double>(meter.start()) / meter.rate()},
-                                {.name = "end", .unit = "s", .value = static_cast<double>(meter.end()) / meter.rate()}};
+    std::vector<figure> figures{
+        {.name = "start", .unit = "s", .value = static_cast<double>(meter.start()) / meter.rate()},
+        {.name = "end", .unit = "s", .value = static_cast<double>(meter.end()) / meter.rate()}};
     figures.insert(figures.end(), meter.figures().begin(), meter.figures().end());
     return figures;
 }
@@ -65,7 +66,10 @@ kfft_status kfft_meter_new_centred(const kfft_options* options, kfft_audio_forma
 }
 
 kfft_status kfft_meter_new_for_clip(const kfft_options* options, kfft_audio_format format, kfft_meter** meter) {
-    return create(meter, [&] { return std::make_unique<meter_handle>(options_for_measuring(options_of(options)), format, meter_timing::centred); });
+    return create(meter, [&] {
+        return std::make_unique<meter_handle>(options_for_measuring(options_of(options)), format,
+                                              meter_timing::centred);
+    });
 }
 
 size_t kfft_meter_channels(const kfft_meter* meter) {

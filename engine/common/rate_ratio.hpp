@@ -20,7 +20,8 @@ struct rate_ratio {
         const long double exact = static_cast<long double>(rate) / new_rate;
         long double from_before = 0;
         long double to_before = 1;
-        for (long double rest = exact; std::abs(from - exact * to) > 1e-15L * from; rest = 1 / (rest - std::floor(rest))) {
+        for (long double rest = exact; std::abs(from - exact * to) > 1e-15L * from;
+             rest = 1 / (rest - std::floor(rest))) {
             const long double next_from = std::floor(rest) * from + from_before;
             const long double next_to = std::floor(rest) * to + to_before;
             if (!(next_from <= most && next_to <= most))

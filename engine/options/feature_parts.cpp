@@ -33,8 +33,7 @@ packet_part packet_part::of(const option_set& options, const scale_part& scale) 
                      .clamp_depth = scale.unit == unit::db ? scale.per_decade * decades : 0,
                      .norm = scale.has_phases() ? band_norm::none : options[opt::band_norm]};
     // A frame that is normalized by itself is all zeros.
-    const bool needs_clip = preset_has(options, whole_clips) ||
-                            (part.norm != band_norm::none && part.frames == 1);
+    const bool needs_clip = preset_has(options, whole_clips) || (part.norm != band_norm::none && part.frames == 1);
     part.spans_clip = needs_clip && part.spans_frames() && !options.is_set(opt::frames_per_buffer);
     return part;
 }

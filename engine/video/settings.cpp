@@ -53,7 +53,8 @@ void check_floats(const video_frame& frame, const video_format& format) {
             const float peak = peak_of(static_cast<const std::byte*>(first) + static_cast<std::ptrdiff_t>(y) * stride,
                                        part.step, format.width);
             if (!(peak * std::abs(part.weight) <= highest_share))
-                throw data_error("row " + std::to_string(y) + " of the frame has a value that is NaN, infinite or "
+                throw data_error("row " + std::to_string(y) +
+                                 " of the frame has a value that is NaN, infinite or "
                                  "beyond a million times white; scale the frame, or replace that value");
         }
 }

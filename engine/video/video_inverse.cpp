@@ -92,7 +92,8 @@ struct video_inverse::state {
     /// Returns false, with only some pixels written, if the result shows that the bins need a closer look.
     bool invert(const float* from, bool is_checked, video::rows target, unsigned pixel_bytes) {
         const std::size_t row_bytes = plane.width * sizeof(float);
-        const bool is_direct = pixel_bytes == sizeof(float) && target.stride == static_cast<std::ptrdiff_t>(row_bytes) &&
+        const bool is_direct = pixel_bytes == sizeof(float) &&
+                               target.stride == static_cast<std::ptrdiff_t>(row_bytes) &&
                                holds_floats(target.row<void>(0));
         float* sums = is_direct ? target.row<float>(0) : values.data();
         // A spectrum that throws is not put back.
@@ -129,8 +130,9 @@ video_inverse::video_inverse(const option_set& options, std::size_t width, std::
     const video::half_plane plane{width, height};
     video::with_frame_memory({width, height}, [&] {
         inverse_plan plan(options, plane);
-        state_ = std::make_unique<state>(state{plane, cpu::aligned_buffer<float>(2 * plane.size()), cpu::aligned_buffer<float>(width * height),
-                                               std::move(plan), stored_bins(warnings())});
+        state_ = std::make_unique<state>(state{plane, cpu::aligned_buffer<float>(2 * plane.size()),
+                                               cpu::aligned_buffer<float>(width * height), std::move(plan),
+                                               stored_bins(warnings())});
     });
 }
 

@@ -291,10 +291,11 @@ void video_stream::send(const video_frame& frame, video_target target, double el
     if (!(elapsed >= 0))
         throw settings_error("the time since the frame before is negative or not a number");
     const stream_setup& setup = state_->setup;
-    const source_frame source = source_of(frame, setup.format, frame_place, uses_cuda_memory() && !setup.format.has_floats);
+    const source_frame source =
+        source_of(frame, setup.format, frame_place, uses_cuda_memory() && !setup.format.has_floats);
     check_floats(frame, setup.format);
-    send_rows(source,
-              target_of(target, state_->result->shape(), uses_cuda_memory() && setup.context.takes_results), elapsed);
+    send_rows(source, target_of(target, state_->result->shape(), uses_cuda_memory() && setup.context.takes_results),
+              elapsed);
 }
 
 void video_stream::send_rows(const source_frame& frame, const rows& target, double elapsed) {

@@ -158,9 +158,10 @@ private:
         // A run's last buffer lasts until the samples end. Some elements drop its marker, but keep that duration.
         length_.reset();
         if (padded_ && GST_BUFFER_DURATION_IS_VALID(input))
-            length_ = next_centre() + std::min<std::uint64_t>(gst_util_uint64_scale_round(GST_BUFFER_DURATION(input),
-                                                                                          guint64(format_.rate), GST_SECOND),
-                                                              (frames + 1) * hop_size_);
+            length_ =
+                next_centre() + std::min<std::uint64_t>(gst_util_uint64_scale_round(GST_BUFFER_DURATION(input),
+                                                                                    guint64(format_.rate), GST_SECOND),
+                                                        (frames + 1) * hop_size_);
         is_last_ = length_ && GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_MARKER);
         if (is_last_)
             inverse_.set_length(*length_);

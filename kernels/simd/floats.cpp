@@ -384,8 +384,8 @@ extern constinit const float_kernels floats{.frames = &frames,
                                             .lanes = lanes<float>,
                                             .filter_groups = filter_groups,
                                             .filter_between_rows = filter_between_rows,
-.transpose_floats = transpose_matrix<float>,
-.transpose_doubles = transpose_matrix<double>,
-.peak_of = peak_of};
+                                            .transpose_floats = transpose_matrix<float>,
+                                            .transpose_doubles = transpose_matrix<double>,
+                                            .peak_of = peak_of};
 
 }  // namespace kfft::simd::KFFT_TARGET

@@ -17,8 +17,8 @@ void transpose_matrix(const Real* in, size_t in_stride, size_t rows, size_t colu
         Real* to = out + pulled_back(column, Side, columns) * out_stride + pulled_back(row, Side, rows);
         vec<Real, Side> values[Side];
         unroll<Side>([&](auto i) KFFT_LAMBDA { values[i] = load<Real, vec<Real, Side>>(from + i * in_stride); });
-        transpose<Real, Side>(values, [&](size_t i, vec<Real, Side> value)
-                                          KFFT_LAMBDA { store(to + i * out_stride, value); });
+        transpose<Real, Side>(values,
+                              [&](size_t i, vec<Real, Side> value) KFFT_LAMBDA { store(to + i * out_stride, value); });
     };
     // The short side is the inner loop, so that each of the many short rows is visited once.
     if (columns <= rows) {

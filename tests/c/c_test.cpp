@@ -102,9 +102,9 @@ TEST(C, EachClipOfABatchIsAsItIsAloneAndZerosFollowIt) {
     ASSERT_EQ(run(frames, values.size()), KFFT_OK);
     std::vector<float> expected(values.size());
     for (std::size_t clip = 0; clip < 2; ++clip)
-        ASSERT_EQ(kfft_clip_analyser_run(alone.get(), clips[clip], lengths[clip], &expected[clip * frames * 80],
-                                         frames * 80),
-                  KFFT_OK);
+        ASSERT_EQ(
+            kfft_clip_analyser_run(alone.get(), clips[clip], lengths[clip], &expected[clip * frames * 80], frames * 80),
+            KFFT_OK);
     EXPECT_EQ(values, expected);
 }
 

@@ -63,7 +63,7 @@ def test_a_seeded_sweep_of_shapes_types_strides_and_arguments(name):
 
 
 @pytest.mark.parametrize("name", kfft.fft.__all__)
-@pytest.mark.parametrize("shape, axis", [((1, 2**18), 1), ((1, 100003), 1), ((2, 3**10), 1), ((300, 2048), 1),
+@pytest.mark.parametrize("shape, axis", [((1, 2**18), 1), ((1, 100003), 1), ((2, 3**10), 1), ((601, 2050), 1),
                                          ((2048, 300), 0), ((9000, 21), 0), ((541, 963), 0)])
 def test_large_arrays_give_the_same_bytes_on_any_workers(name, shape, axis):
     where = {} if name.endswith("2") else {"axis": axis}

@@ -41,6 +41,17 @@ def test_every_unit_scales_with_sound_and_with_images(size, unit, degree):
                                    atol=1e-5 * abs(plain).max())
 
 
+@pytest.mark.parametrize("shape", [(8, 8), (8, 8, 3), (8, 8, 4)])
+def test_a_corner_of_a_float32_image_counts_whatever_its_middle_holds(shape):
+    image = np.ones(shape, "f4")
+    image[0, 0] = 1e15
+    np.testing.assert_allclose(kfft.spectrum_2d(image, **INVERTIBLE).values,
+                               kfft.spectrum_2d(image.astype("f8"), **INVERTIBLE).values, rtol=1e-6)
+    image[0, 0] = np.nan
+    with pytest.raises(kfft.Error, match="nan_to_num"):
+        kfft.spectrum_2d(image)
+
+
 @pytest.mark.parametrize("peak, floor", [(0, -200), (1e-15, -500), (3e-6, decibels(3e-6) - 200), (1e-5, -200),
                                          (1, -200), (1e15, -200)])
 def test_the_floor_follows_only_a_tiny_peak(peak, floor):

@@ -30,8 +30,9 @@ TEST(VideoNumbers, ReadsAll32BitsOfAWord) {
 }
 
 TEST(VideoNumbers, RefusesAFloatThatIsNoNumberOrFarTooLargeAndGoesOn) {
-    video_numbers analyser({{opt::detrend, detrend::none}, {opt::window, window_shape::rectangular}, {opt::unit, unit::magnitude}},
-                           {.width = 40, .height = 3, .word_bytes = 4, .components = {{{4, 0, 0, 1}}}, .has_floats = true});
+    video_numbers analyser(
+        {{opt::detrend, detrend::none}, {opt::window, window_shape::rectangular}, {opt::unit, unit::magnitude}},
+        {.width = 40, .height = 3, .word_bytes = 4, .components = {{{4, 0, 0, 1}}}, .has_floats = true});
     floats pixels(120, 2.5F);
     floats values(120);
     for (const float bad : {std::numeric_limits<float>::quiet_NaN(), -2e6F})

@@ -59,8 +59,9 @@ struct block_filter::response {
 };
 
 block_filter::block_filter(const sinc_filter& filter, const block_sizes& sizes, const cpu::instruction_set& set)
-    : sizes_(sizes), response_(lasting_table<response>(filter, sizes.in, sizes.out)), forward_(cpu::make_real_fft<float>(set, sizes.in, 1)),
-      inverse_(set, sizes.out, 1), bins_(std::max(sizes.in, sizes.out) + 2), covered_(sizes.spoilt()) {}
+    : sizes_(sizes), response_(lasting_table<response>(filter, sizes.in, sizes.out)),
+      forward_(cpu::make_real_fft<float>(set, sizes.in, 1)), inverse_(set, sizes.out, 1),
+      bins_(std::max(sizes.in, sizes.out) + 2), covered_(sizes.spoilt()) {}
 
 void block_filter::run(sample_line& in, sample_line& out) {
     const std::size_t spoilt = sizes_.spoilt();

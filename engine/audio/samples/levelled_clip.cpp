@@ -134,10 +134,11 @@ void clip_samples::level(std::size_t first) {
     for (unsigned channel = 0; channel < format_.channels; ++channel) {
         converter.read_floats({stored_.planes, stored_.offset + first, end_ - first}, channel, samples.data());
         // The analysis warns of each NaN, and counts it as silence.
-        std::ranges::transform(samples, &piece_[channel * piece_size], [&, offset = change_->offsets[channel]](double sample) {
-            return std::abs(sample) <= largest_sample ? static_cast<float>((sample - offset) * gain)
-                                                      : std::numeric_limits<float>::quiet_NaN();
-        });
+        std::ranges::transform(
+            samples, &piece_[channel * piece_size], [&, offset = change_->offsets[channel]](double sample) {
+                return std::abs(sample) <= largest_sample ? static_cast<float>((sample - offset) * gain)
+                                                          : std::numeric_limits<float>::quiet_NaN();
+            });
     }
 }
 

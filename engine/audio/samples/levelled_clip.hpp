@@ -25,7 +25,8 @@ enum class survey { brief, whole };
                                                      checkpoint& progress);
 
 /// Analyses the levelled samples, and gives the values of the stored ones.
-[[nodiscard]] numbers_plan levelled_plan(const option_set& options, const audio_format& format, const levelling& change);
+[[nodiscard]] numbers_plan levelled_plan(const option_set& options, const audio_format& format,
+                                         const levelling& change);
 
 /// Hands out a borrowed clip, as it is or levelled piece by piece. Each thread needs a copy.
 class clip_samples {

@@ -8,8 +8,8 @@ using std::size_t;
 
 template <class Real>
 real_inverse<Real>::real_inverse(const instruction_set& set, size_t n, unsigned threads)
-    : n_(n), length_(n % 2 == 0 ? n / 2 : n),
-      line_(make_line_fft<Real>(set, length_, false, threads)), kernels_(folding_kernels(set, n, *line_)),
+    : n_(n), length_(n % 2 == 0 ? n / 2 : n), line_(make_line_fft<Real>(set, length_, false, threads)),
+      kernels_(folding_kernels(set, n, *line_)),
       twiddles_(n % 2 == 0 ? shared_table<fold_twiddles<Real>>(kernels_.lanes, n) : nullptr), staging_(2 * length_ + 2),
       odd_signal_(n % 2 == 0 ? 0 : n) {}
 

@@ -165,8 +165,8 @@ KFFT_API kfft_status kfft_resampler_new(const kfft_options* options, kfft_audio_
 /** The length that a clip of this length becomes. */
 KFFT_API uint64_t kfft_resampler_length(const kfft_resampler* resampler, uint64_t length);
 /** Writes that many samples of each channel, interleaved, to `resampled`, which has room for `room` floats. */
-KFFT_API kfft_status kfft_resampler_run(kfft_resampler* resampler, const void* samples, size_t length,
-                                        float* resampled, size_t room);
+KFFT_API kfft_status kfft_resampler_run(kfft_resampler* resampler, const void* samples, size_t length, float* resampled,
+                                        size_t room);
 
 /** Turns a stream of samples into frames. They become ready `frames-per-buffer` at a time, and wait until they are
  *  read. How the stream is cut into blocks changes no byte. */
@@ -298,12 +298,12 @@ KFFT_API kfft_status kfft_video_inverse_run(kfft_video_inverse* inverse, const f
  *  and KFFT_REAL_INVERSE ignores the imaginary parts that a real signal cannot have. */
 enum kfft_transform { KFFT_FORWARD, KFFT_INVERSE, KFFT_REAL_FORWARD, KFFT_REAL_INVERSE };
 
-/** Where the results are divided by the count n of a transform's points: in the inverse, by √n both ways, in the forward
- *  transform, or, as in FFTW, nowhere. */
+/** Where the results are divided by the count n of a transform's points: in the inverse, by √n both ways, in the
+ * forward transform, or, as in FFTW, nowhere. */
 enum kfft_norm { KFFT_NORM_BACKWARD, KFFT_NORM_ORTHO, KFFT_NORM_FORWARD, KFFT_NORM_NONE };
 
-/** Input and output are arrays of [batch][rows][length][channels], with no gaps. For all counts but the length, 0 stands
- *  for 1. */
+/** Input and output are arrays of [batch][rows][length][channels], with no gaps. For all counts but the length, 0
+ * stands for 1. */
 typedef struct kfft_plan_format {
     /** A kfft_transform. */
     int transform;

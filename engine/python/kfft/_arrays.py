@@ -52,6 +52,15 @@ def new_array(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
                     "time") from None
 
 
+def new_aligned_array(shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """It starts on a cache line, as NumPy's own do not."""
+    try:
+        memory = np.empty(math.prod(shape) * dtype.itemsize + 64, np.uint8)
+    except MemoryError:
+        return new_array(shape, dtype)
+    return np.ndarray(shape, dtype, memory, -address_of(memory) % 64)
+
+
 def copied(address: int, count: int, dtype: DTypeLike) -> NDArray[Any]:
     array = np.empty(count, dtype)
     ctypes.memmove(address_of(array), address, array.nbytes)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import address_of, new_array, shown
+from ._arrays import address_of, new_aligned_array, new_array, shown
 from ._cache import Reusable
 from ._handle import Handle
 from ._library import SAMPLE_TYPES, Error, PlanFormat, core
@@ -20,6 +20,8 @@ FORWARD, INVERSE, REAL_FORWARD, REAL_INVERSE = range(4)
 _NORMS = {None: 0, "backward": 0, "ortho": 1, "forward": 2}
 # A length with a large prime factor takes this many complex numbers for each point, and others far fewer.
 _MOST_ROOM_PER_POINT = 10
+# From this many points on, a result that starts on a cache line saves more time than it takes to make one.
+_LEAST_ALIGNED = 16384
 
 _run = core.kfft_plan_run
 
@@ -101,7 +103,9 @@ class Transform(Reusable):
         if transform == REAL_INVERSE:
             shape[axes[-1]] = lengths[-1] // 2 + 1
         self._shape, self._dtype = tuple(shape), real if transform == REAL_FORWARD else self._complex
-        self._copies = x.shape != self._shape or x.dtype != self._dtype or not (x.flags.c_contiguous and x.flags.aligned)
+        is_readable = x.dtype == self._dtype and x.flags.c_contiguous and x.flags.aligned
+        self._copies = x.shape != self._shape or not is_readable
+        self._new_array = new_aligned_array if math.prod(shape) >= _LEAST_ALIGNED else new_array
         self._steps: list[_Step] = []
         self._room = _MOST_ROOM_PER_POINT * sum(lengths) * self._format.threads
         self._plan(transform, axes, points, shape)
@@ -131,7 +135,7 @@ class Transform(Reusable):
 
     def _copy_of(self, x: NDArray[Any]) -> NDArray[Any]:
         """Cut or padded with zeros."""
-        copy = new_array(self._shape, self._dtype)
+        copy = self._new_array(self._shape, self._dtype)
         if x.shape == self._shape:
             copy[...] = x
         else:
@@ -147,7 +151,7 @@ class Transform(Reusable):
         if self._copies:
             x = self._copy_of(x)
         for plan, shape, dtype in self._steps:
-            result = x if shape is None else new_array(shape, dtype)
+            result = x if shape is None else self._new_array(shape, dtype)
             if result.size != 0:
                 _run(plan.address, address_of(x), address_of(result))
             x = result

@@ -113,7 +113,7 @@ void audio_display::replace_chain(const detail::chain_parts& parts) {
     chain_ = std::move(next);
     const detail::input_part& input = parts.source.input;
     lookahead_ = detail::scaled_by_rates(parts.layout.timing.lookahead + detail::conversion_delay(input),
-                                   input.stored.format.rate, input.format.rate, true);
+                                         input.stored.format.rate, input.format.rate, true);
 }
 
 void audio_display::show_spectra() {

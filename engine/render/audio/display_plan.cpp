@@ -191,7 +191,8 @@ display_plan::display_plan(const option_set& options, const audio_format& input,
       shown(request_for(options, input, view, room, keeps_channels_apart ? std::max(input.channels, 1U) : 1,
                         rates.highest)),
       chain(chain_for(options, input, view, shown)), frequency(axis_of(extent_shown(shown.bands, rates.highest))),
-      caption(caption_for(chain, rates, frequency.tuning)), level_unit(level_unit_of(chain.source, options[opt::signal_unit])) {
+      caption(caption_for(chain, rates, frequency.tuning)),
+      level_unit(level_unit_of(chain.source, options[opt::signal_unit])) {
     if (frequency.scale == freq_scale::octave)
         frequency.bands_per_octave = chain.source.bands.per_octave;
     const double shift = 10 * std::round(chain.source.full_scale_level() / 10);

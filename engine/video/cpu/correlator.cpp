@@ -67,7 +67,8 @@ correlator::correlator(const workers& team, const correlation_weights& weights)
     : workers_(team), kept_{kept_side(weights.across, team.plane().width),
                             kept_side(weights.down, team.plane().height)},
       column_weights_(team.padded_columns()), earlier_(2 * (kept_.columns + simd::max_lanes) * kept_.height),
-      cross_power_(2 * kept_.size()), inverse_(team.instructions(), cpu::array_kind::to_real, {{kept_.height, kept_.width}}, team.count()),
+      cross_power_(2 * kept_.size()),
+      inverse_(team.instructions(), cpu::array_kind::to_real, {{kept_.height, kept_.width}}, team.count()),
       correlation_(kept_.width * kept_.height), row_peaks_(kept_.height),
       column_sums_(2 * moments * 2 * kept_.columns) {
     std::copy_n(weights.across.begin(), kept_.columns, column_weights_.begin());

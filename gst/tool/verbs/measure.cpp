@@ -140,7 +140,9 @@ option_set meter_options(const request& asked, const audio_format& format) {
 }
 
 json sound_summary(const audio_meter& meter, const audio_format& format) {
-    json fields{{"rate", std::llround(format.rate)}, {"channels", format.channels}, {"duration", double(meter.end()) / meter.rate()}};
+    json fields{{"rate", std::llround(format.rate)},
+                {"channels", format.channels},
+                {"duration", double(meter.end()) / meter.rate()}};
     add_figures(fields, meter.figures());
     fields["frequencies"] = list_of(meter.frequencies());
     const std::size_t bands = meter.frequencies().size();
