@@ -70,7 +70,9 @@ def short_clips(rivals: Rivals) -> Races:
 
             def theirs() -> Any:
                 bins = torch.stft(tensor, size, hop, window=window, return_complex=True)
-                return bins if result == "complex" else bins.abs() ** 2 if result == "power" else filters @ bins.abs() ** 2
+                if result == "complex":
+                    return bins
+                return bins.abs() ** 2 if result == "power" else filters @ bins.abs() ** 2
 
             entrants["torch"] = theirs
         return entrants

@@ -71,7 +71,8 @@ def test_clips_may_each_have_their_own_rate():
 @pytest.mark.parametrize("preset, frames", [("whisper", 4000), ("ast", 3998)])
 def test_a_long_clip_is_never_cut_and_an_empty_one_is_all_filling(preset, frames):
     values, lengths = kfft.features([noise(40 * 16000), noise(16000), noise(0)], 16000, preset)
-    values, short = frames_first(preset, values), frames_first(preset, kfft.features(noise(16000), 16000, preset).values)
+    values = frames_first(preset, values)
+    short = frames_first(preset, kfft.features(noise(16000), 16000, preset).values)
     assert values.shape[1] == frames and lengths[[0, 2]].tolist() == [frames, 0] and values[0, -1].std() > 0.01
     assert np.array_equal(values[1, :short.shape[1]], short[0]) and (values[1, 200:] == short[0, -1]).all()
     assert np.ptp(values[2]) == 0

@@ -25,8 +25,8 @@ from ._options import Option, options
 from ._resample import resample
 from ._spectrum import Spectrum
 
-__all__ = ["Analyser", "Error", "Features", "Option", "Spectrum", "can_draw_legend", "draw", "draw_2d", "features", "fft",
-           "inverse", "measure", "measure_frames", "options", "resample", "spectrum", "spectrum_2d"]
+__all__ = ["Analyser", "Error", "Features", "Option", "Spectrum", "can_draw_legend", "draw", "draw_2d", "features",
+           "fft", "inverse", "measure", "measure_frames", "options", "resample", "spectrum", "spectrum_2d"]
 __version__: str = core.kfft_version().decode()
 del core
 

@@ -92,8 +92,8 @@ class Analyser:
         self._lock = threading.Lock()
 
     def __reduce__(self) -> NoReturn:
-        raise TypeError("a kfft.Analyser cannot be copied or pickled, though its results can; make one for each stream, "
-                        "in each process")
+        raise TypeError("a kfft.Analyser cannot be copied or pickled, though its results can; make one for each "
+                        "stream, in each process")
 
     @property
     def frequencies(self) -> Axis:

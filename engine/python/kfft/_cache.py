@@ -1,7 +1,7 @@
 """Keeps plans and analysers between calls, since setting one up costs more than a short call's work.
 
-A caller takes one out while it runs, so no two share it. Each step is a single operation on a dict or a list, which needs
-no lock, and so leaves none held in a forked child.
+A caller takes one out while it runs, so no two share it. Each step is a single operation on a dict or a list, which
+needs no lock, and so leaves none held in a forked child.
 """
 
 from __future__ import annotations

@@ -64,7 +64,8 @@ def _checked(array: NDArray[Any], name: str, most_axes: int) -> NDArray[Any]:
 
 
 def _each_clip(clips: Any) -> Sequence[NDArray[Any]] | NDArray[Any]:
-    is_list = isinstance(clips, (list, tuple)) or (isinstance(clips, np.ndarray) and clips.dtype == object and clips.ndim)
+    is_ragged_array = isinstance(clips, np.ndarray) and clips.dtype == object and clips.ndim > 0
+    is_list = isinstance(clips, (list, tuple)) or is_ragged_array
     if is_list and not (len(clips) and isinstance(clips[0], (int, float, np.number))):
         return [_checked(as_array(clip, f"samples of clip {index}"), f"clip {index} has", 2)
                 for index, clip in enumerate(clips)]
@@ -85,9 +86,9 @@ def features(clips: ArrayLike | Sequence[ArrayLike], rate: float | Sequence[floa
              **options: Value) -> Features:
     """A model's input for a batch of clips, as its own extractor lays it out.
 
-    `clips` is an array or a CPU tensor shaped (n,), (batch, n) or (batch, channels, n), or a list of clips shaped (n,) or
-    (channels, n). They are integer PCM, or floats with full scale at 1. `rate` is their sample rate, or a list with that
-    of each. Each clip gives what it would alone, and none is cut. `n_threads` shares them among cores.
+    `clips` is an array or a CPU tensor shaped (n,), (batch, n) or (batch, channels, n), or a list of clips shaped (n,)
+    or (channels, n). They are integer PCM, or floats with full scale at 1. `rate` is their sample rate, or a list with
+    that of each. Each clip gives what it would alone, and none is cut. `n_threads` shares them among cores.
 
     Preset                                  Values
     whisper, whisper-128                    (batch, bands, 3000 or more), with the samples padded by zeros

@@ -39,12 +39,12 @@ def _readings(meter: Handle) -> dict[str, NDArray[Any]]:
 def measure(samples: ArrayLike, rate: float, *, every: float | None = None, **options: Value) -> dict[str, Any]:
     """The figures of `kfft measure` for a clip, which it takes as `spectrum` does.
 
-    The keys are "rate", "channels" and "duration"; figures such as "level", "peak_frequency" and "cutoff", which are None
-    where they cannot be had; and "bands", with the level at each of "frequencies". Those are thirds of an octave unless
-    the options say otherwise. With channel_mode="separate", several channels have a row of bands each.
+    The keys are "rate", "channels" and "duration"; figures such as "level", "peak_frequency" and "cutoff", which are
+    None where they cannot be had; and "bands", with the level at each of "frequencies". Those are thirds of an octave
+    unless the options say otherwise. With channel_mode="separate", several channels have a row of bands each.
 
-    With `every`, there is a reading for each stretch of that many seconds. Each figure is then an array, with NaN where it
-    cannot be had, "bands" has one more axis in front, and "time" holds the start of each stretch.
+    With `every`, there is a reading for each stretch of that many seconds. Each figure is then an array, with NaN where
+    it cannot be had, "bands" has one more axis in front, and "time" holds the start of each stretch.
     """
     array, rate = as_samples(samples), positive_number(rate, "the rate")
     clip = Samples(array, rate)
@@ -64,7 +64,8 @@ def measure(samples: ArrayLike, rate: float, *, every: float | None = None, **op
     if "interval" in texts:
         return {**facts, "time": starts, **figures, "frequencies": frequencies, "bands": bands}
     if len(starts) > 1:
-        raise Error("one reading cannot span more than a year; set every, or give the rate in a longer unit than seconds")
+        raise Error("one reading cannot span more than a year; set every, or give the rate in a longer unit than "
+                    "seconds")
     values = {key: None if math.isnan(value) else float(value) for key, (value,) in figures.items()}
     return {**facts, **values, "frequencies": frequencies, "bands": bands[0]}
 
@@ -81,8 +82,8 @@ class _FrameMeter:
 
     def add(self, frame: Pixels, elapsed: float) -> None:
         if frame.format != self.format:
-            raise Error(f"frame {self._count} differs from the first in its size, its colours or its dtype; convert the "
-                        f"frames so that all are alike, and {self.format[0]} by {self.format[1]} pixels")
+            raise Error(f"frame {self._count} differs from the first in its size, its colours or its dtype; convert "
+                        f"the frames so that all are alike, and {self.format[0]} by {self.format[1]} pixels")
         core.kfft_video_meter_run(self.handle, frame.address, frame.stride, elapsed)
         number, first, count = ctypes.c_double(), ctypes.c_void_p(), ctypes.c_size_t()
         for name, numbers in self._numbers.items():

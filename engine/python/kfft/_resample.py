@@ -16,10 +16,12 @@ from ._samples import Samples, as_samples
 def resample(samples: ArrayLike, rate: float, new_rate: float, *, resampler: str = "soxr") -> NDArray[np.float32]:
     """The same sound at another rate, as float32 with full scale at 1.
 
-    It takes samples as `spectrum` does, and keeps their shape: (n,) or (n, channels), where n becomes n × new_rate / rate,
-    rounded up. Either rate may be a fraction. `resampler` tells whose filter is used: "soxr", "ffmpeg" or "torchaudio".
+    It takes samples as `spectrum` does, and keeps their shape: (n,) or (n, channels), where n becomes n × new_rate /
+    rate, rounded up. Either rate may be a fraction. `resampler` tells whose filter is used: "soxr", "ffmpeg" or
+    "torchaudio".
     """
-    array, rate, new_rate = as_samples(samples), positive_number(rate, "the rate"), positive_number(new_rate, "new_rate")
+    array = as_samples(samples)
+    rate, new_rate = positive_number(rate, "the rate"), positive_number(new_rate, "new_rate")
     clip = Samples(array, rate)
     texts = texts_of({"resampler": resampler})
     key = ("resample", clip.format, new_rate, *texts.items())

@@ -34,8 +34,8 @@ def as_samples(given: Any, channels: int | None = None) -> NDArray[Any]:
                     "of clips, use kfft.features. If this is one clip that is transposed, pass samples.T")
     if channels not in (None, columns):
         advice = "; they look transposed, so pass samples.T" if shape == (channels, columns) else ""
-        raise Error(f"the samples have the shape {shape}, but this Analyser was made with channels={channels} and takes "
-                    f"(n, {channels}){advice}")
+        raise Error(f"the samples have the shape {shape}, but this Analyser was made with channels={channels} and "
+                    f"takes (n, {channels}){advice}")
     return array
 
 

@@ -1,9 +1,9 @@
 """The FFT itself, with the names, arguments, dtypes and scaling of scipy.fft.
 
 `x` is an array or a CPU tensor, of any rank and strides. Half and single precision give single precision, and all other
-types give double. `n` or `s` cuts the input, or pads it with zeros. `norm` tells which direction is divided by the count
-of points: "backward", which is the default, or "forward", or with "ortho" both by its square root. `workers` is the most
-threads to use, and -1 is all cores. The input is never changed, whatever `overwrite_x` says.
+types give double. `n` or `s` cuts the input, or pads it with zeros. `norm` tells which direction is divided by the
+count of points: "backward", which is the default, or "forward", or with "ortho" both by its square root. `workers` is
+the most threads to use, and -1 is all cores. The input is never changed, whatever `overwrite_x` says.
 """
 
 from __future__ import annotations
