@@ -43,6 +43,9 @@ private:
     return (count + size - 1) / size;
 }
 
+/// About as much as one job can keep in the last level of the cache.
+inline constexpr std::size_t last_cache_bytes = std::size_t{16} << 20;
+
 /// Starts fetching a row that a transform is about to visit in an order that the CPU cannot predict.
 template <class Real>
 void prefetch(const Real* first, std::size_t count) {

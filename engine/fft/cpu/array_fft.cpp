@@ -106,7 +106,7 @@ public:
         : frames_(*set.floats.frames), count_(size.outer), in_size_(size.in().size()), out_size_(size.out().size()),
           fetches_ahead_(in_size_ * sizeof(Real) <= longest_cached_row),
           streams_(fetches_ahead_ && out_size_ * sizeof(Real) >= shortest_streamed_row &&
-                   count_ * (in_size_ + out_size_) * sizeof(Real) > largest_cached_arrays) {
+                   count_ * (in_size_ + out_size_) * sizeof(Real) > last_cache_bytes) {
         while (rooms_.size() < std::min<size_t>(workers, count_))
             rooms_.push_back({{set, size, count_ == 1 ? workers : 1}, aligned_buffer<Real>(streams_ ? out_size_ : 0)});
     }
@@ -133,7 +133,6 @@ private:
     /// In bytes.
     static constexpr size_t shortest_streamed_row = size_t{8} << 10;
     static constexpr size_t longest_cached_row = size_t{64} << 10;
-    static constexpr size_t largest_cached_arrays = size_t{16} << 20;
 
     void stream(const Real* row, Real* place) const {
         using word = std::uint32_t;

@@ -24,7 +24,7 @@ public:
     }
 
 private:
-    /// Wide enough to use several cache lines of each page it visits, yet small enough for the second-level cache.
+    /// Wide enough to use several cache lines of each page it visits, yet about as small as the second-level cache.
     static std::size_t width_for(std::size_t lanes, std::size_t rows) {
         constexpr std::size_t tile_bytes = std::size_t{576} << 10;
         constexpr std::size_t widest_row_bytes = 256;
