@@ -70,6 +70,7 @@ struct inverse_plan {
         column_factors = reciprocals(across);
         row_factors = reciprocals(down);
         scale = static_cast<float>(1 / (across.gain(weighting.normalization) * down.gain(weighting.normalization)));
+        changes_nothing = weighting.window.shape == window_shape::rectangular && scale == 1 && !weighting.remove_mean;
         const auto opened = video::open_backend(backend);
         backend_name = opened->description();
         spectrum = opened->make_spectrum({.format = {plane.width, plane.height}});
@@ -81,6 +82,7 @@ struct inverse_plan {
     std::vector<float> column_factors;
     std::vector<float> row_factors;
     float scale = 1;
+    bool changes_nothing = false;
     std::string backend_name;
     /// Null once it has failed.
     std::unique_ptr<video::spectrum> spectrum;
@@ -104,6 +106,8 @@ struct video_inverse::state {
 
         const float scale = is_checked ? 1 : plan.scale;
         const float largest = stored_bins::largest / static_cast<float>(2 * plane.width * plane.height);
+        if (is_direct && plan.changes_nothing)
+            return is_checked || peak_of(sums, sizeof(float), plane.width * plane.height) <= largest;
         const auto write = pixel_bytes == 1   ? write_row<std::uint8_t>
                            : pixel_bytes == 2 ? write_row<std::uint16_t>
                                               : write_row<float>;

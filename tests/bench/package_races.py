@@ -1,6 +1,6 @@
 """Run by package.py: times the entrants of one race in turns, and prints their seconds as JSON.
 
-Each rival's answer is first checked against kfft's. Every call makes a new result, and kfft sets itself up in each.
+Each rival's answer is first checked against kfft's. Every call makes a new result.
 """
 
 import argparse

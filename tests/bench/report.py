@@ -21,9 +21,19 @@ def rounded(value: float) -> float:
     return float(f"{value:.2g}")
 
 
+def weakest_variants(rows: list[Row]) -> list[Row]:
+    """Rows named "work: variant" become one for each work, with the longest time and the lowest ratios."""
+    works: dict[str, list[Row]] = {}
+    for row in rows:
+        works.setdefault(row.name.partition(": ")[0], []).append(row)
+    return [Row(name, max(row.seconds for row in group),
+                {rival: min(row.ratios[rival] for row in group) for rival in group[0].ratios})
+            if len(group) > 1 else group[0] for name, group in works.items()]
+
+
 def table(sections: dict[str, list[Row]]) -> str:
     lines = [["Section", "Work", "kfft", "Faster than", "Notes"], ["---", "---", "--:", "---", "---"]]
-    for section, rows in sections.items():
+    for section, rows in zip(sections, map(weakest_variants, sections.values())):
         for row in rows:
             ratios = ", ".join(f"{rival} {rounded(ratio):g}×" for rival, ratio in row.ratios.items())
             note = re.sub(r"\d+\.\d\d+(?![\de])|(?<=plan )[\d.]+",
