@@ -139,7 +139,7 @@ class Transform(Reusable):
         if x.shape == self._shape:
             copy[...] = x
         else:
-            common = tuple(map(slice, map(min, x.shape, self._shape)))
+            common = tuple(slice(min(lengths)) for lengths in zip(x.shape, self._shape))
             if any(map(operator.lt, x.shape, self._shape)):
                 copy.fill(0)
             copy[common] = x[common]
