@@ -17,6 +17,9 @@ constexpr double highest_frequency = 0.25;
 /// Unrelated frames have a peak somewhere too, which stays under this.
 constexpr double least_confidence = 0.25;
 
+/// In a small frame that peak is higher: up to this, over the root of the bins' total weight.
+constexpr double chance_height = 6.5;
+
 constexpr int most_steps = 4;
 
 /// In pixels. It leaves a deviation of 1/40 cycle per pixel, well under the 1/8 at which a codec's blocks repeat.
@@ -69,6 +72,16 @@ std::optional<step> step_to_peak(const correlation_sums& sums, double longest) {
     const double y = (uv * u - uu * v) / (turn * determinant);
     const double shortened = longest / std::max(longest, std::hypot(x, y));
     return step{x * shortened, y * shortened, std::exp(-turn / 2 * (u * x + v * y))};
+}
+
+/// Rescales a peak's height, so that what unrelated frames of any size can reach lies under least_confidence.
+double beyond_chance(double height, double total_weight) {
+    const double chance = std::min(chance_height / std::sqrt(total_weight), 0.95);
+    if (chance <= least_confidence)
+        return height;
+    if (height < chance)
+        return height * least_confidence / chance;
+    return std::lerp(least_confidence, 1.0, (height - chance) / (1 - chance));
 }
 
 }  // namespace
@@ -137,7 +150,8 @@ shift motion::off_the_grid(spectrum& frame, const shift& fine) {
 shift motion::finish(spectrum& frame) {
     if (frames_ < 2)
         return {};
-    const shift best = off_the_grid(frame, climb(frame, fine_, peak_).top);
+    shift best = off_the_grid(frame, climb(frame, fine_, peak_).top);
+    best.confidence = beyond_chance(best.confidence, fine_.total_weight);
     if (best.confidence < least_confidence)
         return {.confidence = best.confidence};
     return {best.x, best.y, std::min(best.confidence, 1.0)};
