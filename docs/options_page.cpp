@@ -31,12 +31,12 @@ preset supplies is never refused.
 
 | Job | Element | Command | Python |
 |---|---|---|---|
-| Audio numbers | `kfftspectrum` | `numbers` | `spectrum`, `Analyser` |
+| Audio numbers | `kfftspectrum` | `numbers` | `spectrum`, `features`, `Analyser` |
 | Audio pictures | `kfftspectrum` | `draw`, `video`, `live` | `draw` |
-| The audio meter | `kfftmeter` | `measure` | |
+| The audio meter | `kfftmeter` | `measure` | `measure` |
 | Video numbers | `kfftspectrum` | `numbers` | `spectrum_2d` |
 | Video pictures | `kfftspectrum` | `draw`, `video`, `live` | `draw_2d` |
-| The video meter | `kfftvideometer` | `measure` | |
+| The video meter | `kfftvideometer` | `measure` | `measure_frames` |
 | GL pictures | `kfftglspectrum` | | |
 | The audio inverse and the video inverse | `kfftinverse` reads these options from the caps | | `inverse` |
 )";

@@ -201,7 +201,8 @@ std::optional<std::string> clip_analysis::analyse(const audio_block& clip, std::
         if (!change)
             return warning;
     }
-    if (stop_.is_stopped)
+    // A new runner counts its work from nothing, so in a batch of short clips none would ever ask.
+    if (stop_.is_made(asks_user_))
         return std::nullopt;
     return clip_runner(levelled_plan(options_, format_, *change).chain, stop_, asks_user_)
         .run({clip, format_, *change}, zeros, values);

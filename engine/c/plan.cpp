@@ -65,9 +65,19 @@ struct plan_handle final : handle {
 
     [[nodiscard]] std::string active_backend() const override { return std::string(name_of(set.kind)); }
 
+    [[nodiscard]] std::size_t bytes_of(bool is_real_side) const {
+        const std::size_t bins = kind == cpu::array_kind::complex ? size.cols : size.cols / 2 + 1;
+        return size.all_rows() * size.channels * (is_real_side ? size.cols : 2 * bins) *
+               (floats ? sizeof(float) : sizeof(double));
+    }
+
     void run(const void* in, void* out) {
-        if (in == out && kind != cpu::array_kind::complex)
-            throw settings_error("a real transform cannot work in place; give it an output of its own");
+        const auto from = reinterpret_cast<std::uintptr_t>(in);
+        const auto to = reinterpret_cast<std::uintptr_t>(out);
+        if (from < to + bytes_of(kind == cpu::array_kind::to_real) &&
+            to < from + bytes_of(kind == cpu::array_kind::from_real) && (in != out || kind != cpu::array_kind::complex))
+            throw settings_error(
+                "the output overlaps the input; only a complex transform can work in place, on one array");
         if (floats)
             floats->run(static_cast<const float*>(in), static_cast<float*>(out), way, static_cast<float>(scale));
         else if (doubles)

@@ -3,8 +3,11 @@
 #include "fft/cpu/parallel.hpp"
 
 #include <atomic>
+#include <chrono>
+#include <condition_variable>
 #include <exception>
 #include <functional>
+#include <mutex>
 
 namespace kfft::detail {
 
@@ -22,15 +25,33 @@ struct stop_request {
     void share_out(std::size_t count, std::size_t workers, Body body) {
         std::atomic_flag has_failed;
         std::exception_ptr failure;
-        cpu::parallel_for(count, workers, [&](std::size_t item, unsigned worker) {
+        const auto guarded = [&](auto work) {
             try {
-                if (!is_stopped)
-                    body(item, worker);
+                work();
             } catch (...) {
                 if (!has_failed.test_and_set())
                     failure = std::current_exception();
                 is_stopped = true;
             }
+        };
+        std::mutex lock;
+        std::condition_variable all_done;
+        std::size_t left = count;
+        const auto take = [&](std::size_t item, unsigned worker) {
+            if (!is_stopped)
+                guarded([&] { body(item, worker); });
+            const std::lock_guard held(lock);
+            if (--left == 0)
+                all_done.notify_one();
+        };
+        const auto is_done_soon = [&] {
+            std::unique_lock held(lock);
+            return all_done.wait_for(held, std::chrono::milliseconds(50), [&] { return left == 0; });
+        };
+        // The calling thread goes on asking while the others end their items.
+        cpu::parallel_for(count, workers, take, [&](unsigned worker) {
+            while (worker == 0 && !is_stopped && !is_done_soon())
+                guarded([&] { static_cast<void>(is_made(true)); });
         });
         if (failure)
             std::rethrow_exception(failure);

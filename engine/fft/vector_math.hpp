@@ -30,9 +30,9 @@ void raise_to(std::span<float> values, float lowest);
 
 // These take at least one value.
 [[nodiscard]] float highest_of(std::span<const float> values);
-[[nodiscard]] float mean_of(std::span<const float> values);
+[[nodiscard]] double mean_of(std::span<const float> values);
 /// out[n] = (x[n] - origin) - factor × (x[n-1] - origin), where x[-1] is `before`.
-void pre_emphasise(std::span<const float> x, float* out, float before, float origin, float factor);
+void pre_emphasise(std::span<const float> x, float* out, float before, double origin, float factor);
 
 /// Σ factors[i] × row i of a matrix. Its rows are as long as `out`, which is a multiple of 16 and no input.
 void mix_rows(std::span<const float> factors, const float* rows, std::span<float> out);

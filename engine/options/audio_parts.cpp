@@ -38,7 +38,7 @@ double octave_centre(double number, unsigned per_octave) {
 constexpr double nominal_slack = 1.01;
 
 double first_octave_band(const band_part& bands) {
-    double number = -20.0 * bands.per_octave;
+    double number = std::floor(std::log10(std::max(bands.min_freq, 1e-12) / 1000) / 0.3 - 1) * bands.per_octave;
     while (octave_centre(number, bands.per_octave) < bands.min_freq / nominal_slack)
         ++number;
     return number;

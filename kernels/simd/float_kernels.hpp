@@ -96,8 +96,8 @@ struct float_kernels {
     void (*take_roots)(float* values, std::size_t count, float addend);
     float (*highest_of)(const float* values, std::size_t count);
     void (*raise_to)(float* values, std::size_t count, float lowest);
-    float (*mean_of)(const float* values, std::size_t count);
-    void (*pre_emphasise)(const float* in, std::size_t count, float before, float origin, float factor, float* out);
+    double (*mean_of)(const float* values, std::size_t count);
+    void (*pre_emphasise)(const float* in, std::size_t count, float before, double origin, float factor, float* out);
     void (*mix_rows)(const float* factors, std::size_t count, const float* rows, std::size_t width, float* out);
     /// Filters and keeps every second sample: output j is centred on in[2 j + 2 half_band_taps - 1], whose tap is 1/2.
     /// It may spoil widest_floats values past the output. Each value has the same bits whatever the count is.

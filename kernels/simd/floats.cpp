@@ -169,7 +169,7 @@ void raise_to(float* values, size_t count, float lowest) {
     map_floats(values, count, values, [=](vec<float> value) KFFT_LAMBDA { return at_least(value, lowest); });
 }
 
-float mean_of(const float* values, size_t count) {
+double mean_of(const float* values, size_t count) {
     // Measured from one value, so that a constant's mean is exact and an offset costs no precision.
     const float origin = values[0];
     constexpr size_t chains = 4;
@@ -189,7 +189,7 @@ float mean_of(const float* values, size_t count) {
     }
     for (size_t i = whole; i < count; ++i)
         total += values[i] - origin;
-    return static_cast<float>(origin + total * (1 / static_cast<double>(count)));
+    return origin + total * (1 / static_cast<double>(count));
 }
 
 /// Keeps a product from being fused into a sum, so that x86 gives the same bits with and without FMA.
@@ -204,10 +204,14 @@ KFFT_INLINE vec<float> rounded(vec<float> product) {
     return lanes<float> + lane - 1;
 }
 
-void pre_emphasise(const float* in, size_t count, float before, float origin, float factor, float* out) {
+void pre_emphasise(const float* in, size_t count, float before, double origin, float factor, float* out) {
     constexpr size_t width = lanes<float>;
-    const auto filtered = [=](vec<float> now, vec<float> earlier)
-                              KFFT_LAMBDA { return (now - origin) - rounded(factor * (earlier - origin)); };
+    // Rounded to a float, a large origin would leave an offset of its own.
+    const auto coarse = static_cast<float>(origin);
+    const auto fine = static_cast<float>(origin - coarse);
+    const auto filtered = [=](vec<float> now, vec<float> earlier) KFFT_LAMBDA {
+        return (now - coarse - fine) - rounded(factor * (earlier - coarse - fine));
+    };
     // All values go through the same vector code, so that a result does not depend on its place.
     vec<float> now{};
     if (count >= width)

@@ -48,9 +48,13 @@ def batches(rivals: Rivals) -> Races:
     yield "Whisper, 32 clips of 10 s at 44.1 kHz stereo", entrants
 
     short = noise((256, 16000))
+
+    def mel_of(**options: int) -> Any:
+        return kfft.features(short, 16000, "torchaudio", **options).values
+
     for name, sizes in ("its defaults", {}), ("size 1024 and 64 bands", {"n_fft": 1024, "n_mels": 64}):
         options = {"fft_size": 1024, "hop_size": 512, "bands": 64} if sizes else {}
-        entrants = {"kfft": partial(lambda more: kfft.features(short, 16000, "torchaudio", **more).values, options)}
+        entrants = {"kfft": partial(mel_of, **options)}
         if rivals.torchaudio:
             entrants["torchaudio"] = partial(rivals.torchaudio.transforms.MelSpectrogram(**sizes),
                                              rivals.torch.from_numpy(short))

@@ -69,10 +69,14 @@ TEST(Plan, MisuseIsAnErrorThatNamesItsCause) {
         EXPECT_TRUE(says(words) && plan == nullptr) << kfft_error_message();
     }
     const auto plan = make<kfft_plan>(kfft_plan_new, kfft_plan_format{KFFT_REAL_FORWARD, KFFT_F32, 8, 0, 0, 0, 0, 0});
-    float values[10] = {};
+    float values[18] = {};
     EXPECT_EQ(kfft_plan_run(plan.get(), values, nullptr), KFFT_ERROR_SETTINGS);
     EXPECT_EQ(kfft_plan_run(plan.get(), values, values), KFFT_ERROR_SETTINGS);
     EXPECT_TRUE(says("in place"));
+    EXPECT_EQ(kfft_plan_run(plan.get(), values, values + 7), KFFT_ERROR_SETTINGS);
+    EXPECT_EQ(kfft_plan_run(plan.get(), values + 9, values), KFFT_ERROR_SETTINGS);
+    EXPECT_EQ(kfft_plan_run(plan.get(), values, values + 8), KFFT_OK);
+    EXPECT_EQ(kfft_plan_run(plan.get(), values + 10, values), KFFT_OK);
 }
 
 }  // namespace

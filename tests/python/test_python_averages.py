@@ -39,8 +39,21 @@ def test_welch_does_not_drift_over_a_long_stream_however_it_is_cut():
     np.testing.assert_allclose(values, kfft.spectrum(np.tile(x, 2), EEG_RATE, preset="welch").values, rtol=1e-6)
 
 
-def test_welch_of_less_than_a_window_has_no_frame():
-    assert kfft.spectrum(signal(255), EEG_RATE, preset="welch").values.shape == (0, 1, 129)
+def test_welch_of_less_than_a_window_says_so():
+    with pytest.raises(kfft.Error, match="255 samples are too short for one window"):
+        kfft.spectrum(signal(255), EEG_RATE, preset="welch")
+    with pytest.warns(RuntimeWarning, match="too short for one window"):
+        kfft.draw(signal(255), EEG_RATE, preset="welch")
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("offset", [30, 100, 300, 1500, 1e4, 1e6])
+@pytest.mark.parametrize("length", [256, 20000])
+def test_an_offset_costs_welch_no_precision(dtype, offset, length):
+    x = (np.random.default_rng(0).normal(size=length) + offset).astype(dtype)
+    expected = scipy.signal.welch(x.astype("f8"), EEG_RATE)[1]
+    np.testing.assert_allclose(kfft.spectrum(x, EEG_RATE, preset="welch").values[0, 0], expected, rtol=0,
+                               atol=1e-5 * expected.max())
 
 
 # Higher notes have windows so short that the average reads them several times in a hop.

@@ -90,6 +90,7 @@ def test_samples_that_are_not_finite_warn_in_every_call_and_spoil_no_other_clip(
 
 @pytest.mark.parametrize("clips, rate, options, words", [
     (noise(16000, 2), 16000, {}, r"\(16000, 2\), which looks transposed.*\[clip.T\]"),
+    (noise(4097, 32), 173.61, {}, r"\(4097, 32\), which looks transposed"),
     ([noise(99), noise(16000, 2)], 16000, {}, r"clip 1 has the shape \(16000, 2\)"),
     (noise(2, 2, 2, 99), 16000, {}, r"\(2, 2, 2, 99\), but features takes \(n,\), \(batch, n\)"),
     ([], 16000, {}, "no clips"),

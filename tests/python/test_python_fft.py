@@ -91,6 +91,11 @@ def test_lists_empty_batches_and_values_that_are_not_finite_are_taken_as_by_scip
     assert np.isnan(kfft.fft.fft(rows, axis=0)).any(axis=0).nonzero()[0].tolist() == [5]
 
 
+@pytest.mark.parametrize("arguments", [{"axes": 0}, {"s": 4, "axes": 0}, {"s": (3,), "axes": None}, {"axes": None}])
+def test_sizes_and_axes_may_be_single_or_left_out(arguments):
+    assert_equals_scipy("fft2", noise(np.random.default_rng(1), (5, 6), "f8"), **arguments)
+
+
 @pytest.mark.parametrize("call, words", [
     (lambda: kfft.fft.fft(np.zeros(0)), r"shape \(0,\) this one would have 0"),
     (lambda: kfft.fft.irfft([1]), "would have 0"),
@@ -137,6 +142,10 @@ def test_the_cache_keeps_plans_within_its_bounds(monkeypatch):
     before = kept()
     kfft.fft.fft(np.zeros(99))
     assert kept() == before and len(_cache._idle) == _cache.MOST_KEYS
+    for length in range(100, 200):
+        kfft.fft.fft(np.zeros(length))
+        kfft.fft.fft(np.zeros(99))
+    assert kept()[-1] is before[-1]
     monkeypatch.setattr(_cache, "MOST_BYTES", 1 << 20)
     for length in 4000, 5000, 100000:
         kfft.fft.fft(np.zeros(length))

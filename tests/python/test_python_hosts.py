@@ -83,6 +83,7 @@ def test_other_threads_run_during_a_call_but_cannot_share_its_analyser():
                                   "kfft.spectrum(sound, 8000, n_threads=2, **slow)",
                                   "kfft.Analyser(8000, **slow).push(sound)", "kfft.draw(sound, 8000, **slow)",
                                   "kfft.features(sound.reshape(10, -1), 8000, n_threads=2, **slow)",
+                                  "kfft.features([sound[:1], sound], 8000, n_threads=2, **slow)",
                                   "kfft.spectrum(sound, 8000, view='average', **slow)",
                                   "kfft.measure(sound, 8000, transform='stft', freq_scale='linear', **slow)"])
 def test_ctrl_c_ends_hours_of_work(call):

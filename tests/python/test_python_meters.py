@@ -37,7 +37,24 @@ def test_the_frames_of_a_generator_that_reuses_its_array_give_their_shifts():
     assert figures["brightness"] == pytest.approx([0.5] * 4, abs=0.02) and len(figures["radial"]) == 4
 
 
+@pytest.mark.parametrize("side", [16, 24, 32, 48, 64, 80])
+def test_unrelated_small_frames_are_cuts_and_related_ones_move(side):
+    frames = np.random.default_rng(1).random((300, side, side))
+    figures = kfft.measure_frames(frames)
+    assert figures["shift_confidence"].max() < 0.25 and not figures["shift_x"].any()
+    if side >= 32:
+        moved = kfft.measure_frames([frames[0], np.roll(frames[0], 2, axis=1)])
+        assert moved["shift_x"][1] == pytest.approx(2, abs=0.2)
+
+
+def test_hourly_data_has_its_bands():
+    day = np.sin(2 * np.pi * np.arange(24 * 365) / 24)
+    figures = kfft.measure(day, 1 / 3600)
+    assert figures["frequencies"][figures["bands"].argmax()] == pytest.approx(1 / 86400, rel=0.13)
+
+
 @pytest.mark.parametrize("call, words", [
+    (lambda: kfft.measure([0.0], 8000, every=1, interval=5), "only one"),
     (lambda: kfft.measure([], 8000), "no samples"),
     (lambda: kfft.measure(np.zeros((2, 999)), 8000), r"\(2, 999\)"),
     (lambda: kfft.measure([0.0], 8000, every=0), "every must be"),

@@ -15,8 +15,8 @@ namespace {
 constexpr double least_plain_peak = 1e-5;
 /// Times input-gain, every analysis takes this peak, and the floor of a clip that is lowered to it is still a float.
 constexpr double highest_plain_peak = 0x1p35;
-/// An offset this many times a channel's range would leave a float 16 bits for the signal.
-constexpr double dwarfing_ratio = 256;
+/// An offset this many times a channel's range would leave a float 20 bits for the signal.
+constexpr double dwarfing_ratio = 16;
 
 constexpr std::size_t piece_size = 1024;
 

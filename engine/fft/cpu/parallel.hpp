@@ -13,9 +13,10 @@ namespace kfft::detail::cpu {
 /// floating-point mode.
 void run_workers(unsigned workers, void (*task)(void*, unsigned) noexcept, void* context);
 
-/// Calls body(item, worker) for each item below `count`. The body must not throw.
-template <class Body>
-void parallel_for(std::size_t count, std::size_t workers, Body body) {
+/// Calls body(item, worker) for each item below `count`, and idle(worker) once a worker finds none left. Worker 0 is
+/// the calling thread. Neither may throw.
+template <class Body, class Idle>
+void parallel_for(std::size_t count, std::size_t workers, Body body, Idle idle) {
     // Cores seldom run at one speed, so each takes ever shorter stretches until none is left.
     std::atomic<std::size_t> next = 0;
     auto stretch = [&](unsigned worker) {
@@ -26,6 +27,7 @@ void parallel_for(std::size_t count, std::size_t workers, Body body) {
             for (; first < end; ++first)
                 body(first, worker);
         }
+        idle(worker);
     };
     if (workers == 1)
         return stretch(0);
@@ -33,6 +35,11 @@ void parallel_for(std::size_t count, std::size_t workers, Body body) {
         (*static_cast<decltype(stretch)*>(context))(worker);
     };
     run_workers(static_cast<unsigned>(workers), task, &stretch);
+}
+
+template <class Body>
+void parallel_for(std::size_t count, std::size_t workers, Body body) {
+    parallel_for(count, workers, body, [](unsigned /*worker*/) {});
 }
 
 }  // namespace kfft::detail::cpu

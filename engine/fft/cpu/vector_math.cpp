@@ -36,11 +36,11 @@ float highest_of(std::span<const float> values) {
     return widest().highest_of(values.data(), values.size());
 }
 
-float mean_of(std::span<const float> values) {
+double mean_of(std::span<const float> values) {
     return widest().mean_of(values.data(), values.size());
 }
 
-void pre_emphasise(std::span<const float> x, float* out, float before, float origin, float factor) {
+void pre_emphasise(std::span<const float> x, float* out, float before, double origin, float factor) {
     widest().pre_emphasise(x.data(), x.size(), before, origin, factor, out);
 }
 

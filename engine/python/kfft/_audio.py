@@ -15,7 +15,7 @@ from ._arrays import address_of, copied, new_array, positive_number, whole_numbe
 from ._cache import Worker, take
 from ._handle import Handle
 from ._library import SAMPLE_TYPES, AudioFormat, Error, core
-from ._options import Value, lists_options, option_set, texts_of
+from ._options import Value, lists_options, option_set, texts_of, value_in
 from ._samples import Samples, as_float_block, as_samples
 from ._spectrum import Axis, Spectrum
 
@@ -44,7 +44,9 @@ class _Layout:
 
 class _ClipAnalyser(Worker):
     def __init__(self, key: Hashable, texts: dict[str, str], clip: Samples) -> None:
-        handle = Handle(core.kfft_clip_analyser_new, option_set(texts, _JOB), AudioFormat(*clip.format))
+        chosen = option_set(texts, _JOB)
+        handle = Handle(core.kfft_clip_analyser_new, chosen, AudioFormat(*clip.format))
+        self.averages = value_in(chosen, b"view") == "average"
         self.borrowed_layout = core.kfft_clip_analyser_layout(handle)
         self.layout = _Layout(self.borrowed_layout)
         super().__init__(key, core.kfft_layout_memory(self.borrowed_layout), texts, handle)
@@ -66,6 +68,8 @@ def spectrum(samples: ArrayLike, rate: float, **options: Value) -> Spectrum[Axis
     analyser: _ClipAnalyser = take(key) or _ClipAnalyser(key, texts, clip)
     layout = analyser.layout
     values = layout.new_values(core.kfft_layout_frame_count(analyser.borrowed_layout, clip.length))
+    if analyser.averages and len(values) == 0:
+        raise Error(f"{clip.length} samples are too short for one window, so they have no mean; lower fft_size")
     analyser.handle.run(core.kfft_clip_analyser_run, clip.pointer, clip.length, address_of(values), values.nbytes // 4)
     analyser.end_call()
     length = clip.length if layout.rate == rate else math.ceil(round(clip.length * layout.rate / rate, 6))

@@ -6,15 +6,17 @@ needs no lock, and so leaves none held in a forked child.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Mapping
 from typing import Any
 
 from ._handle import Handle
+from ._options import option_set, value_in
 
 MOST_KEYS = 32
 MOST_BYTES = 512 << 20
 
-# The oldest key comes first.
+# The key that has been unused for the longest comes first.
 _idle: dict[Hashable, list[Reusable]] = {}
 
 
@@ -27,8 +29,9 @@ class Reusable:
 
     def put_back(self) -> None:
         """Only one whose call has ended well is put back."""
-        if self._is_counted and (place := _idle.get(self._key)) is not None:
+        if self._is_counted and (place := _idle.pop(self._key, None)) is not None:
             place.append(self)
+            _idle[self._key] = place
         elif self._size <= MOST_BYTES:
             self._is_counted = True
             _idle.setdefault(self._key, []).append(self)
@@ -36,12 +39,14 @@ class Reusable:
 
 
 class Worker(Reusable):
-    """A handle that was made for some options."""
+    """A handle that was made for some options. Each of its threads may take `size` bytes."""
 
     def __init__(self, key: Hashable, size: float, texts: Mapping[str, str], handle: Handle) -> None:
         # A device's memory is scarce, and of no use to a forked child.
         is_on_device = texts.get("backend") in ("opencl", "cuda") or "device" in texts
-        super().__init__(key, float("inf") if is_on_device else size)
+        threads = int(value_in(option_set(texts), b"n-threads")) or os.cpu_count() or 1
+        # A team of threads comes beside the one that works alone.
+        super().__init__(key, float("inf") if is_on_device else size * (threads + (threads > 1)))
         self.handle = handle
 
     def end_call(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,9 @@ from ._options import Value, lists_options, option_set, texts_of, value_in
 from ._samples import Samples, looks_transposed
 
 _JOB = "audio-numbers"
+# What a batch analyser keeps for the frames of a clip.
+_KEPT_BYTES = 2 << 20
+_MOST_CHANNELS = 64
 _SHAPES = "(n,), (batch, n) or (batch, channels, n), or a list of (n,) or (channels, n)"
 
 
@@ -37,7 +40,7 @@ class _BatchAnalyser(Worker):
         channels = [core.kfft_layout_channels(self.layout)] if value_in(chosen, b"channel-mode") == "separate" else []
         self.frame_shape = (*channels, core.kfft_layout_bins(self.layout))
         self.has_bands_first = bool(core.kfft_batch_analyser_has_bands_first(handle))
-        super().__init__(key, core.kfft_layout_memory(self.layout), texts, handle)
+        super().__init__(key, core.kfft_layout_memory(self.layout) + _KEPT_BYTES, texts, handle)
 
     def new_values(self, count: int, frames: int) -> NDArray[np.float32]:
         shape = (*self.frame_shape, frames) if self.has_bands_first else (frames, *self.frame_shape)
@@ -57,13 +60,15 @@ class _BatchAnalyser(Worker):
 def _checked(array: NDArray[Any], name: str, most_axes: int) -> NDArray[Any]:
     if not 1 <= array.ndim <= most_axes:
         raise Error(f"{name} the shape {array.shape}, but features takes {_SHAPES}")
-    if array.ndim > 1 and looks_transposed(array.shape[-1], array.shape[-2]) and array.shape[-1] <= 8:
+    if array.ndim > 1 and looks_transposed(array.shape[-1], array.shape[-2]) and array.shape[-1] <= _MOST_CHANNELS:
         raise Error(f"{name} the shape {array.shape}, which looks transposed: features takes {_SHAPES}. For a clip of "
                     "(n, channels), as soundfile reads it, pass [clip.T]")
     return array
 
 
 def _each_clip(clips: Any) -> Sequence[NDArray[Any]] | NDArray[Any]:
+    if isinstance(clips, Iterator):
+        clips = list(clips)
     is_ragged_array = isinstance(clips, np.ndarray) and clips.dtype == object and clips.ndim > 0
     is_list = isinstance(clips, (list, tuple)) or is_ragged_array
     if is_list and not (len(clips) and isinstance(clips[0], (int, float, np.number))):
@@ -112,7 +117,7 @@ def features(clips: ArrayLike | Sequence[ArrayLike], rate: float | Sequence[floa
         key = ("features", stored, *texts.items())
         groups.append((take(key) or _BatchAnalyser(key, texts, each[indices[0]]), [each[index] for index in indices]))
     if len({analyser.rate for analyser, _ in groups}) > 1:
-        raise Error("the clips differ in rate, and this preset has none of its own; set input_rate")
+        raise Error("the clips differ in rate; set input_rate, or a preset that has a rate of its own")
     if len({analyser.frame_shape for analyser, _ in groups}) > 1:
         raise Error('the clips differ in their count of channels, so channel_mode cannot be "separate"')
     frames = max(core.kfft_batch_analyser_frames(analyser.handle, max(clip.length for clip in group))

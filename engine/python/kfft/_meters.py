@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import copied, positive_number
+from ._arrays import as_any_array, copied, positive_number
 from ._handle import Handle
 from ._library import AudioFormat, Error, VideoFormat, core, listed
 from ._options import Value, lists_options, option_set, texts_of
@@ -51,6 +51,8 @@ def measure(samples: ArrayLike, rate: float, *, every: float | None = None, **op
     if clip.length == 0:
         raise Error("there are no samples to measure")
     texts = texts_of(options)
+    if every is not None and "interval" in texts:
+        raise Error("every and interval both set the length of a stretch; give only one")
     if every is not None:
         texts["interval"] = str(max(1, round(positive_number(every, "every") * 1e9)))
     meter = Handle(core.kfft_meter_new_for_clip, option_set(texts, "audio-meter"), AudioFormat(*clip.format))
@@ -110,6 +112,8 @@ def measure_frames(frames: Iterable[ArrayLike], *, frame_rate: float = 30, **opt
     """
     elapsed = 1 / positive_number(frame_rate, "frame_rate")
     chosen = option_set(texts_of(options), "video-meter")
+    if hasattr(frames, "__dlpack__") and not isinstance(frames, Iterable):
+        frames = as_any_array(frames, "frames")
     shape = tuple(getattr(frames, "shape", ()))
     if not isinstance(frames, Iterable) or len(shape) == 2 or (len(shape) == 3 and shape[2] in (3, 4)):
         given = f"an array of shape {shape}" if shape else type(frames).__name__

@@ -20,6 +20,8 @@ FORWARD, INVERSE, REAL_FORWARD, REAL_INVERSE = range(4)
 _NORMS = {None: 0, "backward": 0, "ortho": 1, "forward": 2}
 # A length with a large prime factor takes this many complex numbers for each point, and others far fewer.
 _MOST_ROOM_PER_POINT = 10
+# Each thread copies this many columns at a time, in about this many complex numbers at most.
+_TILE_COLUMNS, _LARGEST_TILE = 33, 1 << 21
 # From this many points on, a result that starts on a cache line saves more time than it takes to make one.
 _LEAST_ALIGNED = 16384
 
@@ -126,6 +128,8 @@ class Transform(Reusable):
             wanted.transform, wanted.length, wanted.rows = kind, points[last], points[first] if first != last else 1
             batch, channels = math.prod(shape[:first]), math.prod(shape[last + 1:])
             wanted.batch, wanted.channels = batch, channels
+            if channels > 1 or first != last:
+                self._room += min(_TILE_COLUMNS * max(points.values()), _LARGEST_TILE) * wanted.threads
             if kind == REAL_INVERSE and first != last:
                 self._room += math.prod(shape)
             shape[last] = points[last] // 2 + 1 if kind == REAL_FORWARD else points[last]

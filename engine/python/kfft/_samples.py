@@ -30,8 +30,8 @@ def as_samples(given: Any, channels: int | None = None) -> NDArray[Any]:
         array = array.reshape(-1, 1 if len(array) else channels or 1)
     length, columns = array.shape
     if channels is None and looks_transposed(length, columns):
-        raise Error(f"the samples have the shape {shape}, but must be one clip, as (n,) or (n, channels). For a batch "
-                    "of clips, use kfft.features. If this is one clip that is transposed, pass samples.T")
+        raise Error(f"the samples have the shape {shape}, which as (n, channels) has more channels than samples. For a "
+                    "batch of clips, use kfft.features. If this is one clip that is transposed, pass samples.T")
     if channels not in (None, columns):
         advice = "; they look transposed, so pass samples.T" if shape == (channels, columns) else ""
         raise Error(f"the samples have the shape {shape}, but this Analyser was made with channels={channels} and "

@@ -13,7 +13,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import as_any_array, shown
+from ._arrays import as_any_array
 from ._cache import take
 from ._library import Error
 from ._plans import FORWARD, INVERSE, REAL_FORWARD, REAL_INVERSE, Transform
@@ -31,12 +31,19 @@ def _transform(given: ArrayLike, *arguments: Any) -> NDArray[Any]:
     return (transform or Transform(key, x, *arguments)).run(x)
 
 
-def _as_tuples(s: Any, axes: Any) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+def _as_tuple(given: Any) -> tuple[Any, ...]:
     try:
-        axes = (-2, -1) if axes is None else tuple(axes)
-        return (None,) * len(axes) if s is None else tuple(s), axes
+        return tuple(given)
     except TypeError:
-        raise Error(f"s and axes must be sequences of integers, not {shown(s)} and {shown(axes)}") from None
+        return (given,)
+
+
+def _as_tuples(s: Any, axes: Any) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+    if s is None:
+        axes = (-2, -1) if axes is None else _as_tuple(axes)
+        return (None,) * len(axes), axes
+    s = _as_tuple(s)
+    return s, tuple(range(-len(s), 0)) if axes is None else _as_tuple(axes)
 
 
 def fft(x: ArrayLike, n: int | None = None, axis: int = -1, norm: str | None = None, overwrite_x: bool = False,

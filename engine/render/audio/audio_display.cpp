@@ -131,8 +131,12 @@ void audio_display::show_spectra() {
 void audio_display::end_run() {
     chain_->finish();
     show_spectra();
-    if (!chain_->progress().stopped())
-        start_run(end());
+    if (chain_->progress().stopped())
+        return;
+    if (run_start_ == 0 && run_length_ != 0 && run_spectra_ == 0)
+        warnings_.add_once("the sound is too short for one window, so the picture is empty; lower fft-size, or set "
+                           "padding=zeros");
+    start_run(end());
 }
 
 void audio_display::start_run(double time) {
