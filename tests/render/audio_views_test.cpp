@@ -164,7 +164,7 @@ TEST(AutoRange, BarsAndLinesAreNotCutOffAfterAFaintStart) {
         live.push(recording(-12, 0.2));
         const picture_map map = live.paint();
         EXPECT_GT(map.max_db().value(), -12) << view;
-        EXPECT_LE(map.max_db().value() - map.min_db().value(), 95) << view;
+        EXPECT_LE(map.max_db().value() - map.min_db().value(), 90) << view;
     }
 }
 

@@ -72,8 +72,11 @@ void range_glide::aim_at(const level_census& levels, const range_fit& fit) {
         aim_.high = suitable.high;
     if (std::abs(suitable.low - aim_.low) >= slack)
         aim_.low = suitable.low;
-    if (fit.clips && suitable.high > now_.high)
-        now_ = {std::max(now_.low, suitable.high - fit.widest), suitable.high};
+    if (fit.clips && suitable.high > now_.high) {
+        const double lowest = suitable.high - fit.widest;
+        now_ = {std::max(now_.low, lowest), suitable.high};
+        aim_.low = std::max(aim_.low, lowest);
+    }
 }
 
 void range_glide::advance(double seconds) {
