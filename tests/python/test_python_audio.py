@@ -220,6 +220,11 @@ def test_an_object_that_offers_only_dlpack_is_an_array(call):
     assert np.array_equal(call(OnlyDLPack(array)), call(array))
 
 
+def test_a_stack_that_offers_only_dlpack_is_its_frames():
+    stack = noise(3, 20, 40)
+    np.testing.assert_equal(kfft.measure_frames(OnlyDLPack(stack)), kfft.measure_frames(stack))
+
+
 def test_no_call_is_changed_by_the_one_before_or_by_edits_to_its_result():
     def both():
         return kfft.spectrum(noise(5000), RATE, smoothing=1), kfft.spectrum_2d(noise(20, 30), smoothing=1)

@@ -52,7 +52,8 @@ def test_a_clip_in_a_batch_equals_what_its_extractor_stored(preset, key, absolut
 def test_every_form_of_a_batch_gives_the_same_values():
     batch = noise(3, 2, 8000)
     expected = kfft.features(list(batch), 16000, "kaldi").values
-    for form in batch, tuple(batch), batch.tolist(), np.asfortranarray(batch), np.repeat(batch, 2, 2)[..., ::2]:
+    for form in (batch, tuple(batch), iter(batch), batch.tolist(), np.asfortranarray(batch),
+                 np.repeat(batch, 2, 2)[..., ::2]):
         np.testing.assert_allclose(kfft.features(form, 16000, "kaldi").values, expected, atol=1e-3)
     mono = kfft.features(batch[:, 0], 16000, "kaldi").values
     assert mono.shape == (3, 48, 80) and np.array_equal(kfft.features(batch[1, 0], 16000, "kaldi").values, mono[1:2])
