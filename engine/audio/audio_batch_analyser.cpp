@@ -2,7 +2,6 @@
 
 #include "audio/clip_analysis.hpp"
 #include "audio/samples/sample_intake.hpp"
-#include "fft/backends.hpp"
 #include "fft/cpu/aligned_buffer.hpp"
 #include "fft/vector_math.hpp"
 #include "options/limits.hpp"
@@ -99,19 +98,15 @@ struct audio_batch_analyser::state {
 
     /// How many threads the clips can keep busy.
     [[nodiscard]] std::size_t workers_for(std::span<const audio_block> clips) const {
-        const chain_parts& parts = alone.analysis.plan().chain;
         std::size_t bytes = 0;
         for (const audio_block& clip : clips)
             bytes += clip.length * format.channels * sizeof(float);
-        if (row_of(parts.backend.kind).is_device)
-            return 1;
-        const auto affordable = static_cast<std::size_t>(limits::memory / parts.memory(0));
-        return std::min<std::size_t>({cpu::useful_threads(parts.backend.threads, bytes), clips.size(), affordable});
+        return std::min(useful_chains(alone.analysis.plan().chain, bytes), clips.size());
     }
 
     void analyse(std::span<const audio_block> clips, std::span<float> values, const warning_list& warnings) {
         const std::size_t size = values.size() / clips.size();
-        const std::size_t workers = std::max<std::size_t>(1, workers_for(clips));
+        const std::size_t workers = workers_for(clips);
         while (workers > 1 && team.size() < workers)
             team.emplace_back(option_set(options).set(opt::n_threads, 1), format, stop, team.empty());
         stop.is_stopped = false;

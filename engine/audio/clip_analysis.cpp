@@ -78,14 +78,11 @@ private:
 struct work_shares {
     work_shares(const audio_chain& chain, std::size_t frames, std::uint64_t zeros) : stretch(frames) {
         const chain_parts& parts = chain.parts();
-        if (parts.backend.threads == 1 || zeros != 0 || !chain.has_independent_frames() ||
-            row_of(parts.backend.kind).is_device)
+        if (parts.backend.threads == 1 || zeros != 0 || !chain.has_independent_frames())
             return;
         const std::size_t frame_work = parts.source.framing.fft_size * parts.source.input.transformed();
         const std::size_t shortest = std::max(16 * run_up_of(parts), (std::size_t{1} << 18) / frame_work);
-        const auto affordable = static_cast<std::size_t>(limits::memory / parts.memory(0));
-        workers = std::min<std::size_t>(
-            {cpu::useful_threads(parts.backend.threads, frames * frame_work), frames / shortest, affordable});
+        workers = std::min(useful_chains(parts, frames * frame_work), frames / shortest);
         if (workers > 1)
             stretch = shortest;
         else
@@ -108,6 +105,13 @@ chain_parts for_readers(chain_parts parts) {
 }
 
 }  // namespace
+
+std::size_t useful_chains(const chain_parts& parts, std::size_t bytes) {
+    if (row_of(parts.backend.kind).is_device)
+        return 1;
+    const auto affordable = static_cast<std::size_t>(limits::memory / parts.memory(0));
+    return std::clamp<std::size_t>(affordable, 1, cpu::useful_threads(parts.backend.threads, bytes));
+}
 
 /// Runs one chain on clips. It borrows the request.
 class clip_runner {

@@ -10,6 +10,9 @@ namespace kfft::detail {
 
 class clip_runner;
 
+/// How many threads, each with a chain of its own, a job over that many bytes can keep busy within the limit of memory.
+[[nodiscard]] std::size_t useful_chains(const chain_parts& parts, std::size_t bytes);
+
 /// Runs a chain on whole clips, each as one packet. One calling thread at a time.
 class clip_analysis {
 public:

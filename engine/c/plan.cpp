@@ -66,8 +66,7 @@ struct plan_handle final : handle {
     [[nodiscard]] std::string active_backend() const override { return std::string(name_of(set.kind)); }
 
     [[nodiscard]] std::size_t bytes_of(bool is_real_side) const {
-        const std::size_t bins = kind == cpu::array_kind::complex ? size.cols : size.cols / 2 + 1;
-        return size.all_rows() * size.channels * (is_real_side ? size.cols : 2 * bins) *
+        return size.all_rows() * size.channels * (is_real_side ? size.cols : 2 * cpu::bins_of(kind, size.cols)) *
                (floats ? sizeof(float) : sizeof(double));
     }
 

@@ -6,7 +6,6 @@
 
 #include <kfft/error.hpp>
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -63,27 +63,11 @@ def transforms(setup: Setup) -> Iterator[Row]:
         yield Row(name, median(times[f"multi {scale}"]), note=f"{cost:.1f} times the cost of stft")
 
 
-def calls(setup: Setup, group: str) -> list[Row]:
-    races: dict[str, Times] = output_of("call_races.py", setup, group)
-    return [row(name, times, "kfft", {rival: rival for rival in times if rival != "kfft"})
-            for name, times in races.items()]
+def calls(group: str) -> Callable[[Setup], Iterator[Row]]:
+    """The section for a group of call_races.py."""
+    def section(setup: Setup) -> Iterator[Row]:
+        races: dict[str, Times] = output_of("call_races.py", setup, group)
+        for name, times in races.items():
+            yield row(name, times, "kfft", {rival: rival for rival in times if rival != "kfft"})
 
-
-def batches(setup: Setup) -> Iterator[Row]:
-    yield from calls(setup, "batches")
-
-
-def short_clips(setup: Setup) -> Iterator[Row]:
-    yield from calls(setup, "short_clips")
-
-
-def short_transforms(setup: Setup) -> Iterator[Row]:
-    yield from calls(setup, "short_transforms")
-
-
-def long_transforms(setup: Setup) -> Iterator[Row]:
-    yield from calls(setup, "long_transforms")
-
-
-def images(setup: Setup) -> Iterator[Row]:
-    yield from calls(setup, "images")
+    return section

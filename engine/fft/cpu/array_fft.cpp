@@ -39,7 +39,7 @@ struct axis_shape {
     size_t inner;
 
     [[nodiscard]] line_side side(bool is_real) const {
-        return {kind == array_kind::complex || is_real ? length : length / 2 + 1, is_real ? 1U : 2U};
+        return is_real ? line_side{length, 1} : line_side{bins_of(kind, length), 2};
     }
     [[nodiscard]] line_side in() const { return side(kind == array_kind::from_real); }
     [[nodiscard]] line_side out() const { return side(kind == array_kind::to_real); }
@@ -275,7 +275,7 @@ array_fft<Real>::array_fft(const instruction_set& set, array_kind kind, array_sh
     : across_(make_axis_fft<Real>(set, {kind, size.all_rows(), size.cols, size.channels}, threads)) {
     if (size.rows == 1)
         return;
-    const size_t columns = (kind == array_kind::complex ? size.cols : size.cols / 2 + 1) * size.channels;
+    const size_t columns = bins_of(kind, size.cols) * size.channels;
     down_ = make_axis_fft<Real>(set, {array_kind::complex, size.batch, size.rows, columns}, threads);
     if (kind == array_kind::to_real)
         halfway_ = aligned_buffer<Real>(2 * size.all_rows() * columns);

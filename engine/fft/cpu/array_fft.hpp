@@ -9,8 +9,12 @@
 
 namespace kfft::detail::cpu {
 
-/// Real arrays have cols / 2 + 1 bins in each row on their complex side.
 enum class array_kind { complex, from_real, to_real };
+
+/// The complex numbers in a row of this many points, on a side that is not real.
+[[nodiscard]] constexpr std::size_t bins_of(array_kind kind, std::size_t length) {
+    return kind == array_kind::complex ? length : length / 2 + 1;
+}
 
 /// The memory is batch × rows × cols × channels, with no gaps, and each channel is transformed by itself.
 struct array_shape : shape {

@@ -49,7 +49,7 @@ class _ClipAnalyser(Worker):
         self.averages = value_in(chosen, b"view") == "average"
         self.borrowed_layout = core.kfft_clip_analyser_layout(handle)
         self.layout = _Layout(self.borrowed_layout)
-        super().__init__(key, core.kfft_layout_memory(self.borrowed_layout), texts, handle)
+        super().__init__(key, core.kfft_layout_memory(self.borrowed_layout), texts, chosen, handle)
 
 
 @lists_options(_JOB)

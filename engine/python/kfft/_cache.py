@@ -11,7 +11,7 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from ._handle import Handle
-from ._options import option_set, value_in
+from ._options import value_in
 
 MOST_KEYS = 32
 MOST_BYTES = 512 << 20
@@ -39,12 +39,12 @@ class Reusable:
 
 
 class Worker(Reusable):
-    """A handle that was made for some options. Each of its threads may take `size` bytes."""
+    """A handle that was made for the option set `chosen` of `texts`. Each of its threads may take `size` bytes."""
 
-    def __init__(self, key: Hashable, size: float, texts: Mapping[str, str], handle: Handle) -> None:
+    def __init__(self, key: Hashable, size: float, texts: Mapping[str, str], chosen: Handle, handle: Handle) -> None:
         # A device's memory is scarce, and of no use to a forked child.
         is_on_device = texts.get("backend") in ("opencl", "cuda") or "device" in texts
-        threads = int(value_in(option_set(texts), b"n-threads")) or os.cpu_count() or 1
+        threads = int(value_in(chosen, b"n-threads")) or os.cpu_count() or 1
         # A team of threads comes beside the one that works alone.
         super().__init__(key, float("inf") if is_on_device else size * (threads + (threads > 1)))
         self.handle = handle

@@ -40,7 +40,7 @@ class _BatchAnalyser(Worker):
         channels = [core.kfft_layout_channels(self.layout)] if value_in(chosen, b"channel-mode") == "separate" else []
         self.frame_shape = (*channels, core.kfft_layout_bins(self.layout))
         self.has_bands_first = bool(core.kfft_batch_analyser_has_bands_first(handle))
-        super().__init__(key, core.kfft_layout_memory(self.layout) + _KEPT_BYTES, texts, handle)
+        super().__init__(key, core.kfft_layout_memory(self.layout) + _KEPT_BYTES, texts, chosen, handle)
 
     def new_values(self, count: int, frames: int) -> NDArray[np.float32]:
         shape = (*self.frame_shape, frames) if self.has_bands_first else (frames, *self.frame_shape)

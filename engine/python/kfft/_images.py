@@ -36,7 +36,7 @@ class _ImageAnalyser(Worker):
     def __init__(self, key: Hashable, texts: dict[str, str], pixels: Pixels) -> None:
         chosen = option_set(texts, "video-numbers")
         handle = Handle(core.kfft_video_analyser_new_for_still, chosen, VideoFormat(*pixels.format))
-        super().__init__(key, BYTES_PER_PIXEL * pixels.height * pixels.width, texts, handle)
+        super().__init__(key, BYTES_PER_PIXEL * pixels.height * pixels.width, texts, chosen, handle)
         self.unit = value_in(chosen, b"unit")
         self.rows, self.columns = np.fft.fftfreq(pixels.height, 1), np.fft.fftfreq(pixels.width, 1)
         if self.unit == "complex":

@@ -42,8 +42,11 @@ def _image_of(values: NDArray[np.complex64], texts: dict[str, str], height: int,
     if values.shape != (height, width // 2 + 1):
         raise Error(f"the values have the shape {values.shape}, but their analysis has {(height, width // 2 + 1)}")
     key = ("inverse", height, width, *texts.items())
-    worker: Worker = take(key) or Worker(key, BYTES_PER_PIXEL * height * width, texts,
-                                         Handle(core.kfft_video_inverse_new, option_set(texts), width, height))
+    worker: Worker | None = take(key)
+    if worker is None:
+        chosen = option_set(texts)
+        handle = Handle(core.kfft_video_inverse_new, chosen, width, height)
+        worker = Worker(key, BYTES_PER_PIXEL * height * width, texts, chosen, handle)
     pixels = new_array((height, width), np.float32)
     core.kfft_video_inverse_run(worker.handle, address_of(values), 2 * values.size, address_of(pixels), 4 * width, 4)
     worker.end_call()

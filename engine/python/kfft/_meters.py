@@ -14,7 +14,7 @@ from ._arrays import as_any_array, copied, positive_number
 from ._handle import Handle
 from ._library import AudioFormat, Error, VideoFormat, core, listed
 from ._options import Value, lists_options, option_set, texts_of
-from ._pixels import Pixels
+from ._pixels import Pixels, as_image
 from ._samples import Samples, as_samples
 
 
@@ -119,7 +119,7 @@ def measure_frames(frames: Iterable[ArrayLike], *, frame_rate: float = 30, **opt
         given = f"an array of shape {shape}" if shape else type(frames).__name__
         raise Error(f"the frames must be an iterable of images, not {given}; for one image, pass [image]")
     meter = None
-    for frame in map(Pixels, frames):
+    for frame in map(Pixels, map(as_image, frames)):
         meter = meter or _FrameMeter(chosen, frame)
         meter.add(frame, elapsed)
     if meter is None:

@@ -46,16 +46,16 @@ def has_usual_middle(image: NDArray[Any]) -> bool:
 
 
 class Pixels:
-    """An image as unsigned integers or float32, with each row in one piece. `format` has the fields of a VideoFormat.
+    """What `as_image` gave, as unsigned integers or float32, with each row in one piece. `format` has the fields of a
+    VideoFormat.
 
     The engine works in float32. If the caller can multiply its results by `unit`, it sets `may_scale`, and floats of
     any size fit. If the mean is to be removed, `may_shift` keeps an offset from taking their digits.
     With `is_trusted`, float32 values are left to the engine, which refuses those that do not fit.
     """
 
-    def __init__(self, given: Any, *, may_scale: bool = False, may_shift: bool = False,
+    def __init__(self, array: NDArray[Any], *, may_scale: bool = False, may_shift: bool = False,
                  is_trusted: bool = False) -> None:
-        array = as_image(given)
         shape = array.shape
         if array.ndim == 2:
             array = array[:, :, None]

@@ -27,9 +27,10 @@ def resample(samples: ArrayLike, rate: float, new_rate: float, *, resampler: str
     key = ("resample", clip.format, new_rate, *texts.items())
     worker: Worker | None = take(key)
     if worker is None:
-        handle = Handle(core.kfft_resampler_new, option_set(texts), AudioFormat(*clip.format), new_rate)
+        chosen = option_set(texts)
+        handle = Handle(core.kfft_resampler_new, chosen, AudioFormat(*clip.format), new_rate)
         # The filter's blocks grow with the ratio of the rates.
-        worker = Worker(key, clip.channels * 2**20 * max(rate / new_rate, new_rate / rate), texts, handle)
+        worker = Worker(key, clip.channels * 2**20 * max(rate / new_rate, new_rate / rate), texts, chosen, handle)
     result = new_array((core.kfft_resampler_length(worker.handle, clip.length), *array.shape[1:]), np.float32)
     worker.handle.run(core.kfft_resampler_run, clip.pointer, clip.length, address_of(result), result.size)
     worker.end_call()

@@ -80,8 +80,9 @@ comparison::comparison(spectrum& tried, const spectrum_setup& setup, stride_kind
     noise_.resize((format.height + shift_down + components.size()) * row_words);
     std::ranges::generate(noise_, std::mt19937_64());
     // Floats become those from 1 to 2, and must be read where they start.
-    for (auto& pair : noise_)
-        pair = format.has_floats ? (pair & 0x007fffff007fffff) | 0x3f8000003f800000 : pair;
+    if (format.has_floats)
+        for (auto& pair : noise_)
+            pair = (pair & 0x007fffff007fffff) | 0x3f8000003f800000;
     rows plane = rows_of(noise_, row_words);
     plane.stride -= strides == stride_kind::odd && !format.has_floats ? 1 : 0;
     for (std::size_t c = 0; c < components.size(); ++c) {
