@@ -39,6 +39,9 @@ preset supplies is never refused.
 | The video meter | `kfftvideometer` | `measure` | `measure_frames` |
 | GL pictures | `kfftglspectrum` | | |
 | The audio inverse and the video inverse | `kfftinverse` reads these options from the caps | | `inverse` |
+| Convolution | `kfftconvolve` | `filter` | `convolve` |
+| Denoising | `kfftdenoise` | `filter` | `denoise` |
+| Live denoising | `kfftdenoise` | | |
 )";
 
 constexpr const char* read_only = R"(

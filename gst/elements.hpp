@@ -9,5 +9,7 @@ namespace kfft::gst {
 [[nodiscard]] GType meter_type();
 [[nodiscard]] GType video_meter_type();
 [[nodiscard]] GType inverse_type();
+[[nodiscard]] GType convolve_type();
+[[nodiscard]] GType denoise_type();
 
 }  // namespace kfft::gst

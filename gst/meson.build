@@ -43,6 +43,9 @@ plugin_folder = get_option('libdir') / 'gstreamer-1.0'
 
 kfft_plugin = library('gstkfft',
   files(
+    'filter/filter_driver.cpp',
+    'filter/filter_elements.cpp',
+    'filter/filter_stage.cpp',
     'inverse/inverse_caps.cpp',
     'inverse/inverse_element.cpp',
     'inverse/inverse_stage.cpp',

@@ -8,7 +8,9 @@ gboolean register_elements(GstPlugin* plugin) {
     return gst_element_register(plugin, "kfftspectrum", GST_RANK_NONE, kfft::gst::spectrum_type()) &&
            gst_element_register(plugin, "kfftmeter", GST_RANK_NONE, kfft::gst::meter_type()) &&
            gst_element_register(plugin, "kfftvideometer", GST_RANK_NONE, kfft::gst::video_meter_type()) &&
-           gst_element_register(plugin, "kfftinverse", GST_RANK_NONE, kfft::gst::inverse_type());
+           gst_element_register(plugin, "kfftinverse", GST_RANK_NONE, kfft::gst::inverse_type()) &&
+           gst_element_register(plugin, "kfftconvolve", GST_RANK_NONE, kfft::gst::convolve_type()) &&
+           gst_element_register(plugin, "kfftdenoise", GST_RANK_NONE, kfft::gst::denoise_type());
 }
 
 }  // namespace

@@ -32,6 +32,7 @@ subdir('fft')
 subdir('device')
 subdir('options')
 subdir('audio')
+subdir('filters')
 subdir('video')
 subdir('render')
 subdir('c')
@@ -67,6 +68,7 @@ python_tests += [
   {'suite': 'pipelines', 'name': 'spectrum', 'folder': 'pipelines/spectrum'},
   {'suite': 'pipelines', 'name': 'inverse', 'folder': 'pipelines/inverse'},
   {'suite': 'pipelines', 'name': 'video meter', 'folder': 'pipelines/videometer'},
+  {'suite': 'pipelines', 'name': 'filters in players', 'folder': 'pipelines/filters'},
   {'suite': 'pipelines', 'name': 'playback', 'folder': 'pipelines/playback'},
   # Those of the emulator's pipelines that need no more than a driver. They skip where there is no NVIDIA card.
   {

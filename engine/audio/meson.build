@@ -8,6 +8,17 @@ core_sources += files(
   'audio_packer.cpp',
   'chain.cpp',
   'clip_analysis.cpp',
+  'filters/audio_convolver.cpp',
+  'filters/audio_denoiser.cpp',
+  'filters/audio_filter.cpp',
+  'filters/convolution.cpp',
+  'filters/filter_core.cpp',
+  'filters/fitted_response.cpp',
+  'filters/noise_finder.cpp',
+  'filters/noise_profile.cpp',
+  'filters/partition_stage.cpp',
+  'filters/recording.cpp',
+  'filters/recording_file.cpp',
   'held_packet.cpp',
   'meter/audio_meter.cpp',
   'meter/cliff_finder.cpp',
@@ -50,3 +61,10 @@ core_sources += files(
   'stft/inverse_transform.cpp',
   'stft/window_stream.cpp',
 )
+
+# Python hands over arrays, so a wheel needs no reader of files.
+sndfile_dep = dependency('sndfile', required: get_option('sndfile').disable_auto_if(get_option('wheel')), include_type: 'system')
+if sndfile_dep.found()
+  core_dependencies += sndfile_dep
+  core_arguments += '-DKFFT_WITH_SNDFILE'
+endif

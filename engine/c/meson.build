@@ -1,5 +1,6 @@
 core_sources += files(
   'analysers.cpp',
+  'filters.cpp',
   'formats.cpp',
   'handle.cpp',
   'inverse.cpp',

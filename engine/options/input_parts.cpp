@@ -49,10 +49,7 @@ void check_rate(const char* name, double rate) {
 void check_conversion(double rate, const char* name, double new_rate) {
     check_rate("the sample rate", rate);
     check_rate(name, new_rate);
-    if (std::max(rate, new_rate) > limits::rate_ratio * std::min(rate, new_rate))
-        throw settings_error(named(name, new_rate) + " differs from " + named("the audio's rate", rate) +
-                             " by a factor of more than " + std::to_string(limits::rate_ratio) +
-                             "; both are in hertz, as in 16000");
+    require_near_rates(name, new_rate, rate);
 }
 
 }  // namespace

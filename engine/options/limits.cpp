@@ -2,6 +2,7 @@
 
 #include <kfft/error.hpp>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -17,6 +18,13 @@ void require_memory(double bytes, const std::string& cause) {
     if (bytes > limits::memory)
         throw settings_error(cause + " needs " + number_text(std::ceil(bytes / (1 << 20))) +
                              " MiB of memory, and the limit is 2 GiB; choose smaller values");
+}
+
+void require_near_rates(const char* name, double rate, double audio_rate) {
+    if (std::max(rate, audio_rate) > limits::rate_ratio * std::min(rate, audio_rate))
+        throw settings_error(named(name, rate) + " differs from " + named("the audio's rate", audio_rate) +
+                             " by a factor of more than " + std::to_string(limits::rate_ratio) +
+                             "; both are in hertz, as in 16000");
 }
 
 void require_room(const char* what, std::size_t needed, std::size_t room) {

@@ -38,6 +38,8 @@ inline constexpr double transform_bytes = 128;
 [[noreturn]] void refuse_range(const std::string& name, double value, double low, double high);
 /// Throws kfft::error if `bytes` is over the limit; `cause` names the settings that ask for them.
 KFFT_EXPORT void require_memory(double bytes, const std::string& cause);
+/// Throws kfft::error if a rate with this name is too far from the audio's to be converted.
+void require_near_rates(const char* name, double rate, double audio_rate);
 /// Throws kfft::error if `room` floats are too few for `what`.
 void require_room(const char* what, std::size_t needed, std::size_t room);
 

@@ -28,6 +28,9 @@ constexpr job_row jobs[] = {
     {video_streaming, "video-streaming", "video in kfftspectrum"},
     {meter_messages, "meter-messages", "the meters in a pipeline"},
     {caps_inverse, "caps-inverse", "kfftinverse"},
+    {convolution, "convolution", "convolution"},
+    {denoising, "denoising", "denoising"},
+    {live_denoising, "live-denoising", "live denoising"},
 };
 
 constexpr job_set sound = audio_numbers | audio_pictures | audio_meter;
@@ -175,8 +178,9 @@ std::vector<option_row> make_table() {
                 {"htk", "HTK's scale, triangles straight in hertz"},
                 {"kaldi", "HTK's scale, triangles straight in mels"}}),
         "Which mel scale is used, and the shape of its triangles.", in_caps);
-    row(opt::input_gain, "Input gain", sound | audio_inverse, number(1, 1 / limits::input_gain, limits::input_gain),
-        "A factor on the samples, whose full scale is 1.", in_caps);
+    row(opt::input_gain, "Input gain", sound | audio_inverse | convolution | denoising,
+        number(1, 1 / limits::input_gain, limits::input_gain), "A factor on the samples, whose full scale is 1.",
+        in_caps);
     row(opt::weighting, "Weighting", sound,
         choice({{"none", "No weighting"}, {"a", "The A curve of IEC 61672"}, {"c", "The C curve of IEC 61672"}}),
         "The curve by which levels are weighted. Phase and complex values ignore it, as they do tilt and calibration.",
@@ -347,6 +351,18 @@ std::vector<option_row> make_table() {
     group = "Messages";
     row(opt::post_messages, "Post messages", meter_messages, flag(true),
         "Whether readings are posted on the bus. Without them, nothing is analysed.");
+
+    group = "Filters";
+    row(opt::response, "Response", convolution, text(),
+        "A sound file with the impulse response. With none, the sound passes through.");
+    row(opt::noise, "Noise", denoising, text(),
+        "A sound file of the noise alone. With none, and nothing learnt, the sound passes through.");
+    row(opt::learn, "Learn", live_denoising, flag(false),
+        "While this is on, the stream is taken for the noise alone. What was learnt applies once it is turned off.",
+        animated);
+    row(opt::reduction, "Reduction", denoising, number(20, 0, 100), "The dB by which the noise falls.", animated);
+    row(opt::mix, "Mix", convolution | denoising, number(1, 0, 1), "The share of filtered sound in the output.",
+        animated);
 
     group = "Video";
     row(opt::frames_in_flight, "Frames in flight", video_streaming, count(1, 1, limits::frames_in_flight),

@@ -6,6 +6,7 @@ import('python').find_installation(pure: true).install_sources(
   'kfft/_cache.py',
   'kfft/_drawing.py',
   'kfft/_features.py',
+  'kfft/_filters.py',
   'kfft/_handle.py',
   'kfft/_images.py',
   'kfft/_inverse.py',

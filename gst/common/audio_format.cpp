@@ -104,4 +104,20 @@ mapped_audio::~mapped_audio() {
         gst_audio_buffer_unmap(&mapping_);
 }
 
+buffer_ptr sample_joiner::join(GstBuffer* buffer, const GstAudioInfo& info) {
+    if (GST_BUFFER_IS_DISCONT(buffer))
+        split_sample_.reset();
+    if ((!split_sample_ && gst_buffer_get_size(buffer) % info.bpf == 0) ||
+        info.layout != GST_AUDIO_LAYOUT_INTERLEAVED || gst_buffer_get_audio_meta(buffer) != nullptr)
+        return nullptr;
+    buffer_ptr joined(gst_buffer_ref(buffer));
+    if (split_sample_)
+        joined.reset(gst_buffer_append(split_sample_.release(), joined.release()));
+    const gsize size = gst_buffer_get_size(joined.get());
+    if (const gsize rest = size % info.bpf; rest != 0)
+        split_sample_.reset(gst_buffer_copy_region(
+            joined.get(), GstBufferCopyFlags(GST_BUFFER_COPY_MEMORY | GST_BUFFER_COPY_DEEP), size - rest, rest));
+    return joined;
+}
+
 }  // namespace kfft::gst

@@ -40,4 +40,15 @@ private:
     audio_block block_;
 };
 
+/// Keeps the bytes of a sample that a buffer cuts in two, as a plain file source does.
+class sample_joiner {
+public:
+    /// The buffer with those bytes in front, or null if it can be read as it is.
+    [[nodiscard]] buffer_ptr join(GstBuffer* buffer, const GstAudioInfo& info);
+    void reset() { split_sample_.reset(); }
+
+private:
+    buffer_ptr split_sample_;
+};
+
 }  // namespace kfft::gst

@@ -21,7 +21,7 @@ audio_runs::audio_runs(const GstAudioInfo& info, listener& target, outlet& out)
 void audio_runs::set_format(const GstAudioInfo& info) {
     drain();
     info_ = info;
-    split_sample_.reset();
+    joiner_.reset();
     gst_audio_stream_align_set_rate(align_.get(), info.rate);
 }
 
@@ -35,7 +35,7 @@ GstClockTime audio_runs::length_of(GstBuffer* buffer) const {
 
 void audio_runs::take_judged(GstBuffer* buffer, bool is_believed) {
     const GstSegment& segment = out_.segment();
-    const buffer_ptr joined = join_split_sample(buffer);
+    const buffer_ptr joined = joiner_.join(buffer, info_);
     const mapped_audio mapped(joined ? joined.get() : buffer, info_);
     audio_block block = mapped.block();
     if (block.length == 0) {
@@ -79,22 +79,6 @@ bool audio_runs::breaks_run(const GstBuffer* buffer, GstClockTime time, std::siz
     return gst_audio_stream_align_process(align_.get(), broken, time, guint(length), nullptr, nullptr, nullptr);
 }
 
-buffer_ptr audio_runs::join_split_sample(GstBuffer* buffer) {
-    if (GST_BUFFER_IS_DISCONT(buffer))
-        split_sample_.reset();
-    if ((!split_sample_ && gst_buffer_get_size(buffer) % info_.bpf == 0) ||
-        info_.layout != GST_AUDIO_LAYOUT_INTERLEAVED || gst_buffer_get_audio_meta(buffer) != nullptr)
-        return nullptr;
-    buffer_ptr joined(gst_buffer_ref(buffer));
-    if (split_sample_)
-        joined.reset(gst_buffer_append(split_sample_.release(), joined.release()));
-    const gsize size = gst_buffer_get_size(joined.get());
-    if (const gsize rest = size % info_.bpf; rest != 0)
-        split_sample_.reset(gst_buffer_copy_region(
-            joined.get(), GstBufferCopyFlags(GST_BUFFER_COPY_MEMORY | GST_BUFFER_COPY_DEEP), size - rest, rest));
-    return joined;
-}
-
 void audio_runs::drain() {
     judge_.drain();
     end_run();
@@ -113,7 +97,7 @@ void audio_runs::flush() {
     judge_.flush();
     length_ = 0;
     expected_ = GST_CLOCK_TIME_NONE;
-    split_sample_.reset();
+    joiner_.reset();
 }
 
 }  // namespace kfft::gst

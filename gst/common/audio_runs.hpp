@@ -53,7 +53,6 @@ private:
     [[nodiscard]] GstClockTime length_of(GstBuffer* buffer) const override;
     void take_judged(GstBuffer* buffer, bool is_believed) override;
     void end_run();
-    [[nodiscard]] buffer_ptr join_split_sample(GstBuffer* buffer);
     [[nodiscard]] bool breaks_run(const GstBuffer* buffer, GstClockTime time, std::size_t length, bool reverse);
 
     GstAudioInfo info_;
@@ -64,8 +63,7 @@ private:
     GstClockTime anchor_ = 0;
     std::uint64_t length_ = 0;
     GstClockTime expected_ = GST_CLOCK_TIME_NONE;
-    /// The bytes of a sample that the last buffer cut in two, as a plain file source does.
-    buffer_ptr split_sample_;
+    sample_joiner joiner_;
 };
 
 }  // namespace kfft::gst

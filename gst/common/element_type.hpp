@@ -15,7 +15,8 @@ namespace kfft::gst {
 ///   - a constructor from GstBaseTransform* that does not throw,
 ///   - a `property_store properties`, which any thread may use,
 ///   - `type_name`, the `jobs` whose options it has, and `static void describe(GstBaseTransformClass*)` for pads and
-///   methods.
+///   methods,
+///   - if it wants, `note_change(name)`, which the thread that has set a property calls.
 template <class Element, class Parent = GstBaseTransform, class ParentClass = GstBaseTransformClass,
           GType (*ParentType)() = gst_base_transform_get_type>
 class element_type {
@@ -59,6 +60,9 @@ private:
             guarded(GST_ELEMENT(object), [&] {
                 forget_errors(GST_ELEMENT(object));
                 of(object).properties.commit();
+                if constexpr (requires { of(object).note_change(""); })
+                    for (const GParamSpec* spec : std::span(changed, count))
+                        of(object).note_change(spec->name);
             });
         G_OBJECT_CLASS(g_type_class_peek(ParentType()))->dispatch_properties_changed(object, count, changed);
     }

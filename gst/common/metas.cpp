@@ -15,6 +15,9 @@ constexpr std::size_t most_inputs = 2048;
 constexpr std::array<std::string_view, 5> untagged{"GstParentBufferMetaAPI", "GstGLSyncMetaAPI", "GstProtectionMetaAPI",
                                                    "GstVideoOverlayCompositionMetaAPI", "GstAnalyticsRelationMetaAPI"};
 
+/// What a filter of sound leaves as it is.
+constexpr std::array<std::string_view, 3> unfiltered_tags{"audio", "channels", "rate"};
+
 void copy_meta(GstBuffer* to, GstMeta* meta, GstBuffer* from) {
     GstMetaTransformCopy whole{FALSE, 0, gsize(-1)};
     meta->info->transform_func(to, meta, from, _gst_meta_transform_copy, &whole);
@@ -45,6 +48,17 @@ bool is_carried_over(const GstMeta* meta) {
     const gchar* const* tags = gst_meta_api_type_get_tags(meta->info->api);
     return (tags == nullptr || tags[0] == nullptr) && meta->info->transform_func != nullptr &&
            std::find(untagged.begin(), untagged.end(), g_type_name(meta->info->api)) == untagged.end();
+}
+
+void copy_sound_metas(GstBuffer* from, GstBuffer* to, bool is_shifted) {
+    for (gpointer place = nullptr; GstMeta* meta = gst_buffer_iterate_meta(from, &place);) {
+        const gchar* const* tags = gst_meta_api_type_get_tags(meta->info->api);
+        bool holds = tags != nullptr && tags[0] != nullptr && meta->info->transform_func != nullptr;
+        for (; holds && *tags != nullptr; ++tags)
+            holds = std::ranges::count(unfiltered_tags, *tags) != 0;
+        if (holds || (!is_shifted && is_carried_over(meta)))
+            copy_meta(to, meta, from);
+    }
 }
 
 event_ptr without_orientation(event_ptr event) {

@@ -10,6 +10,10 @@ namespace kfft::gst {
 /// Whether a meta depends on neither the content, the geometry nor the memory of its buffer.
 [[nodiscard]] bool is_carried_over(const GstMeta* meta);
 
+/// Copies the metas that still hold for filtered sound. For a buffer that `is_shifted` in time, it leaves out those
+/// that a meta_queue carries over.
+void copy_sound_metas(GstBuffer* from, GstBuffer* to, bool is_shifted);
+
 /// The event, less any image-orientation tag: a sink would lay a chart on its side.
 [[nodiscard]] event_ptr without_orientation(event_ptr event);
 

@@ -39,6 +39,8 @@ public:
     virtual void drain() = 0;
     /// As drain(), at the end of the stream.
     virtual void end() { drain(); }
+    /// The same at the end of a segment, which another may follow in a loop.
+    virtual void end_segment() { end(); }
     /// Forgets the stream, with no output.
     virtual void flush() = 0;
 
@@ -55,9 +57,11 @@ public:
     /// Whether a buffer can lie at the very stop of the segment, where a sink would drop it.
     [[nodiscard]] virtual bool reaches_segment_stop() const { return false; }
     [[nodiscard]] virtual GstClockTime latency() const { return 0; }
+    /// For how long it still has sound to give. So much of a gap comes to it as a buffer of silence.
+    [[nodiscard]] virtual GstClockTime ringing() const { return 0; }
     [[nodiscard]] virtual std::vector<double> frequencies() const { return {}; }
     [[nodiscard]] virtual std::string active_backend() const = 0;
-    /// Whether a buffer has moved the work to another backend since the last call.
+    /// Whether a buffer has changed the backend or the latency since the last call.
     [[nodiscard]] virtual bool take_move() { return false; }
 
     /// The list of the engine's object, which the driver posts.

@@ -227,12 +227,14 @@ gboolean stream_driver::sink_event(GstEvent* incoming) {
         break;
     case GST_EVENT_GAP:
         call_for_event(&stage::drain);
-        expect_time(end_of_gap(incoming));
+        if (event = ring_into(std::move(event)); !event)
+            return TRUE;
+        expect_time(end_of_gap(event.get()));
         break;
     case GST_EVENT_EOS:
     case GST_EVENT_SEGMENT_DONE:
         if (stage_ && apply_properties() && (role_ == role::passthrough || gst_base_transform_reconfigure(base_)))
-            call_for_event(&stage::end);
+            call_for_event(type == GST_EVENT_EOS ? &stage::end : &stage::end_segment);
         break;
     case GST_EVENT_FLUSH_STOP:
         if (stage_)
@@ -244,6 +246,21 @@ gboolean stream_driver::sink_event(GstEvent* incoming) {
     default: break;
     }
     return base_class().sink_event(base_, event.release());
+}
+
+event_ptr stream_driver::ring_into(event_ptr gap) {
+    GstClockTime start = 0;
+    gst_event_parse_gap(gap.get(), &start, nullptr);
+    const GstClockTime end = end_of_gap(gap.get());
+    const GstClockTime covered = stage_ ? std::min(end - start, stage_->ringing()) : 0;
+    if (covered == 0)
+        return gap;
+    const buffer_ptr silence(gst_buffer_new());
+    GST_BUFFER_FLAG_SET(silence.get(), GST_BUFFER_FLAG_GAP);
+    silence->pts = start;
+    silence->duration = covered;
+    process(silence.get());
+    return event_ptr(start + covered < end ? gst_event_new_gap(start + covered, end - start - covered) : nullptr);
 }
 
 gboolean stream_driver::start_segment(event_ptr event) {

@@ -97,6 +97,8 @@ private:
     void sync_controls(const GstBuffer* input);
     void preroll_before_segment_done(const GstBuffer* input);
     void call_for_event(void (stage::*method)());
+    /// Gives what is left of the gap, or null.
+    [[nodiscard]] event_ptr ring_into(event_ptr gap);
     gboolean start_segment(event_ptr event);
     void expect_time(GstClockTime time);
     void announce();

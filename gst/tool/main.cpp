@@ -13,6 +13,8 @@ int run(const request& asked) {
     if (asked.action == verb::devices)
         return list_devices() ? 0 : 1;
     clean_up_on_signals();
+    if (asked.action == verb::filter)
+        return filter_files(asked);
     if (asked.action == verb::video || asked.action == verb::live)
         gst_init(nullptr, nullptr);
     if (asked.action == verb::live) {

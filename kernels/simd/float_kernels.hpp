@@ -6,6 +6,7 @@
 
 namespace kfft::simd {
 
+struct filter_kernels;
 struct frame_kernels;
 
 /// One component of a row of pixels, as kfft::luma_component describes it.
@@ -80,6 +81,7 @@ struct phase_rows {
 /// Loops over floats. Output may be the input itself.
 struct float_kernels {
     const frame_kernels* frames;
+    const filter_kernels* filters;
     void (*scaled_log2)(const float* in, std::size_t count, float floor, float scale, float offset, float* out);
     void (*decibels)(const float* power, std::size_t count, float* out);
     /// Writes the component's share of luma, or adds it to what is there.

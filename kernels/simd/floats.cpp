@@ -1,4 +1,5 @@
 // Loops over floats and pixels. float_kernels.hpp says what each kernel does.
+#include "kernels/simd/filters.hpp"
 #include "kernels/simd/float_kernels.hpp"
 #include "kernels/simd/frames.hpp"
 #include "kernels/simd/logarithm.hpp"
@@ -368,6 +369,7 @@ constexpr decltype(float_kernels::sum_tiles) sum_tiles = nullptr;
 }  // namespace
 
 extern constinit const float_kernels floats{.frames = &frames,
+                                            .filters = &filters,
                                             .scaled_log2 = map_scaled_log2,
                                             .decibels = map_decibels,
                                             .read_luma = read_luma,

@@ -68,16 +68,6 @@ KFFT_INLINE void fetch_next_tile(const spectrum_tile& from, size_t row) {
         __builtin_prefetch(first + 2 * column, 0, 2);
 }
 
-KFFT_INLINE vec<float> at_most(vec<float> value, float ceiling) {
-#if KFFT_VECTOR_BYTES == 64
-    return _mm512_maskz_min_ps(0xffff, value, _mm512_set1_ps(ceiling));
-#elif KFFT_VECTOR_BYTES == 32
-    return _mm256_min_ps(value, _mm256_set1_ps(ceiling));
-#else
-    return value < ceiling ? value : ceiling - vec<float>{};
-#endif
-}
-
 /// Each value becomes scale × log2(value) + offset, with the logarithm good to 3e-5, which suffices for a colour. The
 /// vectors go step by step together, as the chain of each is too long for the CPU to look past.
 template <size_t Count>

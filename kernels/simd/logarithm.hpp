@@ -21,6 +21,16 @@ KFFT_INLINE vec<float> at_least(vec<float> value, float floor) {
 #endif
 }
 
+KFFT_INLINE vec<float> at_most(vec<float> value, float ceiling) {
+#if KFFT_VECTOR_BYTES == 64
+    return _mm512_maskz_min_ps(0xffff, value, _mm512_set1_ps(ceiling));
+#elif KFFT_VECTOR_BYTES == 32
+    return _mm256_min_ps(value, _mm256_set1_ps(ceiling));
+#else
+    return value < ceiling ? value : ceiling - vec<float>{};
+#endif
+}
+
 /// scale × log2(value), with the logarithm good to 2.1e-6 before rounding. Zero counts as 2^-127.
 KFFT_INLINE vec<float> scaled_log2(vec<float> value, float scale) {
     // Splits the value into 2^exponent × (1 + t), with 1 + t between √½ and √2.

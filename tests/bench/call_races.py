@@ -136,6 +136,18 @@ def images(rivals: Rivals) -> Races:
         yield f"{width}×{height}, inverse", back
 
 
+def convolutions(rivals: Rivals) -> Races:
+    for name, shape, taps in (("ten minutes by 65,536 taps", (600 * 48000,), 65536),
+                              ("a minute of stereo by 100,000 taps", (60 * 44100, 2), 100000),
+                              ("a minute by 255 taps", (60 * 44100,), 255),
+                              ("a second by 5000 taps", (16000,), 5000)):
+        sound, response = noise(shape), noise((taps, *shape[1:]))
+        entrants: Entrants = {"kfft": partial(kfft.convolve, sound, response)}
+        if rivals.scipy:
+            entrants["oaconvolve"] = partial(import_module("scipy.signal").oaconvolve, sound, response, axes=0)
+        yield name, entrants
+
+
 def check(name: str, entrants: Entrants) -> None:
     ours = np.asarray(entrants["kfft"]())
     for rival, work in entrants.items():
@@ -159,7 +171,8 @@ def seconds_of(work: Callable[[], Any]) -> float:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (batches, short_clips, short_transforms, long_transforms, images)}
+    groups = {group.__name__: group
+              for group in (batches, short_clips, short_transforms, long_transforms, images, convolutions)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("group", choices=groups)
     parser.add_argument("rounds", type=int)

@@ -60,6 +60,13 @@ executable('kfft-resampler-work', 'resampler_work.cpp',
   include_directories: include_directories('..'),
 )
 
+zita = cpp.find_library('zita-convolver', required: false)
+executable('kfft-convolver-work', 'convolver_work.cpp',
+  cpp_args: zita.found() ? '-DKFFT_HAVE_ZITA' : [],
+  dependencies: [core_dep, zita],
+  include_directories: include_directories('..'),
+)
+
 compare = executable('kfft-compare', bench_sources,
   cpp_args: bench_arguments,
   dependencies: bench_dependencies,

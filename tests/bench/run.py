@@ -14,6 +14,7 @@ import against
 import devices
 import features
 import files
+import filters
 import frame_work
 import live_music
 import package
@@ -52,6 +53,8 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "files-draw": ("kfft draw on ten minutes of a CD", files.draw),
     "files-folder": ("Whisper features of a folder of 300 five-second FLAC files", files.folder),
     "files-overlap": ("One long file on two cores", files.overlap),
+    "convolver": ("CPU time for a minute of 48 kHz stereo in blocks of 256", filters.live),
+    "files-filter": ("CPU time for kfft filter on ten minutes of 48 kHz WAV", filters.files),
     "numbers": ("48 kHz mono to numbers at size 2048, hop 512", pipelines.numbers),
     "overview": ("An overview of 48 kHz mono as a 1920×1080 PNG", pictures.overview),
     "overview-memory": ("The memory that such an overview takes", pictures.overview_memory),
@@ -65,6 +68,7 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "python-batches": ("Batches of clips through kfft.features", package.calls("batches")),
     "python-short": ("kfft.spectrum of 0.1 s", package.calls("short_clips")),
     "python-images": ("kfft.spectrum_2d to complex values, and its inverse", package.calls("images")),
+    "python-convolve": ("kfft.convolve", package.calls("convolutions")),
     "python-fft-short": ("One short call of kfft.fft", package.calls("short_transforms")),
     "python-fft-long": ("Long lines, batches and planes through kfft.fft", package.calls("long_transforms")),
     "live-cqt": ("CPU time for a live constant-Q display", live_music.constant_q),

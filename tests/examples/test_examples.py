@@ -110,21 +110,19 @@ def test_a_mistyped_property_is_named(tones):
         list(spectra(tones, "preset=wisper"))
 
 
-@pytest.mark.parametrize("program", ["remove_hum.py", "remove_pattern.py"])
-def test_an_edit_does_not_overwrite_its_input(kfft, tones, tmp_path, program):
+def test_an_edit_does_not_overwrite_its_input(kfft, tones, tmp_path):
     before = tones.read_bytes()
     (tmp_path / "link").symlink_to(tones)
-    result = run(program, tones, tmp_path / "link")
+    result = run("remove_pattern.py", tones, tmp_path / "link")
     assert result.returncode == 1 and "is also the input" in result.stderr
     assert tones.read_bytes() == before
 
 
-def test_an_edit_writes_no_file_whose_name_promises_another_format(kfft, tones, tmp_path):
+def test_an_edit_writes_no_file_whose_name_promises_another_format(kfft, tmp_path):
     picture = write_png(tmp_path / "flat.png", np.full((30, 40), 255))
-    for program, source in ("remove_hum.py", tones), ("remove_pattern.py", picture):
-        result = run(program, source, tmp_path / "out.mp4")
-        assert result.returncode == 1 and ".mp4" in result.stderr and "Traceback" not in result.stderr
-        assert not (tmp_path / "out.mp4").exists()
+    result = run("remove_pattern.py", picture, tmp_path / "out.mp4")
+    assert result.returncode == 1 and ".mp4" in result.stderr and "Traceback" not in result.stderr
+    assert not (tmp_path / "out.mp4").exists()
 
 
 @pytest.fixture
@@ -173,23 +171,6 @@ def real_media(name):
     if not path.exists():
         pytest.skip("the folder of real media is absent")
     return path
-
-
-@pytest.mark.parametrize("mains, is_real", [(50, False), (50, True), (60, True)])
-def test_hum_is_removed_from_speech(kfft, tmp_path, mains, is_real):
-    import soundfile
-
-    if is_real:
-        clean = soundfile.read(real_media("librispeech-198-209-0000.ogg"))[0]
-    else:
-        clean = np.random.default_rng(1).normal(0, 0.03, 10 * RATE + 7)
-    seconds = np.arange(len(clean)) / RATE
-    noisy = clean + sum(0.2 / k * np.sin(2 * np.pi * k * (mains + 0.03) * seconds + k) for k in range(1, 8))
-    wavfile.write(tmp_path / "in.wav", RATE, noisy.astype("f4"))
-    assert run("remove_hum.py", tmp_path / "in.wav", tmp_path / "out.wav", f"--mains={mains}").stderr == ""
-    gain = gain_db(clean, noisy, soundfile.read(tmp_path / "out.wav")[0])
-    print(f"the error fell by {gain:.1f} dB")
-    assert gain > 20
 
 
 @pytest.mark.parametrize("name", [None, "camera.png", "chelsea.png"])

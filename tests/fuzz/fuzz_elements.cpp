@@ -163,6 +163,15 @@ GstBuffer* any_buffer(choices& in) {
     return buffer;
 }
 
+void hand_over_samples(choices& in, GstElement* element, const char* signal) {
+    const std::vector<float> samples(in.among({1, 7, 90}) * std::size_t{in.below(20)},
+                                     in.among({0.1F, 0.0F, 1e15F, NAN}));
+    const bytes_ptr bytes(g_bytes_new(samples.data(), samples.size() * sizeof(float)));
+    const guint channels = in.among({1, 2, 4, 0, 65});
+    gboolean is_taken = FALSE;
+    g_signal_emit_by_name(element, signal, bytes.get(), channels, in.among({8000U, 11025U, 0U, G_MAXUINT}), &is_taken);
+}
+
 void require_finite_sound(GstHarness* harness) {
     const caps_ptr caps(gst_pad_get_current_caps(harness->sinkpad));
     const bool is_sound = caps && gst_structure_has_name(gst_caps_get_structure(caps.get(), 0), "audio/x-raw");
@@ -171,7 +180,7 @@ void require_finite_sound(GstHarness* harness) {
         if (!samples.empty())
             gst_buffer_extract(buffer.get(), 0, samples.data(), samples.size() * sizeof(float));
         require(std::all_of(samples.begin(), samples.end(), [](float sample) { return std::isfinite(sample); }),
-                "the inverse's samples are finite");
+                "the samples are finite");
     }
 }
 
@@ -187,13 +196,15 @@ void require_finite_figures(GstBus* bus) {
 
 void fuzz_element(choices& in, const std::string& target) {
     const bool is_inverse = target == "inverse";
+    const bool is_filter = target == "convolve" || target == "denoise";
     GstHarness* harness = gst_harness_new(("kfft" + target).c_str());
-    gst_harness_set_drop_buffers(harness, !is_inverse);
-    gst_util_set_object_arg(G_OBJECT(harness->element), "backend", "software");
+    gst_harness_set_drop_buffers(harness, !is_inverse && !is_filter);
+    if (!is_filter)
+        gst_util_set_object_arg(G_OBJECT(harness->element), "backend", "software");
     const object_ptr<GstBus> bus(target == "videometer" ? gst_bus_new() : nullptr);
     if (bus)
         gst_element_set_bus(harness->element, bus.get());
-    else if (!is_inverse)
+    else if (!is_inverse && !is_filter)
         g_object_set(harness->element, "fft-size", 32, nullptr);
     if (target == "spectrum")
         gst_harness_set_sink_caps_str(
@@ -218,6 +229,19 @@ void fuzz_element(choices& in, const std::string& target) {
     send_segment();
     for (int step = 0; step < 24 && !in.empty(); ++step) {
         switch (in.below(9)) {
+        case 3:
+            if (is_filter)
+                hand_over_samples(in, harness->element, target == "convolve" ? "set-response" : "set-noise");
+            [[fallthrough]];
+        case 0:
+        case 1:
+        case 2:
+            gst_harness_push(harness, any_buffer(in));
+            if (is_inverse || is_filter)
+                require_finite_sound(harness);
+            if (bus)
+                require_finite_figures(bus.get());
+            break;
         case 4: set_any_property(in, harness->element); break;
         case 5: send_caps(); break;
         case 6: gst_harness_push_event(harness, gst_event_new_gap(in.below(256) * GST_MSECOND, GST_MSECOND)); break;
@@ -225,13 +249,7 @@ void fuzz_element(choices& in, const std::string& target) {
             gst_harness_push_event(harness, gst_event_new_flush_start());
             gst_harness_push_event(harness, gst_event_new_flush_stop(TRUE));
             [[fallthrough]];
-        case 8: send_segment(); break;
-        default:
-            gst_harness_push(harness, any_buffer(in));
-            if (is_inverse)
-                require_finite_sound(harness);
-            if (bus)
-                require_finite_figures(bus.get());
+        default: send_segment();
         }
     }
     gst_harness_push_event(harness, gst_event_new_eos());

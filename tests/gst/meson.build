@@ -17,6 +17,7 @@ element_tests = {
     'common/timestamp_test.cpp',
     'common/timing_test.cpp',
   ],
+  'filter': ['filter/filter_test.cpp'],
   'meter': [
     'meter/meter_test.cpp',
     'meter/video_meter_test.cpp',

@@ -79,6 +79,33 @@ result audio_inverse_of(const option_set& options) {
     return frame;
 }
 
+result filtered_by(audio_filter& filter) {
+    result samples(signal.size());
+    filter.process(clip, samples);
+    filter.process(clip, samples);
+    return samples;
+}
+
+// A file that an option names does not exist, so it is refused.
+result convolution_of(const option_set& options) {
+    audio_convolver convolver(options, stereo);
+    convolver.set_response(recording(stereo, clip));
+    return filtered_by(convolver);
+}
+
+result denoising_of(const option_set& options) {
+    audio_denoiser denoiser(options, stereo);
+    denoiser.set_noise(recording(stereo, clip));
+    return filtered_by(denoiser);
+}
+
+result live_denoising_of(const option_set& options) {
+    audio_denoiser denoiser(option_set().set(opt::learn, options[opt::learn]), stereo);
+    filtered_by(denoiser);
+    denoiser.adapt({});
+    return filtered_by(denoiser);
+}
+
 result video_numbers_of(const option_set& options) {
     video_numbers numbers(options, {side, side});
     result values(2 * side * side);
@@ -153,6 +180,9 @@ std::vector<job_case> job_cases() {
             {job_set::audio_pictures, audio_pictures_of, {mel, bars, log}},
             {job_set::audio_meter, audio_meter_of, {mel, bars, log}},
             {job_set::audio_inverse, audio_inverse_of, {{{"window", "blackman"}, {"fft-size", 64}}, image}},
+            {job_set::convolution, convolution_of, {{}}},
+            {job_set::denoising, denoising_of, {{}}},
+            {job_set::live_denoising, live_denoising_of, {{}}},
             {job_set::video_numbers, video_numbers_of, {image}},
             {job_set::video_pictures, video_pictures_of, {image}},
             {job_set::video_meter, video_meter_of, {image}},
@@ -187,6 +217,8 @@ effect effect_of(const job_case& tested, const option_set& options, const result
         return std::ranges::equal(std::as_bytes(std::span(after)), std::as_bytes(std::span(before))) ? effect::none
                                                                                                      : effect::change;
     } catch (const settings_error&) {
+        return effect::refusal;
+    } catch (const data_error&) {
         return effect::refusal;
     }
 }

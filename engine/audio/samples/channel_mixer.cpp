@@ -16,7 +16,7 @@ channel_mixer::channel_mixer(const channel_part& part, const warning_list& warni
 
 void channel_mixer::convert(const audio_block& block, unsigned channel, float* out) {
     if (!converter_.convert(block, channel, out))
-        warnings_.add_once("the audio has samples that are NaN, infinite or far too large; they count as silence");
+        warnings_.add_once(wild_samples_warning);
 }
 
 void channel_mixer::read(const audio_block& block, unsigned channel, float* out) {

@@ -8,6 +8,8 @@ namespace kfft::detail {
 
 /// No unit is so small that it needs more, so what lies beyond is a fault or a marker of missing data.
 inline constexpr float largest_sample = 1e16F;
+inline constexpr const char* wild_samples_warning =
+    "the audio has samples that are NaN, infinite or far too large; they count as silence";
 
 /// Reads stored samples as floats with full scale at 1. Immutable.
 class sample_converter {

@@ -23,7 +23,7 @@ extern "C" {
 /* ---- Versions and errors ---- */
 
 /** Rises when something is added here. */
-#define KFFT_API_VERSION 5
+#define KFFT_API_VERSION 6
 
 /** The KFFT_API_VERSION of the library that is running. */
 KFFT_API unsigned kfft_api_version(void);
@@ -75,7 +75,8 @@ KFFT_API kfft_status kfft_options_set_number(kfft_options* options, const char* 
 /** Writes the value in force, as kfft_options_set() takes it, into `size` bytes. NULL options give the default. */
 KFFT_API kfft_status kfft_options_get(const kfft_options* options, const char* name, char* value, size_t size);
 /** A handle ignores the options that do not apply to it. This gives KFFT_ERROR_SETTINGS if one of those is set, for a
- *  job such as "audio-numbers", "audio-pictures", "audio-meter" or "audio-inverse", or the same with "video". */
+ *  job such as "audio-numbers", "audio-pictures", "audio-meter" or "audio-inverse", the same with "video", or
+ *  "convolution" or "denoising". */
 KFFT_API kfft_status kfft_options_require_applicable(const kfft_options* options, const char* job);
 
 /* These describe the options, for a program that offers all of them. Their texts last as long as the process. */
@@ -226,6 +227,45 @@ KFFT_API kfft_status kfft_inverse_finish(kfft_inverse* inverse);
 KFFT_API size_t kfft_inverse_ready(const kfft_inverse* inverse);
 /** Moves up to `most` samples of each channel to `samples`, interleaved, and returns their count. */
 KFFT_API size_t kfft_inverse_read(kfft_inverse* inverse, float* samples, size_t most);
+
+/* ---- Filters ---- */
+
+/** A convolver or a denoiser. It writes interleaved floats with the channels of its input, and how the stream is cut
+ *  into blocks changes no byte. kfft_reset() keeps its response or its noise. */
+typedef struct kfft_filter kfft_filter;
+
+/** Reads the file `response`, if that option is set. It has no latency, unless the response has another rate. */
+KFFT_API kfft_status kfft_convolver_new(const kfft_options* options, kfft_audio_format format, kfft_filter** filter);
+/** A quicker one for sound that is not live, whose latency grows with the `length` of this response. */
+KFFT_API kfft_status kfft_convolver_new_for_clips(const kfft_options* options, kfft_audio_format format,
+                                                  kfft_audio_format response_format, const void* response,
+                                                  size_t length, kfft_filter** filter);
+/** Reads the file `noise`, if that option is set. */
+KFFT_API kfft_status kfft_denoiser_new(const kfft_options* options, kfft_audio_format format, kfft_filter** filter);
+
+/* Any thread may call these three, also during a block. The filter moves to what they give with no click, and after a
+ * failure it stays as it was. */
+
+/** A response has one channel for all, or one for each, or for stereo four: left to left, left to right, right to left
+ *  and right to right. */
+KFFT_API kfft_status kfft_convolver_set_response(kfft_filter* filter, kfft_audio_format format, const void* response,
+                                                 size_t length);
+/** Takes the noise alone, with one channel for all or one for each. */
+KFFT_API kfft_status kfft_denoiser_set_noise(kfft_filter* filter, kfft_audio_format format, const void* noise,
+                                             size_t length);
+/** Takes `mix`, `input-gain`, `reduction` and `learn` anew. */
+KFFT_API kfft_status kfft_filter_adapt(kfft_filter* filter, const kfft_options* options);
+
+/** The samples by which kfft_filter_process() is late, and those by which the sound becomes longer. */
+KFFT_API size_t kfft_filter_latency(const kfft_filter* filter);
+KFFT_API size_t kfft_filter_tail(const kfft_filter* filter);
+/** Writes `length` samples of each channel, which may replace interleaved floats in place. It neither allocates nor
+ *  locks. NULL `samples` are silence, of which latency + tail bring out the end of a stream. */
+KFFT_API kfft_status kfft_filter_process(kfft_filter* filter, const void* samples, size_t length, float* filtered);
+/** Filters a whole clip as a stream of its own. It writes length + tail samples of each channel, on time, to
+ *  `filtered`, which has room for `room` floats. */
+KFFT_API kfft_status kfft_filter_run(kfft_filter* filter, const void* samples, size_t length, float* filtered,
+                                     size_t room);
 
 /* ---- Video ---- */
 

@@ -5,6 +5,7 @@
 #include <kfft/audio_batch_analyser.hpp>
 #include <kfft/audio_clip_analyser.hpp>
 #include <kfft/audio_clip_resampler.hpp>
+#include <kfft/audio_filter.hpp>
 #include <kfft/audio_inverse.hpp>
 #include <kfft/audio_meter.hpp>
 #include <kfft/audio_packer.hpp>

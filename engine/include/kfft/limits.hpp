@@ -14,6 +14,8 @@ inline constexpr unsigned channels = 64;
 inline constexpr std::size_t side = 16384;
 /// Video frames that can be pending at once.
 inline constexpr unsigned frames_in_flight = 8;
+/// Samples of each channel of an impulse response.
+inline constexpr std::size_t response_taps = 1 << 22;
 /// Bytes of working memory.
 inline constexpr double memory = 2.0 * 1024 * 1024 * 1024;
 

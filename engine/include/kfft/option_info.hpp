@@ -32,11 +32,17 @@ enum class job_set : unsigned {
     meter_messages = 1U << 11,
     /// The inverse that learns the analysis from the caps.
     caps_inverse = 1U << 12,
+    // The filters. A denoiser that is live can also learn from its stream.
+    convolution = 1U << 13,
+    denoising = 1U << 14,
+    live_denoising = 1U << 15,
 
+    /// The analyses of sound, and their inverse.
     audio = audio_numbers | audio_pictures | audio_meter | audio_inverse | audio_tensors,
     video = video_numbers | video_pictures | video_meter | video_inverse | gl_pictures | video_streaming,
     numbers = audio_numbers | video_numbers | audio_tensors,
     pictures = audio_pictures | video_pictures | gl_pictures,
+    filters = convolution | denoising | live_denoising,
     all = ~0U
 };
 

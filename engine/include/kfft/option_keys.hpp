@@ -126,6 +126,12 @@ inline constexpr option_key<bool> transparent{"transparent"};
 inline constexpr option_key<std::uint64_t> interval{"interval"};
 inline constexpr option_key<bool> post_messages{"post-messages"};
 
+inline constexpr option_key<std::string> response{"response"};
+inline constexpr option_key<std::string> noise{"noise"};
+inline constexpr option_key<bool> learn{"learn"};
+inline constexpr option_key<double> reduction{"reduction"};
+inline constexpr option_key<double> mix{"mix"};
+
 inline constexpr option_key<unsigned> frames_in_flight{"frames-in-flight"};
 inline constexpr option_key<backend_kind> backend{"backend"};
 inline constexpr option_key<std::string> device{"device"};

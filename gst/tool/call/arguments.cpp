@@ -10,13 +10,14 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <utility>
 
 namespace kfft::tool {
 namespace {
 
 std::string general_help() {
-    std::string help = "Draws and measures the spectra of audio and video.\n\n";
+    std::string help = "Draws and measures the spectra of audio and video, and filters sound.\n\n";
     for (const verb_row& row : verbs()) {
         std::string call = std::string("  kfft ") + row.name + " " + row.arguments;
         call.resize(32, ' ');
@@ -143,6 +144,10 @@ void apply_own(request& asked, const flag_row& flag, const std::string& text) {
         asked.range.start = read_time(name, text);
     else if (name == "end")
         asked.range.end = read_time(name, text);
+    else if (name == "noise-start")
+        asked.noise_range = {read_time(name, text), asked.noise_range.value_or(time_range{}).end};
+    else if (name == "noise-end")
+        asked.noise_range = {asked.noise_range.value_or(time_range{}).start, read_time(name, text)};
     else if (name == "media")
         asked.media = text == "audio" ? medium::audio : medium::video;
     else if (name == "size")
@@ -175,6 +180,17 @@ void fit_options_to_medium(const verb_row& row, request& asked) {
     require_applicable(asked.options, asked.media ? row.jobs & of_medium : row.jobs);
 }
 
+void check_filters(const request& asked) {
+    const bool has_noise = asked.noise_range || !asked.options[opt::noise].empty();
+    if (!has_noise && asked.options[opt::response].empty())
+        throw usage_error("there is nothing to filter with; give --response FILE, --noise FILE, or --noise-start TIME "
+                          "and --noise-end TIME");
+    if (!has_noise && asked.options.is_set(opt::reduction))
+        throw usage_error("--reduction needs a noise; give --noise FILE, or --noise-start TIME and --noise-end TIME");
+    if (asked.noise_range && asked.noise_range->end.value_or(INFINITY) <= asked.noise_range->start)
+        throw usage_error("--noise-end must be later than --noise-start; both count from the start of the file");
+}
+
 void check(const verb_row& row, const request& asked) {
     const std::string call = std::string("; the call is kfft ") + row.name + " " + row.arguments;
     const std::size_t most = row.action == verb::devices ? 0 : row.action == verb::live ? 1 : SIZE_MAX;
@@ -182,7 +198,8 @@ void check(const verb_row& row, const request& asked) {
         throw usage_error("there are too many inputs" + call);
     if (asked.inputs.empty() && most > 1)
         throw usage_error("there is no input" + call);
-    if (asked.output.empty() && (row.action == verb::numbers || row.action == verb::video))
+    if (asked.output.empty() &&
+        (row.action == verb::numbers || row.action == verb::filter || row.action == verb::video))
         throw usage_error("there is no output" + call);
     if (asked.range.end && *asked.range.end <= asked.range.start)
         throw usage_error("--end must be later than --start; both count from the start of the file");
@@ -190,6 +207,8 @@ void check(const verb_row& row, const request& asked) {
         throw usage_error("--every cannot go with --frames");
     if (asked.every && *asked.every < 1e-6)
         throw usage_error("--every must be at least a microsecond");
+    if (row.action == verb::filter)
+        check_filters(asked);
 }
 
 }  // namespace
@@ -236,6 +255,8 @@ std::variant<request, std::string> read_arguments(std::vector<std::string> words
         asked.every = asked.options[opt::interval] / 1e9;
     }
     check(row, asked);
+    if (row.action == verb::filter)
+        asked.media = medium::audio;
     return asked;
 }
 

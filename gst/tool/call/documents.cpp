@@ -61,7 +61,7 @@ std::string man_flags() {
 
 std::string man_page() {
     std::string page = ".TH KFFT 1 \"\" \"kfft " KFFT_VERSION "\"\n.SH NAME\n"
-                       "kfft \\- draw and measure the spectra of audio and video\n.SH SYNOPSIS\n";
+                       "kfft \\- draw and measure the spectra of audio and video, and filter sound\n.SH SYNOPSIS\n";
     for (const verb_row& row : verbs())
         page += ".TP\n\\fBkfft " + std::string(row.name) + "\\fR " + roff(row.arguments) + "\n" + roff(row.help) + "\n";
     page += R"(.SH DESCRIPTION
@@ -83,6 +83,7 @@ and \fBmeasure\fR gives third octaves. All that follows \fB\-\-\fR is an input.
 kfft draw song.flac \-\-start 20 \-\-end 22
 kfft numbers talk.flac \-\-preset whisper \-o talk.npy
 kfft measure music
+kfft filter talk.wav \-\-noise\-end 0.5 \-o clean.wav
 kfft video song.flac \-\-view bars \-\-background cover.jpg \-o song.mp4
 .fi
 .SH SEE ALSO
@@ -102,7 +103,7 @@ std::string bash_completion() {
             if (flag.is_engine_option && flag.value.empty())
                 flag_cases += " --no-" + flag.name;
             const std::string pattern = row.name + (":--" + flag.name);
-            const bool takes_a_path = flag.name == "output" || flag.name == "background";
+            const bool takes_a_path = flag.value == "OUT" || flag.value == "IMAGE" || flag.value == "FILE";
             if (!flag.value.empty() && !takes_a_path)
                 value_cases += "    " + pattern + ") words='" + joined(flag.choices, " ") + "' ;;\n";
         }

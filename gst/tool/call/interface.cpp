@@ -25,6 +25,8 @@ flag_row flag_for(const option_info& option, const verb_row& taker, const option
             row.choices.emplace_back(choice);
     if (type != option_type::flag)
         row.value = type == option_type::choice ? "NAME" : type == option_type::text ? "TEXT" : "N";
+    if (row.name == opt::response.name || row.name == opt::noise.name)
+        row.value = "FILE";
     if (suited.is_set(row.name))
         row.help += " The default suits the file.";
     else if (const std::string initial = taker.defaults.text(row.name); !initial.empty())
@@ -63,6 +65,14 @@ std::span<const verb_row> verbs() {
          {"output", "start", "end", "media", "every", "frames", "channel-mode", "freq-scale", "bands-per-octave",
           "weighting", "calibration", "input-channel"},
          {{opt::freq_scale, freq_scale::octave}}},
+        {verb::filter,
+         "filter",
+         "INPUT... -o OUT",
+         "Takes out noise or applies a response, and writes .wav or .flac.",
+         {"wav", "flac"},
+         convolution | denoising,
+         {"output", "force", "start", "end", "format", "noise", "noise-start", "noise-end", "reduction", "response",
+          "mix", "input-gain"}},
         {verb::video,
          "video",
          "FILE -o OUT",
@@ -96,18 +106,24 @@ std::vector<flag_row> flags_of(const verb_row& row) {
         if (takers.size() == 0 || std::count(takers.begin(), takers.end(), row.action) != 0)
             flags.push_back({name, value, help, "Files", std::move(choices)});
     };
-    add({draw, numbers, measure, video}, "output", "OUT",
+    add({draw, numbers, measure, filter, video}, "output", "OUT",
         "The file to write. With a folder or several inputs, it names a folder, which is created.");
-    add({draw, numbers, measure, video}, "force", "",
-        "Replaces outputs that exist, but never an input, nor a picture or clip of your own in an input folder.");
+    add({draw, numbers, measure, filter, video}, "force", "",
+        "Replaces outputs that exist, but never an input, nor a picture, sound or clip of your own in an input "
+        "folder.");
     add({}, "start", "TIME", "Where to start, in seconds or as [H:]M:S.");
     add({}, "end", "TIME", "Where to end, counted from the start of the file.");
-    add({}, "media", "NAME", "What to analyse. Where a file has both, the default is audio.", {"audio", "video"});
+    add({draw, numbers, measure, video, live}, "media", "NAME",
+        "What to analyse. Where a file has both, the default is audio.", {"audio", "video"});
     add({draw, video, live}, "size", "WxH", "The size of the picture in pixels. The default is 1280x720.");
-    add({draw, numbers, measure, video}, "jobs", "N", "How many files to work on at once. The default is all cores.");
-    add({numbers, video}, "format", "NAME", "The kind of the files that go into an output folder.", row.formats);
+    add({draw, numbers, measure, filter, video}, "jobs", "N",
+        "How many files to work on at once. The default is all cores.");
+    add({numbers, filter, video}, "format", "NAME", "The kind of the files that go into an output folder.",
+        row.formats);
     add({measure}, "every", "TIME", "Gives CSV, with a row for each stretch of this length.");
     add({measure}, "frames", "", "Gives CSV, with a row for each video frame or each hop of audio.");
+    add({filter}, "noise-start", "TIME", "Where the noise is alone, in each input or else in the file of --noise.");
+    add({filter}, "noise-end", "TIME", "Where that stretch ends. Half a second or more works best.");
     add({video, live}, "background", "IMAGE", "A picture to lay the view over. It is scaled and cropped to fill it.");
     add({draw, numbers, measure}, "verbose", "", "Names the backend that did each file.");
     const option_set suited = suited_to_the_file(row);

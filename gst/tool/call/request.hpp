@@ -21,7 +21,7 @@ struct file_error : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-enum class verb { draw, numbers, measure, video, live, devices };
+enum class verb { draw, numbers, measure, filter, video, live, devices };
 enum class medium { audio, video };
 
 /// Seconds in the file.
@@ -59,6 +59,8 @@ struct request {
     std::optional<double> every;
     bool each_frame = false;
     std::string background;
+    /// Where the noise is alone, in its own file or else in each input.
+    std::optional<time_range> noise_range;
 };
 
 }  // namespace kfft::tool

@@ -99,6 +99,7 @@ public:
     void add_folder(const fs::path& folder, const fs::path& place) {
         const std::size_t before = tasks_.size();
         output_folder_ = identity_of(output_.empty() ? place : output_);
+        is_in_place_ = identity_of(folder) == output_folder_;
         walked_.clear();
         walk(folder, place, false);
         input_folders_.merge(walked_);
@@ -109,7 +110,9 @@ public:
 
     /// Replaces each extension, or adds to it where two would otherwise clash.
     void name_outputs() {
-        const auto usual = [&](const task& one) { return fs::path(one.output).replace_extension(format_).string(); };
+        const auto usual = [&](const task& one) {
+            return fs::path(one.output).replace_extension(format_for(one)).string();
+        };
         std::map<std::string, int> uses;
         for (const task& one : tasks_)
             ++uses[usual(one)];
@@ -117,7 +120,7 @@ public:
         for (task& one : tasks_) {
             const auto existing = identity_of(usual(one));
             const bool clashes = uses[usual(one)] > 1 || (existing && inputs.contains(*existing));
-            one.output = clashes ? one.output + "." + format_ : usual(one);
+            one.output = clashes ? one.output + "." + format_for(one) : usual(one);
         }
     }
 
@@ -143,7 +146,23 @@ public:
     }
 
 private:
-    /// Whether this is a picture or a clip in an input folder, such as an album's cover, that we have not made.
+    /// Unless a format is asked for, filtered FLAC stays FLAC.
+    [[nodiscard]] std::string format_for(const task& one) const {
+        const bool keeps_flac = asked_.action == verb::filter && asked_.format.empty();
+        return keeps_flac && extension_of(one.input) == "flac" ? "flac" : format_;
+    }
+
+    /// Whether a file that a walk finds may be an earlier output, and so is no input.
+    [[nodiscard]] bool is_output(const fs::path& file, bool holds_outputs) const {
+        const std::string extension = extension_of(file);
+        // Filtered sound is there to be drawn, measured or filtered again.
+        if (is_written_sound(extension))
+            return asked_.action == verb::filter && (holds_outputs || (is_in_place_ && is_marked(file)));
+        return (holds_outputs && file.extension() == "." + format_) || (is_marked_format(extension) && is_marked(file));
+    }
+
+    /// Whether this is a picture, a sound or a clip in an input folder, such as an album's cover, that we have not
+    /// made.
     [[nodiscard]] bool is_users_own(const fs::path& file) const {
         if (!is_marked_format(format_))
             return false;
@@ -154,7 +173,6 @@ private:
         return input_folders_.contains(identity_of(folder)) && !is_marked(file);
     }
 
-    /// A marked file is no input. Nor is one in the output folder that has the outputs' extension.
     void walk(const fs::path& folder, const fs::path& place, bool holds_outputs) {
         // Links can lead in a circle.
         if (!walked_.insert(identity_of(folder)).second)
@@ -169,16 +187,16 @@ private:
         for (const fs::path& name : names) {
             if (is_folder(folder / name))
                 walk(folder / name, place / name, holds_outputs || identity_of(folder / name) == output_folder_);
-            else if (is_wanted(name, asked_) && !(holds_outputs && name.extension() == "." + format_) &&
-                     !(is_marked_format(extension_of(name)) && is_marked(folder / name)))
+            else if (is_wanted(name, asked_) && !is_output(folder / name, holds_outputs))
                 add_file(folder / name, place / name);
         }
     }
 
     [[nodiscard]] std::set<file_identity> input_identities() const {
         std::set<file_identity> all;
-        if (const auto identity = identity_of(asked_.background))
-            all.insert(*identity);
+        for (const std::string& path : {asked_.background, asked_.options[opt::response], asked_.options[opt::noise]})
+            if (const auto identity = identity_of(path))
+                all.insert(*identity);
         for (const task& one : tasks_)
             if (const auto identity = identity_of(one.input))
                 all.insert(*identity);
@@ -190,6 +208,8 @@ private:
     std::string format_;
     std::vector<task> tasks_;
     std::optional<file_identity> output_folder_;
+    /// Whether the folder that is being walked is the output folder.
+    bool is_in_place_ = false;
     std::set<std::optional<file_identity>> walked_;
     std::set<std::optional<file_identity>> input_folders_;
 };

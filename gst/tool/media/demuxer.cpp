@@ -29,11 +29,6 @@ bool is_of_kind(const AVStream& stream, medium kind) {
 
 }  // namespace
 
-void demuxer::io_release::operator()(AVIOContext* io) const {
-    av_free(io->buffer);
-    avio_context_free(&io);
-}
-
 demuxer::demuxer(const file_bytes& file, const file_part& part, const std::string& extension)
     : file_(file), part_(part), place_(part.first) {
     listen_to_ffmpeg();

@@ -41,10 +41,6 @@ public:
     [[nodiscard]] bool has_ended_abruptly() const { return is_abrupt_; }
 
 private:
-    struct io_release {
-        void operator()(AVIOContext* io) const;
-    };
-
     static int read_bytes(void* self, std::uint8_t* bytes, int most);
     static std::int64_t seek_bytes(void* self, std::int64_t offset, int whence);
     [[nodiscard]] const AVInputFormat& find_format(const std::string& name);
@@ -55,7 +51,7 @@ private:
     file_part part_;
     std::uint64_t place_;
     int read_errno_ = 0;
-    std::unique_ptr<AVIOContext, io_release> io_;
+    io_ptr io_;
     av_ptr<AVFormatContext, avformat_close_input> context_;
     int selected_ = 0;
     bool is_still_ = false;

@@ -27,6 +27,14 @@ using av_ptr = std::unique_ptr<Type, freed_by<Type, Free>>;
 
 using frame_ptr = av_ptr<AVFrame, av_frame_free>;
 
+struct io_release {
+    void operator()(AVIOContext* io) const {
+        av_free(io->buffer);
+        avio_context_free(&io);
+    }
+};
+using io_ptr = std::unique_ptr<AVIOContext, io_release>;
+
 template <class Type>
 [[nodiscard]] Type* allocated(Type* object) {
     if (object == nullptr)

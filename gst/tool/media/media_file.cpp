@@ -28,6 +28,8 @@ std::unique_ptr<media_file> media_file::open(const job& work) {
     if (!opened) {
         const bool wants_sound = work.asked.media == medium::audio;
         const std::string lack = wants_sound ? "the file has no sound" : "the file has no pictures";
+        if (work.asked.action == verb::filter)
+            throw file_error(lack);
         if (!work.asked.media_flag.empty())
             throw file_error(lack + ", and " + work.asked.media_flag + " applies to nothing else");
         throw file_error(lack +

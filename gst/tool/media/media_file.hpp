@@ -25,6 +25,8 @@ public:
     /// It tells the format in which the stream starts.
     [[nodiscard]] const AVFrame& first_frame() const { return *first_; }
     [[nodiscard]] stream_facts facts() const;
+    /// Only until the first call of next(), after which it may belong to another thread.
+    [[nodiscard]] const demuxer& container() const { return *demuxer_; }
     /// How a player turns this picture.
     [[nodiscard]] orientation orientation_of(const AVFrame& frame) const;
     /// Whether the times of sound can show that some is missing.

@@ -1,0 +1,116 @@
+#include "audio/filters/noise_profile.hpp"
+
+#include "common/windows.hpp"
+#include "fft/denormal_guard.hpp"
+#include "options/audio_parts.hpp"
+#include "options/limits.hpp"
+
+#include <kfft/audio_clip_resampler.hpp>
+
+#include <cmath>
+#include <numeric>
+
+namespace kfft::detail {
+namespace {
+
+std::size_t frame_size_for(double rate) {
+    return std::size_t{1} << std::clamp(std::lround(std::log2(0.046 * rate)), 6L, 16L);
+}
+
+std::vector<float> at_rate(std::span<const float> samples, double rate, double new_rate) {
+    audio_clip_resampler resampler({}, {rate, 1, native_floats}, new_rate);
+    require_memory(double(resampler.new_length(samples.size())) * sizeof(float), "the noise at the sound's rate");
+    std::vector<float> resampled(resampler.new_length(samples.size()));
+    const void* const first[] = {samples.data()};
+    resampler.resample({first, 0, samples.size()}, resampled);
+    return resampled;
+}
+
+/// A bin that a short recording has measured too low would whistle. It is raised toward the mean on its lower side,
+/// which no hum beside it lifts, and only as far as chance explains, which spares the gaps in a buzz.
+double raised(std::span<const double> sums, std::size_t bin, double most_factor) {
+    constexpr std::size_t reach = 8;
+    const auto mean = [&](std::span<const double> side) {
+        return side.empty() ? INFINITY : std::accumulate(side.begin(), side.end(), 0.0) / double(side.size());
+    };
+    const double below = mean(sums.first(bin).last(std::min(bin, reach)));
+    const double above = mean(sums.subspan(bin + 1, std::min(sums.size() - bin - 1, reach)));
+    return std::clamp(std::min(below, above), sums[bin], sums[bin] * most_factor);
+}
+
+}  // namespace
+
+noise_frames::noise_frames(double sample_rate)
+    : rate(sample_rate), size(frame_size_for(rate)), hop(size / 4), bins(padded_bins(size)) {
+    const window_function hann(window_shape::hann, size, 0);
+    for (const double weight : hann.weights) {
+        analysis.push_back(static_cast<float>(weight / hann.sum));
+        synthesis.push_back(static_cast<float>(weight * hann.sum * double(hop) / hann.sum_of_squares));
+    }
+}
+
+noise_profile::noise_profile(const noise_frames& frames, unsigned channels)
+    : power(channels, frames.bins), weights(channels, frames.bins) {}
+
+noise_profile::noise_profile(const noise_frames& frames, unsigned channels, const recording& noise)
+    : noise_profile(frames, channels) {
+    if (noise.channels() != 1 && noise.channels() != channels)
+        throw settings_error("the noise has " + std::to_string(noise.channels()) + " channels and the sound has " +
+                             std::to_string(channels) + "; a noise needs one for all, or one for each");
+    require_near_rates("the noise's rate", noise.rate(), frames.rate);
+    std::vector<std::vector<float>> resampled(noise.channels());
+    std::vector<std::span<const float>> lines;
+    for (unsigned channel = 0; channel < noise.channels(); ++channel) {
+        lines.push_back(noise.channel(channel));
+        if (noise.rate() != frames.rate)
+            lines.back() = resampled[channel] = at_rate(lines.back(), noise.rate(), frames.rate);
+    }
+    if (lines.front().size() < frames.size)
+        throw settings_error("the noise lasts " + number_text(std::floor(1e3 * double(noise.length()) / noise.rate())) +
+                             " ms, and at least " + number_text(std::ceil(1e3 * double(frames.size) / frames.rate)) +
+                             " ms are needed; half a second or more works best");
+
+    const denormal_guard guard;
+    const auto forward = cpu::make_real_fft<float>(cpu::find_instruction_set(backend_kind::automatic), frames.size, 1);
+    planes spectra(noise.channels(), 2 * frames.bins);
+    noise_learner learner(frames, noise.channels());
+    for (std::size_t first = 0; first + frames.size <= lines.front().size(); first += frames.hop) {
+        for (unsigned channel = 0; channel < noise.channels(); ++channel)
+            forward->forward(&lines[channel][first], frames.analysis.data(), 1, simd::bin_form::complex,
+                             spectra[channel]);
+        learner.add(spectra);
+    }
+    learner.finish(*this, channels);
+}
+
+noise_learner::noise_learner(const noise_frames& frames, unsigned channels)
+    : bins_(frames.size / 2 + 1), channels_(channels), sums_(channels * bins_) {}
+
+void noise_learner::add(const planes& spectra) {
+    for (unsigned channel = 0; channel < channels_; ++channel)
+        vectorised([count = bins_, sums = &sums_[channel * bins_], parts = spectra[channel]] {
+            for (std::size_t bin = 0; bin < count; ++bin)
+                sums[bin] += parts[2 * bin] * parts[2 * bin] + parts[2 * bin + 1] * parts[2 * bin + 1];
+        });
+    ++count_;
+}
+
+void noise_learner::finish(noise_profile& profile, unsigned profile_channels) {
+    const auto count = static_cast<double>(count_);
+    // The fewer the frames, the less sure their mean is, and the more of a margin it gets.
+    const double most_factor = std::exp(6 / std::sqrt(count));
+    const double scale = (1 + 4 / count) / count;
+    for (unsigned channel = 0; channel < profile_channels; ++channel) {
+        const auto sums = std::span(sums_).subspan(channel % channels_ * bins_, bins_);
+        for (std::size_t bin = 0; bin < bins_; ++bin) {
+            const double power = std::max(raised(sums, bin, most_factor) * scale, 1e-36);
+            profile.power[channel][bin] = static_cast<float>(power);
+            profile.weights[channel][bin] = static_cast<float>(1 / power);
+        }
+    }
+    profile.is_known = true;
+    std::ranges::fill(sums_, 0.0);
+    count_ = 0;
+}
+
+}  // namespace kfft::detail

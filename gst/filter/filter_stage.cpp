@@ -1,0 +1,171 @@
+#include "gst/filter/filter_stage.hpp"
+
+#include "gst/common/audio_format.hpp"
+#include "gst/common/fallible_memory.hpp"
+#include "gst/common/float_buffer.hpp"
+#include "gst/common/timestamp_judge.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace kfft::gst {
+namespace {
+
+class filter_stage final : public stage {
+public:
+    filter_stage(std::shared_ptr<audio_filter> filter, filter_timing timing, const stage_setup& setup, outlet& out)
+        : filter_(std::move(filter)), is_aligned_(timing == filter_timing::aligned), info_(audio_info_of(setup.input)),
+          out_(out), latency_(filter_->latency()) {
+        warnings = filter_->warnings();
+    }
+
+    bool adapt(const stage_setup& setup) override {
+        if (const GstAudioInfo info = audio_info_of(setup.input); !gst_audio_info_is_equal(&info, &info_))
+            return false;
+        filter_->adapt(setup.options);
+        return true;
+    }
+
+    void process(GstBuffer* input) override {
+        const buffer_ptr joined = joiner_.join(input, info_);
+        const mapped_audio mapped(joined ? joined.get() : input, info_);
+        const audio_block block = mapped.block();
+        const bool is_timed = out_.is_input_timed() && GST_BUFFER_PTS_IS_VALID(input);
+        follow_time(input, is_timed);
+        if (block.length == 0)
+            return;
+
+        float_buffer room(new_buffer(block.length));
+        std::size_t length = block.length;
+        if (is_aligned_)
+            length = filter_->push(block, room.values());
+        else
+            filter_->process(block, room.values());
+        ringing_ =
+            !block.planes.empty() ? filter_->latency() + filter_->tail() : ringing_ - std::min(ringing_, block.length);
+
+        buffer_ptr output = release(room, length);
+        if (is_timed && !is_aligned_)
+            gst_buffer_copy_into(output.get(), input, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+        if (is_timed && is_aligned_ && GST_BUFFER_OFFSET_IS_VALID(input) && input->offset >= held_) {
+            output->offset = input->offset - held_;
+            output->offset_end = output->offset + length;
+        }
+        gst_buffer_copy_into(output.get(), input, GST_BUFFER_COPY_FLAGS, 0, -1);
+        GST_BUFFER_FLAG_UNSET(output.get(), GST_BUFFER_FLAG_GAP);
+        copy_sound_metas(input, output.get(), is_aligned_);
+        taken_ += block.length;
+        held_ += block.length - length;
+        if (length != 0)
+            out_.push(std::move(output));
+        else if (GST_BUFFER_IS_DISCONT(input))
+            out_.mark_discont();
+    }
+
+    void drain() override {
+        if (is_aligned_)
+            end();
+    }
+    void end_segment() override { drain(); }
+
+    void end() override {
+        constexpr std::size_t piece = 4096;
+        // In reverse, a tail would lie over sound that has been played.
+        while (ringing_ + held_ != 0 && out_.is_open() && (is_aligned_ || out_.segment().rate > 0)) {
+            float_buffer room(new_buffer(piece));
+            const std::size_t length = std::min(filter_->finish(room.values()), is_aligned_ ? held_ : ringing_);
+            if (length == 0)
+                break;
+            buffer_ptr output = release(room, length);
+            ringing_ -= std::min(ringing_, length);
+            if (is_aligned_)
+                held_ -= length;
+            else
+                taken_ += length;
+            out_.push(std::move(output));
+        }
+        flush();
+    }
+
+    void flush() override {
+        filter_->reset();
+        joiner_.reset();
+        held_ = ringing_ = 0;
+    }
+
+    GstClockTime expected_time() const override {
+        return GST_CLOCK_TIME_IS_VALID(anchor_) ? anchor_ + duration_of(taken_) : anchor_;
+    }
+    void expect_time(GstClockTime time) override {
+        anchor_ = time;
+        taken_ = 0;
+    }
+
+    GstClockTime latency() const override { return duration_of(latency_); }
+    bool take_move() override {
+        const std::size_t before = std::exchange(latency_, filter_->latency());
+        return before != latency_;
+    }
+    GstClockTime ringing() const override { return duration_of(ringing_); }
+    std::string active_backend() const override { return {}; }
+
+private:
+    void follow_time(const GstBuffer* input, bool is_timed) {
+        const GstClockTime expected = expected_time();
+        if (!is_timed && !GST_CLOCK_TIME_IS_VALID(expected))
+            expect_time(out_.segment().start);
+        if (!is_timed)
+            return;
+        // After a true jump, what is held belongs to the time before it.
+        if (GST_BUFFER_IS_DISCONT(input) && (distance(input->pts, expected) > jump || out_.segment().rate < 0))
+            drain();
+        expect_time(input->pts);
+    }
+
+    [[nodiscard]] buffer_ptr new_buffer(std::size_t length) const {
+        buffer_ptr buffer(gst_buffer_new_allocate(fallible_allocator(), length * info_.bpf, nullptr));
+        if (!buffer)
+            throw std::bad_alloc();
+        return buffer;
+    }
+
+    /// Stamps it with the time of the oldest sample that has not left.
+    [[nodiscard]] buffer_ptr release(float_buffer& room, std::size_t length) const {
+        buffer_ptr buffer = room.release(length * info_.channels);
+        const auto time_of = [&](std::uint64_t sample) {
+            return sample >= held_ ? anchor_ + duration_of(sample - held_)
+                                   : anchor_ - std::min(anchor_, duration_of(held_ - sample));
+        };
+        if (GST_CLOCK_TIME_IS_VALID(anchor_)) {
+            buffer->pts = time_of(taken_);
+            buffer->duration = time_of(taken_ + length) - buffer->pts;
+        }
+        return buffer;
+    }
+
+    [[nodiscard]] GstClockTime duration_of(std::uint64_t samples) const {
+        return gst_util_uint64_scale_int_round(samples, GST_SECOND, info_.rate);
+    }
+
+    std::shared_ptr<audio_filter> filter_;
+    bool is_aligned_;
+    GstAudioInfo info_;
+    outlet& out_;
+    sample_joiner joiner_;
+    std::size_t latency_;
+    /// The latest timestamp, and the samples since.
+    GstClockTime anchor_ = GST_CLOCK_TIME_NONE;
+    std::uint64_t taken_ = 0;
+    /// The samples that an aligned filter has yet to give, and the silence after which any has nothing left.
+    std::size_t held_ = 0;
+    std::size_t ringing_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<stage> make_filter_stage(std::shared_ptr<audio_filter> filter, filter_timing timing,
+                                         const stage_setup& setup, outlet& out) {
+    return std::make_unique<filter_stage>(std::move(filter), timing, setup, out);
+}
+
+}  // namespace kfft::gst
