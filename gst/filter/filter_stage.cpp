@@ -32,34 +32,20 @@ public:
         const audio_block block = mapped.block();
         const bool is_timed = out_.is_input_timed() && GST_BUFFER_PTS_IS_VALID(input);
         follow_time(input, is_timed);
-        if (block.length == 0)
-            return;
-
-        float_buffer room(new_buffer(block.length));
-        std::size_t length = block.length;
-        if (is_aligned_)
-            length = filter_->push(block, room.values());
-        else
-            filter_->process(block, room.values());
-        ringing_ =
-            !block.planes.empty() ? filter_->latency() + filter_->tail() : ringing_ - std::min(ringing_, block.length);
-
-        buffer_ptr output = release(room, length);
-        if (is_timed && !is_aligned_)
-            gst_buffer_copy_into(output.get(), input, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
-        if (is_timed && is_aligned_ && GST_BUFFER_OFFSET_IS_VALID(input) && input->offset >= held_) {
-            output->offset = input->offset - held_;
-            output->offset_end = output->offset + length;
+        // An empty buffer can stand for silence of any length.
+        const std::size_t most = gst_buffer_get_size(input) == 0 && !joined ? piece : block.length;
+        for (std::size_t done = 0; done < block.length && out_.is_open(); done += most) {
+            const std::size_t held = held_;
+            buffer_ptr output = filtered({block.planes, 0, std::min(most, block.length - done)});
+            if (done == 0)
+                copy_description(input, output.get());
+            if (is_timed && most >= block.length)
+                copy_place(input, output.get(), held);
+            if (gst_buffer_get_size(output.get()) != 0)
+                out_.push(std::move(output));
+            else if (GST_BUFFER_IS_DISCONT(output.get()))
+                out_.mark_discont();
         }
-        gst_buffer_copy_into(output.get(), input, GST_BUFFER_COPY_FLAGS, 0, -1);
-        GST_BUFFER_FLAG_UNSET(output.get(), GST_BUFFER_FLAG_GAP);
-        copy_sound_metas(input, output.get(), is_aligned_);
-        taken_ += block.length;
-        held_ += block.length - length;
-        if (length != 0)
-            out_.push(std::move(output));
-        else if (GST_BUFFER_IS_DISCONT(input))
-            out_.mark_discont();
     }
 
     void drain() override {
@@ -69,7 +55,6 @@ public:
     void end_segment() override { drain(); }
 
     void end() override {
-        constexpr std::size_t piece = 4096;
         // In reverse, a tail would lie over sound that has been played.
         while (ringing_ + held_ != 0 && out_.is_open() && (is_aligned_ || out_.segment().rate > 0)) {
             float_buffer room(new_buffer(piece));
@@ -110,6 +95,42 @@ public:
     std::string active_backend() const override { return {}; }
 
 private:
+    /// The samples in a buffer that has no input of its size.
+    static constexpr std::size_t piece = 4096;
+
+    [[nodiscard]] buffer_ptr filtered(const audio_block& block) {
+        float_buffer room(new_buffer(block.length));
+        std::size_t length = block.length;
+        if (is_aligned_)
+            length = filter_->push(block, room.values());
+        else
+            filter_->process(block, room.values());
+        ringing_ =
+            !block.planes.empty() ? filter_->latency() + filter_->tail() : ringing_ - std::min(ringing_, block.length);
+        buffer_ptr output = release(room, length);
+        taken_ += block.length;
+        held_ += block.length - length;
+        return output;
+    }
+
+    void copy_description(GstBuffer* input, GstBuffer* output) const {
+        gst_buffer_copy_into(output, input, GST_BUFFER_COPY_FLAGS, 0, -1);
+        GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
+        copy_sound_metas(input, output, is_aligned_);
+    }
+
+    /// The output starts so many samples `earlier`.
+    void copy_place(const GstBuffer* input, GstBuffer* output, std::size_t earlier) const {
+        if (!is_aligned_ && GST_BUFFER_DURATION_IS_VALID(input))
+            output->duration = input->duration;
+        if (!is_aligned_)
+            output->dts = input->dts;
+        if (GST_BUFFER_OFFSET_IS_VALID(input) && input->offset >= earlier) {
+            output->offset = input->offset - earlier;
+            output->offset_end = output->offset + gst_buffer_get_size(output) / info_.bpf;
+        }
+    }
+
     void follow_time(const GstBuffer* input, bool is_timed) {
         const GstClockTime expected = expected_time();
         if (!is_timed && !GST_CLOCK_TIME_IS_VALID(expected))

@@ -30,6 +30,8 @@ const std::vector<std::string> on_the_cpu{
     frames + "kfftspectrum name=tested ! video/x-raw",
     sound + "kfftspectrum unit=complex fft-size=256 ! kfftinverse name=tested",
     frames + "kfftspectrum unit=complex window=rectangular detrend=none ! kfftinverse name=tested",
+    sound + "kfftconvolve name=tested",
+    sound + "kfftdenoise name=tested",
 };
 const std::vector<std::string> on_drivers{
     frames + "kfftspectrum name=tested backend=opencl ! " + numbers,
@@ -219,6 +221,31 @@ TEST(Threads, EveryPropertyChangesWhilePlaying) {
     }
 }
 
+TEST(Threads, TwoThreadsHandAFilterSamplesWhileItPlaysAndRestarts) {
+    const samples values = noise(2000);
+    const gst::bytes_ptr bytes(g_bytes_new(values.data(), values.size() * sizeof(float)));
+    for (const auto& [element, signal] : {std::pair{"kfftconvolve", "set-response"}, {"kfftdenoise", "set-noise"}}) {
+        pipeline playing(sound + element + " name=tested");
+        const auto tested = playing.find("tested");
+        const auto hand_over = [&, name = signal] {
+            for (int round = 0; round < 30; ++round) {
+                gboolean is_taken = FALSE;
+                g_signal_emit_by_name(tested.get(), name, bytes.get(), 1U, 16000U, &is_taken);
+                EXPECT_TRUE(is_taken);
+                g_usleep(2000);
+            }
+        };
+        const std::jthread first(hand_over);
+        const std::jthread second(hand_over);
+        for (int round = 0; round < 4; ++round) {
+            playing.start();
+            for (int turn = 0; turn < 3; ++turn)
+                EXPECT_TRUE(playing.flows()) << element;
+            playing.stop();
+        }
+    }
+}
+
 TEST(Threads, SixteenPipelinesStartAndStopTogether) {
     // On EGL, the end of one pipeline's display takes the others with it. The GL tests share one among sixteen.
     std::vector<std::string> mixed = descriptions();
@@ -299,8 +326,10 @@ TEST(Threads, ElementIsFreedOnceAPoolThreadLetsGoOfThePipeline) {
 TEST(Threads, FlushEndsTheWorkOnABufferThatGivesNoOutputForYears) {
     for (const auto& [element, container] :
          std::vector<std::pair<std::string, std::string>>{{"kfftspectrum view=overview hop-size=1", "video/x-raw"},
-                                                          {"kfftmeter interval=31536000000000000", "audio/x-raw"}}) {
+                                                          {"kfftmeter interval=31536000000000000", "audio/x-raw"},
+                                                          {"kfftdenoise", "audio/x-raw"}}) {
         harness busy(element, audio_caps(), container);
+        gst_harness_set_drop_buffers(busy.get(), TRUE);
         gst::buffer_ptr silence(gst_buffer_new());
         GST_BUFFER_FLAG_SET(silence.get(), GST_BUFFER_FLAG_GAP);
         silence->duration = 100000000 * GST_SECOND;

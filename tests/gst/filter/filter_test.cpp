@@ -101,7 +101,7 @@ TEST(Convolve, TheTailRingsIntoAGapAndOnIntoTheNextSegment) {
 TEST(Convolve, AResampledResponseReportsItsLatency) {
     filter element("kfftconvolve");
     element.push(noise(100));
-    EXPECT_TRUE(element.hand_over("set-response", {1}, 1, 11025));
+    EXPECT_TRUE(element.hand_over("set-response", {1, 1}, 1, 11025));
     element.push(noise(100), 100 * sample_time);
     EXPECT_EQ(element.messages(GST_MESSAGE_LATENCY).size(), 1U);
     EXPECT_GT(element.latency(), 0U);
