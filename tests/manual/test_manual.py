@@ -27,7 +27,7 @@ ABSENT = re.compile(rf'no element "({OPTIONAL})"|no OpenCL driver|OpenCL is not 
 
 def commands_of(page):
     text = page.read_text(encoding="utf-8").replace("\\\n", " ")
-    return re.findall(r"(?:^|[ `])gst-launch-1\.0 ([^`\n]*![^`\n]*)", text, re.MULTILINE)
+    return re.findall(r"(?:^|[ `])gst-launch-1\.0 (playbin [^`\n]*|[^`\n]*![^`\n]*)", text, re.MULTILINE)
 
 
 def launch(words, folder):
@@ -48,11 +48,13 @@ def files_of(words, element):
 
 def run(command, folder):
     words = []
-    for word in shlex.split(command, comments=True):
+    for word in shlex.split(command.replace("$PWD", str(folder)), comments=True):
         words.append(STAND_INS.get(word, word))
         if words[-1].endswith("testsrc"):
             words.append("num-buffers=5")
-    for name in files_of(words, "filesrc"):
+    if words[0] == "playbin":
+        words.append("audio-sink=fakesink")
+    for name in files_of(words, "filesrc") + re.findall(r"(?:response=|noise=|\$PWD/)([\w.]+)", command):
         if not (folder / name).exists():
             assert Path(name).suffix in MAKERS, f"add a way to make {name}"
             if absent := launch(f"{MAKERS[Path(name).suffix]} ! filesink location={name}".split(), folder):

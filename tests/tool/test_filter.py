@@ -107,7 +107,7 @@ def test_hum_is_removed_from_speech(shared, mains):
     seconds = np.arange(len(clean)) / rate
     hum = sum(0.2 / k * np.sin(2 * np.pi * k * (mains + 0.03) * seconds + k) for k in range(1, 8))
     kfft("filter", write_wav("in.wav", clean + hum), "--noise-end", 1, "--reduction", 40, "-o", "out.wav")
-    assert 20 * np.log10(hum.std() / np.std(soundfile.read("out.wav")[0] - clean)) > 15
+    assert 20 * np.log10(hum.std() / np.std(soundfile.read("out.wav")[0] - clean)) > 20
 
 
 def test_a_folder_keeps_its_shape_and_nothing_of_the_users_is_replaced():

@@ -72,6 +72,22 @@ def test_third_octaves_in_a_script():
         "1 s: -6.0 dB(A), -6.0 dB at 1 kHz"
 
 
+def test_cleaning_a_recording():
+    ffmpeg("-i", write_wav("talk.wav", noise(3) / 20 + tone(3) * (np.arange(48000) > 16000)), "talk.flac")
+    shell(*recipe("clean a recording", "filters.md"))
+    before, after = measured("talk.flac", "clean.flac", "--end", 0.8)
+    assert before["level"] - after["level"] == pytest.approx(20, abs=0.5) and Path("pictures/clean.png").exists()
+
+
+def test_the_commands_of_the_filters_page():
+    write_wav("room.wav", np.array([0.5, 0.1]))
+    write_wav("hiss.wav", noise(1) / 20)
+    write_wav("interviews/a.wav", tone())
+    page = RECIPE.sub("", (DOCS / "filters.md").read_text(encoding="utf-8"))
+    shell("\n".join(re.findall(r"^kfft filter .*", page, re.MULTILINE)))
+    assert len(measured("corrected.flac", "cleaned")) == 2
+
+
 def test_a_picture_in_a_picture():
     ffmpeg("-f", "lavfi", "-i", "color=green:size=480x360:duration=0.2", "-c:v", "mjpeg", "clip.mp4")
     [command] = recipe("picture in a picture", "pipelines.md")

@@ -33,7 +33,7 @@ std::vector<partition_plan> plans_for(std::size_t taps, std::size_t delay) {
 }  // namespace
 
 std::size_t quickest_delay(std::size_t taps) {
-    if (taps <= 2 * head_taps)
+    if (taps <= head_taps)
         return 0;
     const std::size_t whole = std::bit_ceil(taps);
     // Measured: past the second cache, more partitions cost less than longer transforms.

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import address_of, as_array, new_array, positive_number
+from ._cache import Worker, take
 from ._handle import Handle
 from ._library import AudioFormat, Error, core
 from ._options import option_set, texts_of
@@ -21,10 +20,10 @@ def _recording(given: ArrayLike, name: str, rate: float) -> Samples:
     return Samples(array, rate)
 
 
-def _filtered(handle: Handle, clip: Samples, shape: tuple[int, ...]) -> NDArray[np.float32]:
-    result: NDArray[Any] = new_array((clip.length + core.kfft_filter_tail(handle), *shape[1:]), np.float32)
-    handle.run(core.kfft_filter_run, clip.pointer, clip.length, address_of(result), result.size)
-    handle.pass_on_warnings()
+def _filtered(worker: Worker, clip: Samples, shape: tuple[int, ...]) -> NDArray[np.float32]:
+    result = new_array((clip.length + core.kfft_filter_tail(worker.handle), *shape[1:]), np.float32)
+    worker.handle.run(core.kfft_filter_run, clip.pointer, clip.length, address_of(result), result.size)
+    worker.end_call()
     return result
 
 
@@ -37,10 +36,18 @@ def convolve(samples: ArrayLike, response: ArrayLike, *, mix: float = 1, input_g
     """
     array = as_samples(samples)
     clip, taps = Samples(array, 1), _recording(response, "response", 1)
-    chosen = option_set(texts_of({"mix": mix, "input_gain": input_gain}))
-    handle = Handle(core.kfft_convolver_new_for_clips, chosen, AudioFormat(*clip.format), AudioFormat(*taps.format),
-                    taps.pointer, taps.length)
-    return _filtered(handle, clip, array.shape)
+    texts = texts_of({"mix": mix, "input_gain": input_gain})
+    # Responses within one power of two have the same transforms.
+    key = ("convolve", clip.format, (taps.length - 1).bit_length(), *texts.items())
+    given = AudioFormat(*taps.format), taps.pointer, taps.length
+    worker: Worker | None = take(key)
+    if worker is None:
+        chosen = option_set(texts)
+        handle = Handle(core.kfft_convolver_new_for_clips, chosen, AudioFormat(*clip.format), *given)
+        worker = Worker(key, clip.channels * 200 * max(taps.length, 2**13), texts, chosen, handle)
+    else:
+        core.kfft_convolver_set_response(worker.handle, *given)
+    return _filtered(worker, clip, array.shape)
 
 
 def denoise(samples: ArrayLike, rate: float, noise: ArrayLike, *, reduction: float = 20, mix: float = 1,
@@ -53,7 +60,12 @@ def denoise(samples: ArrayLike, rate: float, noise: ArrayLike, *, reduction: flo
     array = as_samples(samples)
     rate = positive_number(rate, "the rate")
     clip, shown = Samples(array, rate), _recording(noise, "noise", rate)
-    chosen = option_set(texts_of({"reduction": reduction, "mix": mix, "input_gain": input_gain}))
-    handle = Handle(core.kfft_denoiser_new, chosen, AudioFormat(*clip.format))
-    core.kfft_denoiser_set_noise(handle, AudioFormat(*shown.format), shown.pointer, shown.length)
-    return _filtered(handle, clip, array.shape)
+    texts = texts_of({"reduction": reduction, "mix": mix, "input_gain": input_gain})
+    key = ("denoise", clip.format, *texts.items())
+    worker: Worker | None = take(key)
+    if worker is None:
+        chosen = option_set(texts)
+        handle = Handle(core.kfft_denoiser_new, chosen, AudioFormat(*clip.format))
+        worker = Worker(key, clip.channels * 10 * max(rate, 2**13), texts, chosen, handle)
+    core.kfft_denoiser_set_noise(worker.handle, AudioFormat(*shown.format), shown.pointer, shown.length)
+    return _filtered(worker, clip, array.shape)

@@ -109,6 +109,7 @@ _CORE: dict[str, tuple[Any, ...]] = {
     "inverse_finish": (_check, c_void_p),
     "inverse_read": (c_size_t, c_void_p, c_void_p, c_size_t),
     "convolver_new_for_clips": (_check, c_void_p, AudioFormat, AudioFormat, c_void_p, c_size_t, c_void_p),
+    "convolver_set_response": (_check, c_void_p, AudioFormat, c_void_p, c_size_t),
     "denoiser_new": (_check, c_void_p, AudioFormat, c_void_p),
     "denoiser_set_noise": (_check, c_void_p, AudioFormat, c_void_p, c_size_t),
     "filter_tail": (c_size_t, c_void_p),
