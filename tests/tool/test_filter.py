@@ -101,13 +101,14 @@ def test_noise_is_learnt_from_a_part_or_from_a_file(flags):
 
 
 @pytest.mark.parametrize("mains", [50, 60])
-def test_hum_is_removed_from_speech(shared, mains):
+def test_hum_that_drowns_speech_is_removed_as_by_the_baseline(shared, reference, mains):
     clean, rate = soundfile.read(shared / "media/librispeech-198-209-0000.ogg")
     clean = np.concatenate([np.zeros(rate), clean])
     seconds = np.arange(len(clean)) / rate
     hum = sum(0.2 / k * np.sin(2 * np.pi * k * (mains + 0.03) * seconds + k) for k in range(1, 8))
-    kfft("filter", write_wav("in.wav", clean + hum), "--noise-end", 1, "--reduction", 40, "-o", "out.wav")
-    assert 20 * np.log10(hum.std() / np.std(soundfile.read("out.wav")[0] - clean)) > 20
+    kfft("filter", write_wav("in.wav", clean + hum), "--noise-end", 1, "-o", "out.wav")
+    ours, baseline = soundfile.read("out.wav")[0], reference.denoise(clean + hum, hum[:rate], rate)
+    assert 20 * np.log10(np.std(ours - clean) / np.std(baseline - clean)) < 0.3
 
 
 def test_a_folder_keeps_its_shape_and_nothing_of_the_users_is_replaced():
