@@ -43,6 +43,7 @@ plugin_folder = get_option('libdir') / 'gstreamer-1.0'
 
 kfft_plugin = library('gstkfft',
   files(
+    'filter/carried_tail.cpp',
     'filter/filter_driver.cpp',
     'filter/filter_elements.cpp',
     'filter/filter_stage.cpp',

@@ -354,9 +354,9 @@ std::vector<option_row> make_table() {
 
     group = "Filters";
     row(opt::response, "Response", convolution, text(),
-        "A sound file with the impulse response. With none, kfftconvolve passes the sound through.");
+        "A sound file with the impulse response. With none, the sound is not convolved.");
     row(opt::noise, "Noise", denoising, text(),
-        "A sound file of the noise alone. With none, and nothing learnt, kfftdenoise passes the sound through.");
+        "A sound file of the noise alone. With none, and nothing learnt, the sound keeps its noise.");
     row(opt::learn, "Learn", live_denoising, flag(false),
         "While this is on, the stream is taken for the noise alone. What was learnt applies once it is turned off.",
         animated);

@@ -96,6 +96,7 @@ void filter_driver::use(std::optional<recording> sound) {
         give(*filter_, sound ? &*sound : nullptr);
     else
         filter_.reset();
+    recording_channels_ = sound ? sound->channels() : 0;
     recording_ = std::move(sound);
     has_learnt_ = properties.snapshot()[opt::learn] && is_streaming_;
 }

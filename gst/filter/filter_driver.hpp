@@ -39,8 +39,11 @@ protected:
     template <class Element>
     [[nodiscard]] static std::unique_ptr<stage> stage_of(const stage_setup& setup, outlet& out) {
         filter_driver& self = element_type<Element>::of(out.element());
-        return make_filter_stage(self.filter_for(setup), self.timing_, setup, out);
+        return make_filter_stage(std::bind_front(&filter_driver::filter_for, &self), self.timing_, setup, out);
     }
+
+    /// 0 while there is no recording.
+    [[nodiscard]] unsigned recording_channels() const { return recording_channels_; }
 
     [[nodiscard]] virtual std::shared_ptr<audio_filter> make(const option_set&, const audio_format&) const = 0;
     /// With null, the filter is to pass the sound through.
@@ -70,6 +73,7 @@ private:
     std::atomic<bool> follows_file_ = false;
     /// Such a filter outlives its stream, since nothing else holds what it knows.
     std::atomic<bool> has_learnt_ = false;
+    std::atomic<unsigned> recording_channels_ = 0;
 
     /// Guards the rest. The streaming thread takes it only for new caps.
     std::mutex loading_;

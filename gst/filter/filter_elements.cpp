@@ -1,3 +1,4 @@
+#include "gst/common/caps_answer.hpp"
 #include "gst/elements.hpp"
 #include "gst/filter/filter_driver.hpp"
 
@@ -19,6 +20,14 @@ public:
                                               "Convolves audio with an impulse response, with no latency",
                                               "The kfft authors");
         describe_filter<convolve_element>(type);
+        type->transform_caps = element_type<convolve_element>::call<&convolve_element::transform_caps, nullptr>;
+    }
+
+    /// With a stereo response it asks for stereo, so that a player converts its other tracks.
+    GstCaps* transform_caps(GstPadDirection, GstCaps* caps, GstCaps* filter) {
+        const caps_ptr stereo(gst_caps_new_simple("audio/x-raw", "channels", G_TYPE_INT, 2, nullptr));
+        caps_ptr wanted(recording_channels() == 2 ? gst_caps_intersect(caps, stereo.get()) : gst_caps_ref(caps));
+        return wanted_or_tolerated(std::move(wanted), caps_ptr(gst_caps_ref(caps)), filter).release();
     }
 
     /// A sink would drop the tail that lies past the segment's stop. A later segment for it would make resamplers and

@@ -4,6 +4,7 @@
 #include "gst/common/fallible_memory.hpp"
 #include "gst/common/float_buffer.hpp"
 #include "gst/common/timestamp_judge.hpp"
+#include "gst/filter/carried_tail.hpp"
 
 #include <algorithm>
 #include <new>
@@ -13,15 +14,15 @@ namespace {
 
 class filter_stage final : public stage {
 public:
-    filter_stage(std::shared_ptr<audio_filter> filter, filter_timing timing, const stage_setup& setup, outlet& out)
-        : filter_(std::move(filter)), is_aligned_(timing == filter_timing::aligned), info_(audio_info_of(setup.input)),
-          out_(out), latency_(filter_->latency()) {
+    filter_stage(filter_maker maker, filter_timing timing, const stage_setup& setup, outlet& out)
+        : make_filter_(std::move(maker)), filter_(make_filter_(setup)), is_aligned_(timing == filter_timing::aligned),
+          info_(audio_info_of(setup.input)), out_(out), latency_(filter_->latency()) {
         warnings = filter_->warnings();
     }
 
     bool adapt(const stage_setup& setup) override {
         if (const GstAudioInfo info = audio_info_of(setup.input); !gst_audio_info_is_equal(&info, &info_))
-            return false;
+            return !is_aligned_ && change_format(setup, info);
         filter_->adapt(setup.options);
         return true;
     }
@@ -55,19 +56,20 @@ public:
     void end_segment() override { drain(); }
 
     void end() override {
-        // In reverse, a tail would lie over sound that has been played.
-        while (ringing_ + held_ != 0 && out_.is_open() && (is_aligned_ || out_.segment().rate > 0)) {
+        while (held_ != 0 && out_.is_open()) {
             float_buffer room(new_buffer(piece));
-            const std::size_t length = std::min(filter_->finish(room.values()), is_aligned_ ? held_ : ringing_);
+            const std::size_t length = filter_->finish(room.values());
             if (length == 0)
                 break;
             buffer_ptr output = release(room, length);
-            ringing_ -= std::min(ringing_, length);
-            if (is_aligned_)
-                held_ -= length;
-            else
-                taken_ += length;
+            held_ -= length;
             out_.push(std::move(output));
+        }
+        // In reverse, a tail would lie over sound that has been played.
+        while (!is_aligned_ && ringing_ != 0 && out_.is_open() && out_.segment().rate > 0) {
+            if (!GST_CLOCK_TIME_IS_VALID(anchor_))
+                expect_time(out_.segment().start);
+            out_.push(filtered({{}, 0, std::min(piece, ringing_)}));
         }
         flush();
     }
@@ -75,6 +77,7 @@ public:
     void flush() override {
         filter_->reset();
         joiner_.reset();
+        carried_ = {};
         held_ = ringing_ = 0;
     }
 
@@ -98,6 +101,27 @@ private:
     /// The samples in a buffer that has no input of its size.
     static constexpr std::size_t piece = 4096;
 
+    [[nodiscard]] bool change_format(const stage_setup& setup, const GstAudioInfo& info) {
+        std::vector<float> tail(ringing_ * info_.channels);
+        filter_->process({{}, 0, ringing_}, tail);
+        carried_.add_to(tail);
+        try {
+            filter_ = make_filter_(setup);
+        } catch (const error&) {
+            // The maker has let go of the old filter, so this stage must end. The next one meets the same error.
+            flush();
+            return false;
+        }
+        warnings = filter_->warnings();
+        carried_ = {std::move(tail), info_, info};
+        expect_time(expected_time());
+        info_ = info;
+        ringing_ = carried_.size() / info_.channels;
+        latency_ = filter_->latency();
+        joiner_.reset();
+        return true;
+    }
+
     [[nodiscard]] buffer_ptr filtered(const audio_block& block) {
         float_buffer room(new_buffer(block.length));
         std::size_t length = block.length;
@@ -107,6 +131,8 @@ private:
             filter_->process(block, room.values());
         ringing_ =
             !block.planes.empty() ? filter_->latency() + filter_->tail() : ringing_ - std::min(ringing_, block.length);
+        carried_.add_to(room.values());
+        ringing_ = std::max(ringing_, carried_.size() / info_.channels);
         buffer_ptr output = release(room, length);
         taken_ += block.length;
         held_ += block.length - length;
@@ -137,8 +163,9 @@ private:
             expect_time(out_.segment().start);
         if (!is_timed)
             return;
-        // After a true jump, what is held belongs to the time before it.
-        if (GST_BUFFER_IS_DISCONT(input) && (distance(input->pts, expected) > jump || out_.segment().rate < 0))
+        // After a true jump, what is held belongs to the time before it. In reverse, decoders flag only some jumps.
+        if (out_.segment().rate < 0 ? GST_BUFFER_IS_DISCONT(input) || distance(input->pts, expected) > GST_MSECOND
+                                    : GST_BUFFER_IS_DISCONT(input) && distance(input->pts, expected) > jump)
             drain();
         expect_time(input->pts);
     }
@@ -168,11 +195,13 @@ private:
         return gst_util_uint64_scale_int_round(samples, GST_SECOND, info_.rate);
     }
 
+    filter_maker make_filter_;
     std::shared_ptr<audio_filter> filter_;
     bool is_aligned_;
     GstAudioInfo info_;
     outlet& out_;
     sample_joiner joiner_;
+    carried_tail carried_;
     std::size_t latency_;
     /// The latest timestamp, and the samples since.
     GstClockTime anchor_ = GST_CLOCK_TIME_NONE;
@@ -184,9 +213,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<stage> make_filter_stage(std::shared_ptr<audio_filter> filter, filter_timing timing,
-                                         const stage_setup& setup, outlet& out) {
-    return std::make_unique<filter_stage>(std::move(filter), timing, setup, out);
+std::unique_ptr<stage> make_filter_stage(filter_maker maker, filter_timing timing, const stage_setup& setup,
+                                         outlet& out) {
+    return std::make_unique<filter_stage>(std::move(maker), timing, setup, out);
 }
 
 }  // namespace kfft::gst

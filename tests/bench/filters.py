@@ -58,7 +58,8 @@ def live(setup: Setup) -> Iterator[Row]:
 
 def files(setup: Setup) -> Iterator[Row]:
     sound, noise = str(noise_file(setup)), str(noise_file(setup, seconds=1))
-    program, output, profile = str(setup.build / "gst/tool/kfft"), f"{setup.scratch}/out.wav", f"{setup.scratch}/profile"
+    program = str(setup.build / "gst/tool/kfft")
+    output, profile = f"{setup.scratch}/out.wav", f"{setup.scratch}/profile"
     if setup.with_rivals:
         subprocess.run(["sox", noise, "-n", "noiseprof", profile], check=True)
     yield from race(setup, {"--noise, mono": [program, "filter", sound, "--noise", noise, "--force", "-o", output]},

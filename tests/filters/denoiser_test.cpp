@@ -37,6 +37,28 @@ TEST(Denoiser, APauseIsOnlyTurnedDownAndSoHasNoBlips) {
     }
 }
 
+TEST(Denoiser, HumAndAnOffsetLeaveNoClickAtTheEnds) {
+    floats hum = hiss(3 * second, 1, 1e-3F);
+    for (int harmonic = 0; harmonic < 8; ++harmonic)
+        hum = mixed(hum, cosine(50 * harmonic, hum.size(), 0.1 / std::max(harmonic, 1)));
+    audio_denoiser denoiser = denoiser_with({hum.begin(), hum.begin() + second});
+    for (std::size_t shift = 0; shift < 960; shift += 60) {
+        const auto part = std::span(hum).subspan(second + shift, second + 3 * shift);
+        const floats pause(part.begin(), part.end());
+        const floats left = mixed(filtered_clip(denoiser, pause), pause, 1, -0.1F);
+        EXPECT_LT(level_db(left), level_db(pause) - 60) << shift;
+    }
+}
+
+TEST(Denoiser, AClickAtEitherEndStays) {
+    audio_denoiser denoiser = denoiser_with(hiss(second, 1, 1e-3F));
+    floats sound = hiss(second, 2, 1e-3F);
+    sound.front() = sound.back() = 0.9F;
+    const floats result = filtered_clip(denoiser, sound);
+    EXPECT_NEAR(result.front(), 0.9, 0.02);
+    EXPECT_NEAR(result.back(), 0.9, 0.02);
+}
+
 TEST(Denoiser, AToneKeepsItsLevelAndItsTime) {
     const floats tone = cosine(1000, 2 * second, 0.1);
     audio_denoiser denoiser = denoiser_with(hiss(second, 1));
@@ -68,11 +90,8 @@ TEST(Denoiser, HumInOneChannelGoesWhileTheOtherSoundsAtItsPitch) {
     audio_denoiser denoiser = denoiser_with(paired(hum, hiss(second, 2, 1e-3F)), 2);
     const floats note = cosine(300, second, 0.01);
     const floats result = filtered_clip(denoiser, paired(hum, note), 2);
-    const auto middle = [&](unsigned channel) {
-        return level_db(std::span<const float>(channel_of(result, channel, 2)).subspan(second / 4, second / 2));
-    };
-    EXPECT_NEAR(middle(0), level_db(hum) - 20, 1);
-    EXPECT_NEAR(middle(1), level_db(note), 0.1);
+    EXPECT_NEAR(level_db(channel_of(result, 0, 2)), level_db(hum) - 20, 1);
+    EXPECT_NEAR(level_db(channel_of(result, 1, 2)), level_db(note), 0.1);
 }
 
 TEST(Denoiser, LearnsFromTheStreamAndKeepsThatAcrossAReset) {
@@ -101,7 +120,7 @@ TEST(Denoiser, ANoiseMayHaveAnotherRateOrOneChannel) {
     denoiser.set_noise(recorded(cosine(120, 44100, 0.1, 44100), {44100}));
     const floats hum = paired(cosine(120, second, 0.1), cosine(120, second, -0.1));
     const floats result = filtered_clip(denoiser, hum, 2);
-    EXPECT_NEAR(level_db(std::span(result).subspan(second / 2, second)), level_db(hum) - 20, 0.5);
+    EXPECT_NEAR(level_db(result), level_db(hum) - 20, 0.5);
     expect_refusal("43 ms", [&] { denoiser.set_noise(recorded(hiss(2000, 1))); });
     expect_refusal("3 channels", [&] { denoiser.set_noise(recorded(hiss(9000, 1), {48000, 3})); });
 }
@@ -148,6 +167,18 @@ TEST(Denoiser, ABlockAllocatesNothingEvenWhileItLearns) {
     }
 }
 
+TEST(Denoiser, NorDoesABlockThatWarns) {
+    floats sound(100, NAN);
+    const void* const first[] = {sound.data()};
+    audio_denoiser denoiser({{"learn", true}}, {});
+    processed(denoiser, hiss(100, 1));
+    denoiser.adapt({});
+    EXPECT_EQ(test::count_allocations([&] { denoiser.process({first, 0, 100}, sound); }), 0U);
+    EXPECT_NE(denoiser.take_warning().value_or("").find("NaN"), std::string::npos);
+    EXPECT_NE(denoiser.take_warning().value_or("").find("too short"), std::string::npos);
+    EXPECT_EQ(denoiser.take_warning(), std::nullopt);
+}
+
 class DenoiserKernels : public test::EveryBackend {};
 
 TEST_P(DenoiserKernels, FindTheSameNoiseAsTheWidest) {
@@ -162,7 +193,7 @@ TEST_P(DenoiserKernels, FindTheSameNoiseAsTheWidest) {
             const floats bins = noise(frames.size + 2, frame);
             for (std::size_t i = 0; i < bins.size(); ++i)
                 spectrum[0][i] = bins[i] * 4e-4F * float(i);
-            finder.keep_noise(spectrum, profile, 0.9F);
+            finder.keep_noise(spectrum, profile.whole, 0.9F);
         }
         return floats(spectrum[0], spectrum[0] + frames.size + 2);
     };

@@ -51,6 +51,13 @@ def test_what_cannot_work_is_named(call, cause):
         call()
 
 
+def test_a_response_or_noise_of_zeros_is_a_warning():
+    with pytest.warns(Warning, match="response is all zeros"):
+        kfft.convolve(np.ones(9), np.zeros(3))
+    with pytest.warns(Warning, match="noise is all zeros"):
+        kfft.denoise(np.ones(9), 8000, np.zeros(999))
+
+
 def test_ctrl_c_ends_a_long_convolution():
     # Untouched, these pages take no memory.
     sound, timer = np.zeros(2**29, np.int8), threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT))
@@ -80,7 +87,7 @@ def test_a_pause_after_a_loud_sound_falls_with_no_blips(kind, rate):
     noise = noise_of(kind, 12 * rate, rate) / 1000
     sound = noise[rate:].copy()
     sound[:rate] += noise_of("white", rate, rate, 2) / 4
-    pause = slice(rate * 13 // 10, -rate // 10)
+    pause = slice(rate * 13 // 10, None)
     result, before = kfft.denoise(sound, rate, noise[:rate])[pause], sound[pause]
     assert 20 * np.log10(before.std() / result.std()) == pytest.approx(20, abs=0.3)
     highest = [abs(stft(each, nperseg=1024)[2]).max(axis=1) for each in (result, before)]

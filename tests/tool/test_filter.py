@@ -64,6 +64,30 @@ def test_tags_and_the_cover_stay_and_what_wav_cannot_hold_is_named():
     assert tags.items() - tags_of("out.wav").items() == {("mood", "calm")}
 
 
+def test_a_tracks_tags_stay_but_not_its_old_loudness():
+    ffmpeg("-i", write_wav("in.wav", tone()), "-metadata:s:a", "title=Take 2", "-metadata",
+           "REPLAYGAIN_TRACK_PEAK=0.5", "-c:a", "flac", "in.mka")
+    kfft("filter", "in.mka", "--response", "unit.wav", "-o", "out.flac")
+    assert tags_of("out.flac").keys() == {"title", "encoder"} and tags_of("out.flac")["title"] == "Take 2"
+
+
+@pytest.mark.parametrize("kind", ["wav", "flac"])
+def test_force_replaces_our_own_output_but_not_an_edit_of_it(kind):
+    Image.effect_noise((400, 400), 90).save("cover.png")
+    Path("music").mkdir()
+    ffmpeg("-i", write_wav("in.wav", tone()), "-i", "cover.png", "-c:v", "copy", "-disposition:v", "attached_pic",
+           "music/a.flac")
+    call = "filter", "music", "--response", "unit.wav", "--format", kind, "-o", "music/out", "--force"
+    output = Path(f"music/out/a.{kind}")
+    for _ in range(2):
+        kfft(*call)
+    assert len(soundfile.read(output)[0]) == 16000
+    ffmpeg("-i", output, "-c", "copy", "-t", 0.5, f"edit.{kind}")
+    edit = Path(f"edit.{kind}").replace(output).read_bytes()
+    kfft(*call, status=1)
+    assert output.read_bytes() == edit and b"made by kfft" not in edit
+
+
 def test_a_broadcast_wav_keeps_its_place_in_time():
     ffmpeg("-i", write_wav("plain.wav", tone()), "-write_bext", 1, "-metadata", "time_reference=5000", "-metadata",
            "description=take 2", "in.wav")
@@ -133,12 +157,21 @@ def test_a_folder_keeps_its_shape_and_nothing_of_the_users_is_replaced():
     ("--noise-end 0.01", 2, "64 ms"), ("--noise none.wav", 1, "none.wav"), ("--learn", 2, "live denoising"),
     ("--response none.wav", 1, "none.wav: No such file"), ("--response .", 1, "not a plain file"),
     ("--response text.wav", 1, "text.wav: libsndfile says"), ("--response cut.wav", 1, "cut short"),
+    ("--noise-end 30", 1, "would count as noise"), ("--response empty.wav", 1, "empty.wav: it has no samples"),
+    ("--response piped.wav", 1, "pipe"), ("--response guessed.mp3", 1, "only a part"),
     ("--response cut.flac", 1, "cut short"), ("--response pair.wav", 2, "2 channels")])
 def test_what_cannot_work_is_named_and_writes_nothing(flags, status, cause):
     Path("text.wav").write_text("1 0 0\n" * 20)
     for name in "cut.wav", "cut.flac":
         soundfile.write(name, noise(1), 16000)
         Path(name).write_bytes(Path(name).read_bytes()[:20000])
+    write_wav("empty.wav", np.zeros(0))
+    piped = bytearray(Path("unit.wav").read_bytes())
+    piped[4:8] = (0x7fff0024).to_bytes(4, "little")
+    Path("piped.wav").write_bytes(piped)
+    if "mp3" in flags:
+        ffmpeg("-i", write_wav("in.wav", np.concatenate([noise(0.5), np.zeros(320000)])), "-q:a", 0, "-write_xing", 0,
+               "guessed.mp3")
     write_wav("pair.wav", np.zeros((9, 2)))
     before = write_wav("in.wav", tone()) and files_in()
     assert cause in kfft("filter", "in.wav", *flags.split(), "-o", "out.wav", status=status).stderr

@@ -124,6 +124,8 @@ private:
     planes gains_{1, filter_piece};
 };
 
+constexpr const char* silent_response = "the response is all zeros, so it gives silence";
+
 convolver_core& convolver_of(filter_core& core) {
     return static_cast<convolver_core&>(core);
 }
@@ -150,11 +152,13 @@ audio_convolver audio_convolver::for_clips(const option_set& options, const audi
     const fitted_response fitted(response, format.rate, format.channels);
     convolver_of(*made.core_).delay = quickest_delay(fitted.length());
     convolver_of(*made.core_).offer(fitted);
+    made.core_->warn_if_silent(response, silent_response);
     return made;
 }
 
 void audio_convolver::set_response(const recording& response) {
     convolver_of(*core_).offer({response, core_->rate, core_->channels});
+    core_->warn_if_silent(response, silent_response);
 }
 
 void audio_convolver::clear_response() {

@@ -17,8 +17,9 @@ public:
     denoiser_core(const audio_format& format, const warning_list& warnings)
         : filter_core(format, warnings), frames_(rate), forward_(cpu::make_real_fft<float>(set_, frames_.size, 1)),
           inverse_(set_, frames_.size, 1), profile_(std::make_unique<parcel>(frames_, channels)),
-          learner_(frames_, channels), finder_(frames_, channels, set_), lines_(channels, line_windows * frames_.size),
-          spectra_(channels, 2 * frames_.bins), noise_(channels, frames_.size), frame_(1, frames_.size) {}
+          learner_(frames_, channels, set_), finder_(frames_, channels, set_),
+          lines_(channels, line_windows * frames_.size), spectra_(channels, 2 * frames_.bins),
+          noise_(channels, frames_.size), frame_(1, frames_.size) {}
 
     template <class... Noise>
     void offer(const Noise&... noise) {
@@ -54,7 +55,8 @@ private:
             }
             done += count;
             end_ += count;
-            heard_ = is_learning_ && !samples.is_filler ? heard_ + count : 0;
+            unbroken_ = samples.is_filler ? 0 : unbroken_ + count;
+            heard_ = is_learning_ ? std::min(heard_ + count, unbroken_) : 0;
             if ((end_ & (frames_.hop - 1)) == 0)
                 end_hop();
         }
@@ -67,20 +69,22 @@ private:
         if (is_learning_)
             return;
         if (learner_.is_empty())
-            warnings_.add("learn was on for too short a time, so nothing was learnt; half a second or more works best");
+            warnings_.add_literal(
+                "learn was on for too short a time, so nothing was learnt; half a second or more works best");
         else
             learner_.finish(*profile_, channels);
     }
 
     void end_hop() {
-        const bool learns = heard_ >= frames_.size;
-        for (unsigned channel = 0; (learns || profile_->is_known) && channel < channels; ++channel)
-            forward_->forward(lines_[channel] + end_ - frames_.size, frames_.analysis.data(), 1,
-                              simd::bin_form::complex, spectra_[channel]);
-        if (learns)
-            learner_.add(spectra_);
-        if (profile_->is_known)
-            finder_.keep_noise(spectra_, *profile_, most_removed_);
+        const auto frame_of = [&](unsigned channel) { return lines_[channel] + end_ - frames_.size; };
+        for (unsigned channel = 0; heard_ >= frames_.size && channel < channels; ++channel)
+            learner_.add(channel, frame_of(channel));
+        if (profile_->is_known) {
+            for (unsigned channel = 0; channel < channels; ++channel)
+                forward_->forward(frame_of(channel), frames_.analysis.data(), 1, simd::bin_form::complex,
+                                  spectra_[channel]);
+            finder_.keep_noise(spectra_, unbroken_ >= frames_.size ? profile_->whole : profile_->cut, most_removed_);
+        }
         for (unsigned channel = 0; channel < channels; ++channel) {
             std::fill_n(noise_[channel] + ((end_ - frames_.hop) & (frames_.size - 1)), frames_.hop, 0.0F);
             if (profile_->is_known)
@@ -89,7 +93,7 @@ private:
         if (end_ != line_windows * frames_.size)
             return;
         for (unsigned channel = 0; channel < channels; ++channel)
-            std::copy_n(lines_[channel] + end_ - frames_.size, frames_.size, lines_[channel]);
+            std::copy_n(frame_of(channel), frames_.size, lines_[channel]);
         end_ = frames_.size;
     }
 
@@ -108,7 +112,7 @@ private:
         noise_.clear();
         finder_.reset();
         end_ = frames_.size;
-        heard_ = 0;
+        unbroken_ = heard_ = 0;
     }
 
     const noise_frames frames_;
@@ -121,7 +125,8 @@ private:
     std::atomic<float> most_removed_ = 0;
     std::atomic<bool> should_learn_ = false;
     bool is_learning_ = false;
-    /// The samples in a row that have come while it learns.
+    /// The samples that have come in a row, and those of them that came while it learns.
+    std::uint64_t unbroken_ = 0;
     std::uint64_t heard_ = 0;
 
     /// The input up to `end_`, with at least a window of it.
@@ -147,6 +152,7 @@ audio_denoiser::audio_denoiser(const option_set& options, const audio_format& fo
 
 void audio_denoiser::set_noise(const recording& noise) {
     static_cast<denoiser_core&>(*core_).offer(noise);
+    core_->warn_if_silent(noise, "the noise is all zeros, so nothing is taken out");
 }
 
 void audio_denoiser::clear_noise() {

@@ -30,6 +30,13 @@ void filter_core::adapt(const option_set& options) {
     wanted_gain_ = gain;
 }
 
+void filter_core::warn_if_silent(const recording& sound, const char* text) const {
+    for (unsigned channel = 0; channel < sound.channels(); ++channel)
+        if (std::ranges::any_of(sound.channel(channel), [](float sample) { return sample != 0; }))
+            return;
+    warnings_.add(text);
+}
+
 std::size_t filter_core::push(const audio_block& block, std::span<float> samples) {
     if (!has_started_)
         early_ = latency();
@@ -89,7 +96,7 @@ void filter_core::run(audio_block block, std::span<float> samples, std::size_t s
 void filter_core::read(const audio_block& block) {
     for (unsigned channel = 0; channel < channels; ++channel)
         if (!converter_.convert(block, channel, in_[channel]) && !std::exchange(has_warned_, true))
-            warnings_.add(wild_samples_warning);
+            warnings_.add_literal(wild_samples_warning);
 }
 
 void filter_core::mix(std::size_t length, bool has_dry) {

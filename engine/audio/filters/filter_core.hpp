@@ -6,6 +6,7 @@
 #include "fft/cpu/instruction_set.hpp"
 
 #include <kfft/option_set.hpp>
+#include <kfft/recording.hpp>
 #include <kfft/warnings.hpp>
 
 #include <atomic>
@@ -25,6 +26,7 @@ public:
     [[nodiscard]] std::size_t finish(std::span<float> samples);
     void reset();
     virtual void adapt(const option_set& options);
+    void warn_if_silent(const recording& sound, const char* text) const;
 
     [[nodiscard]] virtual std::size_t latency() = 0;
     [[nodiscard]] virtual std::size_t tail() = 0;

@@ -9,10 +9,10 @@ noise_finder::noise_finder(const noise_frames& frames, unsigned channels, const 
       power_(1, bins_ + 2 * simd::widest_floats), histories_(3 * std::size_t{channels}, bins_),
       ratios_(channels, bins_), highest_(2, bins_) {}
 
-void noise_finder::keep_noise(planes& spectra, const noise_profile& profile, float most) {
+void noise_finder::keep_noise(planes& spectra, const noise_levels& levels, float most) {
     float* power = power_[0] + simd::widest_floats;
     for (std::size_t channel = 0; channel < channels_; ++channel) {
-        kernels_.weigh_power(spectra[channel], profile.weights[channel], bins_, power);
+        kernels_.weigh_power(spectra[channel], levels.weights[channel], bins_, power);
         // Mirror images would count the outer bins twice, and let chance open them. Plain noise stands in.
         std::fill_n(power - simd::bin_neighbours, simd::bin_neighbours, 1.0F);
         std::fill_n(power + last_bin_ + 1, simd::bin_neighbours, 1.0F);
@@ -21,20 +21,20 @@ void noise_finder::keep_noise(planes& spectra, const noise_profile& profile, flo
                                  ratios_[channel]);
     }
     if (channels_ > 1)
-        link_channels(profile);
+        link_channels(levels);
     for (unsigned channel = 0; channel < channels_; ++channel)
         kernels_.keep_noise(spectra[channel], ratios_[channel], bins_, most);
 }
 
 /// Every channel takes the ratio of the one that hears a bin best, so a source stays in its place. Only a channel whose
 /// noise is much stronger there gets a lower ratio, or its hum would come back whenever another channel speaks.
-void noise_finder::link_channels(const noise_profile& profile) {
+void noise_finder::link_channels(const noise_levels& levels) {
     constexpr float like_noise = 4;
     highest_.clear();
     vectorised([&, count = bins_, best_ratio = highest_[0], loudest = highest_[1]] {
         for (unsigned channel = 0; channel < channels_; ++channel) {
             const float* ratios = ratios_[channel];
-            const float* noise = profile.power[channel];
+            const float* noise = levels.power[channel];
             for (std::size_t bin = 0; bin < count; ++bin) {
                 best_ratio[bin] = std::max(best_ratio[bin], ratios[bin]);
                 loudest[bin] = std::max(loudest[bin], ratios[bin] * noise[bin]);
@@ -42,7 +42,7 @@ void noise_finder::link_channels(const noise_profile& profile) {
         }
         for (unsigned channel = 0; channel < channels_; ++channel) {
             float* ratios = ratios_[channel];
-            const float* weights = profile.weights[channel];
+            const float* weights = levels.weights[channel];
             for (std::size_t bin = 0; bin < count; ++bin)
                 ratios[bin] = std::min(best_ratio[bin], like_noise * loudest[bin] * weights[bin]);
         }

@@ -10,11 +10,11 @@ public:
     noise_finder(const noise_frames& frames, unsigned channels, const cpu::instruction_set& set);
 
     /// Leaves only the noise in each channel's spectrum, and at most this share of a bin.
-    void keep_noise(planes& spectra, const noise_profile& profile, float most);
+    void keep_noise(planes& spectra, const noise_levels& levels, float most);
     void reset() { histories_.clear(); }
 
 private:
-    void link_channels(const noise_profile& profile);
+    void link_channels(const noise_levels& levels);
 
     const simd::filter_kernels& kernels_;
     unsigned channels_;

@@ -49,8 +49,17 @@ noise_frames::noise_frames(double sample_rate)
     }
 }
 
-noise_profile::noise_profile(const noise_frames& frames, unsigned channels)
+noise_levels::noise_levels(const noise_frames& frames, unsigned channels)
     : power(channels, frames.bins), weights(channels, frames.bins) {}
+
+void noise_levels::set(unsigned channel, std::size_t bin, double value) {
+    value = std::max(value, 1e-36);
+    power[channel][bin] = static_cast<float>(value);
+    weights[channel][bin] = static_cast<float>(1 / value);
+}
+
+noise_profile::noise_profile(const noise_frames& frames, unsigned channels)
+    : whole(frames, channels), cut(frames, channels) {}
 
 noise_profile::noise_profile(const noise_frames& frames, unsigned channels, const recording& noise)
     : noise_profile(frames, channels) {
@@ -71,28 +80,32 @@ noise_profile::noise_profile(const noise_frames& frames, unsigned channels, cons
                              " ms are needed; half a second or more works best");
 
     const denormal_guard guard;
-    const auto forward = cpu::make_real_fft<float>(cpu::find_instruction_set(backend_kind::automatic), frames.size, 1);
-    planes spectra(noise.channels(), 2 * frames.bins);
-    noise_learner learner(frames, noise.channels());
-    for (std::size_t first = 0; first + frames.size <= lines.front().size(); first += frames.hop) {
-        for (unsigned channel = 0; channel < noise.channels(); ++channel)
-            forward->forward(&lines[channel][first], frames.analysis.data(), 1, simd::bin_form::complex,
-                             spectra[channel]);
-        learner.add(spectra);
-    }
+    noise_learner learner(frames, noise.channels(), cpu::find_instruction_set(backend_kind::automatic));
+    for (unsigned channel = 0; channel < noise.channels(); ++channel)
+        for (std::size_t first = 0; first + frames.size <= lines[channel].size(); first += frames.hop)
+            learner.add(channel, &lines[channel][first]);
     learner.finish(*this, channels);
 }
 
-noise_learner::noise_learner(const noise_frames& frames, unsigned channels)
-    : bins_(frames.size / 2 + 1), channels_(channels), sums_(channels * bins_) {}
+noise_learner::noise_learner(const noise_frames& frames, unsigned channels, const cpu::instruction_set& set)
+    : frames_(frames), bins_(frames.size / 2 + 1), channels_(channels),
+      forward_(cpu::make_real_fft<float>(set, frames.size, 1)), half_window_(frames.analysis),
+      spectrum_(1, 2 * frames.bins), sums_(channels * bins_), half_sums_(sums_.size()) {
+    std::fill_n(half_window_.begin(), frames.size / 2, 0.0F);
+}
 
-void noise_learner::add(const planes& spectra) {
-    for (unsigned channel = 0; channel < channels_; ++channel)
-        vectorised([count = bins_, sums = &sums_[channel * bins_], parts = spectra[channel]] {
-            for (std::size_t bin = 0; bin < count; ++bin)
-                sums[bin] += parts[2 * bin] * parts[2 * bin] + parts[2 * bin + 1] * parts[2 * bin + 1];
-        });
-    ++count_;
+void noise_learner::add(unsigned channel, const float* samples) {
+    add_power(samples, frames_.analysis, &sums_[channel * bins_]);
+    add_power(samples, half_window_, &half_sums_[channel * bins_]);
+    count_ += channel == 0 ? 1 : 0;
+}
+
+void noise_learner::add_power(const float* samples, const aligned_floats& window, double* sums) {
+    forward_->forward(samples, window.data(), 1, simd::bin_form::complex, spectrum_[0]);
+    vectorised([sums, count = bins_, parts = spectrum_[0]] {
+        for (std::size_t bin = 0; bin < count; ++bin)
+            sums[bin] += parts[2 * bin] * parts[2 * bin] + parts[2 * bin + 1] * parts[2 * bin + 1];
+    });
 }
 
 void noise_learner::finish(noise_profile& profile, unsigned profile_channels) {
@@ -100,16 +113,19 @@ void noise_learner::finish(noise_profile& profile, unsigned profile_channels) {
     // The fewer the frames, the less sure their mean is, and the more of a margin it gets.
     const double most_factor = std::exp(6 / std::sqrt(count));
     const double scale = (1 + 4 / count) / count;
+    // A cut may fall on a peak of the hum.
+    constexpr double cut_margin = 3;
     for (unsigned channel = 0; channel < profile_channels; ++channel) {
-        const auto sums = std::span(sums_).subspan(channel % channels_ * bins_, bins_);
+        const std::size_t first = channel % channels_ * bins_;
         for (std::size_t bin = 0; bin < bins_; ++bin) {
-            const double power = std::max(raised(sums, bin, most_factor) * scale, 1e-36);
-            profile.power[channel][bin] = static_cast<float>(power);
-            profile.weights[channel][bin] = static_cast<float>(1 / power);
+            const double power = raised(std::span(sums_).subspan(first, bins_), bin, most_factor) * scale;
+            profile.whole.set(channel, bin, power);
+            profile.cut.set(channel, bin, std::max(power, cut_margin * half_sums_[first + bin] * scale));
         }
     }
     profile.is_known = true;
     std::ranges::fill(sums_, 0.0);
+    std::ranges::fill(half_sums_, 0.0);
     count_ = 0;
 }
 

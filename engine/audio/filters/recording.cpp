@@ -22,7 +22,7 @@ void recording::append(const audio_block& samples) {
         for (unsigned channel = 0; channel < channels(); ++channel) {
             planes_[channel].resize(before + samples.length);
             if (!converter.convert(samples, channel, planes_[channel].data() + before))
-                throw data_error("the recording has samples that are NaN, infinite or far too large");
+                throw data_error("the response or noise has samples that are NaN, infinite or far too large");
         }
     } catch (...) {
         for (std::vector<float>& plane : planes_)

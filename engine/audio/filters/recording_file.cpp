@@ -36,9 +36,10 @@ struct open_file {
 bool is_cut_short(SNDFILE* sound, off_t file_bytes) {
     for (SF_CHUNK_INFO chunk : {SF_CHUNK_INFO{"RIFF", 4, 0, nullptr}, SF_CHUNK_INFO{"FORM", 4, 0, nullptr}}) {
         const SF_CHUNK_ITERATOR* found = sf_get_chunk_iterator(sound, &chunk);
-        // A program that writes to a pipe states a size of about 2 GiB or more.
+        // A program that writes to a pipe states a size of about 2 GiB or more, and such a file is whole. GStreamer's
+        // is refused all the same, since it ends with tags that would be read as loud samples.
         if (found != nullptr && sf_get_chunk_size(found, &chunk) == SF_ERR_NO_ERROR)
-            return chunk.datalen > file_bytes && chunk.datalen < 0x7f000000;
+            return chunk.datalen > file_bytes && (chunk.datalen < 0x7f000000 || chunk.datalen >> 12 == 0x7fff0);
     }
     return false;
 }
@@ -53,7 +54,7 @@ recording read_file(const std::string& path) {
     const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> sound(
         sf_open_fd(fcntl(file.number, F_DUPFD_CLOEXEC, 0), SFM_READ, &info, SF_TRUE), sf_close);
     if (!sound)
-        throw data_error(std::string("libsndfile says: ") + sf_strerror(nullptr));
+        throw data_error(std::string("libsndfile says: ") + sf_strerror(nullptr) + " Save it as WAV or FLAC.");
 
     recording whole({info.samplerate, unsigned(info.channels), detail::native_floats});
     constexpr sf_count_t piece = 16384;
@@ -61,10 +62,15 @@ recording read_file(const std::string& path) {
     const void* const planes[] = {samples.data()};
     while (const sf_count_t count = sf_readf_float(sound.get(), samples.data(), piece))
         whole.append({planes, 0, std::size_t(count)});
-    // The length of MPEG audio is a guess.
-    const bool has_length = info.frames != SF_COUNT_MAX && (info.format & SF_FORMAT_TYPEMASK) < 0x230000;
+    // The length of MPEG audio may be a guess, at which libsndfile stops even if there is more.
+    const bool is_mpeg = (info.format & SF_FORMAT_TYPEMASK) >= 0x230000;
+    if (is_mpeg && lseek(file.number, 0, SEEK_CUR) + 4096 < facts.st_size)
+        throw data_error("libsndfile reads only a part of it; save it as WAV or FLAC");
+    const bool has_length = info.frames != SF_COUNT_MAX && !is_mpeg;
     if ((has_length && sf_count_t(whole.length()) < info.frames) || is_cut_short(sound.get(), facts.st_size))
-        throw data_error("the file is damaged or cut short");
+        throw data_error("the file is damaged or cut short, or was written to a pipe");
+    if (whole.length() == 0)
+        throw data_error("it has no samples");
     return whole;
 }
 

@@ -22,6 +22,8 @@ public:
     void add(const std::string& text) const;
     /// Adds a text, unless this function has been given it before.
     void add_once(const std::string& text) const;
+    /// As add(), for a text that lasts for ever, with no lock or allocation. Only a few such texts can wait at once.
+    void add_literal(const char* text) const noexcept;
     /// Removes the oldest text.
     [[nodiscard]] std::optional<std::string> take() const;
 

@@ -2,20 +2,31 @@
 
 #include "gst/tool/files/text.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
 namespace kfft::tool {
 namespace {
 
-/// These describe the source's own coding.
+/// These describe the source's own coding, and the loudness that it had.
 constexpr const char* coding_tags = "encoder,major_brand,minor_version,compatible_brands,iTunSMPB,gapless_playback,"
-                                    "WAVEFORMATEXTENSIBLE_CHANNEL_MASK";
+                                    "WAVEFORMATEXTENSIBLE_CHANNEL_MASK,iTunNORM,R128_TRACK_GAIN,R128_ALBUM_GAIN";
+constexpr const char* coding_prefixes[] = {"replaygain_", "_STATISTICS_", "NUMBER_OF_", "BPS-", "DURATION-"};
+/// What containers say of every track.
+constexpr const char* track_tags = "handler_name,vendor_id,creation_time,DURATION,BPS";
 /// What FFmpeg writes into WAV's INFO chunk, and into the chunk of Broadcast WAV.
 constexpr const char* info_tags = "artist,comment,copyright,date,genre,language,title,album,track,encoded_by,timecode,"
                                   "IARL,IAS1,IAS2,IAS3,IAS4,IAS5,IAS6,IAS7,IAS8,IAS9,ICMS,ICRP,IDIM,IDPI,IENG,IKEY,"
                                   "ILGT,IMED,IPLT,ISBJ,ISHP,ISRC,ISRF";
 constexpr const char* broadcast_tags = "time_reference,originator_reference,creation_time,umid,coding_history";
+
+bool is_stale(const AVDictionaryEntry& tag, bool is_of_track) {
+    return av_match_name(tag.key, coding_tags) != 0 ||
+           std::ranges::any_of(coding_prefixes,
+                               [&](const char* start) { return av_stristart(tag.key, start, nullptr); }) ||
+           (is_of_track && (av_match_name(tag.key, track_tags) != 0 || std::string_view(tag.value) == "und"));
+}
 
 void set_tag(AVFormatContext& output, const char* name, const char* value) {
     if (av_dict_set(&output.metadata, name, value, 0) < 0)
@@ -53,10 +64,10 @@ std::vector<const AVStream*> copy_tags(const job& work, const demuxer& source, A
     const bool is_wav = av_match_name("wav", output.oformat->name) != 0;
     const AVDictionaryEntry* first_sample = av_dict_get(input.metadata, "time_reference", nullptr, 0);
     std::vector<std::string> lost;
-    for (const AVDictionary* tags : {input.metadata, source.is_one_of({"ogg"}) ? sound.metadata : nullptr})
+    for (const AVDictionary* tags : {sound.metadata, input.metadata})
         for (const AVDictionaryEntry* tag = nullptr; (tag = av_dict_get(tags, "", tag, AV_DICT_IGNORE_SUFFIX));) {
             const auto is_among = [&](const char* names) { return av_match_name(tag->key, names) != 0; };
-            if (is_among(coding_tags))
+            if (is_stale(*tag, tags == sound.metadata))
                 continue;
             if (!is_wav || is_among(info_tags) || (first_sample != nullptr && is_among(broadcast_tags)))
                 set_tag(output, tag->key, tag->value);

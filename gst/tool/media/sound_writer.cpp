@@ -12,6 +12,9 @@
 namespace kfft::tool {
 namespace {
 
+/// Room for a tag editor.
+constexpr int flac_padding = 8192;
+
 struct stored_samples {
     AVCodecID codec;
     AVSampleFormat format;
@@ -76,6 +79,7 @@ sound_writer::sound_writer(const job& work, const media_file& source)
     open_container();
     open_encoder(source);
     start_file(source);
+    write_mark();
 }
 
 template <class Work>
@@ -148,9 +152,7 @@ void sound_writer::start_file(const media_file& source) {
     // A WAV file of more than 4 GiB becomes RF64.
     if (!is_flac_)
         check(av_opt_set(container->priv_data, "rf64", "auto", 0));
-    // This first step would replace the mark.
-    check(avformat_init_output(container, nullptr));
-    check(av_dict_set(&container->metadata, "encoder", std::string(mark).c_str(), 0));
+    container->metadata_header_padding = flac_padding + int(flac_mark_block().size());
     check(avformat_write_header(container, nullptr));
     for (std::size_t index = 0; index < covers.size(); ++index) {
         check(av_packet_ref(packet_.get(), &covers[index]->attached_pic));
@@ -158,6 +160,17 @@ void sound_writer::start_file(const media_file& source) {
         check(av_write_frame(container, packet_.get()));
         av_packet_unref(packet_.get());
     }
+}
+
+void sound_writer::write_mark() {
+    const std::int64_t end = avio_tell(io_.get());
+    // The mark takes the front of FLAC's last block, which is padding.
+    const std::string bytes =
+        is_flac_ ? flac_mark_block() + std::string{'\x81', 0, flac_padding >> 8, 0} : std::string(mark);
+    avio_seek(io_.get(), is_flac_ ? end - flac_padding - std::ssize(bytes) : std::int64_t{wav_mark_place}, SEEK_SET);
+    avio_write(io_.get(), reinterpret_cast<const unsigned char*>(bytes.data()), int(bytes.size()));
+    avio_seek(io_.get(), end, SEEK_SET);
+    check(io_->error);
 }
 
 void sound_writer::write(std::span<const float> samples) {

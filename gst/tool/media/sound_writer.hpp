@@ -23,6 +23,8 @@ private:
     void open_container();
     void open_encoder(const media_file& source);
     void start_file(const media_file& source);
+    /// Comes right after the header.
+    void write_mark();
     /// Returns false if they do not fit.
     [[nodiscard]] bool store(std::span<const float> samples);
     /// Null ends the stream.

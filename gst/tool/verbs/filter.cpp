@@ -5,6 +5,7 @@
 #include <kfft/audio_filter.hpp>
 
 #include <bit>
+#include <cmath>
 
 namespace kfft::tool {
 namespace {
@@ -23,6 +24,10 @@ recording read_noise(const request& asked, const std::string& path) {
     } catch (const empty_range&) {
         throw file_error("it has no samples between --noise-start and --noise-end");
     }
+    // A sample or two may be lost to rounding.
+    if (asked.options[opt::noise].empty() && part.range.start == 0 &&
+        double(noise.length() + 2) / noise.rate() < part.range.end.value_or(INFINITY))
+        throw file_error("all of it would count as noise; give a --noise-end that lies within it");
     return noise;
 }
 

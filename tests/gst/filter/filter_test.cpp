@@ -4,6 +4,8 @@
 #include <gst/audio/audio.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 namespace kfft::test {
 namespace {
 
@@ -98,6 +100,30 @@ TEST(Convolve, TheTailRingsIntoAGapAndOnIntoTheNextSegment) {
     EXPECT_EQ(all_of(element.finish()), after_silence(100, sound));
 }
 
+TEST(Convolve, TheTailRingsOnIntoAnotherFormatAndDelaysNothing) {
+    filter element("kfftconvolve");
+    element.delay_by(1000);
+    element.push(samples(1000, 0.5F));
+    element.set_input(audio_caps(16000, 2));
+    element.push(samples(std::size_t{2} * 800), 1000 * sample_time);
+    const std::vector<output> outputs = element.pull();
+    ASSERT_EQ(outputs.size(), 2U);
+    EXPECT_EQ(outputs[1].time, 1000 * sample_time);
+    samples tail = all_of({outputs[1]});
+    std::ranges::copy(all_of(element.finish()), std::back_inserter(tail));
+    for (std::size_t index = 200; index < 3800; ++index)
+        ASSERT_NEAR(tail.at(index), 0.5, 1e-3) << index;
+    EXPECT_NEAR(tail.at(4200), 0, 1e-3);
+}
+
+TEST(Convolve, ATailInAnEmptySegmentHasItsTime) {
+    filter element("kfftconvolve");
+    element.delay_by(100);
+    element.push(noise(300));
+    element.send_segment(GST_SECOND);
+    EXPECT_EQ(element.finish().at(1).time, GST_SECOND);
+}
+
 TEST(Convolve, AResampledResponseReportsItsLatency) {
     filter element("kfftconvolve");
     element.push(noise(100));
@@ -130,6 +156,13 @@ TEST(Convolve, ChannelsThatDoNotFitAreNamed) {
     element.set_input(mono);
     EXPECT_NE(element.push(noise(10)), GST_FLOW_OK);
     EXPECT_NE(element.error().find("the response has 2 channels and the sound has 1"), std::string::npos);
+
+    filter later("kfftconvolve", audio_caps(8000, 2));
+    EXPECT_TRUE(later.hand_over("set-response", {1, 1}, 2));
+    later.push(noise(10));
+    later.set_input(mono);
+    EXPECT_NE(later.push(noise(10)), GST_FLOW_OK);
+    EXPECT_NE(later.error().find("the response has 2 channels and the sound has 1"), std::string::npos);
 }
 
 TEST(Denoise, LengthAndTimingStayExact) {
@@ -173,6 +206,18 @@ TEST(Denoise, WhatIsHeldAtAJumpKeepsItsOwnTime) {
     const std::vector<output> after = element.finish();
     expect_unbroken(after, 9 * GST_SECOND);
     EXPECT_TRUE(after.at(0).discont);
+}
+
+TEST(Denoise, InReverseEverySampleKeepsItsTime) {
+    filter element("kfftdenoise");
+    element.send_segment(0, 3000 * sample_time, -1);
+    const samples sound = noise(3000);
+    for (std::size_t first = 3000; first != 0; first -= 300)
+        element.push(buffer_of(&sound[first - 300], 1200, (first - 300) * sample_time));
+    std::vector<output> outputs = element.finish();
+    std::ranges::sort(outputs, {}, &output::time);
+    expect_unbroken(outputs, 0);
+    EXPECT_EQ(all_of(outputs), sound);
 }
 
 TEST(Denoise, WhatWasLearntLastsUntilTheFormatChanges) {

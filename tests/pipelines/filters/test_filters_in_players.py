@@ -43,6 +43,14 @@ def test_a_player_convolves_and_its_sink_gets_the_whole_tail(tmp_path, name):
     assert floats_of(samples).reshape(-1, 2) == pytest.approx(expected, abs=1e-6)
 
 
+@pytest.mark.parametrize("channels", [1, 6])
+def test_a_player_fits_any_track_to_a_stereo_response(tmp_path, channels):
+    soundfile.write(tmp_path / "in.flac", np.full((5000, channels), 0.25), 16000)
+    room = written(tmp_path / "room.wav", [[1, 0.5]])
+    result = floats_of(through_playbin(tmp_path / "in.flac", f"kfftconvolve response={room}")).reshape(5000, 2)
+    assert result / [1, 0.5] == pytest.approx(0.25, abs=1e-3)
+
+
 def test_a_player_denoises(tmp_path):
     hiss = np.random.default_rng(1).normal(0, 0.01, 40000)
     samples = through_playbin(written(tmp_path / "in.wav", hiss[16000:]),
