@@ -61,7 +61,7 @@ def test_a_wrong_call_gives_2_and_the_way_out(call, words):
 def test_help_has_a_dozen_flags_and_the_rest_are_in_help_all_the_man_page_and_the_completion():
     page = (KFFT.parent / "kfft.1").read_text().replace("\\-", "-")
     offered = set()
-    for verb in ("draw", "numbers", "measure", "video", "live"):
+    for verb in ("draw", "numbers", "measure", "filter", "video", "live"):
         usual, every = (set(re.findall(r"^  (?:-o,)?--(?!help)([a-z-]+)", kfft(verb, flag).stdout, re.M))
                         for flag in ("--help", "--help-all"))
         assert len(usual) == 12 and usual < every
@@ -70,7 +70,7 @@ def test_help_has_a_dozen_flags_and_the_rest_are_in_help_all_the_man_page_and_th
         assert [name for name in every if not re.search(rf"--{name}\\fR.*\n.*\(.*{verb}.*\)$", page, re.M)] == []
         offered |= every
     options = re.findall(r"^\| `([a-z-]+)`[ ∿]* \| (?:`[^`]*`|empty) \| ", (ROOT / "docs/options.md").read_text(), re.M)
-    assert len(options) > 40 and set(options) - offered == {"post-messages", "tensor-fill"}
+    assert len(options) > 40 and set(options) - offered == {"post-messages", "tensor-fill", "learn"}
 
 
 def completions(*words):
