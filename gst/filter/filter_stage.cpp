@@ -32,7 +32,8 @@ public:
         const mapped_audio mapped(joined ? joined.get() : input, info_);
         const audio_block block = mapped.block();
         const bool is_timed = out_.is_input_timed() && GST_BUFFER_PTS_IS_VALID(input);
-        follow_time(input, is_timed);
+        if (is_timed)
+            follow_time(input);
         // An empty buffer can stand for silence of any length.
         const std::size_t most = gst_buffer_get_size(input) == 0 && !joined ? piece : block.length;
         for (std::size_t done = 0; done < block.length && out_.is_open(); done += most) {
@@ -66,11 +67,8 @@ public:
             out_.push(std::move(output));
         }
         // In reverse, a tail would lie over sound that has been played.
-        while (!is_aligned_ && ringing_ != 0 && out_.is_open() && out_.segment().rate > 0) {
-            if (!GST_CLOCK_TIME_IS_VALID(anchor_))
-                expect_time(out_.segment().start);
+        while (!is_aligned_ && ringing_ != 0 && out_.is_open() && out_.segment().rate > 0)
             out_.push(filtered({{}, 0, std::min(piece, ringing_)}));
-        }
         flush();
     }
 
@@ -157,12 +155,8 @@ private:
         }
     }
 
-    void follow_time(const GstBuffer* input, bool is_timed) {
+    void follow_time(const GstBuffer* input) {
         const GstClockTime expected = expected_time();
-        if (!is_timed && !GST_CLOCK_TIME_IS_VALID(expected))
-            expect_time(out_.segment().start);
-        if (!is_timed)
-            return;
         // After a true jump, what is held belongs to the time before it. In reverse, decoders flag only some jumps.
         if (out_.segment().rate < 0 ? GST_BUFFER_IS_DISCONT(input) || distance(input->pts, expected) > GST_MSECOND
                                     : GST_BUFFER_IS_DISCONT(input) && distance(input->pts, expected) > jump)
@@ -178,16 +172,16 @@ private:
     }
 
     /// Stamps it with the time of the oldest sample that has not left.
-    [[nodiscard]] buffer_ptr release(float_buffer& room, std::size_t length) const {
+    [[nodiscard]] buffer_ptr release(float_buffer& room, std::size_t length) {
+        if (!GST_CLOCK_TIME_IS_VALID(anchor_))
+            expect_time(out_.segment().start);
         buffer_ptr buffer = room.release(length * info_.channels);
         const auto time_of = [&](std::uint64_t sample) {
             return sample >= held_ ? anchor_ + duration_of(sample - held_)
                                    : anchor_ - std::min(anchor_, duration_of(held_ - sample));
         };
-        if (GST_CLOCK_TIME_IS_VALID(anchor_)) {
-            buffer->pts = time_of(taken_);
-            buffer->duration = time_of(taken_ + length) - buffer->pts;
-        }
+        buffer->pts = time_of(taken_);
+        buffer->duration = time_of(taken_ + length) - buffer->pts;
         return buffer;
     }
 

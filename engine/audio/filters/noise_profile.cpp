@@ -89,27 +89,24 @@ noise_profile::noise_profile(const noise_frames& frames, unsigned channels, cons
 
 noise_learner::noise_learner(const noise_frames& frames, unsigned channels, const cpu::instruction_set& set)
     : frames_(frames), bins_(frames.size / 2 + 1), channels_(channels),
-      forward_(cpu::make_real_fft<float>(set, frames.size, 1)), half_window_(frames.analysis),
-      spectrum_(1, 2 * frames.bins), sums_(channels * bins_), half_sums_(sums_.size()) {
+      forward_(cpu::make_real_fft<float>(set, frames.size, 1)), half_window_(frames.analysis), power_(1, frames.bins),
+      sums_(channels * bins_), half_sums_(sums_.size()) {
     std::fill_n(half_window_.begin(), frames.size / 2, 0.0F);
 }
 
 void noise_learner::add(unsigned channel, const float* samples) {
     add_power(samples, frames_.analysis, &sums_[channel * bins_]);
     add_power(samples, half_window_, &half_sums_[channel * bins_]);
-    count_ += channel == 0 ? 1 : 0;
+    ++count_;
 }
 
 void noise_learner::add_power(const float* samples, const aligned_floats& window, double* sums) {
-    forward_->forward(samples, window.data(), 1, simd::bin_form::complex, spectrum_[0]);
-    vectorised([sums, count = bins_, parts = spectrum_[0]] {
-        for (std::size_t bin = 0; bin < count; ++bin)
-            sums[bin] += parts[2 * bin] * parts[2 * bin] + parts[2 * bin + 1] * parts[2 * bin + 1];
-    });
+    forward_->forward(samples, window.data(), 1, simd::bin_form::power, power_[0]);
+    vectorised([&] { std::transform(sums, sums + bins_, power_[0], sums, std::plus{}); });
 }
 
 void noise_learner::finish(noise_profile& profile, unsigned profile_channels) {
-    const auto count = static_cast<double>(count_);
+    const auto count = static_cast<double>(count_) / channels_;
     // The fewer the frames, the less sure their mean is, and the more of a margin it gets.
     const double most_factor = std::exp(6 / std::sqrt(count));
     const double scale = (1 + 4 / count) / count;

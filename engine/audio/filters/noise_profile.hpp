@@ -62,10 +62,11 @@ private:
     unsigned channels_;
     std::unique_ptr<cpu::real_fft<float>> forward_;
     aligned_floats half_window_;
-    planes spectrum_;
+    planes power_;
     /// Of whole frames, and of frames that are cut in the middle.
     std::vector<double> sums_;
     std::vector<double> half_sums_;
+    /// The frames of all channels together.
     std::uint64_t count_ = 0;
 };
 
