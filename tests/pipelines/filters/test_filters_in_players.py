@@ -78,11 +78,14 @@ def test_wrong_timestamps_lose_no_sample(shared, element):
 
 def test_a_response_that_a_probe_sets_is_loaded_on_another_thread(tmp_path):
     half, is_reported, threads = written(tmp_path / "half.wav", [0.5]), threading.Event(), set()
+    warnings = []
 
     def prepare(pipeline):
         element = pipeline.get_by_name("filter")
 
-        def note_warning(*_):
+        # The bus queues the warning only after this returns, and by then the stream may have ended.
+        def note_warning(_, message):
+            warnings.append(message.parse_warning()[0].message)
             threads.add(threading.get_ident())
             is_reported.set()
 
@@ -99,5 +102,5 @@ def test_a_response_that_a_probe_sets_is_loaded_on_another_thread(tmp_path):
 
     played = play(f"audiotestsrc wave=square volume=1 num-buffers=20 samplesperbuffer=160 ! {FLOATS},rate=16000 ! "
                   f"kfftconvolve name=filter response={half} ! {SINK}", prepare)
-    assert len(threads) == 2 and "none.wav" in played.warnings[0] and "old response stays" in played.warnings[0]
+    assert len(threads) == 2 and "none.wav" in warnings[0] and "old response stays" in warnings[0]
     assert set(abs(floats_of(played.samples))) == {0.5}
