@@ -116,6 +116,19 @@ TEST(Convolve, TheTailRingsOnIntoAnotherFormatAndDelaysNothing) {
     EXPECT_NEAR(tail.at(4200), 0, 1e-3);
 }
 
+TEST(Convolve, ATailWhoseChannelsCannotBeMappedEndsAndSparesTheNextTrack) {
+    filter element("kfftconvolve", audio_caps(8000, 3) + ",channel-mask=(bitmask)0");
+    element.delay_by(100);
+    element.push(samples(std::size_t{3} * 100, 0.5F));
+    EXPECT_EQ(element.pull().size(), 1U);
+    element.set_input(mono);
+    const samples sound = noise(300);
+    EXPECT_EQ(element.push(sound, 100 * sample_time), GST_FLOW_OK);
+    const std::vector<output> outputs = element.finish();
+    EXPECT_EQ(outputs.at(0).time, 100 * sample_time);
+    EXPECT_EQ(all_of(outputs), after_silence(100, sound));
+}
+
 TEST(Convolve, ATailInAnEmptySegmentHasItsTime) {
     filter element("kfftconvolve");
     element.delay_by(100);
