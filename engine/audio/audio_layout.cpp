@@ -35,6 +35,8 @@ chain_parts chain_for(const option_set& options, const audio_format& format) {
     const source_parts source(options, format, request);
     if (source.transform != transform_kind::stft && options[opt::energy] != energy_kind::none)
         throw settings_error("energy is that of one window for all bands; set transform=stft or energy=none");
+    if (source.input.is_iq && options[opt::energy] != energy_kind::none)
+        throw settings_error("energy cannot go with iq; set energy=none");
     if (scale.takes_magnitudes && source.transform == transform_kind::cqt)
         throw settings_error("transform=cqt sums no bins; set band-sum=power, and unit=magnitude for magnitudes");
     if (scale.takes_magnitudes && source.bands.count != 0 && source.normalization != normalization::none)
@@ -83,7 +85,7 @@ option_set filled_in(option_set options, const chain_parts& parts) {
         options.set(opt::transform, source.transform);
     if (!parts.scale.has_phases())
         return options;
-    if (options[opt::channel_mode] == channel_mode::average)
+    if (options[opt::channel_mode] == channel_mode::average && !source.input.is_iq)
         options.set(opt::channel_mode, channel_mode::separate);
     // Values with phases skip all that shapes levels, whatever a preset says.
     return options.unset(opt::weighting)

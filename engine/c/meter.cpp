@@ -1,5 +1,6 @@
 #include <kfft/audio_meter.hpp>
 
+#include "c/figures.hpp"
 #include "c/formats.hpp"
 
 #include <algorithm>
@@ -22,13 +23,19 @@ std::vector<figure> figures_of(const audio_meter& meter) {
 
 struct reading {
     explicit reading(const audio_meter& meter)
-        : levels(meter.levels().begin(), meter.levels().end()), figures(figures_of(meter)), values(figures.size()) {
-        std::ranges::transform(figures, values.begin(), &figure::value);
+        : levels(meter.levels().begin(), meter.levels().end()), figures(figures_of(meter)) {
+        for (figure& each : figures) {
+            if (each.type == figure_type::curve)
+                each.curve = curves.emplace_back(each.curve.begin(), each.curve.end());
+            else
+                values.push_back(each.value);
+        }
     }
 
     std::vector<float> levels;
     std::vector<figure> figures;
     std::vector<double> values;
+    std::vector<std::vector<float>> curves;
 };
 
 struct meter_handle final : media_handle<audio_meter, kfft_audio_format> {
@@ -121,10 +128,15 @@ kfft_status kfft_meter_figure(const kfft_meter* meter, const char* name, double*
 }
 
 const char* kfft_meter_figure_name(const kfft_meter* meter, size_t index) {
-    return result_of([&] {
-        const std::vector<figure> figures = figures_of(as<meter_handle>(meter).worker);
-        return index < figures.size() ? figures[index].name : nullptr;
-    });
+    return result_of([&] { return name_at(figures_of(as<meter_handle>(meter).worker), false, index); });
+}
+
+kfft_status kfft_meter_curve(const kfft_meter* meter, const char* name, const float** values, size_t* count) {
+    return status_of([&] { give_curve(as<meter_handle>(meter).current().figures, name, values, count); });
+}
+
+const char* kfft_meter_curve_name(const kfft_meter* meter, size_t index) {
+    return result_of([&] { return name_at(as<meter_handle>(meter).worker.figures(), true, index); });
 }
 
 const double* kfft_meter_figures(const kfft_meter* meter) {

@@ -2,6 +2,7 @@
 #include <kfft/video_meter.hpp>
 #include <kfft/video_stream.hpp>
 
+#include "c/figures.hpp"
 #include "c/formats.hpp"
 #include "options/limits.hpp"
 
@@ -18,13 +19,6 @@ using inverse_handle = handle_of<video_inverse>;
 
 std::size_t frame_size_of(const video_numbers& numbers) {
     return numbers.result_rows() * numbers.result_row_bytes() / sizeof(float);
-}
-
-const char* name_at(const kfft_video_meter* meter, bool is_curve, std::size_t index) {
-    for (const figure& each : as<meter_handle>(meter).worker.figures())
-        if ((each.type == figure_type::curve) == is_curve && index-- == 0)
-            return each.name;
-    return nullptr;
 }
 
 }  // namespace
@@ -71,19 +65,15 @@ kfft_status kfft_video_meter_figure(const kfft_video_meter* meter, const char* n
 
 kfft_status kfft_video_meter_curve(const kfft_video_meter* meter, const char* name, const float** values,
                                    size_t* count) {
-    return status_of([&] {
-        const std::span<const float> curve = as<meter_handle>(meter).worker.curve(required(name, "the name"));
-        *required(values, "the place for the values") = curve.data();
-        *required(count, "the place for the count") = curve.size();
-    });
+    return status_of([&] { give_curve(as<meter_handle>(meter).worker.figures(), name, values, count); });
 }
 
 const char* kfft_video_meter_figure_name(const kfft_video_meter* meter, size_t index) {
-    return result_of([&] { return name_at(meter, false, index); });
+    return result_of([&] { return name_at(as<meter_handle>(meter).worker.figures(), false, index); });
 }
 
 const char* kfft_video_meter_curve_name(const kfft_video_meter* meter, size_t index) {
-    return result_of([&] { return name_at(meter, true, index); });
+    return result_of([&] { return name_at(as<meter_handle>(meter).worker.figures(), true, index); });
 }
 
 kfft_status kfft_video_inverse_new(const kfft_options* options, size_t width, size_t height,

@@ -3,7 +3,9 @@
 
 #include <kfft/backend.hpp>
 
+#include <array>
 #include <cstring>
+#include <numeric>
 #include <vector>
 
 namespace kfft::detail {
@@ -31,6 +33,23 @@ auto vectorised(Loop loop) {
         return run_with_avx2(loop);
 #endif
     return loop();
+}
+
+/// Σ term(i), in several sums so that no addition waits for the last.
+template <class Term>
+double sum_of(std::size_t count, Term term) {
+    return vectorised([=] {
+        constexpr std::size_t ways = 8;
+        std::array<double, ways> parts{};
+        std::size_t i = 0;
+        for (; i + ways <= count; i += ways)
+#pragma GCC unroll 8
+            for (std::size_t way = 0; way < ways; ++way)
+                parts[way] += term(i + way);
+        for (; i < count; ++i)
+            parts[0] += term(i);
+        return std::accumulate(parts.begin(), parts.end(), 0.0);
+    });
 }
 
 /// Wide loads from it do not straddle cache lines.

@@ -68,6 +68,27 @@ std::size_t count_notes(const band_part& bands, double rate) {
     return count;
 }
 
+band_part asked_of_complex_samples(const option_set& options) {
+    const auto end = [&](option_key<double> key, double automatic) {
+        return options.is_set(key) ? options[key] : automatic;
+    };
+    return {.count = options[opt::bands],
+            .min_freq = end(opt::min_freq, -HUGE_VAL),
+            .max_freq = end(opt::max_freq, HUGE_VAL),
+            .centre = options[opt::center_freq]};
+}
+
+band_part within_both_sides(band_part asked, double rate) {
+    const band_part all = asked.every_bin(rate);
+    asked.min_freq = std::max(asked.min_freq, all.min_freq);
+    asked.max_freq = std::min(asked.max_freq, all.max_freq);
+    if (asked.max_freq - asked.min_freq < (asked.count != 0 ? 1e-3 * std::min(rate, 1.0) : 0))
+        throw settings_error("min-freq and max-freq leave nothing of the axis, which runs from " +
+                             number_text(all.min_freq) + " to " + number_text(all.max_freq) +
+                             " Hz; with iq, they include center-freq");
+    return asked;
+}
+
 std::size_t hop_for(std::size_t window_size, double overlap) {
     if (overlap == 0.5)
         return (window_size + 1) / 2;
@@ -104,6 +125,12 @@ bool framing_part::is_sized_by(const option_set& options) {
 }
 
 band_part band_part::asked_by(const option_set& options, freq_scale scale, transform_kind transform) {
+    if (options[opt::iq])
+        return asked_of_complex_samples(options);
+    for (const auto key : {opt::min_freq, opt::max_freq, opt::center_freq})
+        if (options[key] < 0 || (options[key] != 0 && std::string_view(key) == opt::center_freq))
+            throw settings_error(named(key.name, options[key]) +
+                                 " has a meaning only for complex samples; set iq=true, or leave it out");
     band_part part{.scale = {scale},
                    .count = options[opt::bands],
                    .min_freq = options[opt::min_freq],
@@ -125,7 +152,13 @@ band_part band_part::asked_by(const option_set& options, freq_scale scale, trans
     return part;
 }
 
+band_part band_part::every_bin(double rate) const {
+    return {.min_freq = centre ? *centre - rate / 2 : 0, .max_freq = centre.value_or(0) + rate / 2, .centre = centre};
+}
+
 band_part band_part::resolved(double rate) const {
+    if (centre)
+        return within_both_sides(*this, rate);
     band_part part = *this;
     if (min_freq == 0)
         part.min_freq = natural_ends(scale, rate).first;
@@ -200,7 +233,8 @@ double weighting_part::power_gain(double hertz) const {
         return gain;
     };
     const double shape = curve == weighting_curve::none ? 1 : curve_at(hertz) / curve_at(1000);
-    return std::min(shape * std::pow(10.0, (tilt * std::log2(hertz / 1000) + calibration) / 10), 1e30);
+    const double slope = tilt != 0 ? tilt * std::log2(hertz / 1000) : 0;
+    return std::min(shape * std::pow(10.0, (slope + calibration) / 10), 1e30);
 }
 
 scale_part scale_part::of(const option_set& options, bool takes_magnitudes) {

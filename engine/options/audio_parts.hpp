@@ -24,6 +24,8 @@ struct channel_part {
     /// With one of these, `channels` is `downmix`: a mix of this channel alone, or of all with these weights.
     std::optional<unsigned> only_channel{};
     std::vector<float> shares{};
+    /// Whether the two channels are the parts of one complex signal. `channels` is then `average`.
+    bool is_iq = false;
 
     /// Phases cannot be averaged, so `with_phases` keeps channels apart unless they are downmixed.
     [[nodiscard]] static channel_part of(const option_set& options, const audio_format& format, bool with_phases);
@@ -34,7 +36,9 @@ struct channel_part {
     [[nodiscard]] unsigned averaged() const { return transformed() / kept(); }
     /// For the same sound at this rate, once the channels that are transformed have been mixed into floats.
     [[nodiscard]] channel_part as_mixed(double rate) const {
-        return {{rate, transformed(), native_floats}, transformed() == 1 ? channel_mode::separate : channels};
+        return {.format = {rate, transformed(), native_floats},
+                .channels = transformed() == 1 ? channel_mode::separate : channels,
+                .is_iq = is_iq};
     }
     friend bool operator==(const channel_part&, const channel_part&) = default;
 };
@@ -108,10 +112,13 @@ struct KFFT_EXPORT band_part {
     unsigned per_octave = 0;
     /// How many times longer the windows of constant-Q bands are than their spacing needs.
     unsigned stretch = 1;
+    /// Of complex samples, the frequency in the middle. An automatic end is then infinite, since 0 counts.
+    std::optional<double> centre{};
 
     /// What the options ask for on this scale of this transform. A count or a frequency of 0 is automatic.
     [[nodiscard]] static band_part asked_by(const option_set& options, freq_scale scale, transform_kind transform);
-    [[nodiscard]] static band_part every_bin(double rate) { return {.max_freq = rate / 2.0}; }
+    /// All the bins of the same samples.
+    [[nodiscard]] band_part every_bin(double rate) const;
     /// With the automatic values filled in. Resolving again changes nothing.
     [[nodiscard]] band_part resolved(double rate) const;
     /// The frequencies that resolved bands fill, from edge to edge.

@@ -41,6 +41,14 @@ std::vector<float> downmix_shares(const option_set& options, const audio_format&
     return shares;
 }
 
+channel_part complex_pair(const option_set& options, const audio_format& format) {
+    if (format.channels != 2)
+        throw settings_error("iq needs two channels, I and Q, but the audio has " + std::to_string(format.channels));
+    if (options[opt::input_channel] != 0)
+        throw settings_error("input-channel would part I from Q; leave it out, or set iq=false");
+    return {.format = {format.rate, 2, format.sample}, .channels = channel_mode::average, .is_iq = true};
+}
+
 void check_rate(const char* name, double rate) {
     if (!(rate >= limits::lowest_rate && rate <= 2 * limits::frequency))
         refuse_range(name, rate, limits::lowest_rate, 2 * limits::frequency);
@@ -64,6 +72,8 @@ double analysed_rate(const option_set& options, const audio_format& format) {
 channel_part channel_part::of(const option_set& options, const audio_format& format, bool with_phases) {
     if (format.channels < 1 || format.channels > limits::channels)
         refuse_range("the channel count", format.channels, 1, limits::channels);
+    if (options[opt::iq])
+        return complex_pair(options, format);
     const auto chosen = options[opt::input_channel];
     if (chosen > format.channels)
         throw settings_error(named("input-channel", chosen) + " is more than the audio's " +

@@ -22,6 +22,8 @@ inline constexpr double kaiser_beta = 100;
 /// Seconds.
 inline constexpr double smoothing = 3600;
 inline constexpr double frequency = 2e9;
+/// In Hz, either way, on the axis of complex samples. A double still holds a thousandth of a hertz there.
+inline constexpr double radio_frequency = 1e12;
 /// With these, the largest sample at the largest size still gives a finite float.
 inline constexpr double input_gain = 65536;
 inline constexpr double log_factor = 1e6;

@@ -84,6 +84,7 @@ domain choice_of(const Rows& rows) {
 
 std::vector<option_row> make_table() {
     constexpr double day = 86400;
+    const domain any_frequency = number(0, -limits::radio_frequency, limits::radio_frequency);
     std::vector<option_row> rows;
     const char* group = nullptr;
     const auto row = [&](auto key, const char* title, job_set applies_to, domain values, const char* help,
@@ -165,13 +166,14 @@ std::vector<option_row> make_table() {
         in_caps);
     row(opt::tuning, "Tuning", sound, number(concert_pitch, 100, 1000),
         "The frequency of A4 in Hz, for notes and chroma.", in_caps);
-    row(opt::min_freq, "Lowest frequency", sound, number(0, 0, limits::frequency),
+    row(opt::min_freq, "Lowest frequency", sound, any_frequency,
         "The lowest frequency in Hz; 0 is 20 Hz for log and octave, A0 for note, C1 for chroma, and otherwise 0 Hz. "
-        "At rates under 8 kHz, log and octave start at 1/400 of the rate.",
+        "At rates under 8 kHz, log and octave start at 1/400 of the rate. With iq, it lies on the axis about "
+        "center-freq and may be negative, and a 0 that is set counts.",
         animated);
-    row(opt::max_freq, "Highest frequency", sound, number(0, 0, limits::frequency),
+    row(opt::max_freq, "Highest frequency", sound, any_frequency,
         "The highest frequency in Hz, which is clamped to half the sample rate; 0 is 20 kHz for octave, C8 for note, "
-        "B7 for chroma, and otherwise half the rate.",
+        "B7 for chroma, and otherwise half the rate. With iq, it lies on the same axis as min-freq.",
         animated);
     row(opt::mel_style, "Mel style", sound,
         choice({{"slaney", "Slaney's scale"},
@@ -190,6 +192,11 @@ std::vector<option_row> make_table() {
     row(opt::calibration, "Calibration", sound, number(0, 0, 200),
         "The dB SPL that a full-scale sine stands for. It is added to the levels, which are then labelled dB SPL.",
         in_caps);
+    row(opt::iq, "I and Q", sound, flag(false),
+        "Takes two channels for the I and Q of one complex signal, whose spectrum has both sides. Its scale is linear.",
+        in_caps);
+    row(opt::center_freq, "Centre frequency", sound, any_frequency,
+        "With iq, the frequency in Hz in the middle of the axis, to which the receiver was tuned.", in_caps);
 
     group = "Model features";
     row(opt::preset, "Preset", sound | audio_inverse, choice_of(presets()),
@@ -293,7 +300,8 @@ std::vector<option_row> make_table() {
                 {"overview", "The whole stream, at its end", charts},
                 {"bars", "Bars", audio_pictures},
                 {"line", "A line", charts},
-                {"average", "The whole stream's mean spectrum, at its end"}}),
+                {"average", "The whole stream's mean spectrum, at its end"},
+                {"transfer", "The gain and phase of channel 2 against channel 1", audio_pictures}}),
         "What the picture shows. With average, audio numbers are one frame too, which comes at the end.", in_caps);
     row(opt::span, "Time span", audio_pictures, number(10, 0.001, day), "The seconds across a scrolling spectrogram.",
         animated);
@@ -347,6 +355,14 @@ std::vector<option_row> make_table() {
     group = "Meter";
     row(opt::interval, "Interval", audio_meter, count(100e6, 1, 365 * day * 1e9),
         "The nanoseconds of audio in each reading. The automatic hop is never longer than this.");
+    row(opt::figures, "Figures", audio_meter | audio_pictures,
+        choice({{"spectrum", "Only those of the spectrum"},
+                {"tone", "The distortion and noise of a test tone"},
+                {"transfer", "The delay, gain, phase and coherence of channel 2 against channel 1"}}),
+        "What a meter reports besides the spectrum's figures. With tone, view=average labels the tone and its "
+        "harmonics.");
+    row(opt::max_delay, "Longest delay", audio_meter | audio_pictures, number(1, 0, 3600),
+        "The seconds, either way, within which figures=transfer and view=transfer look for the delay.");
 
     group = "Messages";
     row(opt::post_messages, "Post messages", meter_messages, flag(true),

@@ -2,6 +2,7 @@
 
 #include "gst/common/option_spec.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace kfft::gst {
@@ -21,10 +22,17 @@ void property_store::install(GObjectClass* type, job_set jobs) {
             type, active_backend_id,
             g_param_spec_string("active-backend", "Active backend", "The backend and device in use", "", read_only));
     if (overlap(jobs, job_set::audio))
-        g_object_class_install_property(type, frequencies_id,
-                                        g_param_spec_boxed("frequencies", "Frequencies",
-                                                           "The centre of each bin or band in Hz, as float32",
-                                                           G_TYPE_BYTES, read_only));
+        g_object_class_install_property(
+            type, frequencies_id,
+            g_param_spec_boxed("frequencies", "Frequencies",
+                               "The centre of each bin or band in Hz, as float32. With iq, it counts from center-freq",
+                               G_TYPE_BYTES, read_only));
+}
+
+std::vector<float> offsets_from(double centre, std::span<const double> frequencies) {
+    std::vector<float> offsets(frequencies.size());
+    std::ranges::transform(frequencies, offsets.begin(), [centre](double hertz) { return float(hertz - centre); });
+    return offsets;
 }
 
 void property_store::set(const char* name, const GValue* value) {
@@ -54,7 +62,7 @@ option_set property_store::snapshot() const {
 }
 
 void property_store::publish(GObject* owner, const std::string& backend, std::span<const double> frequencies) {
-    const std::vector<float> narrowed(frequencies.begin(), frequencies.end());
+    const std::vector<float> narrowed = offsets_from(snapshot()[opt::center_freq], frequencies);
     std::unique_lock lock(mutex_);
     const bool new_backend = std::exchange(backend_, backend) != backend;
     const bool new_frequencies = std::exchange(frequencies_, narrowed) != narrowed;

@@ -11,6 +11,9 @@
 
 namespace kfft::gst {
 
+/// Frequencies as float32, which at a radio's could not tell the bins apart unless they count from the centre.
+[[nodiscard]] std::vector<float> offsets_from(double centre, std::span<const double> frequencies);
+
 /// One element's properties, as an adapter over the engine's options. Safe between threads.
 class property_store {
 public:

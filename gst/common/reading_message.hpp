@@ -25,14 +25,19 @@ public:
     }
 
     void set(const char* name, int value) { put(name, G_TYPE_INT, value); }
+    void set(const char* name, double value) { put(name, G_TYPE_DOUBLE, value); }
     void set(const char* name, const bytes_ptr& value) { put(name, G_TYPE_BYTES, value.get()); }
     /// Leaves out those that cannot be had.
     void set(std::span<const figure> figures) {
         for (const figure& each : figures) {
+            if (std::isnan(each.value))
+                continue;
             if (each.type == figure_type::curve)
                 set(each.name, bytes_of(each.curve));
-            else if (!std::isnan(each.value))
-                put(each.name, G_TYPE_DOUBLE, each.value);
+            else if (each.type == figure_type::flag)
+                put(each.name, G_TYPE_BOOLEAN, gboolean(each.value != 0));
+            else
+                set(each.name, each.value);
         }
     }
 

@@ -121,6 +121,8 @@ private:
 caps_ptr read_audio(field_reader& fields, option_set& options) {
     if (fields.has("transform") && fields.text("transform") == "cqt")
         fields.refuse("transform", "cannot be inverted; set transform=stft on kfftspectrum");
+    if (fields.has("iq"))
+        fields.refuse("iq", "cannot be inverted; set iq=false on kfftspectrum");
     const int channels = fields.count("channels", 1, limits::channels);
     const int rate = fields.count("rate", 1, G_MAXINT);
     for (const auto key : {opt::fft_size, opt::window_size, opt::hop_size})

@@ -2,6 +2,7 @@
 
 #include "gst/common/audio_stage.hpp"
 #include "gst/common/fallible_memory.hpp"
+#include "gst/common/properties.hpp"
 #include "gst/common/reading_message.hpp"
 
 #include <kfft/audio_meter.hpp>
@@ -12,7 +13,8 @@ namespace {
 class meter_messages final : public audio_stage {
 public:
     meter_messages(const stage_setup& setup, outlet& out)
-        : audio_stage(setup, out), meter_(setup.options, format_of(runs_.info())), frequencies_(frequency_bytes()) {
+        : audio_stage(setup, out), meter_(setup.options, format_of(runs_.info())) {
+        note_frequencies(setup.options);
         warnings = meter_.warnings();
         meter_.stop_when(out.interruption());
     }
@@ -25,7 +27,7 @@ public:
         drain();
         meter_.reconfigure(setup.options, format_of(info));
         runs_.set_format(info);
-        frequencies_ = frequency_bytes();
+        note_frequencies(setup.options);
         return true;
     }
 
@@ -40,8 +42,9 @@ public:
     [[nodiscard]] std::string active_backend() const override { return meter_.active_backend(); }
 
 private:
-    [[nodiscard]] bytes_ptr frequency_bytes() const {
-        return bytes_of(std::vector<float>(meter_.frequencies().begin(), meter_.frequencies().end()));
+    void note_frequencies(const option_set& options) {
+        centre_ = options[opt::iq] ? std::optional(options[opt::center_freq]) : std::nullopt;
+        frequencies_ = bytes_of(offsets_from(centre_.value_or(0), meter_.frequencies()));
     }
 
     /// Of a sample at the rate of the analysis.
@@ -55,6 +58,7 @@ private:
 
     audio_meter meter_;
     bytes_ptr frequencies_;
+    std::optional<double> centre_;
 };
 
 void meter_messages::take(audio_block block) {
@@ -77,6 +81,8 @@ void meter_messages::post_readings() {
         message.set("bands", int(meter_.frequencies().size()));
         message.set("levels", bytes_of(meter_.levels()));
         message.set("frequencies", frequencies_);
+        if (centre_)
+            message.set("center-freq", *centre_);
         message.set(meter_.figures());
         message.post(out_.element());
     }

@@ -20,6 +20,7 @@ namespace kfft::gst {
                                       {"level", point->level},
                                       {"horizontal", point->horizontal},
                                       {"vertical", point->vertical},
+                                      {"phase", point->phase},
                                       {"min-db", map.min_db()},
                                       {"max-db", map.max_db()}})
         if (value)

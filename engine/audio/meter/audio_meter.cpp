@@ -2,7 +2,7 @@
 
 #include "audio/meter/cliff_finder.hpp"
 #include "audio/meter/energy_counter.hpp"
-#include "audio/meter/figure_table.hpp"
+#include "audio/meter/extra_figures.hpp"
 #include "audio/meter/frame_mean.hpp"
 #include "audio/steps/band_map.hpp"
 #include "audio/steps/unit_scale.hpp"
@@ -44,14 +44,21 @@ struct audio_meter::state {
                  {[this](const audio_block& block) { return analyse(block); }, [this] { end_analysis(); }}),
           sound(parts.banded.input, parts.padding, warnings), energy(parts.banded.input, parts.banded.weighting.curve),
           cliffs(parts.banded.input.stored, parts.interval / parts.banded.rate()),
-          mean_power(parts.bins.chain.layout.frequencies.size()), levels(channels * parts.frequencies.size()) {
+          extras(detail::extra_figures::make(parts)), mean_power(parts.bins.chain.layout.frequencies.size()),
+          levels(channels * parts.frequencies.size()) {
         means.emplace_back(parts.bins, sound, warnings);
         if (parts.bands)
             means.emplace_back(*parts.bands, sound, warnings);
         else
             map.emplace(detail::bands_of_weighted_bins(parts.banded));
         channel_power.resize(map ? map->input_size() : mean_power.size());
-        detail::list_figures({}, figures);
+        list({});
+    }
+
+    void list(const detail::meter_findings& found) {
+        detail::list_figures(found, figures);
+        if (extras)
+            figures.insert(figures.end(), extras->figures().begin(), extras->figures().end());
     }
 
     [[nodiscard]] std::int64_t end_of(std::uint64_t reading) const {
@@ -122,6 +129,8 @@ struct audio_meter::state {
     detail::energy_counter energy;
     /// It reads the samples as they are stored, since a resampler leaves a cliff of its own.
     detail::cliff_finder cliffs;
+    /// Null unless `figures` asks for some.
+    std::unique_ptr<detail::extra_figures> extras;
     std::function<bool()> is_unwanted;
 
     detail::aligned_floats channel_power;
@@ -144,7 +153,7 @@ struct audio_meter::state {
 };
 
 option_set options_for_measuring(option_set options) {
-    if (!options.has_preset() && !options.is_set(opt::bands))
+    if (!options.has_preset() && !options.is_set(opt::bands) && !options[opt::iq])
         options.suggest(opt::freq_scale, freq_scale::octave);
     return options.suggest(opt::interval, option_info(opt::interval).highest());
 }
@@ -160,7 +169,8 @@ bool audio_meter::adapt(const option_set& options, const audio_format& format) {
     const detail::meter_parts parts(options, format, self.parts.timing);
     if (parts.banded != self.parts.banded || !self.means.front().can_adapt(parts.bins) ||
         std::pair(parts.min_freq, parts.max_freq) != std::pair(self.parts.min_freq, self.parts.max_freq) ||
-        parts.scale.unit != self.parts.scale.unit || parts.interval != self.parts.interval)
+        parts.scale.unit != self.parts.scale.unit || parts.interval != self.parts.interval ||
+        parts.tone != self.parts.tone || parts.transfer != self.parts.transfer)
         return false;
     if (parts.bands)
         self.means.back().adapt(*parts.bands);
@@ -173,15 +183,18 @@ void audio_meter::stop_when(std::function<bool()> is_unwanted) {
     state_->is_unwanted = std::move(is_unwanted);
     for (detail::frame_mean& each : state_->means)
         each.chain().progress().stop_when(state_->is_unwanted);
+    if (state_->extras)
+        state_->extras->stop_when(state_->is_unwanted);
 }
 
 void audio_meter::reconfigure(const option_set& options, const audio_format& format) {
     std::unique_ptr<state> next = state::make(options, format, state_->parts.timing, warnings());
     const detail::source_parts& before = state_->parts.banded;
     const detail::source_parts& after = next->parts.banded;
-    if (before.weighting.curve == after.weighting.curve && before.input.gain == after.input.gain)
+    if (before.weighting.curve == after.weighting.curve && before.input.gain == after.input.gain &&
+        before.input.is_iq == after.input.is_iq)
         next->total = state_->total;
-    if (before.input.stored.format == after.input.stored.format &&
+    if (before.input.stored.format == after.input.stored.format && !after.input.is_iq &&
         before.input.stored.only_channel == after.input.stored.only_channel) {
         state_->cliffs.resume();
         next->cliffs = std::move(state_->cliffs);
@@ -225,7 +238,9 @@ bool audio_meter::state::advance() {
     take_energy(static_cast<double>(end - start), found);
     const bool is_last = sound.is_finished() && end == sound.length();
     found.cutoff = cliffs.cutoff_at(is_last ? INFINITY : static_cast<double>(end) / parts.banded.rate());
-    detail::list_figures(found, figures);
+    if (extras)
+        extras->next(is_last);
+    list(found);
     means.front().chain().progress().pass(channels * mean_power.size());
     return true;
 }
@@ -234,13 +249,23 @@ std::size_t audio_meter::push(const audio_block& block) {
     if (state_->is_stopped())
         return block.length;
     const std::size_t taken = state_->intake.push(block);
-    state_->cliffs.push({block.planes, block.offset, taken});
+    if (!state_->parts.banded.input.is_iq)
+        state_->cliffs.push({block.planes, block.offset, taken});
+    if (state_->extras)
+        state_->extras->push({block.planes, block.offset, taken});
     return taken;
+}
+
+void audio_meter::end_channel(unsigned channel) {
+    if (state_->extras)
+        state_->extras->end_channel(channel);
 }
 
 void audio_meter::finish() {
     state_->intake.finish();
     state_->cliffs.finish();
+    if (state_->extras)
+        state_->extras->finish();
 }
 
 bool audio_meter::next() {
@@ -258,6 +283,10 @@ void audio_meter::resume() {
     self.sound.reset();
     self.energy.reset();
     self.cliffs.resume();
+    if (self.extras) {
+        self.extras->reset();
+        self.list({});
+    }
     self.powers.clear();
     self.summariser.reset();
     self.end = 0;

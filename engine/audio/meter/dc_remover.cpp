@@ -13,6 +13,9 @@ constexpr double rounding_share = 1e-12;
 
 std::vector<float> power_of_constant(chain_parts parts) {
     input_part& input = parts.source.input;
+    // In a radio's spectrum, that is where a carrier lies if the receiver is tuned to it.
+    if (input.is_iq)
+        return {0};
     input.format.channels = 1;
     input.channels = channel_mode::separate;
     // The second window is clear of the step that pre-emphasis finds at the start.

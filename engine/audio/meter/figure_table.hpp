@@ -1,7 +1,8 @@
-// The audio meter's figures. Messages, JSON, CSV and the C interface all follow from these rows.
+// The audio meter's figures. Messages, JSON, CSV and the C interface all follow from the rows in figure_table.cpp.
 #pragma once
 
 #include "audio/meter/spectrum_summary.hpp"
+#include "audio/meter/tone_finder.hpp"
 
 #include <kfft/figures.hpp>
 
@@ -17,20 +18,20 @@ struct meter_findings {
     double cutoff = 0;
 };
 
-/// The order is that of the command's columns, so a new row goes last.
-inline void list_figures(const meter_findings& found, std::vector<figure>& figures) {
-    using enum figure_type;
-    figures = {
-        {"level", "dB", number, found.level},
-        {"peak-frequency", "Hz", number, found.spectrum.peak_hz},
-        {"peak-level", "unit", number, found.peak_level},
-        {"centroid", "Hz", number, found.spectrum.centroid_hz},
-        {"flatness", "", number, found.spectrum.flatness},
-        {"rolloff", "Hz", number, found.spectrum.rolloff_hz},
-        {"flux", "", number, found.spectrum.flux},
-        {"leq", "dB", number, found.leq},
-        {"cutoff", "Hz", whole_number, found.cutoff},
-    };
-}
+/// Figures that own their curves. It can be moved, but a copy would borrow the curves.
+class figure_list {
+public:
+    std::vector<figure> rows;
+
+    void add_curve(figure row, std::vector<float> values);
+
+private:
+    std::vector<std::vector<float>> curves_;
+};
+
+void list_figures(const meter_findings& found, std::vector<figure>& figures);
+/// With several channels, each figure is a curve over them.
+[[nodiscard]] figure_list list_figures(std::span<const tone_figures> channels);
+[[nodiscard]] figure_list list_figures(const found_delay& delay, double rate, transfer_curves curves);
 
 }  // namespace kfft::detail

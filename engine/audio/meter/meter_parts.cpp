@@ -32,7 +32,8 @@ source_parts source_for(option_set options, const audio_format& format, meter_ti
 /// At a high rate the default window is shorter than a cycle of the bass, so the figures take one that lasts as long
 /// as it does at 48 kHz. Only amplitudes are the same at any size.
 option_set for_figures(option_set options, double rate) {
-    if (framing_part::is_sized_by(options) || options[opt::normalization] != normalization::amplitude)
+    if (framing_part::is_sized_by(options) || options[opt::normalization] != normalization::amplitude ||
+        options[opt::iq])
         return options;
     const double longest = std::min(rate / 20.0, interval_of(options, rate) / 2);
     auto size = options[opt::fft_size];
@@ -70,13 +71,22 @@ meter_parts::meter_parts(const option_set& options, const audio_format& format, 
       interval(interval_of(options, banded.rate())) {
     if (scale.has_phases())
         throw settings_error("a meter averages power, so unit must be db, magnitude or power");
-    if (max_freq == 0 || max_freq > banded.rate() / 2.0)
+    if (banded.input.is_iq) {
+        min_freq = banded.bands.min_freq;
+        max_freq = banded.bands.max_freq;
+    } else if (max_freq == 0 || max_freq > banded.rate() / 2.0) {
         max_freq = banded.rate() / 2.0;
+    }
     if (!banded.is_plain() || banded.framing != bins.source.framing)
         bands.emplace(options, banded, timing);
     frequencies = bands ? bands->chain.layout.frequencies : centres_of(banded);
 
-    double memory = conversion_memory(banded.input);
+    if (options[opt::figures] == figure_set::tone)
+        tone = tone_part::of(options, format);
+    else if (options[opt::figures] == figure_set::transfer)
+        transfer.emplace(options, format, banded, averaging{options[opt::smoothing], interval / banded.rate()});
+
+    double memory = conversion_memory(banded.input) + (tone ? tone->memory() : 0) + (transfer ? transfer->memory() : 0);
     for (const averaged_parts* each : {&bins, bands ? &*bands : nullptr}) {
         if (each == nullptr)
             continue;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "audio/chain.hpp"
+#include "audio/meter/tone_spectrum.hpp"
+#include "audio/meter/transfer_analysis.hpp"
 
 #include <kfft/audio_meter.hpp>
 
@@ -49,7 +51,7 @@ struct meter_parts {
     /// Every bin, for the figures. Where it can, a meter averages only those, and forms its bands for each reading.
     averaged_parts bins;
     std::optional<averaged_parts> bands;
-    /// Only the limits that were set, which are otherwise 0 and half the rate.
+    /// Only the limits that were set, which are otherwise the ends of the spectrum.
     double min_freq;
     double max_freq;
     scale_part scale;
@@ -57,6 +59,9 @@ struct meter_parts {
     double interval;
     std::vector<double> frequencies;
     padding_sizes padding;
+    /// What `figures` asks for, which is one of these at most.
+    std::optional<tone_part> tone;
+    std::optional<transfer_part> transfer;
 };
 
 }  // namespace kfft::detail

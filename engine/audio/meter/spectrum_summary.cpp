@@ -8,7 +8,6 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
-#include <numeric>
 
 namespace kfft::detail {
 namespace {
@@ -26,31 +25,17 @@ double gain_at(const window_function& window, double cycles) {
     return std::abs(total) / window.sum;
 }
 
-/// Σ term(i), in several sums so that no addition waits for the last.
-template <class Term>
-double sum_of(std::size_t count, Term term) {
-    return vectorised([=] {
-        constexpr std::size_t ways = 8;
-        std::array<double, ways> parts{};
-        std::size_t i = 0;
-        for (; i + ways <= count; i += ways)
-#pragma GCC unroll 8
-            for (std::size_t way = 0; way < ways; ++way)
-                parts[way] += term(i + way);
-        for (; i < count; ++i)
-            parts[0] += term(i);
-        return std::accumulate(parts.begin(), parts.end(), 0.0);
-    });
+std::size_t nearest_bin(const bin_grid& bins, double place) {
+    return static_cast<std::size_t>(std::clamp(place, 0.0, static_cast<double>(bins.count() - 1)));
 }
 
 }  // namespace
 
 summariser::summariser(const meter_parts& parts)
-    : dc_(parts.bins), step_hz_(parts.banded.rate() / static_cast<double>(parts.bins.source.framing.fft_size)),
-      fft_size_(parts.bins.source.framing.fft_size),
-      first_bin_(std::min(static_cast<std::size_t>(std::ceil(parts.min_freq / step_hz_)), fft_size_ / 2)),
-      last_bin_(std::max(first_bin_, static_cast<std::size_t>(parts.max_freq / step_hz_ + 1e-6))),
-      edge_factor_(0.5 / std::pow(edge_gain(parts.banded.normalization), 2)),
+    : dc_(parts.bins), bins_(parts.bins.source.bins()), fft_size_(bins_.fft_size),
+      first_bin_(nearest_bin(bins_, std::ceil(bins_.bin_at(parts.min_freq) - 1e-6))),
+      last_bin_(std::max(first_bin_, nearest_bin(bins_, bins_.bin_at(parts.max_freq) + 1e-6))),
+      edge_factor_(bins_.centre ? 1 : 0.5 / std::pow(edge_gain(parts.banded.normalization), 2)),
       cycle_(fft_size_ / parts.bins.source.framing.window_size), earlier_magnitudes_(last_bin_ - first_bin_ + 1),
       scratch_(earlier_magnitudes_.size()) {
     const std::size_t window_size = parts.bins.source.framing.window_size;
@@ -69,7 +54,7 @@ summariser::summariser(const meter_parts& parts)
         const double bins = static_cast<double>(fft_size_ % 2) / 2 + static_cast<double>(i) * cycle;
         at_nyquist_[i] = std::pow(gain(bins), 2) * (bins == 0 ? 1 : 2 * edge_factor_);
     }
-    if (2 * cycle_ >= fft_size_ / 2)
+    if (2 * cycle_ >= fft_size_ / 2 || bins_.centre)
         cycle_ = 0;
 }
 
@@ -97,7 +82,7 @@ spectrum_summary summariser::summarise(std::span<float> power, double squared_me
 
     const tone peak = strongest_tone(power, highest);
     spectrum_summary summary{
-        .peak_hz = peak.place * step_hz_, .peak_power = static_cast<float>(peak.power), .flux = std::sqrt(rises)};
+        .peak_hz = bins_.hz_at(peak.place), .peak_power = static_cast<float>(peak.power), .flux = std::sqrt(rises)};
 
     // The hole that DC may leave would pull a geometric mean down.
     const std::size_t lobe = dc_.lobe_size();
@@ -113,7 +98,7 @@ spectrum_summary summariser::summarise(std::span<float> power, double squared_me
     power.front() *= static_cast<float>(edge_factor_);
     if (fft_size_ % 2 == 0)
         power.back() *= static_cast<float>(edge_factor_);
-    const auto hz_of = [&](double index) { return (static_cast<double>(first_bin_) + index) * step_hz_; };
+    const auto hz_of = [&](double index) { return bins_.hz_at(static_cast<double>(first_bin_) + index); };
     const float* bins = range.data();
     const double total = sum_of(range.size(), [=](std::size_t i) { return bins[i]; });
     summary.centroid_hz = hz_of(sum_of(range.size(), [=](std::size_t i) { return bins[i] * double(int(i)); }) / total);
@@ -159,10 +144,11 @@ summariser::tone summariser::tone_at(std::span<const float> power, std::size_t b
     const double at_dc = power[0] * edge_factor_;
     if (cycle_ != 0 && first_bin_ == 0 && bin <= cycle_ && at_dc > power[2 * cycle_])
         return fit(near_dc_, static_cast<double>(cycle_), at_dc + power[cycle_], std::sqrt(power[cycle_] / at_dc));
-    if (bin == 0 || bin + 1 == power.size())
+    if (!bins_.centre && (bin == 0 || bin + 1 == power.size()))
         return {static_cast<double>(bin), power[bin]};
-    const double below = bin == 1 ? at_dc : power[bin - 1];
-    const double above = power[bin + 1] * (2 * (bin + 1) == fft_size_ ? edge_factor_ : 1);
+    // The two ends of a spectrum of complex samples are neighbours.
+    const double below = bin == 1 ? at_dc : power[(bin + power.size() - 1) % power.size()];
+    const double above = power[(bin + 1) % power.size()] * (2 * (bin + 1) == fft_size_ ? edge_factor_ : 1);
     const tone found = fit(between_bins_, 0.5, power[bin], std::sqrt(std::max(above, below) / power[bin]));
     return {static_cast<double>(bin) + (above > below ? found.place : -found.place), found.power};
 }

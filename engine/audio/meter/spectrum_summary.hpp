@@ -57,7 +57,7 @@ private:
     [[nodiscard]] tone strongest_tone(std::span<const float> power, float highest) const;
 
     dc_remover dc_;
-    double step_hz_;
+    bin_grid bins_;
     std::size_t fft_size_;
     std::size_t first_bin_;
     std::size_t last_bin_;

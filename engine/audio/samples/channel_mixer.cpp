@@ -11,7 +11,7 @@ constexpr std::size_t piece = 2048;
 }  // namespace
 
 channel_mixer::channel_mixer(const channel_part& part, const warning_list& warnings, float largest)
-    : converter_(part.format, largest), first_channel_(part.only_channel.value_or(0)), shares_(part.shares),
+    : converter_(part.format, largest, part.is_iq), first_channel_(part.only_channel.value_or(0)), shares_(part.shares),
       other_channel_(shares_.empty() ? 0 : piece), warnings_(warnings) {}
 
 void channel_mixer::convert(const audio_block& block, unsigned channel, float* out) {

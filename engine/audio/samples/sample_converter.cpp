@@ -6,7 +6,9 @@
 #include <kfft/error.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <limits>
 #include <type_traits>
@@ -93,11 +95,16 @@ auto reader_of(const sample_format& format) {
                          std::to_string(format.depth) + "; integers take 1 to 4 bytes, and floats 4 or 8");
 }
 
+std::uint32_t sign_flip_of(const sample_format& format, bool is_radio) {
+    if (format.encoding != sample_encoding::unsigned_integer)
+        return 0;
+    return 0x80000000U | (is_radio && format.depth < 32 ? 0x80000000U >> format.depth : 0);
+}
+
 }  // namespace
 
-sample_converter::sample_converter(const audio_format& format, float largest)
-    : format_(format), reading_{32 - format.sample.depth,
-                                format.sample.encoding == sample_encoding::unsigned_integer ? 0x80000000U : 0, largest},
+sample_converter::sample_converter(const audio_format& format, float largest, bool is_radio)
+    : format_(format), reading_{32 - format.sample.depth, sign_flip_of(format.sample, is_radio), largest},
       read_(format.sample.big_endian ? reader_of<std::endian::big>(format.sample)
                                      : reader_of<std::endian::little>(format.sample)) {}
 
@@ -108,6 +115,31 @@ bool sample_converter::convert(const audio_block& block, unsigned channel, float
     }
     const auto [first, step] = locate(block, channel);
     return read_(first, step, block.length, reading_, out);
+}
+
+void sample_converter::convert(const audio_block& block, unsigned channel, double* out) const {
+    const sample_format& sample = format_.sample;
+    const bool has_floats = sample.encoding == sample_encoding::floating_point;
+    if (block.planes.empty() || (has_floats ? sample.bytes == 4 : sample.depth <= 24)) {
+        std::array<float, 1024> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+        for (std::size_t done = 0; done < block.length; done += piece.size()) {
+            const std::size_t count = std::min(piece.size(), block.length - done);
+            convert({block.planes, block.offset + done, count}, channel, piece.data());
+            vectorised([&] { std::copy_n(piece.data(), count, out + done); });
+        }
+    } else if (has_floats) {
+        read_floats(block, channel, out);
+        std::replace_if(
+            out, out + block.length, [&](double value) { return !(std::abs(value) <= reading_.largest); }, 0.0);
+    } else {
+        const auto [first, step] = locate(block, channel);
+        for (std::size_t i = 0; i < block.length; ++i) {
+            const unsigned char* at = first + i * step * 4;
+            const std::uint32_t word =
+                sample.big_endian ? load_word<4, std::endian::big>(at) : load_word<4, std::endian::little>(at);
+            out[i] = static_cast<std::int32_t>((word << reading_.shift) ^ reading_.sign_flip) * 0x1p-31;
+        }
+    }
 }
 
 void sample_converter::read_floats(const audio_block& block, unsigned channel, double* out) const {

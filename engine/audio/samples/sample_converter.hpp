@@ -14,17 +14,20 @@ inline constexpr const char* wild_samples_warning =
 /// Reads stored samples as floats with full scale at 1. Immutable.
 class sample_converter {
 public:
-    /// Throws kfft::error for a format that does not exist. `largest` is at least 1e6.
-    explicit sample_converter(const audio_format& format, float largest = largest_sample);
+    /// Throws kfft::error for a format that does not exist. `largest` is at least 1e6. A radio's unsigned samples
+    /// have their zero between the two middle values, as at 127.5.
+    explicit sample_converter(const audio_format& format, float largest = largest_sample, bool is_radio = false);
 
     /// Writes block.length samples of one channel. Denormals become 0, and so do NaN, infinities and samples beyond
     /// ±largest; returns false if there was one of the latter.
     bool convert(const audio_block& block, unsigned channel, float* out) const;
-    /// The same for a format of floats and a block that is not silent, with every value as it is stored.
+    /// The same with every bit of an integer of 32 or of a double.
+    void convert(const audio_block& block, unsigned channel, double* out) const;
+    /// For a format of floats and a block that is not silent, with every value as it is stored.
     void read_floats(const audio_block& block, unsigned channel, double* out) const;
 
     struct reading {
-        // These move an integer's value to the top of 32 bits and make it signed.
+        // These move an integer's value to the top of 32 bits, make it signed, and add any half step.
         unsigned shift = 0;
         std::uint32_t sign_flip = 0;
         float largest = 0;

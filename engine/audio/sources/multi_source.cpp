@@ -1,69 +1,18 @@
-// Several resolutions at once: each band comes from the first of fft-size, twice that and so on, at which it spans two
-// bins. The bands of a long window lie in its lowest bins, so a short transform at a lower rate gives the same.
+// The source with several resolutions, as multi_plan.hpp lays them out.
 #include "audio/sources/source.hpp"
 
-#include "audio/sources/pyramid.hpp"
+#include "audio/sources/multi_plan.hpp"
 #include "audio/steps/band_map.hpp"
 #include "audio/stft/audio_gain.hpp"
 #include "fft/provider.hpp"
 #include "options/limits.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <functional>
 
 namespace kfft::detail {
 namespace {
-
-/// One length of window, and the bands that it gives.
-struct resolution {
-    /// At the full rate.
-    framing_part sizes;
-    placed_window window;
-    std::vector<std::size_t> bands;
-
-    [[nodiscard]] std::size_t transform_size() const { return sizes.fft_size >> window.level; }
-};
-
-unsigned most_doublings(const source_parts& parts) {
-    const double longest = std::min<double>(parts.max_window * parts.rate(), limits::fft_size);
-    return static_cast<unsigned>(std::max(0.0, std::log2(longest / static_cast<double>(parts.framing.fft_size))));
-}
-
-unsigned level_of(const source_parts& parts, const resolution& chosen) {
-    // These act on each window at the full rate.
-    if (chosen.sizes.fft_size == parts.framing.fft_size || parts.input.conditions_windows())
-        return 0;
-    // Under 0.2 dB in a band that is 50 dB weaker than what leaks into it.
-    const double guard = guard_bins(parts.window, 30, 7e-5) / static_cast<double>(chosen.sizes.window_size);
-    const double highest = edges_of(parts.bands, chosen.bands.back()).high / parts.rate() + guard;
-    return std::min<unsigned>(deepest_level(highest),
-                              std::countr_zero(chosen.sizes.fft_size | chosen.sizes.window_size));
-}
-
-std::vector<resolution> plan_resolutions(const source_parts& parts) {
-    const unsigned most = most_doublings(parts);
-    std::vector<resolution> all(most + 1);
-    for (std::size_t band = 0; band < parts.bands.count; ++band) {
-        const double width = std::ldexp(width_of(parts, parts.framing.fft_size << most, band), -int(most));
-        all[static_cast<std::size_t>(std::clamp<double>(std::ceil(std::log2(2 / width) - 1e-9), 0, most))]
-            .bands.push_back(band);
-    }
-    for (unsigned doublings = 0; doublings <= most; ++doublings) {
-        resolution& each = all[doublings];
-        if (each.bands.empty())
-            continue;
-        each.sizes = parts.framing;
-        each.sizes.fft_size <<= doublings;
-        each.sizes.window_size <<= doublings;
-        each.window = {level_of(parts, each), -std::ptrdiff_t(framing(each.sizes).lead), each.sizes.window_size};
-        if (parts.common_end != 0)
-            each.window.start = std::ptrdiff_t(parts.common_end - each.window.length) - each.window.margin();
-    }
-    std::erase_if(all, [](const resolution& each) { return each.bands.empty(); });
-    return all;
-}
 
 std::vector<placed_window> windows_of(const std::vector<resolution>& resolutions) {
     std::vector<placed_window> windows(resolutions.size());

@@ -15,14 +15,13 @@
 namespace kfft::detail {
 namespace {
 
-/// From the filter's centre to its last tap.
-constexpr std::size_t reach = 2 * simd::half_band_taps - 1;
+constexpr std::size_t reach = half_band_reach;
 /// The share of a level's band in which the filters are flat and aliases lie more than 110 dB down.
 constexpr double clean_share = 0.6;
 /// Frames are taken together while their spans start within this many samples.
 constexpr std::size_t batch_samples = 32768;
 
-/// The odd taps of a half-band filter, from the centre outward: a sinc under a Kaiser window.
+/// A sinc under a Kaiser window.
 std::array<float, simd::half_band_taps> design_half_band() {
     const window_function window(window_shape::kaiser, 2 * (reach + 1), 11.4);
     std::array<double, simd::half_band_taps> exact{};
@@ -48,6 +47,11 @@ std::size_t capacity_of(unsigned level, std::size_t span) {
 }
 
 }  // namespace
+
+const std::array<float, simd::half_band_taps>& half_band_taps() {
+    static const auto taps = design_half_band();
+    return taps;
+}
 
 std::ptrdiff_t placed_window::margin() const {
     return static_cast<std::ptrdiff_t>(reach * ((std::size_t{1} << level) - 1));
@@ -109,7 +113,6 @@ const float* pyramid::at(unsigned depth, std::size_t channel, std::uint64_t posi
 }
 
 std::size_t pyramid::take(std::size_t most) {
-    static const auto taps = design_half_band();
     const framing& span = stream_.layout();
     position_ += spans_.count * span.hop_size;
     spans_ = stream_.take(span.hop_size > span.window_size ? 1 : std::min(most, 1 + batch_samples / span.hop_size));
@@ -134,8 +137,8 @@ std::size_t pyramid::take(std::size_t most) {
             held.base = from;
         }
         for (std::size_t channel = 0; channel < stream_.channels() && held.end < until; ++channel)
-            kernels_->halve_rate(at(depth - 1, channel, 2 * held.end - reach), until - held.end, taps.data(),
-                                 place(channel, held.end));
+            kernels_->halve_rate(at(depth - 1, channel, 2 * held.end - reach), until - held.end,
+                                 half_band_taps().data(), place(channel, held.end));
         held.end = until;
     }
     return spans_.count;

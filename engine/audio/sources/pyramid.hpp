@@ -5,11 +5,17 @@
 #include "audio/stft/window_stream.hpp"
 #include "kernels/simd/float_kernels.hpp"
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 namespace kfft::detail {
+
+/// From the centre of the filter that halves a rate to its last tap.
+inline constexpr std::size_t half_band_reach = 2 * simd::half_band_taps - 1;
+/// Its odd taps, from the centre outward.
+[[nodiscard]] const std::array<float, simd::half_band_taps>& half_band_taps();
 
 /// Where a frame reads. Both sizes count samples of the full rate.
 struct placed_window {

@@ -28,7 +28,24 @@ source_row row_for(const source_parts& parts) {
     return {stft_layout, make_stft_source};
 }
 
+/// Whatever works in octaves, or weighs by the ear, has no meaning for a spectrum with two sides.
+void require_linear_analysis(const option_set& options) {
+    const auto refuse_if = [&](bool is_wrong, std::string_view name) {
+        if (is_wrong)
+            throw settings_error(std::string(name) + "=" + options.text(name) + " cannot go with iq, whose spectrum " +
+                                 "has two sides on a linear scale; leave it out");
+    };
+    refuse_if(options[opt::freq_scale] != freq_scale::linear, opt::freq_scale);
+    refuse_if(options[opt::transform] > transform_kind::stft, opt::transform);
+    refuse_if(options[opt::weighting] != weighting_curve::none, opt::weighting);
+    refuse_if(options[opt::tilt] != 0, opt::tilt);
+}
+
 freq_scale scale_for(const option_set& options, const source_use& use) {
+    if (options[opt::iq]) {
+        require_linear_analysis(options);
+        return freq_scale::linear;
+    }
     const freq_scale scale = options[opt::freq_scale];
     if (options[opt::transform] != transform_kind::cqt)
         return use.scale.value_or(scale);
@@ -43,7 +60,7 @@ freq_scale scale_for(const option_set& options, const source_use& use) {
 transform_kind transform_for(const option_set& options, freq_scale scale, const source_use& use) {
     const transform_kind asked = options[opt::transform];
     // Only the constant-Q transform has bands with a phase.
-    if (use.has_phases && asked != transform_kind::cqt)
+    if (options[opt::iq] || (use.has_phases && asked != transform_kind::cqt))
         return transform_kind::stft;
     if (asked != transform_kind::automatic)
         return asked;
@@ -92,7 +109,7 @@ source_request::source_request(const option_set& options, const source_use& want
 source_parts::source_parts(const option_set& options, const audio_format& format, const source_request& request)
     : input(input_part::of(options, format, request.use.has_phases)), framing(framing_part::of(options)),
       window(window_part::of_audio(options)), normalization(options[opt::normalization]),
-      bands(request.takes_every_bin ? band_part::every_bin(rate()) : request.bands.resolved(rate())),
+      bands(request.takes_every_bin ? request.bands.every_bin(rate()) : request.bands.resolved(rate())),
       reassigned_into(request.reassigned_into), averages(request.use.averages) {
     const source_use& use = request.use;
     if (!use.has_phases)
@@ -107,6 +124,8 @@ source_parts::source_parts(const option_set& options, const audio_format& format
         transform = request.transform;
         arrange_windows(*this, options, use);
     }
+    if (reassigned_into && input.is_iq)
+        throw settings_error("reassign cannot go with iq; set reassign=false");
     if (reassigned_into && !is_plain())
         throw settings_error("reassign needs one window size and a frequency axis; set transform=stft and a "
                              "scale other than chroma, or reassign=false");
@@ -126,7 +145,7 @@ double source_parts::full_scale_level() const {
     const double times_longer = static_cast<double>(framing.window_size) / static_cast<double>(length);
     model.sum *= times_longer;
     model.sum_of_squares *= times_longer;
-    double peak = audio_gain(model, normalization, input).overall * model.sum / 2;
+    double peak = audio_gain(model, normalization, input).overall * model.sum / (input.is_iq ? 1 : 2);
     if (transform == transform_kind::cqt && normalization == normalization::none)
         peak = input.gain * std::sqrt(static_cast<double>(framing.window_size)) / 2;
     return (peak > 0 ? 20 * std::log10(peak) : 0) + weighting.calibration;

@@ -52,6 +52,23 @@ struct KFFT_EXPORT source_request {
     std::optional<frequency_extent> reassigned_into{};
 };
 
+/// Where the bins of a transform lie. Those of complex samples rise from the lowest negative frequency.
+struct bin_grid {
+    double rate;
+    std::size_t fft_size;
+    std::optional<double> centre;
+
+    [[nodiscard]] std::size_t count() const { return centre ? fft_size : fft_size / 2 + 1; }
+    [[nodiscard]] double step() const { return rate / static_cast<double>(fft_size); }
+    /// The bin of DC.
+    [[nodiscard]] double origin() const { return static_cast<double>(centre ? fft_size / 2 : 0); }
+    // Both take and give places between bins too.
+    [[nodiscard]] double hz_at(double bin) const {
+        return centre.value_or(0) + (bin - origin()) * rate / static_cast<double>(fft_size);
+    }
+    [[nodiscard]] double bin_at(double hz) const { return (hz - centre.value_or(0)) / step() + origin(); }
+};
+
 /// All that decides a source's values. Equal parts give equal frames.
 struct KFFT_EXPORT source_parts {
     source_parts(const option_set& options, const audio_format& format, const source_request& request);
@@ -76,6 +93,8 @@ struct KFFT_EXPORT source_parts {
     bool covers_hops = false;
 
     [[nodiscard]] double rate() const { return input.format.rate; }
+    [[nodiscard]] bin_grid bins(std::size_t fft_size) const { return {rate(), fft_size, bands.centre}; }
+    [[nodiscard]] bin_grid bins() const { return bins(framing.fft_size); }
     /// Whether its values are the bins of one window, or sums of neighbouring ones.
     [[nodiscard]] bool is_plain() const { return transform == transform_kind::stft && !bands.is_folded(); }
     /// Such as "fft-size (2048) with 2 channels".

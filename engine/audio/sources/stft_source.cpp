@@ -3,6 +3,7 @@
 
 #include "audio/steps/band_map.hpp"
 #include "audio/stft/audio_gain.hpp"
+#include "audio/stft/two_sides.hpp"
 #include "audio/stft/window_stream.hpp"
 #include "fft/provider.hpp"
 #include "options/limits.hpp"
@@ -21,9 +22,12 @@ public:
     stft_worker(const source_parts& parts, window_stream& stream, const band_map& bands,
                 std::unique_ptr<window_transform> transform)
         : stream_(stream), bands_(bands), conditioner_(parts.input, parts.framing), transform_(std::move(transform)),
-          channels_(parts.input.kept()), averaged_(parts.input.averaged()), bins_(parts.framing.fft_size / 2 + 1),
+          channels_(parts.input.kept()), averaged_(parts.input.averaged()), bins_(parts.bins().count()),
           power_(bands.is_identity() ? 0 : bands.best_count() * bands.input_size()),
-          other_power_(averaged_ > 1 ? bins_ : 0) {}
+          other_power_(averaged_ > 1 ? bins_ : 0) {
+        if (parts.input.is_iq)
+            sides_.emplace(parts.framing.fft_size);
+    }
 
     void run(const window_batch& windows, source_form form, float* out) {
         if (form == source_form::decibels && conditioner_.changes_nothing())
@@ -37,6 +41,8 @@ public:
                     write_power(windows, index, channel, out);
                 else if (form == source_form::decibels)
                     transform_->to_decibels(conditioner_.apply(windows.at(index, channel)), out);
+                else if (sides_)
+                    transform_both_parts(windows, index).write_complex(out);
                 else
                     transform_->to_complex(conditioner_.apply(windows.at(index, channel)), out);
             }
@@ -56,7 +62,15 @@ private:
             }
     }
 
+    [[nodiscard]] const two_sides& transform_both_parts(const window_batch& windows, std::size_t index) {
+        for (const std::size_t part : {0, 1})
+            transform_->to_complex(conditioner_.apply(windows.at(index, part)), sides_->bins_of(part));
+        return *sides_;
+    }
+
     void write_power(const window_batch& windows, std::size_t index, std::size_t channel, float* bins) {
+        if (sides_)
+            return transform_both_parts(windows, index).write_power(bins);
         transform_->to_power(conditioner_.apply(windows.at(index, channel)), bins);
         for (std::size_t other = 1; other < averaged_; ++other) {
             transform_->to_power(conditioner_.apply(windows.at(index, other)), other_power_.data());
@@ -76,6 +90,8 @@ private:
     std::size_t bins_;
     aligned_floats power_;
     aligned_floats other_power_;
+    /// Only for complex samples.
+    std::optional<two_sides> sides_;
 };
 
 class stft_source final : public audio_source {
@@ -107,7 +123,7 @@ private:
           largest_batch_(std::max<std::size_t>(1, checkpoint::work_between_checks / frame_work_)) {
         const audio_gain gain(window, parts.normalization, parts.input);
         // The mean over channels becomes a sum when its divisor is in the weights.
-        weights_ = window.scaled(gain.overall / std::sqrt(parts.input.averaged()));
+        weights_ = window.scaled(gain.overall / std::sqrt(parts.input.is_iq ? 1 : parts.input.averaged()));
         weights_.insert(weights_.begin(), stream_.layout().offset, 0.0F);
         weights_.resize(parts.framing.fft_size);
         edge_gain_ = static_cast<float>(gain.edge);
@@ -140,10 +156,10 @@ source_layout stft_layout(const source_parts& parts) {
                          .memory = held * sizeof(float) + size * transform_bytes,
                          .longest_window = parts.framing.window_size};
     if (!layout.is_stepped) {
-        const double bin_width = parts.rate() / size;
-        const double first = std::round(layout.frequencies.front() / bin_width);
+        const bin_grid bins = parts.bins();
+        const double first = std::round(bins.bin_at(layout.frequencies.front()));
         const double end = first + static_cast<double>(layout.frequencies.size());
-        layout.extent = {{}, (first - 0.5) * bin_width, (end - 0.5) * bin_width};
+        layout.extent = {{}, bins.hz_at(first - 0.5), bins.hz_at(end - 0.5)};
     }
     return layout;
 }

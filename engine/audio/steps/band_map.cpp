@@ -15,11 +15,13 @@ namespace {
 
 /// The bins from `low` to `high` Hz that have a share, which `share_at` gives for a bin's frequency.
 template <class Share>
-band collect(double low, double high, double step, std::size_t bins, Share share_at) {
-    const auto bin_at = [&](double hz) { return static_cast<std::size_t>(std::min(hz / step, double(bins - 1))); };
+band collect(double low, double high, const bin_grid& bins, Share share_at) {
+    const auto bin_at = [&](double hz) {
+        return static_cast<std::size_t>(std::clamp(bins.bin_at(hz), 0.0, double(bins.count() - 1)));
+    };
     band result{bin_at(low)};
-    for (std::size_t bin = result.first_bin; bin <= bin_at(high + step); ++bin) {
-        const double share = share_at(static_cast<double>(bin) * step);
+    for (std::size_t bin = result.first_bin; bin <= bin_at(high + bins.step()); ++bin) {
+        const double share = share_at(bins.hz_at(static_cast<double>(bin)));
         if (share > 0) {
             if (result.weights.empty())
                 result.first_bin = bin;
@@ -42,7 +44,7 @@ band shares_of(const source_parts& parts, std::size_t fft_size, std::size_t inde
     const band_spacing spacing = parts.bands.spacing();
     const double from = spacing.low_edge(index);
     const band_edges edges = edges_of(parts.bands, index);
-    return collect(edges.low, edges.high, step, fft_size / 2 + 1, [&](double hz) {
+    return collect(edges.low, edges.high, parts.bins(fft_size), [&](double hz) {
         if (scale.kind != freq_scale::mel)
             return (std::min(edges.high, hz + step / 2) - std::max(edges.low, hz - step / 2)) / step;
         if (scale.style == mel_style::kaldi)
@@ -109,8 +111,11 @@ std::vector<double> centres_of(const source_parts& parts) {
             centres.push_back(bands.scale.hz_at(spacing.low_edge(index) + spacing.reach));
         return centres;
     }
-    for (std::size_t bin = 0; bin <= parts.framing.fft_size / 2; ++bin) {
-        const double hz = static_cast<double>(bin) * parts.rate() / static_cast<double>(parts.framing.fft_size);
+    const bin_grid bins = parts.bins();
+    const double lowest = bands.every_bin(parts.rate()).min_freq;
+    for (std::size_t bin = 0; bin < bins.count(); ++bin) {
+        // Rounding must not put the lowest of two sides under half the rate.
+        const double hz = std::max(bins.hz_at(static_cast<double>(bin)), lowest);
         if (hz >= bands.min_freq && hz <= bands.max_freq)
             centres.push_back(hz);
     }
@@ -121,13 +126,12 @@ std::vector<double> centres_of(const source_parts& parts) {
 }
 
 band_map::band_map(const source_parts& parts, double noise_bandwidth)
-    : band_map(parts, parts.framing.fft_size, noise_bandwidth, every_index(parts.bands.count),
-               parts.framing.fft_size / 2 + 1) {
+    : band_map(parts, parts.framing.fft_size, noise_bandwidth, every_index(parts.bands.count), parts.bins().count()) {
     if (parts.bands.count != 0)
         return;
     const std::vector<double> centres = centres_of(parts);
     size_ = centres.size();
-    first_bin_ = std::llround(centres.front() * static_cast<double>(parts.framing.fft_size) / parts.rate());
+    first_bin_ = std::llround(parts.bins().bin_at(centres.front()));
     for (std::size_t i = 0; i < size_ && is_weighted_; ++i)
         weights_.push_back(static_cast<float>(weight_of_bin(parts, parts.framing.fft_size, first_bin_ + i)));
 }

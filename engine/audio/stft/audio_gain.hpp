@@ -15,11 +15,13 @@ namespace kfft::detail {
 /// The amplitude factors that an audio spectrum carries.
 struct audio_gain {
     audio_gain(const window_function& window, normalization kind, const input_part& input)
-        : overall(window.gain(kind) * input.gain), edge(edge_gain(kind)) {
+        : overall(window.gain(kind) * input.gain), edge(input.is_iq ? 1 : edge_gain(kind)) {
+        // A bin of real samples stands for its mirror image too.
+        const double sides = input.is_iq ? 1 : 2;
         if (kind == normalization::amplitude)
-            overall *= 2;
+            overall *= sides;
         else if (kind == normalization::density)
-            overall *= std::sqrt(2.0 / input.format.rate);
+            overall *= std::sqrt(sides / input.format.rate);
     }
 
     /// On every bin.

@@ -23,8 +23,8 @@ enum class meter_timing {
     centred
 };
 
-/// The options as `kfft measure` has them. Unless they say otherwise, the bands are thirds of an octave and the
-/// interval is the longest, so that a file has one reading.
+/// The options as `kfft measure` has them. Unless they say otherwise, the bands are thirds of an octave, except
+/// with `iq`, and the interval is the longest, so that a file has one reading.
 [[nodiscard]] KFFT_EXPORT option_set options_for_measuring(option_set options);
 
 /// The mean spectrum of each `interval` of a stream, and a few figures on it: the messages of kfftmeter. One thread at
@@ -47,6 +47,9 @@ public:
     /// Takes as much of the block as there is room for and returns that length. Call next() until it returns false,
     /// then push the rest.
     [[nodiscard]] std::size_t push(const audio_block& block);
+    /// Says that this channel, counted from 0, has had its last sample, and is only filled up from here on.
+    /// figures=transfer then compares no more than both recordings have.
+    void end_channel(unsigned channel);
     /// Makes the last part of an interval count as one. Call resume() or reset() before pushing again.
     void finish();
     /// Moves to the next reading, or returns false when more samples are needed.
@@ -66,6 +69,8 @@ public:
     [[nodiscard]] std::span<const figure> figures() const;
     /// One of them, such as "cutoff", which is NaN where it cannot be had. Throws kfft::error for an unknown name.
     [[nodiscard]] double value(std::string_view name) const { return value_named(figures(), name); }
+    /// The same for a curve, such as "gain".
+    [[nodiscard]] std::span<const float> curve(std::string_view name) const { return curve_named(figures(), name); }
     [[nodiscard]] double level() const { return value("level"); }
     [[nodiscard]] double leq() const { return value("leq"); }
     [[nodiscard]] double peak_frequency() const { return value("peak-frequency"); }

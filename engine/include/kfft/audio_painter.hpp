@@ -33,6 +33,8 @@ public:
 
     /// Takes samples until a picture is due, and returns how many. Without a frame rate it takes them all.
     [[nodiscard]] std::size_t push(const audio_block& block);
+    /// As audio_meter's, for view=transfer.
+    void end_channel(unsigned channel);
     /// Ends a run, so that its last samples show and its last pictures fall due. A later push starts a new run.
     void finish();
     /// Ends the run, and says that the next one starts at this time on the axis. A hole before it shows as silence.
@@ -70,7 +72,8 @@ private:
 
 /// Adds what `kfft draw` chooses for a sound of this length, where the options leave it open: an automatic range, and a
 /// window and a hop that suit the picture. Without a frame rate, all of the sound shows in one picture, by default as
-/// an overview. With one, `span` is no longer than the sound. Throws kfft::error.
+/// an overview or in the view that shows the `figures`. With one, `span` is no longer than the sound. Throws
+/// kfft::error.
 [[nodiscard]] KFFT_EXPORT option_set options_for_clip(option_set options, const audio_format& format,
                                                       const picture_spec& pictures, double seconds);
 

@@ -10,7 +10,8 @@
 
 namespace kfft {
 
-enum class figure_type { number, whole_number, curve };
+/// A flag is 0 or 1.
+enum class figure_type { number, whole_number, curve, flag };
 
 /// How the value of one video frame counts toward that of many.
 enum class figure_merge { none, mean, sum };
@@ -24,8 +25,11 @@ struct figure {
     /// NaN where the figure cannot be had.
     double value = 0;
     figure_merge merge = figure_merge::none;
-    /// What a curve has in place of a value. It is borrowed from the meter, until its next reading.
+    /// What a curve has in place of a value, with NaN where a part cannot be had. It is borrowed from the meter, until
+    /// its next reading.
     std::span<const float> curve{};
+    /// Above 1, the curve has an equal run of values for each of this many channels.
+    std::size_t channels = 1;
 };
 
 /// Both throw kfft::error, with the names that there are, for any other.

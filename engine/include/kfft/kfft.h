@@ -23,7 +23,7 @@ extern "C" {
 /* ---- Versions and errors ---- */
 
 /** Rises when something is added here. */
-#define KFFT_API_VERSION 6
+#define KFFT_API_VERSION 7
 
 /** The KFFT_API_VERSION of the library that is running. */
 KFFT_API unsigned kfft_api_version(void);
@@ -202,12 +202,17 @@ KFFT_API int kfft_meter_next(kfft_meter* meter);
 /** That reading's channels × bins values. Valid until the next call of kfft_meter_next() or kfft_reset(). */
 KFFT_API const float* kfft_meter_levels(const kfft_meter* meter);
 /** That reading's "start" or "end" in seconds, or a figure by its name in kfftmeter's messages, such as "level" or
- *  "peak-frequency". A figure that cannot be had is NaN. */
+ *  "peak-frequency". A figure that cannot be had is NaN, and a flag is 0 or 1. */
 KFFT_API kfft_status kfft_meter_figure(const kfft_meter* meter, const char* name, double* value);
 /** The names that it takes; NULL after the last. */
 KFFT_API const char* kfft_meter_figure_name(const kfft_meter* meter, size_t index);
 /** All their values, in that order. Valid as long as the levels. */
 KFFT_API const double* kfft_meter_figures(const kfft_meter* meter);
+/** That reading's curve, such as "gain" or "harmonics", which is valid as long as the levels. With separate channels,
+ *  each figure of a tone is a curve over them. */
+KFFT_API kfft_status kfft_meter_curve(const kfft_meter* meter, const char* name, const float** values, size_t* count);
+/** The names that it takes; NULL after the last. */
+KFFT_API const char* kfft_meter_curve_name(const kfft_meter* meter, size_t index);
 
 /** Rebuilds sound from the frames of `unit=complex`. */
 typedef struct kfft_inverse kfft_inverse;

@@ -9,6 +9,7 @@
 #include <kfft/audio_inverse.hpp>
 #include <kfft/audio_meter.hpp>
 #include <kfft/audio_packer.hpp>
+#include <kfft/audio_pair.hpp>
 #include <kfft/devices.hpp>
 #include <kfft/engine.hpp>
 #include <kfft/error.hpp>

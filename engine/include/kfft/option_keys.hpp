@@ -33,10 +33,11 @@ enum class energy_kind { none, raw, windowed };
 enum class cepstral_style { kaldi, htk, librosa };
 enum class band_norm { none, mean, mean_std };
 enum class tensor_fill { silence, samples, constant };
-enum class view_kind { spectrogram, overview, bars, line, average };
+enum class view_kind { spectrogram, overview, bars, line, average, transfer };
 enum class time_labels { age, time };
 enum class colormap { inferno, magma, viridis, cividis, turbo, gray };
 enum class theme_kind { dark, light };
+enum class figure_set { spectrum, tone, transfer };
 
 /// Stands for its name wherever one is taken.
 template <class Type>
@@ -73,6 +74,8 @@ inline constexpr option_key<double> input_gain{"input-gain"};
 inline constexpr option_key<weighting_curve> weighting{"weighting"};
 inline constexpr option_key<double> tilt{"tilt"};
 inline constexpr option_key<double> calibration{"calibration"};
+inline constexpr option_key<bool> iq{"iq"};
+inline constexpr option_key<double> center_freq{"center-freq"};
 
 inline constexpr option_key<std::string> preset{"preset"};
 inline constexpr option_key<kfft::padding> padding{"padding"};
@@ -124,6 +127,8 @@ inline constexpr option_key<theme_kind> theme{"theme"};
 inline constexpr option_key<bool> transparent{"transparent"};
 
 inline constexpr option_key<std::uint64_t> interval{"interval"};
+inline constexpr option_key<figure_set> figures{"figures"};
+inline constexpr option_key<double> max_delay{"max-delay"};
 inline constexpr option_key<bool> post_messages{"post-messages"};
 
 inline constexpr option_key<std::string> response{"response"};

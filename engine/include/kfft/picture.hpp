@@ -94,6 +94,8 @@ struct picture_point {
     /// Cycles per pixel in the 2D spectrum of video, to the right and down.
     std::optional<double> horizontal{};
     std::optional<double> vertical{};
+    /// The height in the lower panel of view=transfer, in radians.
+    std::optional<double> phase{};
 };
 
 /// Tells what the points of one picture stand for. Copies are cheap, and any thread may read one.

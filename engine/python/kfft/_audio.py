@@ -16,7 +16,7 @@ from ._cache import Worker, take
 from ._handle import Handle
 from ._library import SAMPLE_TYPES, AudioFormat, Error, core
 from ._options import Value, lists_options, option_set, texts_of, value_in
-from ._samples import Samples, as_float_block, as_samples
+from ._samples import Samples, as_float_block, as_signal
 from ._spectrum import Axis, Spectrum
 
 _JOB = "audio-numbers"
@@ -60,10 +60,11 @@ def spectrum(samples: ArrayLike, rate: float, **options: Value) -> Spectrum[Axis
     scale at 1. `rate` is in samples a second, and is converted to that of a preset or of `input_rate`. By default the
     values are decibels, a full-scale sine reads 0, and the channels are averaged into one. What spans a buffer in a
     pipeline, such as Whisper's clamp, spans the clip. With view="average" or preset="welch", there is one frame.
+    Complex samples, shaped (n,), give both sides of the spectrum, about `center_freq`.
     """
-    array, rate = as_samples(samples), positive_number(rate, "the rate")
-    clip = Samples(array, rate)
     texts = texts_of(options)
+    array, rate = as_signal(samples, texts), positive_number(rate, "the rate")
+    clip = Samples(array, rate)
     key = ("spectrum", clip.format, *texts.items())
     analyser: _ClipAnalyser = take(key) or _ClipAnalyser(key, texts, clip)
     layout = analyser.layout
@@ -83,13 +84,17 @@ class Analyser:
 
     Frames come `frames_per_buffer` at a time, as in a pipeline. That is 1 unless a preset needs more: Whisper's clamp
     spans 3000, and "nemo" and "mfcc" give all theirs at the end. One thread at a time may use an Analyser.
+    There is one channel unless you say otherwise. With iq=True there are two, and blocks may be complex.
     """
 
-    def __init__(self, rate: float, channels: int = 1, **options: Value) -> None:
+    def __init__(self, rate: float, channels: int | None = None, **options: Value) -> None:
+        self._texts = texts_of(options)
+        chosen = option_set(self._texts, _JOB)
+        self._is_iq = value_in(chosen, b"iq") == "true"
+        channels = channels if channels is not None else 2 if self._is_iq else 1
         sound = AudioFormat(positive_number(rate, "the rate"), whole_number(channels, "channels"), SAMPLE_TYPES["f"])
         self._channels: int = sound.channels
-        self._texts = texts_of(options)
-        self._handle = Handle(core.kfft_analyser_new, option_set(self._texts, _JOB), sound)
+        self._handle = Handle(core.kfft_analyser_new, chosen, sound)
         self._layout = _Layout(core.kfft_analyser_layout(self._handle))
         self._backend: str = core.kfft_active_backend(self._handle).decode(errors="replace")
         self._frames = 0
@@ -111,7 +116,7 @@ class Analyser:
 
     def push(self, block: ArrayLike) -> Spectrum[Axis]:
         """Takes samples as `spectrum` does, and gives the frames that they complete, which may be none."""
-        samples = as_float_block(block, self._channels)
+        samples = as_float_block(block, self._channels, self._is_iq)
         with self._alone():
             self._handle.run(core.kfft_analyser_push, address_of(samples), len(samples))
             return self._read()

@@ -13,7 +13,7 @@ from ._handle import Handle
 from ._library import RGBA, AudioFormat, Error, PictureFormat, VideoFormat, drawing
 from ._options import Value, lists_options, option_set, texts_of, value_in
 from ._pixels import HIGHEST_LUMA, Pixels, as_image
-from ._samples import Samples, as_samples
+from ._samples import Samples, as_signal
 
 
 def _picture_format(size: tuple[int, int]) -> PictureFormat:
@@ -60,7 +60,8 @@ def draw(samples: ArrayLike, rate: float, *, size: tuple[int, int] = (1280, 720)
     list below: `view` is "overview", `auto_range` is on, the window and the hop suit the clip and the size, `span` is
     the clip's length, and `peak_hold` and `fall_time` keep bars and lines at their highest.
     """
-    array, texts = as_samples(samples), texts_of(options)
+    texts = texts_of(options)
+    array = as_signal(samples, texts)
     # A few samples tell of ordinary sound, which then needs no further pass.
     glance = array[::len(array) // 1024 + 1]
     if array.dtype == np.float64 and texts.get("detrend") == "mean" and len(array) > 0:

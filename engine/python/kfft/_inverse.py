@@ -12,7 +12,7 @@ from ._cache import Worker, take
 from ._handle import Handle
 from ._images import BYTES_PER_PIXEL
 from ._library import Error, core
-from ._options import Value, option_set, texts_of
+from ._options import Value, option_set, texts_of, value_in
 from ._spectrum import Spectrum
 
 # How many values go in at a time, which bounds the memory and the wait after Ctrl-C.
@@ -20,6 +20,8 @@ _STEP = 1 << 16
 
 
 def _sound_of(values: NDArray[np.complex64], chosen: Handle, rate: float, length: int) -> NDArray[np.float32]:
+    if value_in(chosen, b"iq") == "true":
+        raise Error("the spectrum of complex samples cannot be turned back")
     if values.ndim != 3:
         raise Error(f"the values have the shape {values.shape}, but must be (frames, channels, bins)")
     frames, channels, bins = values.shape

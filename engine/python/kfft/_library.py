@@ -102,6 +102,8 @@ _CORE: dict[str, tuple[Any, ...]] = {
     "meter_levels": (c_void_p, c_void_p),
     "meter_figure_name": (c_char_p, c_void_p, c_size_t),
     "meter_figures": (c_void_p, c_void_p),
+    "meter_curve": (_check, c_void_p, c_char_p, c_void_p, c_void_p),
+    "meter_curve_name": (c_char_p, c_void_p, c_size_t),
     "inverse_new": (_check, c_void_p, c_double, c_uint, c_void_p),
     "inverse_set_length": (_check, c_void_p, c_uint64),
     "inverse_frame_size": (c_size_t, c_void_p),

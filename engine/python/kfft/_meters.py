@@ -15,11 +15,17 @@ from ._handle import Handle
 from ._library import AudioFormat, Error, VideoFormat, core, listed
 from ._options import Value, lists_options, option_set, texts_of
 from ._pixels import Pixels, as_image
-from ._samples import Samples, as_samples
+from ._samples import Samples, as_signal
 
 
 def _key_of(name: str) -> str:
     return name.replace("-", "_")
+
+
+def _curve(getter: Any, meter: Handle, name: str) -> bytes:
+    first, count = ctypes.c_void_p(), ctypes.c_size_t()
+    getter(meter, name.encode(), ctypes.byref(first), ctypes.byref(count))
+    return ctypes.string_at(first, 4 * count.value)
 
 
 def _readings(meter: Handle) -> dict[str, NDArray[Any]]:
@@ -27,12 +33,28 @@ def _readings(meter: Handle) -> dict[str, NDArray[Any]]:
     names = listed(core.kfft_meter_figure_name, meter)
     channels, bins = core.kfft_meter_channels(meter), core.kfft_meter_bins(meter)
     figures, levels = bytearray(), bytearray()
+    curves = {name: bytearray() for name in listed(core.kfft_meter_curve_name, meter)}
     while core.kfft_meter_next(meter.address):
         figures += ctypes.string_at(core.kfft_meter_figures(meter.address), 8 * len(names))
         levels += ctypes.string_at(core.kfft_meter_levels(meter.address), 4 * channels * bins)
+        for name, values in curves.items():
+            values += _curve(core.kfft_meter_curve, meter, name)
     columns = np.frombuffer(figures, np.float64).reshape(-1, len(names)).T.copy()
     bands = np.frombuffer(levels, np.float32).reshape((-1, bins) if channels == 1 else (-1, channels, bins))
-    return {**dict(zip(map(_key_of, names), columns)), "bands": bands}
+    rows = {_key_of(name): np.frombuffer(values, np.float32).reshape(len(bands), -1) for name, values in curves.items()}
+    if "harmonics" in rows and channels > 1:
+        rows["harmonics"] = rows["harmonics"].reshape(len(bands), channels, -1)
+    return {**dict(zip(map(_key_of, names), columns)), **rows, "bands": bands}
+
+
+def _of_one_reading(figures: dict[str, NDArray[Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {key: value if np.ndim(value) else None if math.isnan(value) else float(value)
+                              for key, (value,) in figures.items()}
+    if values.get("inverted") is not None:
+        values["inverted"] = bool(values["inverted"])
+    if values.get("tone_frequency", 0) is None:
+        values["harmonics"] = None
+    return values
 
 
 @lists_options("audio-meter")
@@ -43,14 +65,17 @@ def measure(samples: ArrayLike, rate: float, *, every: float | None = None, **op
     None where they cannot be had; and "bands", with the level at each of "frequencies". Those are thirds of an octave
     unless the options say otherwise. With channel_mode="separate", several channels have a row of bands each.
 
+    figures="tone" adds "thd_n" and the like, for a test tone. figures="transfer" compares the second column with the
+    first, and adds "delay" and the arrays "gain", "phase" and "coherence".
+
     With `every`, there is a reading for each stretch of that many seconds. Each figure is then an array, with NaN where
     it cannot be had, "bands" has one more axis in front, and "time" holds the start of each stretch.
     """
-    array, rate = as_samples(samples), positive_number(rate, "the rate")
+    texts = texts_of(options)
+    array, rate = as_signal(samples, texts), positive_number(rate, "the rate")
     clip = Samples(array, rate)
     if clip.length == 0:
         raise Error("there are no samples to measure")
-    texts = texts_of(options)
     if every is not None and "interval" in texts:
         raise Error("every and interval both set the length of a stretch; give only one")
     if every is not None:
@@ -68,8 +93,7 @@ def measure(samples: ArrayLike, rate: float, *, every: float | None = None, **op
     if len(starts) > 1:
         raise Error("one reading cannot span more than a year; set every, or give the rate in a longer unit than "
                     "seconds")
-    values = {key: None if math.isnan(value) else float(value) for key, (value,) in figures.items()}
-    return {**facts, **values, "frequencies": frequencies, "bands": bands[0]}
+    return {**facts, **_of_one_reading(figures), "frequencies": frequencies, "bands": bands[0]}
 
 
 class _FrameMeter:
@@ -87,13 +111,12 @@ class _FrameMeter:
             raise Error(f"frame {self._count} differs from the first in its size, its colours or its dtype; convert "
                         f"the frames so that all are alike, and {self.format[0]} by {self.format[1]} pixels")
         core.kfft_video_meter_run(self.handle, frame.address, frame.stride, elapsed)
-        number, first, count = ctypes.c_double(), ctypes.c_void_p(), ctypes.c_size_t()
+        number = ctypes.c_double()
         for name, numbers in self._numbers.items():
             core.kfft_video_meter_figure(self.handle, name.encode(), ctypes.byref(number))
             numbers.append(number.value)
         for name, curves in self._curves.items():
-            core.kfft_video_meter_curve(self.handle, name.encode(), ctypes.byref(first), ctypes.byref(count))
-            curves += ctypes.string_at(first, 4 * count.value)
+            curves += _curve(core.kfft_video_meter_curve, self.handle, name)
         self._count += 1
 
     def figures(self) -> dict[str, NDArray[Any]]:

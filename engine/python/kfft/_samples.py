@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import address_of, as_array
+from ._arrays import address_of, as_any_array, as_array
 from ._library import SAMPLE_TYPES, Error
 
 
@@ -39,6 +39,22 @@ def as_samples(given: Any, channels: int | None = None) -> NDArray[Any]:
     return array
 
 
+def as_signal(given: Any, texts: dict[str, str]) -> NDArray[Any]:
+    """As `as_samples`, but complex numbers become the two channels of the option iq, which it then sets."""
+    array = as_any_array(given, "samples")
+    if array.dtype.kind != "c":
+        return as_samples(given if array.dtype.kind == "O" else array)
+    if texts.setdefault("iq", "true") != "true":
+        raise Error("complex samples need iq=True; leave iq out, or pass samples.real")
+    return as_samples(_parts_of(array))
+
+
+def _parts_of(array: NDArray[Any]) -> NDArray[Any]:
+    if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
+        raise Error(f"the samples have the shape {array.shape}, but complex ones must be (n,)")
+    return np.ascontiguousarray(array).view(array.real.dtype).reshape(-1, 2)
+
+
 def of_sample_type(array: NDArray[Any]) -> NDArray[Any]:
     if array.dtype.char in SAMPLE_TYPES:
         return array
@@ -66,8 +82,12 @@ class Samples:
         self.pointer = (ctypes.c_void_p * self.channels)(*self.planes) if is_planar else first
 
 
-def as_float_block(given: Any, channels: int) -> NDArray[np.float32]:
+def as_float_block(given: Any, channels: int, is_iq: bool) -> NDArray[np.float32]:
     """The blocks of a stream may differ in type, so all become the floats that the engine would make of them."""
+    if (taken := as_any_array(given, "samples")).dtype.kind == "c":
+        if not is_iq:
+            raise Error("complex samples need an Analyser that was made with iq=True")
+        given = _parts_of(taken)
     array = of_sample_type(as_samples(given, channels))
     if array.dtype.kind == "f":
         with np.errstate(over="ignore"):
@@ -75,5 +95,7 @@ def as_float_block(given: Any, channels: int) -> NDArray[np.float32]:
     half = 2 ** (8 * array.itemsize - 1)
     signed = array if array.dtype.kind == "i" else (array ^ array.dtype.type(half)).view(f"i{array.itemsize}")
     block: NDArray[np.float32] = signed.astype(np.float32, order="C")
+    if is_iq and array.dtype.kind == "u":
+        block += np.float32(0.5)
     block *= np.float32(1 / half)
     return block

@@ -34,6 +34,9 @@ audio_scene scene_of(const display_plan& plan, const audio_display::setup& wante
     outline.level_unit = plan.level_unit;
     return {.options = wanted.options,
             .outline = outline,
+            .facts = plan.caption,
+            .input = wanted.input,
+            .source = plan.chain.source,
             .colours = plan.shows_phase() ? colour_scale::for_phase(wanted.options, wanted.output)
                                           : colour_scale::for_levels(wanted.options, plan.levels, wanted.output),
             .frequency = plan.frequency,
@@ -88,7 +91,7 @@ void audio_display::replace_parts(setup next) {
     auto next_view = make_audio_view(scene);
     std::vector<float> next_spectrum(next_panels.size() * next_plan->chain.layout.frequencies.size());
     // Last, so that no refusal has to wait for it.
-    replace_chain(next_plan->chain);
+    replace_chain(next_plan->chain, plan_ && plan_->view.has_own_analysis != next_plan->view.has_own_analysis);
 
     // The old plan still tells the time, unless there is none and the time is 0.
     next_view->restart(now());
@@ -96,14 +99,18 @@ void audio_display::replace_parts(setup next) {
         next_view->adopt(*view_);
     view_ = std::move(next_view);
     plan_ = std::move(next_plan);
+    const detail::input_part& input = plan_->chain.source.input;
+    const std::size_t wait = plan_->view.has_own_analysis ? 0 : plan_->chain.layout.timing.lookahead;
+    lookahead_ = detail::scaled_by_rates(wait + detail::conversion_delay(input), input.stored.format.rate,
+                                         input.format.rate, true);
     spectrum_ = std::move(next_spectrum);
     rates_ = next_rates;
     panels_ = std::move(next_panels);
     wanted_ = std::move(next);
 }
 
-void audio_display::replace_chain(const detail::chain_parts& parts) {
-    if (chain_ && chain_->can_adapt(parts))
+void audio_display::replace_chain(const detail::chain_parts& parts, bool starts_afresh) {
+    if (chain_ && chain_->can_adapt(parts) && !starts_afresh)
         return chain_->adapt(parts);
     auto next = std::make_unique<detail::audio_chain>(parts, warnings_);
     if (chain_) {
@@ -111,9 +118,6 @@ void audio_display::replace_chain(const detail::chain_parts& parts) {
         next->progress() = chain_->progress();
     }
     chain_ = std::move(next);
-    const detail::input_part& input = parts.source.input;
-    lookahead_ = detail::scaled_by_rates(parts.layout.timing.lookahead + detail::conversion_delay(input),
-                                         input.stored.format.rate, input.format.rate, true);
 }
 
 void audio_display::show_spectra() {
@@ -131,9 +135,10 @@ void audio_display::show_spectra() {
 void audio_display::end_run() {
     chain_->finish();
     show_spectra();
+    view_->end_run(chain_->progress());
     if (chain_->progress().stopped())
         return;
-    if (run_start_ == 0 && run_length_ != 0 && run_spectra_ == 0)
+    if (run_start_ == 0 && run_length_ != 0 && run_spectra_ == 0 && !plan_->view.has_own_analysis)
         warnings_.add_once("the sound is too short for one window, so the picture is empty; lower fft-size, or set "
                            "padding=zeros");
     start_run(end());
@@ -146,6 +151,11 @@ void audio_display::start_run(double time) {
 }
 
 void audio_display::feed(const audio_block& block) {
+    view_->hear(block, chain_->progress());
+    if (plan_->view.has_own_analysis) {
+        run_length_ += block.length;
+        return;
+    }
     for (audio_block rest = block; rest.length > 0;) {
         const std::size_t taken = chain_->push(rest);
         rest.offset += taken;

@@ -54,7 +54,7 @@ public:
 private:
     void rebuild(const setup&);
     void replace_parts(setup next);
-    void replace_chain(const detail::chain_parts&);
+    void replace_chain(const detail::chain_parts&, bool starts_afresh);
     void show_spectra();
     void start_run(double time);
     [[nodiscard]] double time_of(std::uint64_t sample) const {

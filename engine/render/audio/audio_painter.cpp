@@ -170,6 +170,11 @@ std::size_t audio_painter::push(const audio_block& block) {
     return part.length;
 }
 
+void audio_painter::end_channel(unsigned channel) {
+    for (audio_display& each : state_->displays)
+        each.view().end_channel(channel, each.chain().progress());
+}
+
 void audio_painter::finish() {
     if (std::exchange(state_->is_finished, true))
         return;
@@ -256,12 +261,10 @@ std::vector<double> audio_painter::frequencies() const {
     const detail::source_parts& source = plan.chain.source;
     if (source.bands.count != 0)
         return plan.chain.layout.frequencies;
-    const double bin_width = source.rate() / static_cast<double>(source.framing.fft_size);
-    std::vector<double> centres;
-    for (std::size_t bin = 0; bin <= source.framing.fft_size / 2; ++bin)
-        if (const double hertz = static_cast<double>(bin) * bin_width;
-            hertz >= plan.frequency.low && hertz <= plan.frequency.high * (1 + 1e-12))
-            centres.push_back(hertz);
+    std::vector<double> centres = plan.chain.layout.frequencies;
+    std::erase_if(centres, [&, slack = 1e-6 * source.bins().step()](double hertz) {
+        return hertz < plan.frequency.low || hertz > plan.frequency.high + slack;
+    });
     return centres;
 }
 

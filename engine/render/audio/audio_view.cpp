@@ -48,6 +48,7 @@ std::unique_ptr<audio_view> make_audio_view(const audio_scene& scene) {
     case view_kind::bars:
     case view_kind::line: return make_live_levels(scene);
     case view_kind::average: return make_average(scene);
+    case view_kind::transfer: return make_transfer(scene);
     case view_kind::spectrogram: break;
     }
     return make_spectrogram(scene);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "audio/sources/source.hpp"
 #include "render/chart/chart.hpp"
 #include "render/chart/frequency_grid.hpp"
 #include "render/chart/history.hpp"
@@ -13,6 +14,11 @@ struct audio_scene {
     option_set options;
     /// Complete but for the axes and the colour bar.
     chart outline;
+    /// What the caption says of the source and the analysis.
+    std::vector<std::string> facts;
+    /// For a view that reads the samples.
+    audio_format input;
+    detail::source_parts source;
     colour_scale colours;
     axis frequency;
     /// The grid of the spectra to come, and the seconds from one to the next.
@@ -40,6 +46,10 @@ public:
     virtual void adopt(const audio_view& earlier) = 0;
     /// One run of values per panel.
     virtual void add(const timed_values& spectrum) = 0;
+    // These are for a view that reads the samples. It gets each block whole, and tells `progress` of long work.
+    virtual void hear(const audio_block&, detail::checkpoint& /*progress*/) {}
+    virtual void end_run(detail::checkpoint& /*progress*/) {}
+    virtual void end_channel(unsigned /*channel*/, detail::checkpoint& /*progress*/) {}
     /// Paints the whole picture as it is at `now`. Time 0 is labelled `origin`.
     virtual picture_map paint(canvas, double now, double origin) = 0;
     /// The bytes that it takes, if they are worth counting.
@@ -59,5 +69,6 @@ void convert_panels(const regridder& convert, std::span<const float> from, std::
 /// Bars or a line.
 [[nodiscard]] std::unique_ptr<audio_view> make_live_levels(const audio_scene&);
 [[nodiscard]] std::unique_ptr<audio_view> make_average(const audio_scene&);
+[[nodiscard]] std::unique_ptr<audio_view> make_transfer(const audio_scene&);
 
 }  // namespace kfft::render

@@ -21,6 +21,11 @@ double panel_rows(const option_set& options, const audio_format& format, std::si
 
 /// How many rows the picture would have if all frequencies up to half the rate were spread as those on show.
 double rows_for_all_frequencies(const option_set& options, const audio_format& format, std::size_t height) {
+    if (options[opt::iq]) {
+        const detail::band_part shown = detail::source_request(options).bands.resolved(format.rate);
+        const double zoom = format.rate / std::max(shown.max_freq - shown.min_freq, format.rate / 1000);
+        return std::max(double(height), 128.0) * zoom;
+    }
     const double top = format.rate / 2.0;
     const double high = options[opt::max_freq] > 0 ? std::min(options[opt::max_freq], top) : top;
     const double zoom = top / std::max(high - options[opt::min_freq], top / 1000);
@@ -88,7 +93,13 @@ option_set options_for_clip(option_set options, const audio_format& format, cons
     const double longest = is_still ? span.highest() : option_set()[opt::span];
     options.suggest(opt::span, std::clamp(seconds, span.lowest(), longest));
     options.suggest(opt::auto_range, true);
+    if (options[opt::figures] == figure_set::transfer)
+        options.suggest(opt::view, view_kind::transfer);
     if (is_still) {
+        if (options[opt::figures] == figure_set::tone)
+            options.suggest(opt::view, view_kind::average);
+        if (options[opt::view] == view_kind::transfer)
+            options.suggest(opt::smoothing, option_info(opt::smoothing).highest());
         // A preset may have a view of its own.
         if (options[opt::view] == view_kind::spectrogram)
             options.suggest(opt::view, view_kind::overview);

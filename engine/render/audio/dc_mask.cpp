@@ -7,7 +7,8 @@ namespace kfft::render {
 
 std::vector<float> dc_response(detail::chain_parts parts) {
     detail::source_parts& source = parts.source;
-    if (source.transform == transform_kind::cqt || source.input.removes_mean || parts.scale.has_phases())
+    if (source.transform == transform_kind::cqt || source.input.removes_mean || source.input.is_iq ||
+        parts.scale.has_phases())
         return {};
     const detail::channel_part mono{{source.rate(), 1, detail::native_floats}};
     source.input = {mono, mono};

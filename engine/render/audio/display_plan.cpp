@@ -7,11 +7,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace kfft::render {
 namespace {
 
 using detail::band_part;
+using detail::bin_grid;
 
 axis axis_of(const detail::frequency_extent& extent) {
     return {quantity::hertz, extent.low, extent.high, extent.scale.kind, extent.scale.style, extent.scale.tuning};
@@ -72,13 +74,15 @@ void fit_bands(detail::source_request& request, const view_row& view, const opti
 detail::source_request request_for(const option_set& options, const audio_format& input, const view_row& view,
                                    const picture_format& room, unsigned panels, double highest_rate) {
     const bool has_chosen_scale = options.is_set(opt::freq_scale) || options.has_preset();
-    detail::source_request request(options, {.has_phases = asks_for_phase(options),
-                                             .scale = has_chosen_scale ? std::nullopt : std::optional(view.scale),
-                                             .prefers_multi = view.bands_for != nullptr,
-                                             .prefers_one_window = options[opt::reassign],
-                                             .ends_together = !view.has_time_axis && !view.keeps_everything,
-                                             .skips_nothing = true,
-                                             .has_smooth_ends = true});
+    const freq_scale usual_scale = shows_tone(options) ? freq_scale::log : view.scale;
+    detail::source_request request(
+        options, {.has_phases = asks_for_phase(options),
+                  .scale = has_chosen_scale ? std::nullopt : std::optional(usual_scale),
+                  .prefers_multi = view.bands_for != nullptr,
+                  .prefers_one_window = options[opt::reassign] || shows_tone(options),
+                  .ends_together = !view.has_time_axis && !view.keeps_everything && !view.has_own_analysis,
+                  .skips_nothing = true,
+                  .has_smooth_ends = true});
     fit_bands(request, view, options, view.has_time_axis ? std::max<std::size_t>(1, room.height / panels) : room.width,
               highest_rate);
     if (options[opt::reassign])
@@ -90,8 +94,17 @@ detail::source_request request_for(const option_set& options, const audio_format
 detail::chain_parts chain_for(option_set options, const audio_format& input, const view_row& view,
                               const detail::source_request& request) {
     // Smoothing would only shift power out of a mean.
-    if (view.keeps_everything && !view.has_time_axis)
+    if ((view.keeps_everything && !view.has_time_axis) || view.has_own_analysis)
         options.set(opt::smoothing, 0);
+    if (shows_tone(options))
+        options.set(opt::normalization, normalization::amplitude);
+    // A ratio of two channels is the same whatever is done to both.
+    if (view.kind == view_kind::transfer)
+        options.set(opt::normalization, normalization::amplitude)
+            .set(opt::input_gain, 1)
+            .unset(opt::weighting)
+            .unset(opt::tilt)
+            .unset(opt::calibration);
     // Every bin has a phase, however weak it is, and those of leakage and rounding would bury the ones that matter.
     const detail::scale_part phases{.unit = unit::phase,
                                     .gate = {{std::pow(10.0, options[opt::min_db] / 10), phase_bias}}};
@@ -100,6 +113,8 @@ detail::chain_parts chain_for(option_set options, const audio_format& input, con
 
 std::string channels_text(const detail::channel_part& input) {
     const unsigned channels = input.format.channels;
+    if (input.is_iq)
+        return "IQ";
     if (channels == 1)
         return "mono";
     if (input.only_channel)
@@ -159,13 +174,16 @@ value_range usual_levels(const view_row& view, const detail::source_parts& sourc
 
 bool keeps_apart(const option_set& options) {
     const auto mode = options[opt::channel_mode];
-    return mode == channel_mode::separate || (mode == channel_mode::average && asks_for_phase(options));
+    return !options[opt::iq] &&
+           (mode == channel_mode::separate || (mode == channel_mode::average && asks_for_phase(options)));
 }
 
 std::vector<std::string> caption_for(const detail::chain_parts& chain, rate_range rates, double tuning) {
     const detail::source_parts& source = chain.source;
     const std::string from = rates.lowest < rates.highest ? frequency_text(rates.lowest) + " to " : "";
     std::vector facts{from + frequency_text(rates.highest), channels_text(source.input.stored), transform_text(chain)};
+    if (const double centre = source.bands.centre.value_or(0); centre != 0)
+        facts.insert(facts.begin() + 2, "centre " + frequency_text(centre));
     if (source.weighting.curve != weighting_curve::none)
         facts.emplace_back(source.weighting.curve == weighting_curve::a ? "A-weighted" : "C-weighted");
     if (source.weighting.tilt != 0)
@@ -195,8 +213,20 @@ display_plan::display_plan(const option_set& options, const audio_format& input,
       level_unit(level_unit_of(chain.source, options[opt::signal_unit])) {
     if (frequency.scale == freq_scale::octave)
         frequency.bands_per_octave = chain.source.bands.per_octave;
+    // Of the two bins at half the rate, a spectrum with two sides has only the lower.
+    if (const bin_grid bins{rates.highest, chain.source.framing.fft_size, shown.bands.centre};
+        bins.centre && shown.takes_every_bin)
+        frequency.high = std::max(std::min(frequency.high, bins.hz_at(double(bins.count()) - 0.5)),
+                                  std::midpoint(frequency.low, frequency.high));
+    // The second fact is of the channels, and the third of a window that a tone's own spectrum does not have.
+    if (view.kind == view_kind::transfer)
+        caption[1] = "channel 2 against 1";
+    if (shows_tone(options))
+        caption.erase(caption.begin() + 2);
+    if (shows_tone(options) && chain.source.bands.is_folded())
+        throw settings_error("figures=tone needs a frequency axis; set a freq-scale other than chroma");
     const double shift = 10 * std::round(chain.source.full_scale_level() / 10);
-    const value_range usual = usual_levels(view, chain.source);
+    const value_range usual = shows_tone(options) ? value_range{-180, 10} : usual_levels(view, chain.source);
     levels = {usual.low + shift, usual.high + shift};
 }
 

@@ -12,6 +12,11 @@ struct rate_range {
     double highest = 0;
 };
 
+/// Whether the picture is that of a test tone, with its figures.
+[[nodiscard]] inline bool shows_tone(const option_set& options) {
+    return options[opt::view] == view_kind::average && options[opt::figures] == figure_set::tone;
+}
+
 /// The analysis that a picture needs, and what its axes show.
 struct display_plan {
     /// `room` is the size that the panels share. The frequency axis is made for the highest of the rates. Throws

@@ -8,9 +8,19 @@
 
 namespace kfft::render {
 
+/// The colour of a curve, from the colour map.
+[[nodiscard]] std::uint32_t curve_pixel(const audio_scene&);
+
 /// Paints spectra as bars or as a line, with frequency across and level up. One thread at a time.
 class level_page {
 public:
+    struct label {
+        double hertz;
+        /// In dB.
+        double level;
+        std::string text;
+    };
+
     explicit level_page(const audio_scene&);
 
     [[nodiscard]] std::size_t panel_count() const { return legend_.panel_count(); }
@@ -22,6 +32,9 @@ public:
     /// Paints the whole picture from a power for each column of each panel, and spoils the powers. `peaks` may be
     /// empty.
     picture_map paint(canvas, std::span<float> levels, std::span<float> peaks);
+    /// Then writes over one panel's peaks, clear of the heights that paint() has left of its powers. The first labels
+    /// get the best places.
+    void write_labels(canvas, std::size_t panel, std::span<const float> heights, std::span<const label> labels) const;
 
 private:
     void paint_bars(const surface& panel, std::span<float> levels, std::span<float> peaks);

@@ -3,8 +3,10 @@
 
 #include "render/audio/ballistics.hpp"
 #include "render/audio/dc_mask.hpp"
+#include "render/audio/display_plan.hpp"
 #include "render/audio/level_page.hpp"
 #include "render/audio/live_range.hpp"
+#include "render/audio/tone_page.hpp"
 
 #include <cmath>
 
@@ -86,7 +88,7 @@ private:
 
 /// The mean power of each bin or band. Bins are averaged before they share a column, since the mean of a column's
 /// highest bin would read noise too high.
-class average final : public audio_view {
+class average : public audio_view {
 public:
     explicit average(const audio_scene& scene)
         : page_(scene), panels_(page_.panel_count()), dc_(scene, page_.columns()),
@@ -164,6 +166,56 @@ private:
     double earlier_duration_ = 0;
 };
 
+/// With figures=tone. Where no tone dominates, it is the plain average, and its caption says so.
+class tone_average final : public average {
+public:
+    explicit tone_average(const audio_scene& scene)
+        : average(without_tone(scene)), scene_(scene), part_(detail::tone_part::of(scene.options, scene.input)) {
+        scene.require_memory(part_.memory());
+    }
+
+    [[nodiscard]] double memory() const override { return average::memory() + part_.memory(); }
+
+    void restart(double now) override {
+        average::restart(now);
+        tones_.reset();
+    }
+
+    void adopt(const audio_view& earlier) override {
+        average::adopt(earlier);
+        if (const auto* other = dynamic_cast<const tone_average*>(&earlier); other != nullptr && other->part_ == part_)
+            tones_ = other->tones_;
+    }
+
+    void hear(const audio_block& block, detail::checkpoint& /*progress*/) override {
+        if (!tones_)
+            tones_ = std::make_shared<detail::tone_finder>(part_);
+        tones_->push(block);
+    }
+
+    void end_run(detail::checkpoint& /*progress*/) override {
+        if (tones_)
+            tones_->end_run();
+    }
+
+    picture_map paint(canvas picture, double now, double origin) override {
+        const std::optional<picture_map> painted = tones_ ? paint_tone(picture, scene_, *tones_) : std::nullopt;
+        return painted ? *painted : average::paint(picture, now, origin);
+    }
+
+private:
+    static audio_scene without_tone(audio_scene scene) {
+        scene.facts.insert(scene.facts.begin(), "no tone dominates");
+        scene.outline.caption = caption_of(scene.options, scene.facts);
+        return scene;
+    }
+
+    audio_scene scene_;
+    detail::tone_part part_;
+    /// Made with the first samples, since most views only take over another's.
+    std::shared_ptr<detail::tone_finder> tones_;
+};
+
 }  // namespace
 
 std::unique_ptr<audio_view> make_live_levels(const audio_scene& scene) {
@@ -172,6 +224,8 @@ std::unique_ptr<audio_view> make_live_levels(const audio_scene& scene) {
 
 std::unique_ptr<audio_view> make_average(const audio_scene& scene) {
     scene.require_memory(average::memory_for(scene.outline.panel_names.size() * scene.spectra.size));
+    if (shows_tone(scene.options))
+        return std::make_unique<tone_average>(scene);
     return std::make_unique<average>(scene);
 }
 

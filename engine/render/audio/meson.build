@@ -10,4 +10,6 @@ render_sources += files(
   'level_views.cpp',
   'live_range.cpp',
   'time_views.cpp',
+  'tone_page.cpp',
+  'transfer_view.cpp',
 )

@@ -6,15 +6,19 @@
 
 namespace kfft::render {
 
-chart outline_of(const option_set& options, const picture_format& format, std::vector<std::string> facts) {
+std::vector<std::string> caption_of(const option_set& options, std::vector<std::string> facts) {
     if (const std::string prefix = options[opt::caption_prefix]; !prefix.empty())
         facts.insert(facts.begin(), prefix);
     if (!options[opt::caption])
         facts.clear();
+    return facts;
+}
+
+chart outline_of(const option_set& options, const picture_format& format, std::vector<std::string> facts) {
     return {.format = format,
             .with_legend = options[opt::legend],
             .title = options[opt::title],
-            .caption = std::move(facts),
+            .caption = caption_of(options, std::move(facts)),
             .theme = options[opt::theme],
             .is_transparent = is_transparent(options, format),
             .has_moving_levels = options[opt::auto_range]};

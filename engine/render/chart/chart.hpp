@@ -29,6 +29,8 @@ struct chart {
     std::vector<std::string> panel_names{""};
     axis x{};
     axis y{};
+    /// Takes the place of `y` in all panels but the first. The panels' names then serve as the titles of both.
+    std::optional<axis> lower_y{};
     /// The x axis has no ticks under this value.
     double first_x = -HUGE_VAL;
     std::optional<colour_scale> colour_bar{};
@@ -45,9 +47,12 @@ struct chart {
     [[nodiscard]] bool is_plane() const {
         return x.measures == quantity::cycles_per_pixel && y.measures == quantity::cycles_per_pixel;
     }
+    [[nodiscard]] const axis& y_of(std::size_t panel) const { return panel > 0 && lower_y ? *lower_y : y; }
     [[nodiscard]] inks ink() const { return {theme, is_transparent, format.order}; }
 };
 
+/// Some facts, with the prefix and the switch of the options.
+[[nodiscard]] std::vector<std::string> caption_of(const option_set&, std::vector<std::string> facts);
 /// A chart with no axes yet. `facts` make up its caption.
 [[nodiscard]] chart outline_of(const option_set&, const picture_format&, std::vector<std::string> facts);
 /// Two such facts: "Hann" or "Kaiser (β 14)", and "smoothed over 2 s".

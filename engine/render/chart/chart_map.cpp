@@ -15,7 +15,10 @@ std::optional<picture_point> picture_map::locate(double x, double y) const {
         if (!(x >= panel.x && x < panel.right() && y >= panel.y && y < panel.bottom()))
             continue;
         const double across = chart_->x.value_at((x - panel.x) / panel.width);
-        const double up = chart_->y.value_at((panel.bottom() - y) / panel.height);
+        const double height = (panel.bottom() - y) / panel.height;
+        if (index > 0 && chart_->lower_y)
+            return picture_point{.panel = index, .frequency = across, .phase = chart_->lower_y->value_at(height)};
+        const double up = chart_->y.value_at(height);
         if (chart_->x.measures == quantity::seconds)
             return picture_point{
                 .panel = index, .time = time_offset_ + across, .age = chart_->x.high - across, .frequency = up};

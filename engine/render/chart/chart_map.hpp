@@ -15,6 +15,7 @@ struct chart_map {
     axis x;
     axis y;
     std::optional<value_range> levels;
+    std::optional<axis> lower_y{};
 };
 
 }  // namespace kfft::render

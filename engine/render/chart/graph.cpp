@@ -4,7 +4,7 @@
 
 namespace kfft::render {
 
-graph::graph(const chart& shown, const layout& places) : background_(shown.ink().ground) {
+graph::graph(const chart& shown, const layout& places, std::size_t index) : background_(shown.ink().ground) {
     const rect& panel = places.panels.front();
     const inks ink = shown.ink();
     plain_row_.assign(panel.width, background_);
@@ -16,9 +16,9 @@ graph::graph(const chart& shown, const layout& places) : background_(shown.ink()
     for (const tick& mark : places.x_ticks)
         if (!mark.label.empty() && places.x_keys.empty())
             plain_row_[shown.x.pixel_of(mark.value, panel.width)] = ink.rule;
-    for (const tick& mark : places.y_ticks)
+    for (const tick& mark : places.y_ticks_of(shown, index))
         if (!mark.label.empty())
-            is_ruled_[panel.height - 1 - shown.y.pixel_of(mark.value, panel.height)] = true;
+            is_ruled_[panel.height - 1 - shown.y_of(index).pixel_of(mark.value, panel.height)] = true;
 }
 
 void graph::paint_ground(const surface& panel, std::span<const float> heights, std::span<const std::uint32_t> shades) {
@@ -45,14 +45,20 @@ void graph::paint_ground(const surface& panel, std::span<const float> heights, s
     }
 }
 
-void graph::draw_curve(const surface& panel, std::span<const float> heights, std::uint32_t pixel,
-                       float thickness) const {
+void graph::draw_curve(const surface& panel, std::span<const float> heights, std::uint32_t pixel, float thickness,
+                       std::span<const float> opacities, float longest_step) const {
     const auto top = static_cast<float>(panel.area().height);
     const std::ptrdiff_t last = std::ssize(heights) - 1;
-    const auto height_at = [&](std::ptrdiff_t x) { return heights[std::clamp<std::ptrdiff_t>(x, 0, last)]; };
     // A steep line gets its thickness from the neighbouring columns.
     const auto reach = static_cast<std::ptrdiff_t>(thickness / 2);
     for (std::ptrdiff_t x = 0; x <= last; ++x) {
+        if (std::isnan(heights[x]))
+            continue;
+        const auto height_at = [&](std::ptrdiff_t near) {
+            const float height = heights[std::clamp<std::ptrdiff_t>(near, 0, last)];
+            return std::abs(height - heights[x]) <= longest_step ? height : heights[x];
+        };
+        const float full = 255 * (opacities.empty() ? 1 : opacities[x]);
         const float left = (height_at(x - reach - 1) + height_at(x - reach)) / 2;
         const float right = (height_at(x + reach + 1) + height_at(x + reach)) / 2;
         float low = std::min(left, right);
@@ -61,14 +67,14 @@ void graph::draw_curve(const surface& panel, std::span<const float> heights, std
             low = std::min(low, height_at(near));
             high = std::max(high, height_at(near));
         }
-        if (high <= 0)
+        if (high <= 0 || low >= top + thickness)
             continue;
         low = std::max(0.0F, low - thickness / 2);
         high = std::min(top, high + thickness / 2);
         for (auto y = static_cast<int>(low); static_cast<float>(y) < high; ++y) {
             const float covered = std::min(high, static_cast<float>(y + 1)) - std::max(low, static_cast<float>(y));
             std::uint32_t& target = panel.row(panel.area().height - 1 - y)[x];
-            target = mix(target, pixel, static_cast<unsigned>(255 * covered));
+            target = mix(target, pixel, static_cast<unsigned>(full * covered));
         }
     }
 }

@@ -109,7 +109,7 @@ void layout::choose_titles(const chart& shown) {
     title_line = for_print ? 3 * em / 2 : 5 * em / 4;
     if (for_print) {
         x_title = title_of(shown.x, shown.level_unit);
-        y_title = title_of(shown.y, shown.level_unit);
+        y_title = shown.lower_y ? "" : title_of(shown.y, shown.level_unit);
         if (shown.y.measures == quantity::cycles_per_pixel) {
             x_title = "Horizontal frequency (cycles per pixel)";
             y_title = "Vertical frequency (cycles per pixel)";
@@ -135,7 +135,9 @@ void layout::take_side_axis(const chart& shown, int panel_height, rect& room) {
         keys_right = room.width >= 40 * em ? keys_left : 0;
     }
     choose_y_ticks(shown, panel_height);
-    const int labels = panel_height < 2 * em ? 0 : label_room(shown, shown.y, y_ticks, !y_title.empty());
+    const int labels = panel_height < 2 * em
+                           ? 0
+                           : std::max(label_room(shown, shown.y, y_ticks, !y_title.empty()), widest(lower_ticks, em));
     const int left = (labels == 0 && y_ticks.empty()
                           ? 0
                           : std::min(labels + label_distance(), static_cast<int>(shown.format.width) / 3)) +
@@ -192,6 +194,8 @@ void layout::choose_y_ticks(const chart& shown, int panel_height) {
     const bool names_each_row = !y_keys.empty() || shown.y.scale == freq_scale::octave;
     if (panel_height >= 2 * em)
         y_ticks = ticks_of(shown.y, panel_height, names_each_row ? 1.1 * em : row_spacing(panel_height, em));
+    if (panel_height >= 2 * em && shown.lower_y)
+        lower_ticks = ticks_of(*shown.lower_y, panel_height, row_spacing(panel_height, em));
     if (!y_keys.empty())
         keep_octave_names(shown.y, y_ticks);
     if (!y_title.empty())

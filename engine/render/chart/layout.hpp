@@ -49,8 +49,13 @@ struct layout {
     /// The size of their labels, which is under `em` where that lets every band have one.
     int x_label_size = 0;
     std::vector<tick> y_ticks;
+    /// Those of a chart's lower_y.
+    std::vector<tick> lower_ticks;
     std::vector<tick> bar_ticks;
 
+    [[nodiscard]] const std::vector<tick>& y_ticks_of(const chart& shown, std::size_t panel) const {
+        return panel > 0 && shown.lower_y ? lower_ticks : y_ticks;
+    }
     /// Pixels from a frame to the end of a labelled tick, and to its label.
     [[nodiscard]] int tick_length() const { return (em + 1) / 3; }
     [[nodiscard]] int label_distance() const { return line + tick_length() + em / 4; }

@@ -17,8 +17,9 @@ public:
     void draw() const {
         for (const rect& panel : places_.panels)
             draw_frame(with_keyboards(panel));
-        for (const rect& panel : places_.panels)
-            draw_side_axis(with_keyboards(panel), shown_.y, places_.y_ticks, false, places_.panels.size() > 1);
+        for (std::size_t i = 0; i < places_.panels.size(); ++i)
+            draw_side_axis(with_keyboards(places_.panels[i]), shown_.y_of(i), places_.y_ticks_of(shown_, i), false,
+                           places_.panels.size() > 1);
         draw_bottom_axis(places_.panels.back());
         draw_keyboards();
         draw_side_title(places_.y_title, places_.edge + places_.inset + em_ / 2);
@@ -201,7 +202,7 @@ std::shared_ptr<const chart_map> map_of(const chart& shown, const layout& places
         levels = {shown.y.low, shown.y.high};
     else if (shown.colour_bar && !shown.colour_bar->shows_phase())
         levels = shown.colour_bar->range();
-    return std::make_shared<chart_map>(chart_map{places.panels, shown.x, shown.y, levels});
+    return std::make_shared<chart_map>(chart_map{places.panels, shown.x, shown.y, levels, shown.lower_y});
 }
 
 }  // namespace

@@ -222,6 +222,8 @@ titled_unit titled_unit_of(const axis& along) {
     case quantity::hertz:
         if (along.shows_notes())
             return {along.scale == freq_scale::chroma ? "Pitch class" : "Note", 0};
+        if (along.scale == freq_scale::linear && reach >= 2e6)
+            return {"Frequency (MHz)", 1e6};
         return along.scale == freq_scale::linear && reach >= 2000 ? titled_unit{"Frequency (kHz)", 1000}
                                                                   : titled_unit{"Frequency (Hz)", 1};
     case quantity::seconds:
@@ -278,9 +280,9 @@ std::string number_text(double value, int decimals) {
 }
 
 std::string frequency_text(double hertz) {
-    if (hertz >= 1e6)
+    if (std::abs(hertz) >= 1e6)
         return number_text(hertz / 1e6, most_decimals) + " MHz";
-    return hertz >= 1000 ? number_text(hertz / 1000, most_decimals) + " kHz" : number_text(hertz, 6) + " Hz";
+    return std::abs(hertz) >= 1000 ? number_text(hertz / 1000, most_decimals) + " kHz" : number_text(hertz, 6) + " Hz";
 }
 
 }  // namespace kfft::render

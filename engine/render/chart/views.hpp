@@ -27,6 +27,8 @@ struct view_row {
     value_range frame_levels{-60, 20};
     /// The memory that it takes for each pixel of a video frame.
     double frame_bytes = 0;
+    /// Whether it analyses the samples itself, and so needs no spectra.
+    bool has_own_analysis = false;
 
     /// Whether it shows more than the present, which a change of view would lose.
     [[nodiscard]] constexpr bool has_history() const { return has_time_axis || keeps_everything; }
@@ -37,12 +39,22 @@ inline std::size_t bars_for(std::size_t width) {
     return width >= 2400 ? 120 : width >= 800 ? 60 : width >= 240 ? 30 : 15;
 }
 
+/// About 48 an octave, which follow the ripple of an echo. With the same at any size, a resize keeps the average.
+inline std::size_t transfer_bands(std::size_t /*width*/) {
+    return 480;
+}
+
 inline constexpr view_row views[] = {
     {.kind = view_kind::spectrogram, .has_time_axis = true},
     {.kind = view_kind::overview, .has_time_axis = true, .keeps_everything = true},
     {.kind = view_kind::bars, .scale = freq_scale::log, .levels = {-90, 0}, .bands_for = bars_for},
     {.kind = view_kind::line, .frame_levels = {-70, 30}, .frame_bytes = 4.5},
     {.kind = view_kind::average, .keeps_everything = true, .frame_bytes = 4},
+    {.kind = view_kind::transfer,
+     .scale = freq_scale::log,
+     .levels = {-50, 20},
+     .bands_for = transfer_bands,
+     .has_own_analysis = true},
 };
 
 [[nodiscard]] inline std::string name_of(view_kind view) {

@@ -274,7 +274,8 @@ std::unique_ptr<video::readout> make_video_view(const video_view_setup& wanted) 
     case view_kind::line: return std::make_unique<profile_lines>(wanted);
     case view_kind::overview: return make_video_overview(wanted, chart_of(wanted), colours_of(wanted));
     case view_kind::average: return make_video_average(wanted, plane_chart(wanted));
-    case view_kind::bars: break;
+    case view_kind::bars:
+    case view_kind::transfer: break;
     }
     throw settings_error("view=" + wanted.options.text(opt::view) +
                          " has no meaning for video; set view to spectrogram, line, overview or average");

@@ -1,6 +1,7 @@
 #include "gst/tool/call/arguments.hpp"
 
 #include "gst/tool/call/parser.hpp"
+#include "gst/tool/files/file_bytes.hpp"
 #include "gst/tool/files/text.hpp"
 
 #include <kfft/error.hpp>
@@ -23,7 +24,8 @@ std::string general_help() {
         call.resize(32, ' ');
         help += call + row.help + "\n";
     }
-    return help + "\nAn input is a file or a folder. `kfft draw --help`, and so on, lists the usual flags.\n";
+    return help + "\nAn input is a file, a folder, or - for standard input.\n`kfft draw --help`, and so on, lists the "
+                  "usual flags.\n";
 }
 
 const verb_row& verb_named(const std::string& name) {
@@ -78,7 +80,8 @@ std::vector<std::string> take_inputs(std::vector<std::string>& words, std::span<
                                : word.starts_with("--") ? find_flag(flags, word.substr(2, name_end - 2))
                                                         : nullptr;
         const bool has_next = name_end == word.size() && at + 1 != words.end();
-        if (flag == nullptr && (!word.starts_with('-') || (word.size() > 2 && access(at->c_str(), F_OK) == 0)))
+        if (flag == nullptr &&
+            (!word.starts_with('-') || word == standard_input || (word.size() > 2 && access(at->c_str(), F_OK) == 0)))
             inputs.push_back(*at);
         else if (flag != nullptr && !flag->value.empty() && has_next)
             rest.insert(rest.end(), {word, *++at});
@@ -126,6 +129,15 @@ picture_size read_size(std::string_view text) {
     return size;
 }
 
+template <class Number>
+Number read_within(const std::string& name, const std::string& text, Number low, Number high, const char* example) {
+    Number value{};
+    if (!read_all(text, value) || !(value >= low && value <= high))
+        throw usage_error("--" + name + " (" + text + ") must be a number from " + decimal(low) + " to " +
+                          decimal(high) + ", such as " + example);
+    return value;
+}
+
 void apply_own(request& asked, const flag_row& flag, const std::string& text) {
     const std::string& name = flag.name;
     const auto choices = flag.value.empty() ? std::vector<std::string>{"true", "false"} : flag.choices;
@@ -150,6 +162,14 @@ void apply_own(request& asked, const flag_row& flag, const std::string& text) {
         asked.noise_range = {asked.noise_range.value_or(time_range{}).start, read_time(name, text)};
     else if (name == "media")
         asked.media = text == "audio" ? medium::audio : medium::video;
+    else if (name == "raw")
+        asked.raw.format = text;
+    else if (name == "rate")
+        asked.raw.rate = read_within(name, text, 1e-6, 4e9, "48000 or 2.4e6");
+    else if (name == "channels")
+        asked.raw.channels = read_within<unsigned>(name, text, 1, limits::channels, "2");
+    else if (name == "reference")
+        asked.reference = text;
     else if (name == "size")
         asked.size = read_size(text);
     else if (name == "format")
@@ -162,6 +182,18 @@ void apply_own(request& asked, const flag_row& flag, const std::string& text) {
         asked.background = text;
     else if (name == "jobs" && !read_all(text, asked.jobs))
         throw usage_error("--jobs (" + text + ") must be a whole number; 0 is all cores");
+}
+
+/// Both flags are of sound, and a reference is there to be compared with.
+void follow_flags_of_sound(request& asked) {
+    if (asked.reference.empty() && asked.raw.format.empty())
+        return;
+    asked.media_flag = asked.reference.empty() ? "--raw" : "--reference";
+    if (asked.media == medium::video)
+        throw usage_error(asked.media_flag + " applies to sound, and cannot go with --media video");
+    asked.media = medium::audio;
+    if (!asked.reference.empty() && asked.action != verb::numbers)
+        asked.options.suggest(opt::figures, figure_set::transfer);
 }
 
 /// An option that applies to only one medium chooses it. Throws kfft::error for one that then does not apply.
@@ -207,6 +239,14 @@ void check(const verb_row& row, const request& asked) {
         throw usage_error("--every cannot go with --frames");
     if (asked.every && *asked.every < 1e-6)
         throw usage_error("--every must be at least a microsecond");
+    if (std::ranges::count(asked.inputs, standard_input) > 1)
+        throw usage_error("standard input can be read only once");
+    for (const std::string& path :
+         {asked.reference, asked.background, asked.options[opt::noise], asked.options[opt::response]})
+        if (path == standard_input)
+            throw usage_error("only an input can be standard input; name a file in place of -");
+    if (asked.inputs.empty() && (!asked.reference.empty() || !asked.raw.format.empty()))
+        throw usage_error(asked.media_flag + " needs a file, or - for standard input");
     if (row.action == verb::filter)
         check_filters(asked);
 }
@@ -245,6 +285,7 @@ std::variant<request, std::string> read_arguments(std::vector<std::string> words
             else
                 apply_own(asked, flag, text);
         }
+        follow_flags_of_sound(asked);
         fit_options_to_medium(row, asked);
     } catch (const error& problem) {
         throw usage_error(problem.what());

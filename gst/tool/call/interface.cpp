@@ -62,8 +62,8 @@ std::span<const verb_row> verbs() {
          "Prints a JSON line for each file, or CSV over time.",
          {},
          audio_meter | video_meter,
-         {"output", "start", "end", "media", "every", "frames", "channel-mode", "freq-scale", "bands-per-octave",
-          "weighting", "calibration", "input-channel"},
+         {"output", "start", "end", "media", "every", "frames", "figures", "reference", "channel-mode", "freq-scale",
+          "weighting", "calibration"},
          {{opt::freq_scale, freq_scale::octave}}},
         {verb::filter,
          "filter",
@@ -115,6 +115,12 @@ std::vector<flag_row> flags_of(const verb_row& row) {
     add({}, "end", "TIME", "Where to end, counted from the start of the file.");
     add({draw, numbers, measure, video, live}, "media", "NAME",
         "What to analyse. Where a file has both, the default is audio.", {"audio", "video"});
+    add({}, "raw", "NAME", "Reads samples with no header, little-endian, of this type.",
+        {"u8", "s8", "s16", "s32", "f32", "f64"});
+    add({}, "rate", "HZ", "The rate of samples with no header.");
+    add({}, "channels", "N", "How many channels those have. The default is 1, or 2 for IQ.");
+    add({draw, numbers, measure, video, live}, "reference", "FILE",
+        "Compares the input, as channel 2, with this file as channel 1. Each is mixed to mono.");
     add({draw, video, live}, "size", "WxH", "The size of the picture in pixels. The default is 1280x720.");
     add({draw, numbers, measure, filter, video}, "jobs", "N",
         "How many files to work on at once. The default is all cores.");

@@ -35,6 +35,14 @@ struct picture_size {
     std::size_t height = 720;
 };
 
+/// What is said of samples that have no header.
+struct raw_flags {
+    /// Such as "s16", or empty.
+    std::string format;
+    std::optional<double> rate;
+    std::optional<unsigned> channels;
+};
+
 struct request {
     verb action = verb::draw;
     std::vector<std::string> inputs;
@@ -42,6 +50,9 @@ struct request {
     std::string output;
     option_set options;
 
+    raw_flags raw;
+    /// The file that each input is compared with, or empty.
+    std::string reference;
     time_range range;
     picture_size size;
     /// If none is asked for, a file's sound comes before its pictures.

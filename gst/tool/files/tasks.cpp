@@ -1,10 +1,12 @@
 #include "gst/tool/files/tasks.hpp"
 
 #include "gst/tool/call/interface.hpp"
+#include "gst/tool/files/file_bytes.hpp"
 #include "gst/tool/files/marks.hpp"
 #include "gst/tool/files/text.hpp"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -24,10 +26,15 @@ constexpr std::string_view sound_extensions =
 constexpr std::string_view clip_extensions =
     " 3gp asf avi flv m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv ts vob webm wmv y4m ";
 constexpr std::string_view still_extensions = " bmp gif jp2 jpeg jpg pbm pgm png pnm ppm tif tiff webp ";
+constexpr std::string_view radio_extensions = " cf32 cs16 cs8 cu8 sigmf-meta ";
 
 bool is_wanted(const fs::path& file, const request& asked) {
     const std::string word = " " + extension_of(file) + " ";
     const auto is_in = [&](std::string_view list) { return list.find(word) != std::string_view::npos; };
+    if (!asked.raw.format.empty())
+        return is_named_raw(file);
+    if (is_in(radio_extensions))
+        return asked.media != medium::video && asked.action != verb::filter;
     return is_in(clip_extensions) || (asked.media != medium::video && is_in(sound_extensions)) ||
            (asked.media != medium::audio && asked.action != verb::video && is_in(still_extensions));
 }
@@ -36,14 +43,14 @@ using file_identity = std::pair<dev_t, ino_t>;
 
 std::optional<file_identity> identity_of(const fs::path& path) {
     struct stat found {};
-    if (stat(path.c_str(), &found) != 0)
+    if ((path == standard_input ? fstat(STDIN_FILENO, &found) : stat(path.c_str(), &found)) != 0)
         return std::nullopt;
     return file_identity{found.st_dev, found.st_ino};
 }
 
 bool is_folder(const fs::path& path) {
     std::error_code ignored;
-    return fs::is_directory(path, ignored);
+    return path != standard_input && fs::is_directory(path, ignored);
 }
 
 /// The same place with no way through a folder that does not exist yet. Until that is created, `new/../a.png` would
@@ -87,6 +94,8 @@ public:
 
     /// `place` is the output, but for its extension.
     void add_file(const fs::path& file, const fs::path& place) {
+        if (file == standard_input)
+            return tasks_.push_back({file, place});
         std::error_code problem;
         const bool is_plain = fs::is_regular_file(file, problem);
         const std::uintmax_t bytes = is_plain ? fs::file_size(file, problem) : 0;
@@ -194,12 +203,14 @@ private:
 
     [[nodiscard]] std::set<file_identity> input_identities() const {
         std::set<file_identity> all;
-        for (const std::string& path : {asked_.background, asked_.options[opt::response], asked_.options[opt::noise]})
+        for (const std::string& path : {asked_.background, asked_.reference, samples_beside(asked_.reference),
+                                        asked_.options[opt::response], asked_.options[opt::noise]})
             if (const auto identity = identity_of(path))
                 all.insert(*identity);
         for (const task& one : tasks_)
-            if (const auto identity = identity_of(one.input))
-                all.insert(*identity);
+            for (const std::string& path : {one.input, samples_beside(one.input)})
+                if (const auto identity = identity_of(path))
+                    all.insert(*identity);
         return all;
     }
 
@@ -222,10 +233,18 @@ fs::path name_of_folder(const fs::path& folder) {
 
 }  // namespace
 
+bool is_named_raw(const std::string& path) {
+    return extension_of(path) == "raw" || extension_of(path) == "pcm";
+}
+
+std::string samples_beside(const std::string& input) {
+    return extension_of(input) == "sigmf-meta" ? fs::path(input).replace_extension("sigmf-data").string() : input;
+}
+
 std::vector<task> plan_tasks(const request& asked) {
     const auto folders = std::count_if(asked.inputs.begin(), asked.inputs.end(), is_folder);
     const bool has_many = asked.inputs.size() > 1 || folders != 0;
-    const fs::path output = without_detours(asked.output);
+    const fs::path output = without_detours(asked.output == standard_input ? "./-" : asked.output);
     const bool names_one_file = !has_many && output.has_filename() && !is_folder(output);
     const std::string format = format_of(asked, names_one_file ? asked.output : "");
     if (has_many && identity_of(output) && !is_folder(output))
@@ -234,7 +253,8 @@ std::vector<task> plan_tasks(const request& asked) {
     planner plan(asked, output, format);
     for (const fs::path input : asked.inputs) {
         if (!is_folder(input))
-            plan.add_file(input, names_one_file ? output : output / input.filename());
+            plan.add_file(input,
+                          names_one_file ? output : output / (input == standard_input ? "stdin" : input.filename()));
         else if (output.empty())
             plan.add_folder(input, name_of_folder(input) += "-spectra");
         else

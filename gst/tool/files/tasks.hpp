@@ -18,6 +18,11 @@ struct task {
     bool is_one_of_many = false;
 };
 
+/// Whether a name ends as that of bare samples usually does.
+[[nodiscard]] bool is_named_raw(const std::string& path);
+/// The .sigmf-data of a .sigmf-meta. Any other input holds its own samples.
+[[nodiscard]] std::string samples_beside(const std::string& input);
+
 /// Walks the folders, and names the outputs so that none is an input or another's output. Throws usage_error.
 [[nodiscard]] std::vector<task> plan_tasks(const request& asked);
 

@@ -35,15 +35,32 @@ constexpr stated_size stated_sizes[] = {
     {"FRM8", 4, 8, std::endian::big},
 };
 
+/// Where a WAV file's chunk of samples starts, or else where its chunks end. It looks no further than `most`.
+std::uint64_t find_samples(const file_bytes& file, std::uint64_t most = UINT64_MAX) {
+    std::uint64_t place = 12;
+    for (std::string name; place < most && (name = file.text(place, 4)) != "data" && name.front() != 0;)
+        place += 8 + (file.number(place + 4, 4, little) + 1) / 2 * 2;
+    return place;
+}
+
+void probe_piped_wav(const file_bytes& file, container_facts& facts) {
+    constexpr std::uint64_t most = file_bytes::kept_bytes - 8;
+    const std::uint64_t place = find_samples(file, most);
+    if (place >= most || file.text(place, 4) != "data")
+        return;
+    if (const std::uint64_t stated = file.number(place + 4, 4, little); is_placeholder(stated, 4))
+        facts.parts.front().hidden_size = place + 4;
+    else
+        facts.promised_bytes = place + 8 + stated;
+}
+
 void probe_wav(const file_bytes& file, container_facts& facts) {
     constexpr std::uint64_t wrap = std::uint64_t{1} << 32;
-    std::uint64_t place = 12;
-    for (std::string name; (name = file.text(place, 4)) != "data";
-         place += 8 + (file.number(place + 4, 4, little) + 1) / 2 * 2)
-        if (name.front() == 0) {
-            facts.end = place + 8 > file.size() ? ending::doubtful : ending::whole;
-            return;
-        }
+    const std::uint64_t place = find_samples(file);
+    if (file.text(place, 4) != "data") {
+        facts.end = place + 8 > file.size() ? ending::doubtful : ending::whole;
+        return;
+    }
     const std::uint64_t stated = file.number(place + 4, 4, little);
     const std::uint64_t present = file.size() - std::min(file.size(), place + 8);
     // Some writers give the samples the size of the whole file.
@@ -144,9 +161,12 @@ ending ending_of_mp3(const file_bytes& file) {
 container_facts probe_container(const file_bytes& file) {
     container_facts facts{.parts = {{0, file.size()}}};
     const std::string start = file.text(0, 12);
-    if (probe_still(file, facts))
+    const bool is_wav = start.starts_with("RIFF") && start.ends_with("WAVE");
+    if (file.is_pipe() && is_wav)
+        probe_piped_wav(file, facts);
+    if (file.is_pipe() || probe_still(file, facts))
         return facts;
-    if (start.starts_with("RIFF") && start.ends_with("WAVE"))
+    if (is_wav)
         probe_wav(file, facts);
     else if (start.starts_with("OggS"))
         probe_ogg(file, facts);

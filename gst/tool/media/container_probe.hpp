@@ -30,6 +30,9 @@ struct container_facts {
     /// One, but for a chain of Ogg files, which libavformat follows only while their formats agree.
     std::vector<file_part> parts{};
 
+    /// Where a WAV file in a pipe says that its samples end, or 0.
+    std::uint64_t promised_bytes = 0;
+
     // These are of stills.
     std::size_t pages = 1;
     /// EXIF's number for how the picture stands, or 0.

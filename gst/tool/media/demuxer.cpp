@@ -33,7 +33,7 @@ demuxer::demuxer(const file_bytes& file, const file_part& part, const std::strin
     : file_(file), part_(part), place_(part.first) {
     listen_to_ffmpeg();
     io_.reset(allocated(avio_alloc_context(static_cast<std::uint8_t*>(allocated(av_malloc(buffer_bytes))), buffer_bytes,
-                                           0, this, read_bytes, nullptr, seek_bytes)));
+                                           0, this, read_bytes, nullptr, file.is_pipe() ? nullptr : seek_bytes)));
     // The real name could be taken for a protocol or for a pattern.
     const bool is_plain = std::ranges::all_of(extension, [](char letter) { return g_ascii_isalnum(letter); });
     const std::string name = "input." + (is_plain ? extension : "");
@@ -50,6 +50,11 @@ demuxer::demuxer(const file_bytes& file, const file_part& part, const std::strin
         throw file_error(is_guess_ ? no_media : "it cannot be opened; FFmpeg says: " + ffmpeg_complaint(status));
     }
     context_.reset(opened);
+    // It has read on to an index at the end, and cannot go back.
+    if (file.is_pipe() && is_one_of({"mov"}) && context_->nb_streams != 0)
+        if (const AVIndexEntry* first = avformat_index_get_entry(context_->streams[0], 0);
+            first != nullptr && first->pos < avio_tell(io_.get()) - buffer_bytes)
+            throw file_error("its index is at its end, so it cannot be read from a pipe; name the file instead");
     is_still_ = is_one_of({"image2"}) ||
                 (std::string_view(format.name).ends_with("_pipe") && extension != "mjpeg" && extension != "mjpg");
     if (!is_still_)
@@ -70,7 +75,7 @@ const AVInputFormat& demuxer::find_format(const std::string& name) {
         throw file_error("it is text, not audio or video");
     // FFmpeg would assume the rate and the channels.
     if (has_option(*format, "sample_rate") && has_option(*format, "ch_layout"))
-        throw file_error("its samples have no header to give their rate; convert it to WAV");
+        throw file_error("its samples have no header to give their rate; give --raw and --rate");
     return *format;
 }
 
@@ -84,7 +89,7 @@ void demuxer::find_streams() {
     for (AVDictionary*& one : options)
         av_dict_free(&one);
     // Larger packets save a tenth of the time of a WAV file. Set sooner, they would slow the search for S/PDIF.
-    if (is_one_of({"wav", "w64"}))
+    if (is_one_of({"wav", "w64"}) && !file_.is_pipe())
         av_opt_set_int(context_->priv_data, "max_size", 2 * buffer_bytes, 0);
 }
 

@@ -25,7 +25,7 @@ void frame_reader::read(const std::function<void(const timed_frame&)>& take) {
     const stream_facts facts = source_.facts();
     const double usual_duration =
         facts.frame_rate.frames > 0 ? double(facts.frame_rate.seconds) / facts.frame_rate.frames : 0;
-    const double length = expected_length(work_, source_).value_or(INFINITY);
+    const double length = expected_length(work_, source_.facts()).value_or(INFINITY);
     video_format format = first_format_;
     std::optional<double> last_taken;
     const auto give = [&](const AVFrame& frame, double time, double duration) {

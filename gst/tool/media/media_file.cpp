@@ -58,11 +58,27 @@ media_file::media_file(const std::string& path, unsigned cores)
     : file_(path), extension_(extension_of(path)), cores_(cores), container_(probe_container(file_)) {
     if (file_.size() == 0)
         throw file_error("the file is empty");
+    if (file_.is_pipe() && file_.received() == 0)
+        throw file_error("nothing came through the pipe");
+    // A still's pages and orientation are found only by looking around in it.
+    if (file_.is_pipe() && is_piped_still()) {
+        file_.take_in_whole();
+        container_ = probe_container(file_);
+    }
     if (!container_.obstacle.empty())
         throw file_error(container_.obstacle);
 }
 
 media_file::~media_file() = default;
+
+bool media_file::is_piped_still() const {
+    constexpr std::size_t length = 32;
+    std::string start = file_.text(0, length) + std::string(AVPROBE_PADDING_SIZE, 0);
+    const AVProbeData data{"", reinterpret_cast<unsigned char*>(start.data()), length, nullptr};
+    const AVInputFormat* format = av_probe_input_format(&data, 1);
+    return start.starts_with("\xff\xd8\xff") ||
+           (format != nullptr && std::string_view(format->name).ends_with("_pipe"));
+}
 
 bool media_file::start(std::optional<medium> wanted) {
     const demuxer& source = demuxer_.emplace(file_, container_.parts.front(), extension_);
@@ -119,6 +135,7 @@ void media_file::learn_facts() {
     AVFormatContext& context = demuxer_->context();
     facts_ = facts_of(decoder_->codec(), *first_);
     facts_.is_still = demuxer_->is_still();
+    facts_.is_piped = file_.is_pipe();
     if (facts_.is_still)
         return;
     if (stream.codecpar->bit_rate > 0)
@@ -169,7 +186,7 @@ bool media_file::starts_whole() const {
 }
 
 bool media_file::seeks_exactly() const {
-    if (container_.parts.size() > 1)
+    if (container_.parts.size() > 1 || file_.is_pipe())
         return false;
     // Elsewhere a seek may land late or between frames that depend on each other.
     if (kind_ == medium::video)
@@ -205,7 +222,9 @@ decoded_frame media_file::next() {
         decoded = std::move(*held_);
         held_.reset();
         try {
-            if (cores_ > 1 && !facts_.is_still && facts_.duration.value_or(INFINITY) > least_seconds_for_thread)
+            // A thread that waits for a pipe could not be stopped, and its batches would hold live sound up.
+            if (cores_ > 1 && !facts_.is_still && !file_.is_pipe() &&
+                facts_.duration.value_or(INFINITY) > least_seconds_for_thread)
                 queue_.emplace([this] { return decode(); });
         } catch (const std::system_error&) {
             // One thread gives the same frames.
@@ -283,14 +302,17 @@ void media_file::check_end(const job& work, double seconds) const {
     if (is_cut || (counts_samples_ && stated_end_ ? is_short : ends_abruptly()))
         throw file_error(std::string("the file is truncated") + (is_cut ? "" : " or damaged") +
                          (end == "0" ? "" : ", and has only " + end + " s; --end " + end + " takes what is there"));
+    // Into a pipe, SoX writes its estimate of the length.
+    if (file_.is_pipe() && file_.received() < container_.promised_bytes / 100 * 99)
+        work.warn("it ended after " + end + " s, which is sooner than its header says");
     if (is_short)
         work.warn("only " + end + " s could be read, of the " + decimal(stated_end_.value_or(0), 2) +
                   " s that the file states");
 }
 
-std::optional<double> expected_length(const job& work, const media_file& source) {
+std::optional<double> expected_length(const job& work, const stream_facts& facts) {
     const time_range& range = work.asked.range;
-    const double end = std::min(source.facts().duration.value_or(INFINITY), range.end.value_or(INFINITY));
+    const double end = std::min(facts.duration.value_or(INFINITY), range.end.value_or(INFINITY));
     return std::isfinite(end) && end > range.start ? std::optional(end - range.start) : std::nullopt;
 }
 

@@ -45,6 +45,7 @@ public:
 
 private:
     media_file(const std::string& path, unsigned cores);
+    [[nodiscard]] bool is_piped_still() const;
     /// Gives false if that part has no stream of this file's kind.
     bool open_part(std::size_t index);
     [[nodiscard]] bool start(std::optional<medium> wanted);
@@ -88,7 +89,7 @@ private:
 };
 
 /// The seconds of the job's range that the stream is expected to have.
-[[nodiscard]] std::optional<double> expected_length(const job& work, const media_file& source);
+[[nodiscard]] std::optional<double> expected_length(const job& work, const stream_facts& facts);
 
 /// The stream is whole, but has nothing in the job's range.
 struct empty_range : file_error {

@@ -16,33 +16,51 @@ constexpr double longest_hole = 86400;
 /// A tag at the end of a file can look like a packet or two.
 constexpr double longest_tag = 0.2;
 
+/// The zero of unsigned IQ lies half a step off.
+bool is_signed_iq(const job& work, const media_file& source) {
+    const AVCodecID codec = source.container().first_stream(medium::audio)->codecpar->codec_id;
+    return work.asked.options[opt::iq] && (codec == AV_CODEC_ID_PCM_S8 || codec == AV_CODEC_ID_PCM_S8_PLANAR);
+}
+
 }  // namespace
 
 sound_reader::sound_reader(job& work, media_file& source)
-    : work_(work), source_(source), sound_(source.first_frame()),
-      start_(std::round(work.asked.range.start * format().rate) / format().rate), duration_(source.facts().duration),
+    : work_(work), source_(source), sound_(source.first_frame(), is_signed_iq(work, source)),
+      start_(std::round(work.asked.range.start * format().rate) / format().rate), facts_(source.facts()),
       rate_(int(format().rate)), channels_(int(format().channels)) {}
 
-void sound_reader::read(const sound_taker& take) {
-    const double first = source_.skip_towards(start_).value_or(0);
-    const double last = start_ + expected_length(work_, source_).value_or(INFINITY);
-    count_ = sample_at(first);
-    for (double reported = first; count_ < end_sample();) {
-        const decoded_frame decoded = source_.next();
-        if (!decoded.frame) {
-            finish(decoded, take);
-            break;
+bool sound_reader::read_some(const sound_taker& take) {
+    if (!first_time_) {
+        first_time_ = reported_ = source_.skip_towards(start_).value_or(0);
+        count_ = sample_at(reported_);
+    }
+    if (count_ < end_sample() && read_frame(take)) {
+        if (time() > reported_ + 0.25) {
+            const double last = start_ + expected_length(work_, facts_).value_or(INFINITY);
+            work_.report(((reported_ = time()) - *first_time_) / (last - *first_time_));
         }
-        follow_format(*decoded.frame);
-        follow_clock(decoded, take);
-        if (const auto [skipped, count] = count_off(decoded.frame->nb_samples); count != 0)
-            sound_.add(*decoded.frame, skipped, count, take);
-        if (time() > reported + 0.25)
-            work_.report(((reported = time()) - first) / (last - first));
+        return true;
     }
     sound_.flush(take);
     if (!has_samples_)
         throw empty_range(work_.asked.range, "samples", time());
+    return false;
+}
+
+bool sound_reader::read_frame(const sound_taker& take) {
+    const decoded_frame decoded = source_.next();
+    if (!decoded.frame) {
+        finish(decoded, take);
+        return false;
+    }
+    follow_format(*decoded.frame);
+    follow_clock(decoded, take);
+    if (const auto [skipped, count] = count_off(decoded.frame->nb_samples); count != 0)
+        sound_.add(*decoded.frame, skipped, count, take);
+    // It may be live.
+    if (facts_.is_piped)
+        sound_.hand_on(take);
+    return true;
 }
 
 void sound_reader::follow_format(const AVFrame& frame) {
@@ -60,7 +78,7 @@ void sound_reader::follow_clock(const decoded_frame& decoded, const sound_taker&
     const double length = source_.has_clock() && decoded.time ? *decoded.time - time() : decoded.lost;
     const bool is_exact = source_.counts_samples() || decoded.follows_failure;
     if (length > (is_exact ? 1e-4 : clock_jitter) &&
-        (length <= longest_unexplained_hole || time() + length <= duration_.value_or(0)))
+        (length <= longest_unexplained_hole || time() + length <= facts_.duration.value_or(0)))
         fill_hole(length, decoded.follows_failure, take);
     else if (decoded.follows_failure)
         tell_of_loss("a packet at " + decimal(time(), 3) + " s cannot be decoded, and is left out");

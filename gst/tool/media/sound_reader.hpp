@@ -5,22 +5,20 @@
 
 namespace kfft::tool {
 
-/// Reads the sound between --start and --end as one unbroken run in one format, so that a sample's number tells its
-/// time. A hole in the file becomes silence, and where the rate or the channels change, they are converted to those at
-/// the start. Every call throws file_error with a plain cause.
-class sound_reader {
+/// The sound of a file that FFmpeg reads. A hole in it becomes silence, and where the rate or the channels change, they
+/// are converted to those at the start.
+class sound_reader final : public sound_stream {
 public:
     sound_reader(job& work, media_file& source);
 
-    [[nodiscard]] const audio_format& format() const { return sound_.format(); }
-    [[nodiscard]] bool is_planar() const { return sound_.is_planar(); }
-    /// The time in the file of the first sample.
-    [[nodiscard]] double start() const { return start_; }
-
-    /// Call it once.
-    void read(const sound_taker& take);
+    [[nodiscard]] const audio_format& format() const override { return sound_.format(); }
+    [[nodiscard]] bool is_planar() const override { return sound_.is_planar(); }
+    [[nodiscard]] double start() const override { return start_; }
 
 private:
+    bool read_some(const sound_taker& take) override;
+    /// Gives false at the end of the file.
+    [[nodiscard]] bool read_frame(const sound_taker& take);
     void follow_format(const AVFrame& frame);
     void follow_clock(const decoded_frame& decoded, const sound_taker& take);
     void finish(const decoded_frame& end, const sound_taker& take);
@@ -36,7 +34,10 @@ private:
     media_file& source_;
     steady_sound sound_;
     double start_;
-    std::optional<double> duration_;
+    stream_facts facts_;
+    /// For the progress: where reading began, if it has, and how far it was last said to be.
+    std::optional<double> first_time_;
+    double reported_ = 0;
 
     /// The present rate and channels, when they began, and the samples since then.
     int rate_;
@@ -46,16 +47,5 @@ private:
     bool has_samples_ = false;
     bool has_told_of_loss_ = false;
 };
-
-/// Pushes a whole block into one of the engine's objects, and lets `collect` take its results as they come.
-template <class Engine, class Collect>
-void push_all(Engine& engine, audio_block block, Collect collect) {
-    while (block.length != 0) {
-        const std::size_t taken = engine.push(block);
-        block.offset += taken;
-        block.length -= taken;
-        collect();
-    }
-}
 
 }  // namespace kfft::tool

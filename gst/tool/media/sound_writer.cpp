@@ -22,14 +22,14 @@ struct stored_samples {
 };
 
 /// Lossy sound often peaks above full scale, so it becomes floats where it can.
-stored_samples samples_for(const media_file& source, bool is_flac) {
-    const AVSampleFormat decoded = av_get_packed_sample_fmt(AVSampleFormat(source.first_frame().format));
-    const bool has_floats = decoded == AV_SAMPLE_FMT_FLT || decoded == AV_SAMPLE_FMT_DBL;
-    const unsigned depth = has_floats ? 32 : source.facts().depth.value_or(8 * av_get_bytes_per_sample(decoded));
+stored_samples samples_for(const input& source, bool is_flac) {
+    const sample_format& decoded = source.sound().format().sample;
+    const bool has_floats = decoded.encoding == sample_encoding::floating_point;
+    const unsigned depth = has_floats ? 32 : source.facts().depth.value_or(decoded.depth);
     if (is_flac)
         return depth <= 16 ? stored_samples{AV_CODEC_ID_FLAC, AV_SAMPLE_FMT_S16, 16}
                            : stored_samples{AV_CODEC_ID_FLAC, AV_SAMPLE_FMT_S32, 24};
-    if (decoded == AV_SAMPLE_FMT_DBL || depth > 32)
+    if (decoded.bytes == 8)
         return {AV_CODEC_ID_PCM_F64LE, AV_SAMPLE_FMT_DBL, 0};
     if (has_floats)
         return {AV_CODEC_ID_PCM_F32LE, AV_SAMPLE_FMT_FLT, 0};
@@ -72,7 +72,7 @@ std::string gain_text(double gain) {
 
 }  // namespace
 
-sound_writer::sound_writer(const job& work, const media_file& source)
+sound_writer::sound_writer(const job& work, const input& source)
     : work_(work), file_(work.file.output, work.asked.force), is_flac_(extension_of(work.file.output) == "flac"),
       frame_(allocated(av_frame_alloc())), packet_(allocated(av_packet_alloc())) {
     listen_to_ffmpeg();
@@ -116,13 +116,14 @@ void sound_writer::open_container() {
     made->flush_packets = 0;
 }
 
-void sound_writer::open_encoder(const media_file& source) {
-    const AVFrame& first = source.first_frame();
+void sound_writer::open_encoder(const input& source) {
+    const audio_format& sound = source.sound().format();
+    if (sound.rate != std::round(sound.rate) || sound.rate > INT_MAX)
+        throw file_error("WAV and FLAC cannot hold its rate of " + decimal(sound.rate) + " Hz");
     const auto [id, format, depth] = samples_for(source, is_flac_);
     depth_ = depth;
-    if (is_flac_ && first.ch_layout.nb_channels > 8)
-        throw file_error("it has " + std::to_string(first.ch_layout.nb_channels) +
-                         " channels, and FLAC holds 8; write a .wav");
+    if (is_flac_ && sound.channels > 8)
+        throw file_error("it has " + std::to_string(sound.channels) + " channels, and FLAC holds 8; write a .wav");
     if (const unsigned own = source.facts().depth.value_or(0); is_flac_ && own > depth)
         work_.warn("its samples of " + std::to_string(own) + " bits become 24 in FLAC; a .wav keeps them");
     const AVCodec* codec = avcodec_find_encoder(id);
@@ -131,9 +132,11 @@ void sound_writer::open_encoder(const media_file& source) {
     encoder_.reset(allocated(avcodec_alloc_context3(codec)));
     encoder_->sample_fmt = format;
     encoder_->bits_per_raw_sample = int(depth);
-    encoder_->sample_rate = first.sample_rate;
-    encoder_->time_base = {1, first.sample_rate};
-    check(av_channel_layout_copy(&encoder_->ch_layout, &first.ch_layout));
+    encoder_->sample_rate = int(sound.rate);
+    encoder_->time_base = {1, encoder_->sample_rate};
+    av_channel_layout_default(&encoder_->ch_layout, int(sound.channels));
+    if (source.file() != nullptr)
+        check(av_channel_layout_copy(&encoder_->ch_layout, &source.file()->first_frame().ch_layout));
     check(avcodec_open2(encoder_.get(), codec, nullptr));
 
     frame_->format = format;
@@ -143,12 +146,14 @@ void sound_writer::open_encoder(const media_file& source) {
     check(av_frame_get_buffer(frame_.get(), 0));
 }
 
-void sound_writer::start_file(const media_file& source) {
+void sound_writer::start_file(const input& source) {
     AVFormatContext* container = container_.get();
     AVStream* stream = allocated(avformat_new_stream(container, nullptr));
     stream->time_base = encoder_->time_base;
     check(avcodec_parameters_from_context(stream->codecpar, encoder_.get()));
-    const std::vector<const AVStream*> covers = copy_tags(work_, source.container(), *container);
+    std::vector<const AVStream*> covers;
+    if (source.file() != nullptr)
+        covers = copy_tags(work_, source.file()->container(), *container);
     // A WAV file of more than 4 GiB becomes RF64.
     if (!is_flac_)
         check(av_opt_set(container->priv_data, "rf64", "auto", 0));

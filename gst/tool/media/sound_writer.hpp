@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gst/tool/files/output_file.hpp"
-#include "gst/tool/media/media_file.hpp"
+#include "gst/tool/media/input.hpp"
 
 #include <exception>
 
@@ -12,7 +12,7 @@ namespace kfft::tool {
 class sound_writer {
 public:
     /// Make it before the source's frames are read.
-    sound_writer(const job& work, const media_file& source);
+    sound_writer(const job& work, const input& source);
 
     /// Takes interleaved samples.
     void write(std::span<const float> samples);
@@ -21,8 +21,8 @@ public:
 
 private:
     void open_container();
-    void open_encoder(const media_file& source);
-    void start_file(const media_file& source);
+    void open_encoder(const input& source);
+    void start_file(const input& source);
     /// Comes right after the header.
     void write_mark();
     /// Returns false if they do not fit.

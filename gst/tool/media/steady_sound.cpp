@@ -49,10 +49,12 @@ AVChannelLayout steady_sound::stored_format::layout() const {
     return made;
 }
 
-steady_sound::steady_sound(const AVFrame& first) : own_(stored_format::of(first)) {
+steady_sound::steady_sound(const AVFrame& first, bool widens_bytes) : own_(stored_format::of(first)) {
     // The engine takes no integers of 64 bits.
     if (av_get_packed_sample_fmt(AVSampleFormat(own_.samples)) == AV_SAMPLE_FMT_S64)
         own_.samples = AV_SAMPLE_FMT_DBL;
+    if (widens_bytes)
+        own_.samples = AV_SAMPLE_FMT_S16;
     incoming_ = own_;
     // FFmpeg's lowest bits are those of WAV.
     constexpr std::uint64_t wav_bits = (1 << 18) - 1;

@@ -1,20 +1,17 @@
 #pragma once
 
 #include "gst/tool/media/libav.hpp"
+#include "gst/tool/media/sound_stream.hpp"
 
-#include <kfft/media.hpp>
-
-#include <functional>
 #include <vector>
 
 namespace kfft::tool {
 
-using sound_taker = std::function<void(const audio_block&)>;
-
 /// Gathers decoded sound into long blocks, which all have the format of the stream's first frame. Throws file_error.
 class steady_sound {
 public:
-    explicit steady_sound(const AVFrame& first);
+    /// FFmpeg makes signed bytes unsigned, which `widens_bytes` undoes.
+    steady_sound(const AVFrame& first, bool widens_bytes);
 
     [[nodiscard]] const audio_format& format() const { return format_; }
     /// Whether a block has a plane for each channel.
@@ -23,7 +20,9 @@ public:
     /// Takes some of a frame's samples.
     void add(const AVFrame& frame, std::size_t first, std::size_t count, const sound_taker& take);
     void add_silence(std::uint64_t count, int rate, const sound_taker& take);
-    /// Hands on all that is held.
+    /// Hands on what has been gathered, without waiting for a whole block.
+    void hand_on(const sound_taker& take);
+    /// The same with all that a conversion still holds.
     void flush(const sound_taker& take);
 
 private:
@@ -41,7 +40,6 @@ private:
     void start_converting(const stored_format& from);
     /// With no samples, it drains the converter.
     void convert(const std::uint8_t** samples, int count, const sound_taker& take);
-    void hand_on(const sound_taker& take);
 
     stored_format own_;
     audio_format format_;

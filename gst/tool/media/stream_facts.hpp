@@ -24,6 +24,8 @@ struct stream_facts {
         int seconds = 1;
     } frame_rate{};
     bool is_still = false;
+    /// Whether it comes through a pipe, and so can be read only once.
+    bool is_piped = false;
 };
 
 /// What a decoder knows once it has given its first frame: the codec and the depth.

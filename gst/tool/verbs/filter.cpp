@@ -1,4 +1,3 @@
-#include "gst/tool/media/sound_reader.hpp"
 #include "gst/tool/media/sound_writer.hpp"
 #include "gst/tool/verbs/verbs.hpp"
 
@@ -12,12 +11,12 @@ namespace {
 
 /// The noise is read as an input is, since it is often a part of one, or comes from the same recorder.
 recording read_noise(const request& asked, const std::string& path) {
-    request part = asked;
+    request part = asked.options[opt::noise].empty() ? asked : for_side_file(asked, path);
     part.range = asked.noise_range.value_or(time_range{});
     const task file{path};
     job work(part, file);
-    const std::unique_ptr<media_file> source = media_file::open(work);
-    sound_reader reader(work, *source);
+    const input source(work);
+    sound_stream& reader = source.sound();
     recording noise(reader.format());
     try {
         reader.read([&](const audio_block& block) { noise.append(block); });
@@ -81,9 +80,11 @@ private:
 };
 
 void filter_file(job& work, const std::optional<recording>& noise, const std::optional<recording>& response) {
-    const std::unique_ptr<media_file> source = media_file::open(work);
-    sound_reader reader(work, *source);
-    sound_writer writer(work, *source);
+    const input source(work);
+    sound_stream& reader = source.sound();
+    if (!noise && work.asked.noise_range && source.facts().is_piped)
+        throw file_error("a pipe cannot be read twice, as --noise-start and --noise-end need; give --noise FILE");
+    sound_writer writer(work, source);
     audio_format format = reader.format();
     option_set options = option_set(work.asked.options).unset(opt::noise);
     filter_row filters(writer, format.channels);

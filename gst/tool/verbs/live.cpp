@@ -26,6 +26,17 @@ bool has_no_device(GstElement* automatic) {
     return !child || g_str_has_prefix(GST_OBJECT_NAME(child.get()), "fake-");
 }
 
+/// What a program sends as it records comes in bursts, and by a clock of its own. So it plays a little later, and a
+/// picture that is still late is shown all the same.
+void allow_for_live_source(pipeline& flow) {
+    gst_pipeline_set_latency(GST_PIPELINE(flow.get()), 500 * GST_MSECOND);
+    const auto show_late_pictures = +[](GstBin*, GstBin*, GstElement* added, gpointer) {
+        if (g_object_class_find_property(G_OBJECT_GET_CLASS(added), "max-lateness") != nullptr)
+            g_object_set(added, "max-lateness", gint64{-1}, "qos", FALSE, nullptr);
+    };
+    g_signal_connect(flow.get(), "deep-element-added", G_CALLBACK(show_late_pictures), nullptr);
+}
+
 }  // namespace
 
 void show_live(job& work) {
@@ -44,6 +55,8 @@ void show_live(job& work) {
                                "audioconvert ! audioresample ! autoaudiosink name=speakers"};
     });
     pipeline& flow = view.flow();
+    if (view.is_piped())
+        allow_for_live_source(flow);
     gst_element_set_state(flow.get(), GST_STATE_READY);
     if (has_no_device(flow.element("window")))
         throw file_error(no_display);

@@ -44,32 +44,8 @@ live_view::live_view(job& work, const std::function<ends(bool has_sound)>& choos
     if (shows_whole_stream(options_))
         throw usage_error("view=" + options_.text(opt::view) +
                           " is one picture of the whole file; use kfft draw, or another view");
-    if (!work.file.input.empty()) {
-        std::unique_ptr<media_file> source = media_file::open(work);
-        if (source->facts().is_still)
-            throw file_error("it is a still picture; use kfft draw");
-        stream_facts facts = source->facts();
-        // The first buffers may not be typical.
-        facts.bit_rate.reset();
-        options_ = captioned_options(work, facts);
-        (source->kind() == medium::audio ? sound_file_ : frames_) = std::move(source);
-    }
-    try {
-        if (frames_)
-            sound_file_ = media_file::open(work.file.input, medium::audio);
-        if (sound_file_)
-            sound_.emplace(frames_ ? accompaniment_ : work, *sound_file_);
-    } catch (const file_error& problem) {
-        if (!frames_)
-            throw;
-        work.warn(std::string("going on without sound, since ") + problem.what());
-    }
-    if (sound_ && !frames_) {
-        options_ = options_for_clip(options_, sound_->format(),
-                                    picture_spec(work.asked.size.width, work.asked.size.height).set_frame_rate(30),
-                                    expected_length(work, *sound_file_).value_or(60));
-        options_.suggest(opt::time_axis, time_labels::time);
-    }
+    if (!work.file.input.empty())
+        open_input();
     if (!work.asked.background.empty())
         options_.suggest(opt::transparent, true);
 
@@ -78,9 +54,42 @@ live_view::live_view(job& work, const std::function<ends(bool has_sound)>& choos
     set_options();
 }
 
+void live_view::open_input() {
+    const input& source = source_.emplace(work_);
+    if (source.facts().is_still)
+        throw file_error("it is a still picture; use kfft draw");
+    is_piped_ = source.facts().is_piped;
+    // The first buffers may not be typical of the bit rate.
+    options_ = captioned_options(work_, source, false);
+    if (!source.is_sound()) {
+        frames_ = source.file();
+        return open_accompaniment();
+    }
+    sound_ = &source.sound();
+    options_ = options_for_clip(options_, sound_->format(),
+                                picture_spec(work_.asked.size.width, work_.asked.size.height).set_frame_rate(30),
+                                expected_length(work_, source.facts()).value_or(60));
+    options_.suggest(opt::time_axis, time_labels::time);
+}
+
+void live_view::open_accompaniment() {
+    try {
+        if (frames_->container().first_stream(medium::audio) != nullptr && is_piped())
+            throw file_error("a pipe can be read only once");
+        if (!is_piped())
+            accompanying_file_ = media_file::open(work_.file.input, medium::audio);
+        if (accompanying_file_)
+            sound_ = &accompanying_sound_.emplace(accompaniment_, *accompanying_file_);
+    } catch (const file_error& problem) {
+        work_.warn(std::string("going on without sound, since ") + problem.what());
+    }
+}
+
 live_view::~live_view() {
-    // That wakes the feeders.
+    // These wake the feeders.
     flow_->stop();
+    if (is_piped_)
+        file_bytes::stop_waiting();
     for (std::thread& feeder : feeders_)
         feeder.join();
 }
@@ -89,14 +98,15 @@ std::string live_view::description(const ends& chosen) const {
     const picture_size size = work_.asked.size;
     const std::string fed = " format=time block=true handle-segment-change=true ";
     const std::string sound =
-        sound_ ? downmix_for(audio_info_of(sound_->format(), sound_->is_planar())) + chosen.sound : "";
+        has_sound() ? downmix_for(audio_info_of(sound_->format(), sound_->is_planar())) + chosen.sound : "";
     // An encoder of pictures looks far ahead, and the sound must be able to wait for it.
     const std::string to_sound = " ! queue max-size-time=0 max-size-bytes=0 max-size-buffers=0 ! " + sound + " ";
     std::string text = chosen.shared + " ";
     if (frames_)
         text += (sound_ ? "appsrc name=sound" + fed + "! " + sound : "") + " appsrc name=frames" + fed;
     else if (sound_)
-        text += "appsrc name=sound" + fed + "! tee name=both" + to_sound + "both. ! queue ";
+        text +=
+            "appsrc name=sound" + fed + (has_sound() ? "! tee name=both" + to_sound + "both. ! queue " : "! queue ");
     else
         text += "autoaudiosrc name=microphone ! audioconvert ! audioresample ! queue ";
     text += "! kfftspectrum name=view ! video/x-raw,format=BGRA,pixel-aspect-ratio=1/1,width=" +

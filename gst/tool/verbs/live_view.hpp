@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gst/tool/media/frame_reader.hpp"
+#include "gst/tool/media/input.hpp"
 #include "gst/tool/media/sound_reader.hpp"
 #include "gst/tool/verbs/pipeline.hpp"
 
@@ -25,12 +26,16 @@ public:
     ~live_view();
 
     [[nodiscard]] pipeline& flow() { return *flow_; }
-    [[nodiscard]] bool has_sound() const { return sound_.has_value(); }
+    /// IQ is shown, but not played.
+    [[nodiscard]] bool has_sound() const { return sound_ != nullptr && !options_[opt::iq]; }
+    [[nodiscard]] bool is_piped() const { return is_piped_; }
     /// Plays to the end. `on_error` throws, or returns to end early.
     void play(const std::function<void(const bus_report&)>& on_error);
 
 private:
     [[nodiscard]] std::string description(const ends& chosen) const;
+    void open_input();
+    void open_accompaniment();
     void set_options();
     void feed_background();
     void feed_sound();
@@ -41,10 +46,13 @@ private:
     job& work_;
     /// Beside frames, the sound is only an accompaniment: it tells of no progress, and may end before the range.
     job accompaniment_;
+    std::optional<input> source_;
+    std::unique_ptr<media_file> accompanying_file_;
+    std::optional<sound_reader> accompanying_sound_;
     /// The frames are null unless they are what is analysed.
-    std::unique_ptr<media_file> frames_;
-    std::unique_ptr<media_file> sound_file_;
-    std::optional<sound_reader> sound_;
+    media_file* frames_ = nullptr;
+    sound_stream* sound_ = nullptr;
+    bool is_piped_ = false;
     option_set options_;
     std::optional<pipeline> flow_;
     std::vector<std::thread> feeders_;

@@ -1,7 +1,6 @@
-// This is all that uses nlohmann-json, which is slow to compile.
 #include "gst/tool/files/output_file.hpp"
 #include "gst/tool/media/frame_reader.hpp"
-#include "gst/tool/media/sound_reader.hpp"
+#include "gst/tool/media/input.hpp"
 #include "gst/tool/verbs/columns.hpp"
 #include "gst/tool/verbs/verbs.hpp"
 
@@ -9,11 +8,11 @@
 #include <kfft/audio_meter.hpp>
 #include <kfft/video_meter.hpp>
 
-#include <glib.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <utility>
 
 namespace kfft::tool {
@@ -21,18 +20,31 @@ namespace {
 
 using json = nlohmann::ordered_json;
 
-/// To six digits, which is all that a float has.
-double rounded(double value) {
-    std::array<char, G_ASCII_DTOSTR_BUF_SIZE> digits{};
-    return g_ascii_strtod(g_ascii_formatd(digits.data(), digits.size(), "%.6g", value), nullptr);
+/// To six digits, which is all that a float has. A radio's frequency and a long delay need more.
+double rounded(double value, std::string_view unit = "") {
+    const double places = unit == "Hz" ? 3 : unit == "s" ? 9 : -HUGE_VAL;
+    const int digits = std::isnormal(value) ? int(std::clamp(std::log10(std::abs(value)) + 1 + places, 6.0, 17.0)) : 6;
+    std::array<char, 32> text{};
+    const char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr;
+    std::from_chars(text.data(), end, value);
+    return value;
 }
 
+/// JSON writes NaN as null.
 template <class Values>
-json list_of(const Values& values) {
+json list_of(const Values& values, std::string_view unit = "") {
     json list = json::array();
     for (const double value : values)
-        list.push_back(rounded(value));
+        list.push_back(rounded(value, unit));
     return list;
+}
+
+/// With a list for each channel, if there are several.
+json lists_of(std::span<const float> values, std::size_t channels) {
+    json lists = json::array();
+    for (std::size_t channel = 0; channel < channels; ++channel)
+        lists.push_back(list_of(values.subspan(channel * values.size() / channels, values.size() / channels)));
+    return channels == 1 ? lists[0] : lists;
 }
 
 template <class Value>
@@ -47,22 +59,38 @@ std::string key_of(const figure& row) {
     return key;
 }
 
-void add_figures(json& fields, std::span<const figure> figures) {
-    for (const figure& row : figures) {
-        json& field = fields[key_of(row)];
-        if (row.type == figure_type::curve)
-            field = list_of(row.curve);
-        else if (!std::isnan(row.value))
-            field = row.type == figure_type::whole_number ? json(std::llround(row.value)) : json(rounded(row.value));
+json value_of(const figure& row) {
+    if (std::isnan(row.value))
+        return {};
+    switch (row.type) {
+    case figure_type::curve:
+        return row.curve.size() == row.channels ? list_of(row.curve, row.unit) : lists_of(row.curve, row.channels);
+    case figure_type::whole_number: return std::llround(row.value);
+    case figure_type::flag: return row.value != 0;
+    case figure_type::number: break;
     }
+    return rounded(row.value, row.unit);
 }
 
-/// The CSV heading's fields, each after a comma. Curves have none.
-std::string figure_fields(std::span<const figure> figures) {
-    std::string text;
+void add_figures(json& fields, std::span<const figure> figures) {
     for (const figure& row : figures)
-        if (row.type != figure_type::curve)
+        fields[key_of(row)] = value_of(row);
+}
+
+/// The CSV heading's fields, each after a comma. A curve of sound has one for each harmonic or frequency, and those of
+/// video, which come with no frequencies, have none.
+std::string figure_fields(std::span<const figure> figures, std::span<const double> frequencies = {}) {
+    std::string text;
+    for (const figure& row : figures) {
+        if (row.type != figure_type::curve || (row.channels > 1 && row.curve.size() == row.channels))
             text.append(",").append(key_of(row));
+        else if (key_of(row) == "harmonics")
+            for (std::size_t order = 2; order < 2 + row.curve.size() / row.channels; ++order)
+                text.append(",harmonic_").append(std::to_string(order));
+        else
+            for (const double hertz : frequencies)
+                text.append(",").append(key_of(row)).append("_").append(decimal(hertz));
+    }
     return text;
 }
 
@@ -86,23 +114,27 @@ public:
     }
 
     /// `start` is the fields before the figures. One that cannot be had is "nan", so that every field is a number.
-    void add_row(const std::string& start, std::span<const figure> figures, std::span<const float> bands = {}) {
+    void add_row(const std::string& start, std::span<const figure> figures, std::span<const float> bands = {},
+                 std::size_t channel = 0) {
         std::string row = row_start_ + start;
         for (const figure& each : figures) {
-            if (each.type == figure_type::whole_number)
+            const std::size_t size = bands.empty() ? 0 : each.curve.size() / each.channels;
+            if (each.type == figure_type::number)
+                append_number(row += ',', rounded(each.value, each.unit));
+            else if (each.type != figure_type::curve)
                 row.append(",").append(decimal(each.value));
-            else if (each.type == figure_type::number)
-                append_number(row += ',', rounded(each.value));
+            for (const float value : each.curve.subspan(channel % each.channels * size, size))
+                append_number(row += ',', value);
         }
         for (const float band : bands)
             append_number(row += ',', band);
         write(row);
     }
 
-    void add_summary(const media_file& source, const json& fields) {
+    void add_summary(const input& source, const json& fields) {
         const stream_facts facts = source.facts();
         json all{{"file", as_utf8(work_.file.input)},
-                 {"media", source.kind() == medium::audio ? "audio" : "video"},
+                 {"media", source.is_sound() ? "audio" : "video"},
                  {"format", as_utf8(facts.codec)},
                  {"bit_rate", or_null(facts.bit_rate)},
                  {"depth", or_null(facts.depth)}};
@@ -129,37 +161,34 @@ private:
     std::string row_start_;
 };
 
-option_set meter_options(const request& asked, const audio_format& format) {
-    option_set options = options_for_measuring(asked.options);
+option_set meter_options(const request& asked, const input& source) {
+    option_set options = options_for_measuring(source.options());
     std::optional<double> seconds = asked.every;
     if (asked.each_frame) {
-        const audio_layout layout(options, format);
+        const audio_layout layout(options, source.sound().format());
         seconds = double(layout.centre_of(1) - layout.centre_of(0)) / layout.rate();
     }
     return seconds ? options.set(opt::interval, std::round(*seconds * 1e9)) : options;
 }
 
 json sound_summary(const audio_meter& meter, const audio_format& format) {
-    json fields{{"rate", std::llround(format.rate)},
-                {"channels", format.channels},
-                {"duration", double(meter.end()) / meter.rate()}};
+    json fields{
+        {"rate", format.rate == std::round(format.rate) ? json(std::llround(format.rate)) : json(format.rate.hertz)},
+        {"channels", format.channels},
+        {"duration", double(meter.end()) / meter.rate()}};
     add_figures(fields, meter.figures());
-    fields["frequencies"] = list_of(meter.frequencies());
-    const std::size_t bands = meter.frequencies().size();
-    json channels = json::array();
-    for (std::size_t channel = 0; channel < meter.channels(); ++channel)
-        channels.push_back(list_of(meter.levels().subspan(channel * bands, bands)));
-    fields["bands"] = meter.channels() == 1 ? channels[0] : channels;
+    fields["frequencies"] = list_of(meter.frequencies(), "Hz");
+    fields["bands"] = lists_of(meter.levels(), meter.channels());
     return fields;
 }
 
-void measure_sound(job& work, media_file& source, result_writer& results) {
-    sound_reader reader(work, source);
+void measure_sound(job& work, const input& source, result_writer& results) {
+    sound_stream& reader = source.sound();
     const audio_format format = reader.format();
-    audio_meter meter(meter_options(work.asked, format), format, meter_timing::centred);
+    audio_meter meter(meter_options(work.asked, source), format, meter_timing::centred);
     const bool names_channel = meter.channels() > 1;
     if (results.wants_rows())
-        results.start_rows((names_channel ? ",channel" : "") + figure_fields(meter.figures()) +
+        results.start_rows((names_channel ? ",channel" : "") + figure_fields(meter.figures(), meter.frequencies()) +
                            frequency_fields(meter.frequencies()));
 
     const auto take_readings = [&] {
@@ -168,8 +197,9 @@ void measure_sound(job& work, media_file& source, result_writer& results) {
             for (std::size_t channel = 0; results.wants_rows() && channel < meter.channels(); ++channel)
                 results.add_row(decimal(reader.start() + double(meter.start()) / meter.rate()) +
                                     (names_channel ? ',' + std::to_string(channel) : ""),
-                                meter.figures(), meter.levels().subspan(channel * bands, bands));
+                                meter.figures(), meter.levels().subspan(channel * bands, bands), channel);
     };
+    reader.on_channel_end = [&](unsigned channel) { meter.end_channel(channel); };
     reader.read([&](const audio_block& block) { push_all(meter, block, take_readings); });
     meter.finish();
     take_readings();
@@ -178,9 +208,9 @@ void measure_sound(job& work, media_file& source, result_writer& results) {
         results.add_summary(source, sound_summary(meter, format));
 }
 
-void measure_frames(job& work, media_file& source, result_writer& results) {
+void measure_frames(job& work, const input& source, result_writer& results) {
     const request& asked = work.asked;
-    frame_reader reader(work, source);
+    frame_reader reader(work, *source.file());
     video_meter meter(asked.options, reader.format());
     if (results.wants_rows())
         results.start_rows(figure_fields(meter.figures()));
@@ -224,9 +254,9 @@ void measure_frames(job& work, media_file& source, result_writer& results) {
 }  // namespace
 
 void measure(job& work) {
-    const std::unique_ptr<media_file> source = media_file::open(work);
+    const input source(work);
     result_writer results(work);
-    (source->kind() == medium::audio ? measure_sound : measure_frames)(work, *source, results);
+    (source.is_sound() ? measure_sound : measure_frames)(work, source, results);
     results.commit();
 }
 

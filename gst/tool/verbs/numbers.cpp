@@ -1,6 +1,6 @@
 #include "gst/tool/files/output_file.hpp"
 #include "gst/tool/media/frame_reader.hpp"
-#include "gst/tool/media/sound_reader.hpp"
+#include "gst/tool/media/input.hpp"
 #include "gst/tool/verbs/columns.hpp"
 #include "gst/tool/verbs/verbs.hpp"
 
@@ -87,12 +87,11 @@ private:
     std::uint64_t frames_ = 0;
 };
 
-void write_sound(job& work, media_file& source) {
-    sound_reader reader(work, source);
+void write_sound(job& work, const input& source) {
+    sound_stream& reader = source.sound();
     // The output's disk must have room for the numbers anyway, whereas a temporary folder may be in memory.
     const std::string folder = std::filesystem::path(work.file.output).parent_path();
-    audio_packer packer =
-        audio_packer::for_long_clip(work.asked.options, reader.format(), folder.empty() ? "." : folder);
+    audio_packer packer = audio_packer::for_long_clip(source.options(), reader.format(), folder.empty() ? "." : folder);
     const audio_layout& layout = packer.layout();
     frame_shape shape{"channel", {}, {layout.frequencies().begin(), layout.frequencies().end()}};
     while (shape.rows.size() < layout.channels())
@@ -123,9 +122,9 @@ std::vector<double> frequencies_along(int side, int count, bool is_centred) {
     return frequencies;
 }
 
-void write_frames(job& work, media_file& source) {
+void write_frames(job& work, const input& source) {
     const option_set& options = work.asked.options;
-    frame_reader reader(work, source);
+    frame_reader reader(work, *source.file());
     video_numbers numbers(options, reader.format());
     const auto width = int(reader.format().width);
     const auto height = int(reader.format().height);
@@ -150,8 +149,8 @@ void write_frames(job& work, media_file& source) {
 }  // namespace
 
 void write_numbers(job& work) {
-    const std::unique_ptr<media_file> source = media_file::open(work);
-    (source->kind() == medium::audio ? write_sound : write_frames)(work, *source);
+    const input source(work);
+    (source.is_sound() ? write_sound : write_frames)(work, source);
 }
 
 }  // namespace kfft::tool

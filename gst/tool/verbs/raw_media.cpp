@@ -1,10 +1,13 @@
 #include "gst/tool/verbs/raw_media.hpp"
 
+#include "gst/tool/call/request.hpp"
+
 #include <kfft/pixels.hpp>
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 namespace kfft::tool {
 
@@ -22,16 +25,22 @@ std::vector<GstAudioChannelPosition> positions_of(const audio_format& format) {
 
 GstAudioInfo audio_info_of(const audio_format& format, bool is_planar) {
     const sample_format& sample = format.sample;
+    if (format.rate < 1 || format.rate > G_MAXINT)
+        throw file_error("GStreamer cannot play its rate; use kfft draw");
+    const GstAudioFormat floats = sample.big_endian
+                                      ? (sample.bytes == 4 ? GST_AUDIO_FORMAT_F32BE : GST_AUDIO_FORMAT_F64BE)
+                                      : (sample.bytes == 4 ? GST_AUDIO_FORMAT_F32LE : GST_AUDIO_FORMAT_F64LE);
     const GstAudioFormat stored =
         sample.encoding == sample_encoding::floating_point
-            ? (sample.bytes == 4 ? GST_AUDIO_FORMAT_F32 : GST_AUDIO_FORMAT_F64)
-            : gst_audio_format_build_integer(sample.encoding == sample_encoding::signed_integer, G_BYTE_ORDER,
-                                             int(sample.depth), int(sample.depth));
+            ? floats
+            : gst_audio_format_build_integer(sample.encoding == sample_encoding::signed_integer,
+                                             sample.big_endian ? G_BIG_ENDIAN : G_LITTLE_ENDIAN, int(sample.depth),
+                                             int(sample.depth));
     // The orders differ only among the speakers overhead, which are mixed alike.
     std::vector<GstAudioChannelPosition> positions = positions_of(format);
     std::sort(positions.begin(), positions.end());
     GstAudioInfo info;
-    gst_audio_info_set_format(&info, stored, int(format.rate), int(format.channels),
+    gst_audio_info_set_format(&info, stored, int(std::lround(format.rate)), int(format.channels),
                               positions.empty() ? nullptr : positions.data());
     info.layout = is_planar ? GST_AUDIO_LAYOUT_NON_INTERLEAVED : GST_AUDIO_LAYOUT_INTERLEAVED;
     return info;

@@ -1,0 +1,128 @@
+#include "audio/meter/delay_refiner.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numbers>
+
+namespace kfft::detail {
+namespace {
+
+/// More windows than this are spread out, so that the time does not grow with the sound.
+constexpr std::size_t most_windows = 1024;
+/// Above this, a bin's coherence earns it no more weight.
+constexpr double full_coherence = 0.9;
+
+struct weighted_phases {
+    std::vector<std::complex<double>> bins;
+    double coherence = 0;
+};
+
+/// Each bin's phase with the weight of Hannan and Thomson, which is the most likely one for noise. Bins count less as a
+/// filter stops them, or the changing signs of its stop band would outweigh its pass band.
+weighted_phases weigh(const cross_sums& sums) {
+    const std::size_t count = sums.xx.size();
+    const double chance = std::min(2 / sums.count, 0.5);
+    std::vector<double> coherences(count);
+    double log_gains = 0;
+    double total = 0;
+    for (std::size_t bin = 1; bin < count; ++bin) {
+        const double coherence = std::norm(sums.xy(bin)) / (sums.xx[bin] * sums.yy[bin]);
+        if (!(coherence > chance && coherence < 2))
+            continue;
+        coherences[bin] = (coherence - chance) / (1 - chance);
+        log_gains += coherences[bin] * sums.yy[bin] * std::log(std::abs(sums.xy(bin)) / sums.xx[bin]);
+        total += coherences[bin] * sums.yy[bin];
+    }
+    const double passed_gain = std::exp(log_gains / total);
+    weighted_phases phases{std::vector<std::complex<double>>(count)};
+    for (std::size_t bin = 1; bin < count; ++bin) {
+        if (coherences[bin] == 0)
+            continue;
+        const double coherence = std::min(coherences[bin], full_coherence);
+        const double size = std::max(std::abs(sums.xy(bin)), passed_gain * sums.xx[bin]);
+        phases.bins[bin] = sums.xy(bin) * (coherence / (1 - coherence) / size);
+        phases.coherence += coherences[bin] / double(count);
+    }
+    return phases;
+}
+
+/// Climbs from a whole lag to the peak between the samples, by Newton's method.
+double peak_near(std::span<const std::complex<double>> bins, double whole) {
+    const double step = std::numbers::pi / double(bins.size() - 1);
+    double lag = whole;
+    for (int round = 0; round < 6; ++round) {
+        const std::complex<double> turn = std::polar(1.0, step * lag);
+        std::complex<double> turned = 1;
+        double slope = 0;
+        double bend = 0;
+        for (std::size_t bin = 0; bin + 1 < bins.size(); ++bin, turned *= turn) {
+            const std::complex<double> term = bins[bin] * turned;
+            slope += double(bin) * term.imag();
+            bend += double(bin * bin) * term.real();
+        }
+        if (bend != 0)
+            lag = std::clamp(lag - std::clamp(slope / bend / step, -0.3, 0.3), whole - 1, whole + 1);
+    }
+    return lag;
+}
+
+}  // namespace
+
+sound_pair sound_pair::aligned(std::ptrdiff_t delay, std::size_t start, std::size_t most) const {
+    const auto from = [&](std::span<const float> sound, std::ptrdiff_t late) {
+        return sound.subspan(std::min(start + std::size_t(std::max<std::ptrdiff_t>(late, 0)), sound.size()));
+    };
+    const sound_pair rest{from(reference, -delay), from(measured, delay)};
+    const std::size_t length = std::min({rest.reference.size(), rest.measured.size(), most});
+    return {rest.reference.first(length), rest.measured.first(length)};
+}
+
+delay_refiner::plan::plan(std::size_t chosen_size)
+    : size(chosen_size),
+      forward({.fft_size = size, .window_size = size}, {}, 1, *open_provider(backend_kind::automatic, {})),
+      inverse(open_provider(backend_kind::automatic, {})->make_real_double({1, size})), sums(size / 2 + 1) {}
+
+delay_refiner::delay_refiner(double rate, std::size_t longest_delay)
+    : window_size_(std::bit_ceil(static_cast<std::size_t>(std::clamp(0.15 * rate, 256.0, 65536.0)))),
+      longest_delay_(double(longest_delay)) {}
+
+delay_refiner::estimate delay_refiner::measure(const sound_pair& aligned, std::ptrdiff_t rough) {
+    const std::size_t length = aligned.reference.size();
+    const std::size_t size = std::clamp<std::size_t>(std::bit_floor(length / 8), 16, window_size_);
+    if (length < size)
+        return {double(rough), false, 0};
+    if (!plan_ || plan_->size != size)
+        plan_.emplace(size);
+    plan_->sums.clear();
+    for (std::size_t first = 0; first + size <= length; first += std::max(size / 2, length / most_windows))
+        plan_->forward.add(&aligned.reference[first], &aligned.measured[first], plan_->sums);
+
+    const weighted_phases phases = weigh(plan_->sums);
+    std::vector<double> response(size);
+    plan_->inverse->inverse(phases.bins.data(), response.data());
+    const auto at = [&](std::ptrdiff_t lag) { return response[std::size_t(lag) & (size - 1)]; };
+    std::ptrdiff_t peak = 0;
+    for (auto lag = -std::ptrdiff_t(size / 4); lag <= std::ptrdiff_t(size / 4); ++lag)
+        if (std::abs(at(lag)) > std::abs(at(peak)) && double(std::abs(rough + lag)) <= longest_delay_)
+            peak = lag;
+    const double samples = double(rough) + peak_near(phases.bins, double(peak));
+    // What rounding leaves would only show as a delay of some picoseconds.
+    return {std::clamp(std::round(samples * 1e3) / 1e3, -longest_delay_, longest_delay_) + 0.0, at(peak) < 0,
+            phases.coherence};
+}
+
+refined_delay delay_refiner::refine(const sound_pair& both, std::ptrdiff_t rough, std::size_t start,
+                                    std::size_t length) {
+    const sound_pair stretch = both.aligned(rough, start, length);
+    const estimate local = measure(stretch, rough);
+    const auto closer = static_cast<std::ptrdiff_t>(std::llround(local.samples));
+    const sound_pair all = both.aligned(closer);
+    const estimate overall = measure(all, closer);
+    // Only all of a sweep has all the frequencies. But if the recorders' clocks drift apart, only a stretch is
+    // coherent.
+    const estimate& chosen = overall.coherence >= 0.7 * local.coherence ? overall : local;
+    return {chosen.samples, chosen.is_inverted,
+            local.coherence * double(stretch.reference.size()) + overall.coherence * double(all.reference.size())};
+}
+
+}  // namespace kfft::detail
