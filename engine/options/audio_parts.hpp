@@ -79,6 +79,8 @@ struct KFFT_EXPORT framing_part {
     bool predicts = false;
     /// How many of a padded window's samples lie before the frame's centre; 0 is as many as lie behind it.
     std::size_t lead = 0;
+    /// Whether what is predicted is one complex signal.
+    bool is_iq = false;
 
     [[nodiscard]] static framing_part of(const option_set& options);
     /// Whether the user or a preset has chosen the size of the window.

@@ -14,7 +14,7 @@ constexpr double by_chance = 6;
 /// No other stretch is tried after a match like this.
 constexpr double beyond_doubt = 5 * by_chance;
 /// Bins under this share of the RMS of all are not whitened, since they hold rounding or leakage.
-constexpr float least_whitened = 0.15F;
+constexpr float least_whitened = 0.05F;
 constexpr std::size_t shortest_sound = 64;
 
 /// Where the stretches start that are worth a try: the loudest, the first, and then the next loudest.

@@ -16,7 +16,8 @@ std::size_t capacity_for(const padding_sizes& sizes) {
 }  // namespace
 
 padded_sound::padded_sound(const input_part& input, const padding_sizes& sizes, const warning_list& warnings)
-    : sizes_(sizes), mixer_(input, warnings), lines_(input.transformed(), sample_line(0)), planes_(lines_.size()) {
+    : sizes_(sizes), is_iq_(input.is_iq), mixer_(input, warnings), lines_(input.transformed(), sample_line(0)),
+      planes_(lines_.size()) {
     // A line keeps its memory, so none is asked for while the stream runs.
     for (sample_line& line : lines_)
         line.add_silence(capacity_for(sizes));
@@ -50,24 +51,27 @@ void padded_sound::push(const audio_block& block) {
         predict_start();
 }
 
+std::vector<std::vector<float>> padded_sound::predicted(bool at_start) {
+    known_end known{{}, std::min(static_cast<std::size_t>(length_), sizes_.history), at_start, is_iq_};
+    for (sample_line& line : lines_)
+        known.edges.push_back(line.at(at_start ? 0 : length_));
+    return continuations_of(known, at_start ? sizes_.before : sizes_.after);
+}
+
 void padded_sound::predict_start() {
-    const auto known = std::min(length_, static_cast<std::int64_t>(sizes_.history));
-    for (sample_line& line : lines_) {
-        const std::reverse_iterator outward(line.at(0));
-        const std::vector<float> backwards(outward - known, outward);
-        std::ranges::copy(continuation_of(backwards, sizes_.before), outward);
-    }
+    const auto before = predicted(true);
+    for (std::size_t channel = 0; channel < lines_.size(); ++channel)
+        std::ranges::copy(before[channel], std::reverse_iterator(lines_[channel].at(0)));
     has_start_ = true;
 }
 
 void padded_sound::finish() {
     if (!has_start_)
         predict_start();
-    const auto known = std::min(length_, static_cast<std::int64_t>(sizes_.history));
-    for (sample_line& line : lines_) {
-        line.add_silence(sizes_.after);
-        std::ranges::copy(continuation_of({line.at(length_ - known), line.at(length_)}, sizes_.after),
-                          line.at(length_));
+    const auto after = predicted(false);
+    for (std::size_t channel = 0; channel < lines_.size(); ++channel) {
+        lines_[channel].add_silence(sizes_.after);
+        std::ranges::copy(after[channel], lines_[channel].at(length_));
     }
     is_finished_ = true;
 }

@@ -35,9 +35,11 @@ public:
     [[nodiscard]] bool is_finished() const { return is_finished_; }
 
 private:
+    [[nodiscard]] std::vector<std::vector<float>> predicted(bool at_start);
     void predict_start();
 
     padding_sizes sizes_;
+    bool is_iq_;
     channel_mixer mixer_;
     std::vector<sample_line> lines_;
     std::vector<const void*> planes_;

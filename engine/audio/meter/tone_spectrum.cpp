@@ -29,6 +29,18 @@ double sum_in(std::span<const double> power, bin_run run) {
     return sum_of(run.size(), [bins = power.data(), first = run.first](std::size_t i) { return bins[first + i]; });
 }
 
+/// Of the first `most` bins of some runs, and 0 if they have none.
+double mean_in(std::span<const double> power, std::span<const bin_run> runs, std::size_t most = SIZE_MAX) {
+    double total = 0;
+    std::size_t count = 0;
+    for (const bin_run run : runs) {
+        const std::size_t size = std::min(run.size(), most - count);
+        total += sum_in(power, {run.first, run.first + size});
+        count += size;
+    }
+    return total / double(std::max<std::size_t>(count, 1));
+}
+
 /// The run is not empty. Sums of stretches, which vectorise, rule most of it out.
 std::size_t highest_in(std::span<const double> power, bin_run run) {
     constexpr std::size_t stretch = 256;
@@ -109,27 +121,26 @@ void tone_spectrum::evaluate(const tone_part& part) {
     for (double order = 2; lobes.size() <= figures.harmonics.size() && order * centre <= double(band.end - 1); ++order)
         lobes.push_back(around(order * centre).within(all));
 
-    double rest = 0;
-    std::size_t rest_size = 0;
-    for (std::size_t i = 0; i <= lobes.size(); ++i) {
-        const bin_run gap = band.within({i > 0 ? lobes[i - 1].end : 0, i < lobes.size() ? lobes[i].first : SIZE_MAX});
-        rest += sum_in(power, gap);
-        rest_size += gap.size();
-    }
+    std::vector<bin_run> gaps;
+    for (std::size_t i = 0; i <= lobes.size(); ++i)
+        gaps.push_back(band.within({i > 0 ? lobes[i - 1].end : 0, i < lobes.size() ? lobes[i].first : SIZE_MAX}));
     const double least = 1e-30 * band_power;
-    const double floor = std::max(rest, least) / double(std::max<std::size_t>(rest_size, 1));
-    const auto above_floor = [&](bin_run run) {
-        return std::max(sum_in(power, run) - floor * double(run.size()), least);
+    const double floor = std::max(mean_in(power, gaps), least / double(band.size()));
+    const auto above_floor = [&](std::size_t index) {
+        // Hum raises the mean of all the noise, but does not lie under a harmonic.
+        const double nearby = mean_in(power, std::span(gaps).subspan(index + 1), 16 * lobe);
+        const double under = nearby > 0 && nearby < floor / 2 ? nearby : floor;
+        return std::max(sum_in(power, lobes[index]) - under * double(lobes[index].size()), least);
     };
-    const double signal = above_floor(own);
+    const double signal = above_floor(0);
     const double noise = floor * double(band.size());
     const auto against_tone = [signal](double other) { return 10 * std::log10(other / signal); };
 
     tone_figures found{.hertz = centre * bin_width, .level = 10 * std::log10(signal), .snr = -against_tone(noise)};
     double distortion = 0;
     for (std::size_t i = 1; i < lobes.size(); ++i) {
-        distortion += above_floor(lobes[i]);
-        found.harmonics.at(i - 1) = against_tone(above_floor(lobes[i]));
+        distortion += above_floor(i);
+        found.harmonics.at(i - 1) = against_tone(above_floor(i));
     }
     // A sawtooth passes, and two tones of one level do not.
     if (signal < noise + distortion || signal < 2 * noise)

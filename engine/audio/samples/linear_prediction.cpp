@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <numbers>
 #include <numeric>
 
@@ -12,61 +13,96 @@ namespace {
 constexpr std::size_t highest_order = 64;
 constexpr std::size_t longest_continuation = 65536;
 
+double conjugate(double value) {
+    return value;
+}
+std::complex<double> conjugate(std::complex<double> value) {
+    return std::conj(value);
+}
+
 /// Burg's method, whose filters are always stable. A sample is predicted as -Σ a[i] × (the sample i + 1 before it).
-std::vector<double> fit_predictor(std::vector<double> forward, std::size_t order) {
-    std::vector<double> backward = forward;
+template <class Value>
+std::vector<Value> fit_predictor(std::vector<Value> forward, std::size_t order) {
+    std::vector<Value> backward = forward;
     // What is left below this is the rounding of floats.
-    const double least_error = 1e-14 * std::inner_product(forward.begin(), forward.end(), forward.begin(), 0.0);
-    std::vector<double> filter;
+    const auto add_power = [](double sum, Value sample) { return sum + std::norm(sample); };
+    const double least_error = 1e-14 * std::accumulate(forward.begin(), forward.end(), 0.0, add_power);
+    std::vector<Value> filter;
     for (std::size_t lag = 1; lag <= order; ++lag) {
-        double product = 0;
+        Value product = 0;
         double error = 0;
         for (std::size_t i = lag; i < forward.size(); ++i) {
-            product += forward[i] * backward[i - lag];
-            error += forward[i] * forward[i] + backward[i - lag] * backward[i - lag];
+            product += forward[i] * conjugate(backward[i - lag]);
+            error += std::norm(forward[i]) + std::norm(backward[i - lag]);
         }
         if (error <= least_error)
             break;
-        const double reflection = -2 * product / error;
+        const Value reflection = -2.0 * product / error;
         for (std::size_t i = lag; i < forward.size(); ++i) {
-            const double ahead = forward[i];
+            const Value ahead = forward[i];
             forward[i] += reflection * backward[i - lag];
-            backward[i - lag] += reflection * ahead;
+            backward[i - lag] += conjugate(reflection) * ahead;
         }
-        const std::vector<double> mirrored(filter.rbegin(), filter.rend());
+        const std::vector<Value> mirrored(filter.rbegin(), filter.rend());
         for (std::size_t i = 0; i < filter.size(); ++i)
-            filter[i] += reflection * mirrored[i];
+            filter[i] += reflection * conjugate(mirrored[i]);
         filter.push_back(reflection);
     }
     return filter;
 }
 
-}  // namespace
-
-std::vector<float> continuation_of(std::span<const float> known, std::size_t count) {
-    known = known.last(std::min(known.size(), prediction_history));
-    if (known.size() < 4)
+template <class Value>
+std::vector<Value> continuation_of(std::vector<Value> past, std::size_t count) {
+    if (past.size() < 4)
         return {};
+    const double limit = 2 * std::abs(std::ranges::max(past, {}, [](Value sample) { return std::abs(sample); }));
     // A prediction dies away, so an offset is kept out of it.
-    const double mean = std::accumulate(known.begin(), known.end(), 0.0) / static_cast<double>(known.size());
-    std::vector<double> past(known.size());
-    std::transform(known.begin(), known.end(), past.begin(), [mean](double sample) { return sample - mean; });
-    const std::vector<double> filter = fit_predictor(past, std::min(highest_order, known.size() / 4));
-    const auto [lowest, highest] = std::minmax_element(known.begin(), known.end());
-    const double limit = 2.0 * std::max(-*lowest, *highest);
+    const Value mean = std::accumulate(past.begin(), past.end(), Value{}) / static_cast<double>(past.size());
+    for (Value& sample : past)
+        sample -= mean;
+    const std::vector<Value> filter = fit_predictor(past, std::min(highest_order, past.size() / 4));
 
-    std::vector<float> samples(std::min(count, longest_continuation));
+    std::vector<Value> samples(std::min(count, longest_continuation));
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        const double next = -std::inner_product(filter.begin(), filter.end(), past.rbegin(), 0.0);
+        const Value next = -std::inner_product(filter.begin(), filter.end(), past.rbegin(), Value{});
         // A click among the last samples makes the filter ring, and is better shown as it is.
         if (!(std::abs(next) <= limit))
             return {};
         past.push_back(std::abs(next) > 1e-30 ? next : 0);
         const double fade =
             count > samples.size() ? std::cos(std::numbers::pi / 2 * double(i) / double(samples.size())) : 1;
-        samples[i] = static_cast<float>((past.back() + mean) * fade * fade);
+        samples[i] = (past.back() + mean) * fade * fade;
     }
     return samples;
+}
+
+}  // namespace
+
+std::vector<std::vector<float>> continuations_of(const known_end& known, std::size_t count) {
+    const std::size_t length = std::min(known.length, prediction_history);
+    const auto sample = [&](std::size_t channel, std::size_t index) {
+        const auto inward = static_cast<std::ptrdiff_t>(length - 1 - index);
+        return known.edges[channel][known.is_start ? inward : -1 - inward];
+    };
+    std::vector<std::vector<float>> channels(known.edges.size());
+    if (known.is_iq) {
+        std::vector<std::complex<double>> past(length);
+        for (std::size_t i = 0; i < length; ++i)
+            past[i] = {sample(0, i), sample(1, i)};
+        for (const std::complex<double> next : continuation_of(std::move(past), count)) {
+            channels[0].push_back(static_cast<float>(next.real()));
+            channels[1].push_back(static_cast<float>(next.imag()));
+        }
+        return channels;
+    }
+    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+        std::vector<double> past(length);
+        for (std::size_t i = 0; i < length; ++i)
+            past[i] = sample(channel, i);
+        const std::vector<double> samples = continuation_of(std::move(past), count);
+        channels[channel].assign(samples.begin(), samples.end());
+    }
+    return channels;
 }
 
 }  // namespace kfft::detail

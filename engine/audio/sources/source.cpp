@@ -119,6 +119,7 @@ source_parts::source_parts(const option_set& options, const audio_format& format
     if (use.has_smooth_ends && framing.edges != padding::none) {
         framing.edges = padding::zeros;
         framing.predicts = true;
+        framing.is_iq = input.is_iq;
     }
     if (bands.count != 0 && request.transform != transform_kind::stft) {
         transform = request.transform;

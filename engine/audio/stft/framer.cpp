@@ -18,7 +18,7 @@ constexpr std::size_t history = 2;
 
 framing::framing(const framing_part& part)
     : frame_timing{.hop_size = part.hop_size, .shortest = part.window_size}, window_size(part.window_size),
-      offset((part.fft_size - window_size) / 2), edges(part.edges), predicts(part.predicts) {
+      offset((part.fft_size - window_size) / 2), edges(part.edges), predicts(part.predicts), is_iq(part.is_iq) {
     // A window's centre is that of its transform, or its own where a tool puts no zeros in front of it.
     std::size_t to_centre = part.lead != 0 ? part.lead : part.fft_size / 2 - offset;
     switch (part.rule) {
@@ -139,20 +139,24 @@ void framer::predict_start() {
     // No more than the first window waits for, so that how the samples are cut changes nothing.
     const std::size_t count =
         std::min<std::uint64_t>({length_, layout_.window_size - layout_.lead, prediction_history});
-    for (std::size_t channel = 0; channel < channels_; ++channel) {
-        float* first = at(channel, layout_.lead);
-        const std::vector<float> backwards(std::reverse_iterator(first + count), std::reverse_iterator(first));
-        const std::vector<float> before = continuation_of(backwards, layout_.lead);
-        std::copy(before.begin(), before.end(), std::reverse_iterator(first));
-    }
+    const auto before = continuations_of({channels_at(layout_.lead), count, true, layout_.is_iq}, layout_.lead);
+    for (std::size_t channel = 0; channel < channels_; ++channel)
+        std::ranges::copy(before[channel], std::reverse_iterator(at(channel, layout_.lead)));
+}
+
+std::vector<const float*> framer::channels_at(std::uint64_t position) {
+    std::vector<const float*> places(channels_);
+    for (std::size_t channel = 0; channel < channels_; ++channel)
+        places[channel] = at(channel, position);
+    return places;
 }
 
 void framer::pad_end(std::uint64_t until) {
     // Any window that reaches past the end starts at least this far before it.
     const std::size_t known = std::min<std::uint64_t>(length_, layout_.lead);
-    for (std::size_t channel = continuations_.size(); layout_.predicts && channel < channels_; ++channel)
-        continuations_.push_back(
-            continuation_of({at(channel, end_ - known), known}, layout_.window_size - layout_.lead));
+    if (layout_.predicts && continuations_.empty())
+        continuations_ =
+            continuations_of({channels_at(end_), known, false, layout_.is_iq}, layout_.window_size - layout_.lead);
     if (until - base_ > capacity_)
         drop_used();
     const std::uint64_t last = layout_.lead + length_ - 1;

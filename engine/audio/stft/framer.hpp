@@ -20,6 +20,7 @@ struct framing : frame_timing {
     std::size_t skip = 0;
     padding edges;
     bool predicts;
+    bool is_iq;
 
     [[nodiscard]] bool mirrors() const { return edges == padding::reflect || edges == padding::symmetric; }
 };
@@ -60,6 +61,7 @@ private:
     [[nodiscard]] float sample_beyond(std::size_t channel, std::uint64_t distance, bool at_end);
     void reflect_start();
     void predict_start();
+    [[nodiscard]] std::vector<const float*> channels_at(std::uint64_t position);
     void pad_end(std::uint64_t until);
 
     framing layout_;

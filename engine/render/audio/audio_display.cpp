@@ -37,6 +37,7 @@ audio_scene scene_of(const display_plan& plan, const audio_display::setup& wante
             .facts = plan.caption,
             .input = wanted.input,
             .source = plan.chain.source,
+            .longest_window = plan.chain.layout.longest_window,
             .colours = plan.shows_phase() ? colour_scale::for_phase(wanted.options, wanted.output)
                                           : colour_scale::for_levels(wanted.options, plan.levels, wanted.output),
             .frequency = plan.frequency,

@@ -19,6 +19,7 @@ struct audio_scene {
     /// For a view that reads the samples.
     audio_format input;
     detail::source_parts source;
+    std::size_t longest_window = 1;
     colour_scale colours;
     axis frequency;
     /// The grid of the spectra to come, and the seconds from one to the next.

@@ -220,7 +220,7 @@ display_plan::display_plan(const option_set& options, const audio_format& input,
                                   std::midpoint(frequency.low, frequency.high));
     // The second fact is of the channels, and the third of a window that a tone's own spectrum does not have.
     if (view.kind == view_kind::transfer)
-        caption[1] = "channel 2 against 1";
+        caption.erase(caption.begin() + 1);
     if (shows_tone(options))
         caption.erase(caption.begin() + 2);
     if (shows_tone(options) && chain.source.bands.is_folded())

@@ -15,12 +15,6 @@ value_range visible_part(const option_set& options) {
     return {0.2, options[opt::theme] == theme_kind::light && options[opt::colormap] != colormap::gray ? 0.8 : 1.0};
 }
 
-std::uint32_t colour_at(const audio_scene& scene, double share) {
-    const value_range part = visible_part(scene.options);
-    const auto index = static_cast<std::size_t>(255 * std::lerp(part.low, part.high, share));
-    return with_opacity(scene.colours.colours()[index], 255);
-}
-
 bool overlap(const rect& first, const rect& second) {
     return first.x < second.right() && second.x < first.right() && first.y < second.bottom() &&
            second.y < first.bottom();
@@ -40,20 +34,22 @@ std::vector<std::size_t> gaps_between(std::size_t count, std::size_t width) {
 
 }  // namespace
 
-std::uint32_t curve_pixel(const audio_scene& scene) {
-    // A map that fades out at its top is clearest at its other end.
-    return colour_at(scene, visible_part(scene.options).high < 1 ? 0.1 : 0.78);
-}
-
 level_page::level_page(const audio_scene& scene)
     : has_bars_(scene.options[opt::view] == view_kind::bars), chart_(scene.full_chart(), scene.options, scene.colours),
       legend_(chart_),
       graph_(chart_, legend_.places()), columns_{scene.frequency, static_cast<std::size_t>(legend_.panel_width())},
-      shades_(legend_.panel_height()), line_pixel_(curve_pixel(scene)), peak_pixel_(chart_.ink().peak) {
+      shades_(legend_.panel_height()), peak_pixel_(chart_.ink().peak) {
+    const value_range part = visible_part(scene.options);
+    const auto colour_at = [&](double share) {
+        const auto index = static_cast<std::size_t>(255 * std::lerp(part.low, part.high, share));
+        return with_opacity(scene.colours.colours()[index], 255);
+    };
     const unsigned opacity = has_bars_ ? 255 : chart_.theme == theme_kind::light ? 56 : 120;
     const int height = legend_.panel_height();
     for (int y = 0; y < height; ++y)
-        shades_[y] = mix(graph_.background(), colour_at(scene, 1 - (y + 0.5) / height), opacity);
+        shades_[y] = mix(graph_.background(), colour_at(1 - (y + 0.5) / height), opacity);
+    // A map that fades out at its top is clearest at its other end.
+    line_pixel_ = colour_at(part.high < 1 ? 0.1 : 0.78);
     if (has_bars_)
         gaps_ = gaps_between(scene.spectra.size, columns_.size);
     else
@@ -95,7 +91,7 @@ void level_page::write_labels(canvas picture, std::size_t index, std::span<const
         if (!places.has_margins || across < -1e-3 || across > 1 + 1e-3)
             continue;
         const int column = chart_.x.pixel_of(each.hertz, area.width);
-        const int peak = area.bottom() - std::max(chart_.y.pixel_of(each.level, area.height), int(heights[column]));
+        const int peak = area.bottom() - int(heights[column]);
         const mask text = draw_text(each.text, {.size = places.em, .max_width = area.width - 2 * air});
         rect box{std::max(air, std::min(column - text.width / 2, area.width - text.width - air)), 0, text.width + air,
                  text.height};

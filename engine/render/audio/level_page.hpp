@@ -8,16 +8,11 @@
 
 namespace kfft::render {
 
-/// The colour of a curve, from the colour map.
-[[nodiscard]] std::uint32_t curve_pixel(const audio_scene&);
-
 /// Paints spectra as bars or as a line, with frequency across and level up. One thread at a time.
 class level_page {
 public:
     struct label {
         double hertz;
-        /// In dB.
-        double level;
         std::string text;
     };
 

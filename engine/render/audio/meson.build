@@ -11,5 +11,6 @@ render_sources += files(
   'live_range.cpp',
   'time_views.cpp',
   'tone_page.cpp',
+  'transfer_page.cpp',
   'transfer_view.cpp',
 )

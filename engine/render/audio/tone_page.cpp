@@ -3,6 +3,7 @@
 #include "render/audio/level_page.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace kfft::render {
 namespace {
@@ -40,19 +41,29 @@ void write_columns(const tone_spectrum& spectrum, const frequency_grid& columns,
     regridder(grid, columns, false).apply(bins.data(), powers);
 }
 
-std::vector<level_page::label> labels_of(const tone_figures& tone, const std::string& unit) {
-    std::vector<level_page::label> labels;
+/// Whether a harmonic stands 6 dB out of the noise on both sides of it.
+bool shows(const tone_spectrum& spectrum, double hertz) {
+    const auto sum_around = [&](double centre) {
+        const auto bin_at = [&](double place) {
+            return spectrum.power.begin() + std::ptrdiff_t(std::min(place, double(spectrum.power.size())));
+        };
+        return std::accumulate(bin_at(centre - 3), bin_at(centre + 4), 0.0);
+    };
+    const double centre = hertz / spectrum.bin_width;
+    constexpr double lobe = tone_spectrum::lobe;
+    return sum_around(centre) > 2 * (sum_around(centre - lobe) + sum_around(centre + lobe));
+}
+
+std::vector<level_page::label> labels_of(const tone_spectrum& spectrum, const std::string& unit) {
+    const tone_figures& tone = spectrum.figures;
     if (!tone.has_tone())
-        return labels;
-    labels.push_back(
-        {tone.hertz, tone.level,
-         frequency_text(std::round(tone.hertz * 100) / 100) + ", " + number_text(tone.level, 1) + " " + unit});
+        return {};
+    std::vector<level_page::label> labels{{tone.hertz, frequency_text(std::round(tone.hertz * 100) / 100) + ", " +
+                                                           number_text(tone.level, 1) + " " + unit}};
     for (std::size_t i = 0; i < tone.harmonics.size() && !std::isnan(tone.harmonics[i]); ++i) {
-        // One that is lost in the noise keeps only its name. The noise in a lobe lies this far under all of it.
-        constexpr double lobe_share = 33;
-        const bool shows = tone.harmonics[i] > -tone.snr - lobe_share;
-        labels.push_back({double(i + 2) * tone.hertz, shows ? tone.level + tone.harmonics[i] : -HUGE_VAL,
-                          std::string{'H', char('2' + i), ' '}.append(shows ? number_text(tone.harmonics[i], 1) : "")});
+        labels.push_back({double(i + 2) * tone.hertz, {'H', char('2' + i)}});
+        if (shows(spectrum, labels.back().hertz) && tone.harmonics[i] > -250)
+            labels.back().text.append(": ").append(number_text(tone.harmonics[i], 1));
     }
     return labels;
 }
@@ -82,7 +93,7 @@ std::optional<picture_map> paint_tone(canvas picture, audio_scene scene, const d
     const picture_map map = page.paint(picture, levels, {});
     for (std::size_t panel = 0; panel < spectra.size(); ++panel)
         page.write_labels(picture, panel, std::span(levels).subspan(panel * width, width),
-                          labels_of(spectra[panel].figures, scene.outline.level_unit));
+                          labels_of(spectra[panel], scene.outline.level_unit));
     return map;
 }
 
