@@ -17,6 +17,7 @@ import files
 import filters
 import frame_work
 import live_music
+import measurements
 import package
 import pictures
 import pipelines
@@ -53,6 +54,8 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "files-draw": ("kfft draw on ten minutes of a CD", files.draw),
     "files-folder": ("Whisper features of a folder of 300 five-second FLAC files", files.folder),
     "files-overlap": ("One long file on two cores", files.overlap),
+    "files-figures": ("kfft measure --figures on ten minutes of stereo WAV", measurements.figures),
+    "files-radio": ("kfft draw on a .cs16 capture at 2.4 MHz", measurements.radio),
     "convolver": ("CPU time for a minute of 48 kHz stereo in blocks of 256", filters.live),
     "files-filter": ("CPU time for kfft filter on ten minutes of 48 kHz WAV", filters.files),
     "numbers": ("48 kHz mono to numbers at size 2048, hop 512", pipelines.numbers),
