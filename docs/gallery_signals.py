@@ -122,6 +122,38 @@ def surround() -> Signal:
     return tracks.T
 
 
+def tone() -> Signal:
+    """A sine through an amplifier that hums and bends it a little."""
+    time = clock(4)
+    sine = 0.5 * np.sin(2 * np.pi * 997 * time)
+    noise = np.random.default_rng(3).normal(0, 2e-6, len(time)) + 1e-5 * np.sin(2 * np.pi * 50 * time)
+    return np.asarray((sine + 2e-4 * sine**2 + 1e-3 * sine**3 + 2e-4 * sine**5) * fade(len(time), 0.2, 0.2) + noise)
+
+
+def speaker() -> Signal:
+    """Noise, and the same through a crossover with a gap, 12 ms away and with an echo 3 ms after that."""
+    random = np.random.default_rng(4)
+    noise = random.normal(0, 0.1, 8 * RATE)
+    s = 1j * np.fft.rfftfreq(len(noise), 1 / RATE)
+
+    def low_pass(corner: float) -> NDArray[np.complex128]:
+        return np.asarray(1 / (1 + np.sqrt(2) * s / corner + (s / corner) ** 2))
+
+    response = (s / 60) ** 2 * low_pass(60) * (low_pass(1200) ** 2 + ((s / 1800) ** 2 * low_pass(1800)) ** 2)
+    paths = np.exp(-2 * np.pi * s * 0.012) + 0.35 * np.exp(-2 * np.pi * s * 0.015)
+    heard = np.fft.irfft(np.fft.rfft(noise) * response * paths) + random.normal(0, 0.01, len(noise))
+    return np.column_stack([noise, heard])
+
+
+def radio() -> Signal:
+    """The I and Q of a keyed carrier under the centre, and of a wavering and a drifting one above it."""
+    time = clock(6)
+    phases = glide(np.full(len(time), -9000.0)), glide(4000 + 900 * np.sin(9 * time)), glide(13000 - 500 * time)
+    keyed = np.clip(20 * np.sin(7 * time) * np.sin(2.3 * time), 0, 1)
+    signal = 0.3 * keyed * np.exp(1j * phases[0]) + 0.2 * np.exp(1j * phases[1]) + 0.03 * np.exp(1j * phases[2])
+    return np.asarray(np.column_stack([signal.real, signal.imag]) + np.random.default_rng(5).normal(0, 0.01, (len(time), 2)))
+
+
 def write_wav(path: Path, samples: Signal) -> None:
     words = np.ascontiguousarray(np.rint(samples * (2**31 - 1)), dtype="<i4")
     with wave.open(str(path), "wb") as file:
@@ -158,7 +190,7 @@ def cover(width: int, height: int) -> Signal:
 
 
 def write_all(folder: Path) -> None:
-    for make in (song, sweeps, surround):
+    for make in (song, sweeps, surround, tone, speaker, radio):
         write_wav(folder / f"{make.__name__}.wav", make())
     Image.fromarray(np.rint(255 * scene(640, 360)).astype(np.uint8)).save(folder / "scene.png")
     Image.fromarray(np.rint(255 * cover(640, 360)).astype(np.uint8)).save(folder / "cover.png")

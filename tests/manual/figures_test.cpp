@@ -12,9 +12,9 @@ namespace {
 using rows = std::vector<std::string>;
 
 /// Each row of the page's tables of figures, up to its meaning.
-rows documented() {
-    const char* path = std::getenv("KFFT_METERS_PAGE");
-    std::ifstream page(path != nullptr ? path : "docs/meters.md");
+rows documented(const std::string& name) {
+    const char* folder = std::getenv("KFFT_DOCS");
+    std::ifstream page(std::string(folder != nullptr ? folder : "docs").append("/").append(name));
     rows found;
     bool is_in_table = false;
     for (std::string line; std::getline(page, line);) {
@@ -25,11 +25,9 @@ rows documented() {
     return found;
 }
 
-TEST(Manual, HasEveryFigureOfBothMetersWithItsUnit) {
-    const audio_meter sound({}, {});
-    const video_meter frames({}, {.width = 16, .height = 16, .is_still = true});
+rows rows_for(std::span<const figure> first, std::span<const figure> second) {
     rows wanted;
-    for (const std::span<const figure> figures : {sound.figures(), frames.figures()})
+    for (const std::span<const figure> figures : {first, second})
         for (const figure& each : figures) {
             const std::string unit = each.unit;
             std::string& row = wanted.emplace_back("| `");
@@ -37,7 +35,19 @@ TEST(Manual, HasEveryFigureOfBothMetersWithItsUnit) {
             if (!unit.empty())
                 row.append(unit == "unit" ? "`unit`" : unit).append(" ");
         }
-    EXPECT_EQ(documented(), wanted);
+    return wanted;
+}
+
+TEST(Manual, HasEveryFigureOfBothMetersWithItsUnit) {
+    const audio_meter sound({}, {});
+    const video_meter frames({}, {.width = 16, .height = 16, .is_still = true});
+    EXPECT_EQ(documented("meters.md"), rows_for(sound.figures(), frames.figures()));
+
+    const audio_meter tone({{opt::figures, figure_set::tone}}, {});
+    const audio_meter transfer({{opt::figures, figure_set::transfer}}, {48000, 2});
+    const std::size_t shared = sound.figures().size();
+    EXPECT_EQ(documented("measurements.md"),
+              rows_for(tone.figures().subspan(shared), transfer.figures().subspan(shared)));
 }
 
 }  // namespace

@@ -63,8 +63,11 @@ result audio_meter_of(const option_set& options) {
     audio_meter meter(options, stereo);
     result all;
     run_clip(meter, [&] {
-        while (meter.next())
+        while (meter.next()) {
             all.insert(all.end(), meter.levels().begin(), meter.levels().end());
+            for (const figure& each : meter.figures())
+                all.push_back(float(each.value));
+        }
     });
     return all;
 }
@@ -175,10 +178,12 @@ std::vector<job_case> job_cases() {
                           {"hop-size", 100},      {"view", "bars"},     {"peak-hold", 0.01}};
     // Only this leaves the transform to be chosen.
     const option_set log{{"freq-scale", "log"}, {"bands", 16}, {"min-freq", 5}, {"max-window", 0.6}, {"view", "line"}};
+    const option_set pair{{"figures", "transfer"}, {"fft-size", 64}, {"view", "transfer"}};
+    const option_set tone{{"view", "average"}};
     const option_set image{{"window", "kaiser"}, {"kaiser-beta", 1}};
     return {{job_set::audio_numbers, audio_numbers_of, {mel, bars, log}},
-            {job_set::audio_pictures, audio_pictures_of, {mel, bars, log}},
-            {job_set::audio_meter, audio_meter_of, {mel, bars, log}},
+            {job_set::audio_pictures, audio_pictures_of, {mel, bars, log, tone, pair}},
+            {job_set::audio_meter, audio_meter_of, {mel, bars, log, pair}},
             {job_set::audio_inverse, audio_inverse_of, {{{"window", "blackman"}, {"fft-size", 64}}, image}},
             {job_set::convolution, convolution_of, {{}}},
             {job_set::denoising, denoising_of, {{}}},

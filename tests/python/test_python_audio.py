@@ -139,7 +139,7 @@ def test_samples_that_are_not_finite_warn_at_the_callers_line():
     (lambda: kfft.spectrum(np.zeros((100, 0)), RATE), "channel count"),
     (lambda: kfft.spectrum(np.zeros((100, 65)), RATE), "channel count"),
     (lambda: kfft.spectrum(np.arange(9), RATE), "int64"),
-    (lambda: kfft.spectrum([1j], RATE), "real numbers"),
+    (lambda: kfft.spectrum([[1j, 1j]], RATE), "complex ones must be"),
     (lambda: kfft.spectrum(None, RATE), "real numbers"),
     (lambda: kfft.spectrum("song.flac", RATE), "decode the file"),
     (lambda: kfft.spectrum([0.0], 2**32 + RATE), "rate"),

@@ -1,5 +1,6 @@
 """Runs the recipes as the manual has them, and the examples of the command's own page."""
 
+import json
 import os
 import re
 import shutil
@@ -106,3 +107,66 @@ def test_the_examples_of_the_commands_page():
     assert len(lines) > 8
     # Other tests have these two, which are slow or need a display.
     shell("\n".join(line for line in lines if not line.startswith(("kfft live", "kfft devices"))))
+
+
+def needs(program):
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+
+
+def test_the_distortion_of_a_device():
+    needs("jq")
+    write_wav("tone.wav", np.pad(tone(3, 997, 48000) + tone(3, 1994, 48000) / 1000, 30000), 48000)
+    assert json.loads(shell(*recipe("distortion", "measurements.md")))["thd_n"] == pytest.approx(-60, abs=0.05)
+    assert Image.open("tone.png").size == (1280, 720)
+
+
+def test_the_response_of_a_loudspeaker():
+    needs("jq")
+    write_wav("noise.wav", noise(3))
+    write_wav("microphone.wav", np.pad(noise(3) / 2, 8000))
+    delay, *bands = map(json.loads, shell(*recipe("loudspeaker", "measurements.md")).splitlines())
+    assert delay == 0.5 and dict(bands)[1000] == pytest.approx(-6.02, abs=0.01) and Path("response.png").exists()
+
+
+def test_lining_up_two_recordings():
+    needs("jq")
+    write_wav("camera.wav", noise(20))
+    write_wav("recorder.wav", noise(30)[200000:])
+    assert shell(*recipe("line up", "measurements.md")) == "12.5\n"
+
+
+def test_reading_from_a_pipe():
+    needs("sox")
+    assert len(shell(*recipe("pipe")).splitlines()) == 4 and Path("part.png").exists()
+
+
+def write_captures():
+    parts = (9000 * np.exp(2j * np.pi * 0.125 * np.arange(600000))).view(float)
+    parts.astype("<i2").tofile("capture.cs16")
+    (parts / 256 + 128).astype("u1").tofile("capture.cu8")
+    shutil.copy("capture.cs16", "capture.sigmf-data")
+    Path("capture.sigmf-meta").write_text('{"global": {"core:datatype": "ci16_le", "core:sample_rate": 2400000}}')
+    write_wav("stereo.wav", parts.reshape(-1, 2)[:9000] / 32768)
+
+
+def test_finding_a_carrier_and_the_examples_of_the_radio_page():
+    needs("jq")
+    write_captures()
+    assert float(shell(*recipe("carrier", "radio.md"))) == pytest.approx(5.8003e9, abs=0.1)
+    page = RECIPE.sub("", (DOCS / "radio.md").read_text(encoding="utf-8"))
+    figures = json.loads(shell("\n".join(re.findall(r"^kfft .*", page, re.MULTILINE))))
+    assert figures["peak_frequency"] == pytest.approx(7.102e6, abs=0.1) and Path("part.png").exists()
+    [script] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    *lines, last = script.splitlines()
+    value, expected = last.split("#")
+    subprocess.run([sys.executable, "-c", "\n".join([*lines, f"assert {value} == {expected}"])], check=True)
+
+
+def test_watching_a_receiver():
+    needs("xvfb-run")
+    write_captures()
+    Path("receive").write_text("rtl_sdr() { cat capture.cu8; }\n" + recipe("receiver", "radio.md")[0])
+    # A server that resets when its last client leaves would refuse the sink's next connection.
+    assert shell("xvfb-run -a -s '-screen 0 1280x720x24 -noreset' bash -eo pipefail receive",
+                 {**ENVIRONMENT, "GST_PLUGIN_FEATURE_RANK": "ximagesink:MAX"}) == ""

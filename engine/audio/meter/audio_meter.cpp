@@ -27,6 +27,17 @@ band_map bands_of_weighted_bins(source_parts parts) {
     return {parts, window.noise_bandwidth(parts.framing.fft_size)};
 }
 
+std::vector<std::size_t> bands_of_shortest_window(const source_parts& parts, std::size_t count) {
+    const std::size_t shortest = parts.framing.window_size;
+    const auto sizes =
+        parts.transform == transform_kind::multi ? multi_window_sizes(parts) : std::vector(count, shortest);
+    std::vector<std::size_t> bands;
+    for (std::size_t band = 0; band < count; ++band)
+        if (sizes[band] == shortest)
+            bands.push_back(band);
+    return bands;
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -43,22 +54,29 @@ struct audio_meter::state {
           intake(parts.banded.input, warnings,
                  {[this](const audio_block& block) { return analyse(block); }, [this] { end_analysis(); }}),
           sound(parts.banded.input, parts.padding, warnings), energy(parts.banded.input, parts.banded.weighting.curve),
-          cliffs(parts.banded.input.stored, parts.interval / parts.banded.rate()),
-          extras(detail::extra_figures::make(parts)), mean_power(parts.bins.chain.layout.frequencies.size()),
-          levels(channels * parts.frequencies.size()) {
+          cliffs(parts.banded.input.stored, parts.interval / parts.banded.rate()), extras(parts),
+          mean_power(parts.bins.chain.layout.frequencies.size()), levels(channels * parts.frequencies.size()) {
         means.emplace_back(parts.bins, sound, warnings);
         if (parts.bands)
             means.emplace_back(*parts.bands, sound, warnings);
-        else
+        if (!parts.bands || parts.bands->source.omits_shortest) {
             map.emplace(detail::bands_of_weighted_bins(parts.banded));
+            mapped.resize(map->size());
+            bands_from_bins = detail::bands_of_shortest_window(parts.banded, map->size());
+        }
         channel_power.resize(map ? map->input_size() : mean_power.size());
         list({});
     }
 
     void list(const detail::meter_findings& found) {
         detail::list_figures(found, figures);
-        if (extras)
-            figures.insert(figures.end(), extras->figures().begin(), extras->figures().end());
+        own_figures = figures.size();
+        list_extras();
+    }
+    /// The list borrows their curves, so this follows every change of them.
+    void list_extras() {
+        figures.resize(own_figures);
+        figures.insert(figures.end(), extras.figures().begin(), extras.figures().end());
     }
 
     [[nodiscard]] std::int64_t end_of(std::uint64_t reading) const {
@@ -90,16 +108,18 @@ struct audio_meter::state {
     void take_spectrum(double length, detail::meter_findings& found) {
         const std::size_t size = mean_power.size();
         std::fill(mean_power.begin(), mean_power.end(), 0.0F);
+        if (parts.bands)
+            means.back().read(0, levels, length);
         const float per_channel = 1 / static_cast<float>(channels);
         for (std::size_t channel = 0; channel < channels; ++channel) {
             means.front().read(channel * size, std::span(channel_power).first(size), length);
             for (std::size_t bin = 0; bin < size; ++bin)
                 mean_power[bin] += channel_power[bin] * per_channel;
             if (map)
-                map->apply(channel_power.data(), &levels[channel * map->size()]);
+                map->apply(channel_power.data(), mapped.data());
+            for (const std::size_t band : bands_from_bins)
+                levels[channel * mapped.size() + band] = mapped[band];
         }
-        if (!map)
-            means.back().read(0, levels, length);
         for (detail::frame_mean& each : means)
             each.clear();
         const detail::unit_scale scale(parts.scale);
@@ -123,14 +143,15 @@ struct audio_meter::state {
     detail::summariser summariser;
     detail::sample_intake intake;
     detail::padded_sound sound;
-    /// That of the bins, and then that of the bands unless `map` forms them from the bins.
+    /// That of the bins, and then that of the bands unless `map` forms them all from the bins.
     std::deque<detail::frame_mean> means;
     std::optional<detail::band_map> map;
+    std::vector<float> mapped;
+    std::vector<std::size_t> bands_from_bins;
     detail::energy_counter energy;
     /// It reads the samples as they are stored, since a resampler leaves a cliff of its own.
     detail::cliff_finder cliffs;
-    /// Null unless `figures` asks for some.
-    std::unique_ptr<detail::extra_figures> extras;
+    detail::extra_figures extras;
     std::function<bool()> is_unwanted;
 
     detail::aligned_floats channel_power;
@@ -150,6 +171,7 @@ struct audio_meter::state {
     std::int64_t end = 0;
     std::vector<float> levels;
     std::vector<figure> figures;
+    std::size_t own_figures = 0;
 };
 
 option_set options_for_measuring(option_set options) {
@@ -169,13 +191,14 @@ bool audio_meter::adapt(const option_set& options, const audio_format& format) {
     const detail::meter_parts parts(options, format, self.parts.timing);
     if (parts.banded != self.parts.banded || !self.means.front().can_adapt(parts.bins) ||
         std::pair(parts.min_freq, parts.max_freq) != std::pair(self.parts.min_freq, self.parts.max_freq) ||
-        parts.scale.unit != self.parts.scale.unit || parts.interval != self.parts.interval ||
-        parts.tone != self.parts.tone || parts.transfer != self.parts.transfer)
+        parts.scale.unit != self.parts.scale.unit || parts.interval != self.parts.interval)
         return false;
     if (parts.bands)
         self.means.back().adapt(*parts.bands);
     self.means.front().adapt(parts.bins);
     self.parts.scale = parts.scale;
+    self.extras.adapt(parts, self.readings);
+    self.list_extras();
     return true;
 }
 
@@ -183,8 +206,7 @@ void audio_meter::stop_when(std::function<bool()> is_unwanted) {
     state_->is_unwanted = std::move(is_unwanted);
     for (detail::frame_mean& each : state_->means)
         each.chain().progress().stop_when(state_->is_unwanted);
-    if (state_->extras)
-        state_->extras->stop_when(state_->is_unwanted);
+    state_->extras.stop_when(state_->is_unwanted);
 }
 
 void audio_meter::reconfigure(const option_set& options, const audio_format& format) {
@@ -208,7 +230,7 @@ std::size_t audio_meter::state::analyse(const audio_block& block) {
     const std::int64_t first = sound.length();
     sound.push({block.planes, block.offset, taken});
     count_energy(first);
-    room = map ? room - taken : 0;
+    room = parts.bands ? 0 : room - taken;
     return taken;
 }
 
@@ -238,8 +260,7 @@ bool audio_meter::state::advance() {
     take_energy(static_cast<double>(end - start), found);
     const bool is_last = sound.is_finished() && end == sound.length();
     found.cutoff = cliffs.cutoff_at(is_last ? INFINITY : static_cast<double>(end) / parts.banded.rate());
-    if (extras)
-        extras->next(is_last);
+    extras.next(is_last);
     list(found);
     means.front().chain().progress().pass(channels * mean_power.size());
     return true;
@@ -251,21 +272,18 @@ std::size_t audio_meter::push(const audio_block& block) {
     const std::size_t taken = state_->intake.push(block);
     if (!state_->parts.banded.input.is_iq)
         state_->cliffs.push({block.planes, block.offset, taken});
-    if (state_->extras)
-        state_->extras->push({block.planes, block.offset, taken});
+    state_->extras.push({block.planes, block.offset, taken});
     return taken;
 }
 
 void audio_meter::end_channel(unsigned channel) {
-    if (state_->extras)
-        state_->extras->end_channel(channel);
+    state_->extras.end_channel(channel);
 }
 
 void audio_meter::finish() {
     state_->intake.finish();
     state_->cliffs.finish();
-    if (state_->extras)
-        state_->extras->finish();
+    state_->extras.finish();
 }
 
 bool audio_meter::next() {
@@ -283,10 +301,8 @@ void audio_meter::resume() {
     self.sound.reset();
     self.energy.reset();
     self.cliffs.resume();
-    if (self.extras) {
-        self.extras->reset();
-        self.list({});
-    }
+    self.extras.reset();
+    self.list_extras();
     self.powers.clear();
     self.summariser.reset();
     self.end = 0;

@@ -57,15 +57,10 @@ bool is_audible(double power, double peak, bool is_coherent) {
 }  // namespace
 
 cross_spectra::length_of_window::length_of_window(const source_parts& parts, const resolution& planned,
-                                                  const averaging& times, const provider& backend)
+                                                  const provider& backend)
     : plan(planned), sizes(at_own_rate(parts, plan)),
       transform(sizes, parts.window, std::sqrt(std::ldexp(1.0, int(plan.window.level))), backend),
-      map(map_for(parts, plan)), sums(std::min(map.input_size(), sizes.fft_size / 2 + 1)), earlier(sums) {
-    const double sample_time = std::ldexp(1 / parts.rate(), int(plan.window.level));
-    const double time_constant = std::max(times.smoothing, least_windows / 2 * double(sizes.window_size) * sample_time);
-    if (times.interval < 2 * time_constant)
-        keep = decay(double(sizes.hop_size) * sample_time, time_constant);
-}
+      map(map_for(parts, plan)), sums(std::min(map.input_size(), sizes.fft_size / 2 + 1)), earlier(sums) {}
 
 cross_sums cross_spectra::length_of_window::means() const {
     cross_sums all = sums;
@@ -79,11 +74,22 @@ cross_sums cross_spectra::length_of_window::means() const {
 }
 
 cross_spectra::cross_spectra(const source_parts& parts, const averaging& times, const backend_part& backend)
-    : size_(centres_of(parts).size()), kernels_(cpu::find_instruction_set(backend_kind::automatic).floats) {
+    : rate_(parts.rate()), size_(centres_of(parts).size()),
+      kernels_(cpu::find_instruction_set(backend_kind::automatic).floats) {
     const auto opened = open_provider(backend.kind, backend.engine());
     for (const resolution& planned : resolutions_of(parts)) {
-        lengths_.emplace_back(parts, planned, times, *opened);
+        lengths_.emplace_back(parts, planned, *opened);
         levels_.resize(std::max<std::size_t>(levels_.size(), planned.window.level + 1));
+    }
+    set_times(times);
+}
+
+void cross_spectra::set_times(const averaging& times) {
+    for (length_of_window& each : lengths_) {
+        const double step = std::ldexp(1 / rate_, int(each.plan.window.level));
+        const double time_constant =
+            std::max(times.smoothing, least_windows / 2 * double(each.sizes.window_size) * step);
+        each.keep = times.interval < 2 * time_constant ? decay(double(each.sizes.hop_size) * step, time_constant) : 1;
     }
 }
 

@@ -31,6 +31,7 @@ class KFFT_EXPORT cross_spectra {
 public:
     cross_spectra(const source_parts& parts, const averaging& times, const backend_part& backend);
 
+    void set_times(const averaging& times);
     void push(const float* reference, const float* measured, std::size_t count);
     /// The samples that follow do not go on from these.
     void break_off();
@@ -44,8 +45,7 @@ public:
 
 private:
     struct length_of_window {
-        length_of_window(const source_parts& parts, const resolution& planned, const averaging& times,
-                         const provider& backend);
+        length_of_window(const source_parts& parts, const resolution& planned, const provider& backend);
         /// Those of the reading, with the ones before if it has too few.
         [[nodiscard]] cross_sums means() const;
 
@@ -67,6 +67,7 @@ private:
 
     void use_samples();
 
+    double rate_;
     std::size_t size_;
     std::vector<length_of_window> lengths_;
     std::vector<rate_level> levels_;

@@ -5,20 +5,33 @@
 
 namespace kfft::detail {
 
-std::unique_ptr<extra_figures> extra_figures::make(const meter_parts& parts) {
-    return parts.tone || parts.transfer ? std::make_unique<extra_figures>(parts) : nullptr;
+double extra_figures::stored_interval(const meter_parts& parts) {
+    return parts.interval * (parts.banded.input.stored.format.rate / parts.banded.rate());
 }
 
-extra_figures::extra_figures(const meter_parts& parts)
-    : interval_(parts.interval * (parts.banded.input.stored.format.rate / parts.banded.rate())) {
-    if (parts.tone)
-        tone_.emplace(*parts.tone);
-    if (parts.transfer)
-        transfer_.emplace(*parts.transfer);
-    reset();
+void extra_figures::adapt(const meter_parts& parts, std::uint64_t readings) {
+    if ((tone_ && parts.tone == tone_->part()) || (transfer_ && parts.transfer && transfer_->adapt(*parts.transfer)))
+        return;
+    auto tone = parts.tone ? std::make_unique<tone_finder>(*parts.tone) : nullptr;
+    transfer_ = parts.transfer ? std::make_unique<transfer_analysis>(*parts.transfer) : nullptr;
+    tone_ = std::move(tone);
+    stop_when(is_unwanted_);
+    start_at(readings);
+}
+
+void extra_figures::start_at(std::uint64_t reading) {
+    latest_.reset();
+    end_reading();
+    current_ = latest_;
+    waiting_.clear();
+    readings_ = reading;
 }
 
 void extra_figures::push(audio_block block) {
+    if (!tone_ && !transfer_) {
+        length_ += block.length;
+        return;
+    }
     while (block.length != 0) {
         const auto end = static_cast<std::uint64_t>(std::llround(static_cast<double>(readings_ + 1) * interval_));
         if (end <= length_) {
@@ -48,12 +61,13 @@ void extra_figures::end_reading() {
     }
     if (transfer_) {
         transfer_->end_reading();
-        if (std::exchange(version_, transfer_->version()) != transfer_->version())
+        if (std::exchange(version_, transfer_->version()) != transfer_->version() || !latest_)
             latest_ = std::make_shared<figure_list>(
                 list_figures(transfer_->delay(), transfer_->part().source.rate(), transfer_->curves()));
         transfer_->start_reading();
     }
-    waiting_.push_back(latest_);
+    if (latest_)
+        waiting_.push_back(latest_);
     ++readings_;
 }
 
@@ -77,15 +91,14 @@ void extra_figures::reset() {
         tone_->reset();
     if (transfer_)
         transfer_->reset();
-    end_reading();
-    current_ = latest_;
-    waiting_.clear();
-    length_ = readings_ = 0;
+    length_ = 0;
+    start_at(0);
 }
 
-void extra_figures::stop_when(const std::function<bool()>& is_unwanted) {
+void extra_figures::stop_when(std::function<bool()> is_unwanted) {
+    is_unwanted_ = std::move(is_unwanted);
     if (transfer_)
-        transfer_->progress().stop_when(is_unwanted);
+        transfer_->progress().stop_when(is_unwanted_);
 }
 
 void extra_figures::next(bool is_last) {

@@ -12,29 +12,36 @@ namespace kfft::detail {
 /// One thread at a time.
 class extra_figures {
 public:
-    /// Null if the parts ask for none.
-    [[nodiscard]] static std::unique_ptr<extra_figures> make(const meter_parts& parts);
-    explicit extra_figures(const meter_parts& parts);
+    explicit extra_figures(const meter_parts& parts) : interval_(stored_interval(parts)) { adapt(parts, 0); }
 
+    /// Takes parts with the same input and interval, where the meter has given this many readings. An analysis starts
+    /// afresh only if it must. If it throws, nothing has changed.
+    void adapt(const meter_parts& parts, std::uint64_t readings);
     /// Takes the whole block.
     void push(audio_block block);
     void end_channel(unsigned channel);
     void finish();
     void reset();
-    void stop_when(const std::function<bool()>& is_unwanted);
+    void stop_when(std::function<bool()> is_unwanted);
 
     /// Moves on to the meter's next reading.
     void next(bool is_last);
     /// Valid until then. Before the first reading, none of them can be had.
-    [[nodiscard]] std::span<const figure> figures() const { return current_->rows; }
+    [[nodiscard]] std::span<const figure> figures() const {
+        return current_ ? current_->rows : std::span<const figure>();
+    }
 
 private:
+    [[nodiscard]] static double stored_interval(const meter_parts& parts);
     void end_reading();
+    void start_at(std::uint64_t reading);
 
     /// In stored samples.
     double interval_;
-    std::optional<tone_finder> tone_;
-    std::optional<transfer_analysis> transfer_;
+    /// There is one of these at most.
+    std::unique_ptr<tone_finder> tone_;
+    std::unique_ptr<transfer_analysis> transfer_;
+    std::function<bool()> is_unwanted_;
     std::uint64_t length_ = 0;
     std::uint64_t readings_ = 0;
     /// Readings that are shorter than a hop share one list.

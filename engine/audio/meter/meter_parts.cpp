@@ -77,8 +77,12 @@ meter_parts::meter_parts(const option_set& options, const audio_format& format, 
     } else if (max_freq == 0 || max_freq > banded.rate() / 2.0) {
         max_freq = banded.rate() / 2.0;
     }
-    if (!banded.is_plain() || banded.framing != bins.source.framing)
-        bands.emplace(options, banded, timing);
+    const bool has_those_bins = banded.framing == bins.source.framing;
+    source_parts own_bands = banded;
+    // Lagging windows are read on past the stream's end, and the bins are not.
+    own_bands.omits_shortest = has_those_bins && banded.transform == transform_kind::multi && banded.common_end == 0;
+    if (!banded.is_plain() || !has_those_bins)
+        bands.emplace(options, own_bands, timing);
     frequencies = bands ? bands->chain.layout.frequencies : centres_of(banded);
 
     if (options[opt::figures] == figure_set::tone)

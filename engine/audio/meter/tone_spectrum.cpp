@@ -163,17 +163,17 @@ tone_transform::tone_transform(const tone_part& part, std::size_t size)
 void tone_transform::run(std::span<const std::vector<double>> channels, std::size_t first, tone_spectrum& out) {
     const std::size_t size = weighted_.size();
     const double scale = 4 * part_.gain * part_.gain / (double(size * channels.size()) * window_.sum_of_squares);
-    out.power.assign(bins_.size(), 0.0);
+    out.power.resize(bins_.size());
     for (const std::vector<double>& samples : channels) {
         vectorised([size, in = &samples[first], window = window_.weights.data(), weighted = weighted_.data()] {
             for (std::size_t i = 0; i < size; ++i)
                 weighted[i] = in[i] * window[i];
         });
         transform_->forward(weighted_.data(), bins_.data());
-        vectorised([scale, count = bins_.size(), bins = reinterpret_cast<const double*>(bins_.data()),
-                    power = out.power.data()] {
+        vectorised([scale, kept = &samples == channels.data() ? 0.0 : 1.0, count = bins_.size(),
+                    bins = reinterpret_cast<const double*>(bins_.data()), power = out.power.data()] {
             for (std::size_t i = 0; i < count; ++i)
-                power[i] += scale * (bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1]);
+                power[i] = kept * power[i] + scale * (bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1]);
         });
     }
     std::transform(weights_.begin(), weights_.end(), out.power.begin(), out.power.begin(), std::multiplies{});

@@ -69,6 +69,16 @@ transfer_analysis::transfer_analysis(const transfer_part& part)
 
 transfer_analysis::~transfer_analysis() = default;
 
+bool transfer_analysis::adapt(const transfer_part& part) {
+    transfer_part adapted = part_;
+    adapted.times.smoothing = part.times.smoothing;
+    if (adapted != part || part.is_live() != is_live_)
+        return false;
+    part_ = part;
+    spectra_.set_times(part.times);
+    return true;
+}
+
 void transfer_analysis::push(audio_block block) {
     const denormal_guard guard;
     while (block.length != 0 && !progress_.stopped()) {

@@ -38,6 +38,8 @@ public:
     transfer_analysis& operator=(const transfer_analysis&) = delete;
     ~transfer_analysis();
 
+    /// Goes on under this part if only the smoothing differs, and returns whether it does.
+    [[nodiscard]] bool adapt(const transfer_part& part);
     /// Takes the whole block.
     void push(audio_block block);
     /// What follows in this channel, until the run ends, only fills it up.

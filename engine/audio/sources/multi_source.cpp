@@ -102,6 +102,8 @@ public:
     std::size_t next(source_form, std::size_t most, float* frames) override {
         const std::size_t count = rates_.take(std::min(most, 1 + checkpoint::work_between_checks / frame_work_));
         const std::size_t channels = parts_.input.kept();
+        if (parts_.omits_shortest)
+            std::fill_n(frames, count * channels * parts_.bands.count, 0.0F);
         for (std::size_t frame = 0; frame < count; ++frame)
             for (std::size_t channel = 0; channel < channels; ++channel, frames += parts_.bands.count)
                 for (resolution_worker& worker : workers_)
@@ -117,7 +119,8 @@ public:
         std::vector<resolution_worker> workers;
         workers.reserve(resolutions_.size());
         for (const resolution& each : resolutions_)
-            workers.emplace_back(parts_, each, rates_, *opened);
+            if (!parts_.omits_shortest || each.sizes.fft_size != parts_.framing.fft_size)
+                workers.emplace_back(parts_, each, rates_, *opened);
         rates_.use_backend(backend.kind);
         workers_ = std::move(workers);
         return opened->description();

@@ -91,6 +91,8 @@ struct KFFT_EXPORT source_parts {
     std::size_t common_end = 0;
     /// Whether a window that is short for the hop is read several times in each.
     bool covers_hops = false;
+    /// Whether the bands of windows of fft-size are left at 0, for a consumer that has those bins already.
+    bool omits_shortest = false;
 
     [[nodiscard]] double rate() const { return input.format.rate; }
     [[nodiscard]] bin_grid bins(std::size_t fft_size) const { return {rate(), fft_size, bands.centre}; }

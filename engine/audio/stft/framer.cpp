@@ -53,8 +53,10 @@ framing::framing(const framing_part& part)
 
 std::size_t framer::capacity_for(const framing& layout) {
     const std::size_t held = std::max(layout.window_size, layout.lead + layout.shortest);
+    // The more room there is beside a window, the less often it moves.
+    const std::size_t room = std::max(std::clamp<std::size_t>(held, 4096, 65536), held / 4);
     // A multiple of 16 keeps every channel equally aligned.
-    return (held + std::max<std::size_t>(4096, held / 4) + 15) / 16 * 16;
+    return (held + room + 15) / 16 * 16;
 }
 
 framer::framer(const framing& layout, std::size_t channels)

@@ -43,7 +43,8 @@ public:
     }
 
     void adopt(const audio_view& earlier) override {
-        if (const auto* other = dynamic_cast<const transfer_view*>(&earlier); other != nullptr && other->part_ == part_)
+        if (const auto* other = dynamic_cast<const transfer_view*>(&earlier);
+            other != nullptr && other->analysis_ && other->analysis_->adapt(part_))
             analysis_ = other->analysis_;
     }
 

@@ -191,7 +191,8 @@ void follow_flags_of_sound(request& asked) {
     asked.media_flag = asked.reference.empty() ? "--raw" : "--reference";
     if (asked.media == medium::video)
         throw usage_error(asked.media_flag + " applies to sound, and cannot go with --media video");
-    asked.media = medium::audio;
+    if (asked.action != verb::filter)
+        asked.media = medium::audio;
     if (!asked.reference.empty() && asked.action != verb::numbers)
         asked.options.suggest(opt::figures, figure_set::transfer);
 }

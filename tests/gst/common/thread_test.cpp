@@ -180,6 +180,9 @@ bool is_refused(const std::string& description, const std::string& name, const s
     const bool is_video = description.starts_with("videotestsrc");
     if (name == "backend")
         return value != "auto" && value != "software";
+    // These need two channels.
+    if (name == "iq" || name == "center-freq" || value == "transfer")
+        return true;
     if (name == "unit")
         return description.ends_with("meter name=tested") && (value == "phase" || value == "complex");
     if (name == "detrend")
