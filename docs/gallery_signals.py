@@ -151,7 +151,8 @@ def radio() -> Signal:
     phases = glide(np.full(len(time), -9000.0)), glide(4000 + 900 * np.sin(9 * time)), glide(13000 - 500 * time)
     keyed = np.clip(20 * np.sin(7 * time) * np.sin(2.3 * time), 0, 1)
     signal = 0.3 * keyed * np.exp(1j * phases[0]) + 0.2 * np.exp(1j * phases[1]) + 0.03 * np.exp(1j * phases[2])
-    return np.asarray(np.column_stack([signal.real, signal.imag]) + np.random.default_rng(5).normal(0, 0.01, (len(time), 2)))
+    noise = np.random.default_rng(5).normal(0, 0.01, (len(time), 2))
+    return np.asarray(np.column_stack([signal.real, signal.imag]) + noise)
 
 
 def write_wav(path: Path, samples: Signal) -> None:

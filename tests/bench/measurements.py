@@ -40,9 +40,10 @@ def figures(setup: Setup) -> Iterator[Row]:
     tone = made(setup, "tone.wav", "-f", "lavfi", "-i", "sine=997:r=44100:d=600", "-ac", "2")
     pair = made(setup, "pair.wav", "-i", str(music(setup)), "-af",
                 "pan=stereo|c0=c0|c1=c0,highpass=80:c=FR,adelay=0|300S,atrim=end=600")
-    for chosen, sound, bands, name in (("tone", tone, [], "tone"), ("transfer", pair, [], "transfer, third octaves"),
-                                       ("transfer", pair, ["--freq-scale=linear"], "transfer, every bin")):
-        plain = [str(setup.build / "gst/tool/kfft"), "measure", str(sound), *bands]
+    for chosen, sound, scale, name in (("tone", tone, "octave", "tone"),
+                                       ("transfer", pair, "octave", "transfer, third octaves"),
+                                       ("transfer", pair, "linear", "transfer, every bin")):
+        plain = [str(setup.build / "gst/tool/kfft"), "measure", str(sound), f"--freq-scale={scale}"]
         rival = rival_commands(setup, "scipy", SCIPY, sound) if chosen == "transfer" else []
         ours, without, *theirs = interleave(setup, [[*plain, f"--figures={chosen}"], plain, *rival])
         yield Row(name, ours.wall, {"scipy": (theirs[0].wall - theirs[1].wall) / ours.wall} if theirs else {},
@@ -58,9 +59,10 @@ def radio(setup: Setup) -> Iterator[Row]:
     def draw(path: Path) -> list[str]:
         return [str(setup.build / "gst/tool/kfft"), "draw", str(path), "--rate=2.4e6", "--force", "-o", str(picture)]
 
-    ours, *theirs = interleave(setup, [draw(capture), *rival_commands(setup, "matplotlib", MATPLOTLIB, capture, picture)])
-    yield Row("ten seconds, 96 MB", ours.wall,
-              {"matplotlib": (theirs[0].wall - theirs[1].wall) / ours.wall} if theirs else {}, f"{ours.megabytes:.0f} MB")
+    rival = rival_commands(setup, "matplotlib", MATPLOTLIB, capture, picture)
+    ours, *theirs = interleave(setup, [draw(capture), *rival])
+    ratios = {"matplotlib": (theirs[0].wall - theirs[1].wall) / ours.wall} if theirs else {}
+    yield Row("ten seconds, 96 MB", ours.wall, ratios, f"{ours.megabytes:.0f} MB")
 
     long_capture = setup.scratch / "long.cs16"
     with long_capture.open("wb") as file:

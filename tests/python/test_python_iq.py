@@ -43,7 +43,8 @@ def test_every_form_of_the_samples_gives_the_same_values():
     parts = (stored - 127.5) / 128
     joined = parts @ [1, 1j]
     expected = kfft.spectrum(joined, RATE).values
-    for samples in (stored, parts, np.asfortranarray(parts), joined.astype(">c8"), joined[:, None], joined.repeat(2)[::2]):
+    for samples in (stored, parts, np.asfortranarray(parts), joined.astype(">c8"), joined[:, None],
+                    joined.repeat(2)[::2]):
         assert np.array_equal(kfft.spectrum(samples, RATE, iq=True).values, expected)
     stream = kfft.Analyser(RATE, iq=True)
     pieces = [stream.push(stored[:999]), stream.push(joined[999:]), stream.finish()]
@@ -51,7 +52,8 @@ def test_every_form_of_the_samples_gives_the_same_values():
 
 
 @pytest.mark.parametrize("limits, ends", [
-    ({"min_freq": 0}, [0, 1.05e6]), ({"max_freq": 0}, [-1.2e6, 0]), ({"min_freq": -4e5, "max_freq": -1e5}, [-3e5, -1.5e5]),
+    ({"min_freq": 0}, [0, 1.05e6]), ({"max_freq": 0}, [-1.2e6, 0]),
+    ({"min_freq": -4e5, "max_freq": -1e5}, [-3e5, -1.5e5]),
     ({"center_freq": 5.8e9, "min_freq": 5.8002e9, "max_freq": 9e9}, [5.8003e9, 5.80105e9])])
 def test_the_limits_lie_on_the_axis_and_a_0_counts(limits, ends):
     assert kfft.spectrum(noise(), RATE, fft_size=16, **limits).frequencies[[0, -1]].tolist() == ends
@@ -75,7 +77,8 @@ def test_the_meter_finds_a_peak_between_the_bins_of_either_side(hertz):
 @pytest.mark.parametrize("view", ["spectrogram", "overview", "bars", "line", "average"])
 def test_every_view_shows_a_signal_on_its_own_side_from_end_to_end(view):
     wavering = carrier(-6e5) * np.exp(20j * np.sin(np.arange(20000) / 300)) + noise(20000) / 20
-    picture = kfft.draw(wavering, RATE, view=view, center_freq=5.8e9, legend=False, size=(200, 200), min_db=-50, max_db=0)
+    picture = kfft.draw(wavering, RATE, view=view, center_freq=5.8e9, legend=False, size=(200, 200),
+                        min_db=-50, max_db=0)
     lit = picture[..., :3].max(axis=2) > 60
     along = lit[::-1].any(axis=1) if view in ("spectrogram", "overview") else lit[:190].any(axis=0)
     assert along[48:52].any() and not along[100:].any()

@@ -35,6 +35,14 @@ def test_a_filter_with_no_delay_of_its_own_changes_neither_the_delay_nor_the_pol
     assert figures["delay"] * RATE == pytest.approx(300, abs=0.1) and figures["inverted"] == (sign < 0)
 
 
+@pytest.mark.parametrize("corner", [200, 700, 1500, 3000])
+def test_a_crossover_is_not_taken_for_an_inversion(corner):
+    ways = (np.vstack([signal.butter(2, corner, kind, fs=RATE, output="sos")] * 2) for kind in ("low", "high"))
+    heard = sum(signal.sosfilt(way, noise(3)) for way in ways)
+    assert transfer(noise(3), heard)["inverted"] in (False, None)
+    assert transfer(noise(3), -heard)["inverted"] in (True, None)
+
+
 def test_a_sweep_counts_whole_and_one_click_is_enough():
     time = np.arange(30 * RATE) / RATE
     sweep = signal.chirp(time, 20, 30, 7900, "logarithmic")
@@ -111,7 +119,8 @@ def test_short_readings_of_unrelated_sound_do_not_seem_coherent():
 
 
 @pytest.mark.parametrize("sound, options, words", [
-    (noise(1), {}, "mono"), (np.ones((99, 2)), {"freq_scale": "chroma"}, "constant-Q"), (np.ones((99, 2)), {"iq": True}, "iq"),
+    (noise(1), {}, "mono"), (np.ones((99, 2)), {"freq_scale": "chroma"}, "constant-Q"),
+    (np.ones((99, 2)), {"iq": True}, "iq"),
     (np.ones((99, 2)), {"max_delay": 3600, "input_rate": 192000}, "max-delay")])
 def test_what_cannot_be_compared_is_refused_by_name(sound, options, words):
     with pytest.raises(kfft.Error, match=words):

@@ -12,7 +12,8 @@ SOUNDS = ["jfk.flac", "librispeech-198-209-0000.ogg", "trumpet.ogg", "brahms-hun
 
 def test_a_tone_in_json_and_in_rows_for_one_channel_and_for_each():
     write_wav("a.wav", np.column_stack([tone(4, 997) + tone(4, 2991) / 100, np.zeros(64000)]))
-    [one], [each] = (measured("a.wav", "--figures=tone", flag) for flag in ("--input-channel=1", "--channel-mode=separate"))
+    [one], [each] = (measured("a.wav", "--figures=tone", flag)
+                     for flag in ("--input-channel=1", "--channel-mode=separate"))
     assert [one["thd"], one["harmonics"][1], one["tone_frequency"]] == pytest.approx([-40, -40, 997], abs=0.01)
     assert each["thd"] == [one["thd"], None] and each["harmonics"] == [one["harmonics"], [None] * 5]
     heading, rows = table(kfft("measure", "a.wav", "--figures=tone", "--channel-mode=separate", "--every=2").stdout)
@@ -68,7 +69,8 @@ def test_rows_and_pictures_of_a_pair():
     columns = [heading.index(name) for name in ("delay", "inverted", "gain_1000", "coherence_1000")]
     assert rows[:, columns] == pytest.approx(np.array([[0.001, 1, -6.02, 1]] * 2), abs=1e-3)
     kfft("draw", "a.wav", "--reference=reference.wav", "--no-legend", "--min-db=-12.04", "--max-db=0")
-    assert np.asarray(Image.open("a.png").convert("RGB"))[:360, 900, 0].argmax() == pytest.approx(180, abs=2)
+    pixels = np.asarray(Image.open("a.png").convert("RGB"))
+    assert pixels[:360, 900, 0].argmax() == pytest.approx(180, abs=2)
 
 
 @pytest.mark.parametrize("words, status, cause", [

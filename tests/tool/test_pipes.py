@@ -34,10 +34,11 @@ def test_a_short_sound_is_drawn_as_its_file_is_and_so_is_a_turned_photo():
     turned = Image.Exif()
     turned[0x112] = 6
     Image.effect_noise((64, 48), 50).save("a.jpg", exif=turned)
-    assert {**json.loads(piped(Path("a.jpg").read_bytes(), "measure", "-").stdout), "file": "a.jpg"} == measured("a.jpg")[0]
+    figures = json.loads(piped(Path("a.jpg").read_bytes(), "measure", "-").stdout)
+    assert {**figures, "file": "a.jpg"} == measured("a.jpg")[0]
 
 
-@pytest.mark.parametrize("size, warning", [(None, b""), (0x7ffff000, b""), (0, b""), (64000, b"sooner than its header")])
+@pytest.mark.parametrize("size, warning", [(None, b""), (0x7ffff000, b""), (0, b""), (64000, b"sooner than")])
 def test_a_wav_is_read_to_its_true_end(size, warning):
     data = write_wav("a.wav", noise(1)).read_bytes()
     data = data + b"LIST\4\0\0\0INFO" if size is None else data[:40] + size.to_bytes(4, "little") + data[44:]
@@ -51,7 +52,8 @@ def test_a_pipe_is_filtered_filmed_and_compared():
     assert measured("a.wav")[0]["level"] - measured("b.flac")[0]["level"] == pytest.approx(6.02, abs=0.01)
     piped(data, "video", "-", "--size=160x90", "-o", "a.webm")
     assert measured("a.webm")[0]["duration"] == pytest.approx(1, abs=0.05)
-    assert json.loads(piped(data, "measure", "-", "--reference=b.flac").stdout)["gain"][20] == pytest.approx(6.02, abs=0.01)
+    figures = json.loads(piped(data, "measure", "-", "--reference=b.flac").stdout)
+    assert figures["gain"][20] == pytest.approx(6.02, abs=0.01)
 
 
 def test_rows_come_while_the_pipe_is_open_and_end_stops_reading_it():

@@ -92,7 +92,8 @@ def test_metadata_that_cannot_be_followed_names_its_field(fields, cause):
     assert cause in kfft("draw", "a.sigmf-meta", status=1).stderr
 
 
-@pytest.mark.parametrize("text", [b"", b"[1]", b'{"global": 3}', b'{"global": {},}', "{}".encode("utf-16"), b"[" * 99999])
+@pytest.mark.parametrize("text", [b"", b"[1]", b'{"global": 3}', b'{"global": {},}', "{}".encode("utf-16"),
+                                  b"[" * 99999], ids=range(6))
 def test_what_is_not_sigmf_is_refused(text):
     Path("a.sigmf-meta").write_bytes(text)
     assert "SigMF's metadata must" in kfft("draw", "a.sigmf-meta", status=1).stderr

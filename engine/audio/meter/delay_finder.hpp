@@ -13,7 +13,7 @@ struct found_delay {
     double samples = NAN;
     /// From 0 to 1, and under a half where there is no delay.
     double confidence = 0;
-    bool is_inverted = false;
+    std::optional<bool> is_inverted{};
 
     [[nodiscard]] bool exists() const { return !std::isnan(samples); }
 };

@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t most_windows = 1024;
 /// Above this, a bin's coherence earns it no more weight.
 constexpr double full_coherence = 0.9;
+/// The impulse response is looked at this many times between two samples, so that its lobes have their true heights.
+constexpr std::ptrdiff_t oversampling = 8;
 
 struct weighted_phases {
     std::vector<std::complex<double>> bins;
@@ -46,10 +48,10 @@ weighted_phases weigh(const cross_sums& sums) {
     return phases;
 }
 
-/// Climbs from a whole lag to the peak between the samples, by Newton's method.
-double peak_near(std::span<const std::complex<double>> bins, double whole) {
+/// Climbs from a lag nearby to the very peak, by Newton's method.
+double peak_near(std::span<const std::complex<double>> bins, double start) {
     const double step = std::numbers::pi / double(bins.size() - 1);
-    double lag = whole;
+    double lag = start;
     for (int round = 0; round < 6; ++round) {
         const std::complex<double> turn = std::polar(1.0, step * lag);
         std::complex<double> turned = 1;
@@ -61,10 +63,38 @@ double peak_near(std::span<const std::complex<double>> bins, double whole) {
             bend += double(bin * bin) * term.real();
         }
         if (bend != 0)
-            lag = std::clamp(lag - std::clamp(slope / bend / step, -0.3, 0.3), whole - 1, whole + 1);
+            lag = std::clamp(lag - std::clamp(slope / bend / step, -0.3, 0.3), start - 1, start + 1);
     }
     return lag;
 }
+
+/// A circular impulse response, by oversampled lags.
+struct impulse_response {
+    std::vector<double> values;
+
+    [[nodiscard]] double at(std::ptrdiff_t lag) const { return values[std::size_t(lag) & (values.size() - 1)]; }
+
+    /// The next lobe of the other sign in this direction, as a share of the peak.
+    [[nodiscard]] double lobe_beside(std::ptrdiff_t peak, std::ptrdiff_t way) const {
+        double lobe = 0;
+        for (std::ptrdiff_t step = 1; step < std::ssize(values) / 4; ++step) {
+            const double height = -at(peak + way * step) / at(peak);
+            if (height < 0 && lobe > 0)
+                break;
+            lobe = std::max(lobe, height);
+        }
+        return lobe;
+    }
+
+    /// A crossover or a steep high-pass filter swings further the second time than the first. The peak then has the
+    /// wrong sign, so that counts only if little comes before it, or if its two sides are alike, as with no phase
+    /// shift.
+    [[nodiscard]] std::optional<bool> is_inverted(std::ptrdiff_t peak) const {
+        const double before = lobe_beside(peak, -1);
+        const bool is_unclear = before > 0.35 && std::abs(before - lobe_beside(peak, 1)) > 0.1;
+        return is_unclear ? std::nullopt : std::optional(at(peak) < 0);
+    }
+};
 
 }  // namespace
 
@@ -80,7 +110,8 @@ sound_pair sound_pair::aligned(std::ptrdiff_t delay, std::size_t start, std::siz
 delay_refiner::plan::plan(std::size_t chosen_size)
     : size(chosen_size),
       forward({.fft_size = size, .window_size = size}, {}, 1, *open_provider(backend_kind::automatic, {})),
-      inverse(open_provider(backend_kind::automatic, {})->make_real_double({1, size})), sums(size / 2 + 1) {}
+      inverse(open_provider(backend_kind::automatic, {})->make_real_double({1, size * oversampling})),
+      sums(size / 2 + 1) {}
 
 delay_refiner::delay_refiner(double rate, std::size_t longest_delay)
     : window_size_(std::bit_ceil(static_cast<std::size_t>(std::clamp(0.15 * rate, 256.0, 65536.0)))),
@@ -90,7 +121,7 @@ delay_refiner::estimate delay_refiner::measure(const sound_pair& aligned, std::p
     const std::size_t length = aligned.reference.size();
     const std::size_t size = std::clamp<std::size_t>(std::bit_floor(length / 8), 16, window_size_);
     if (length < size)
-        return {double(rough), false, 0};
+        return {double(rough), std::nullopt, 0};
     if (!plan_ || plan_->size != size)
         plan_.emplace(size);
     plan_->sums.clear();
@@ -98,17 +129,21 @@ delay_refiner::estimate delay_refiner::measure(const sound_pair& aligned, std::p
         plan_->forward.add(&aligned.reference[first], &aligned.measured[first], plan_->sums);
 
     const weighted_phases phases = weigh(plan_->sums);
-    std::vector<double> response(size);
-    plan_->inverse->inverse(phases.bins.data(), response.data());
-    const auto at = [&](std::ptrdiff_t lag) { return response[std::size_t(lag) & (size - 1)]; };
+    std::vector<std::complex<double>> padded = phases.bins;
+    padded.resize(size * oversampling / 2 + 1);
+    impulse_response response{std::vector<double>(size * oversampling)};
+    plan_->inverse->inverse(padded.data(), response.values.data());
+    const auto in_samples = [](std::ptrdiff_t lag) { return double(lag) / oversampling; };
+    const std::ptrdiff_t reach = std::ssize(response.values) / 4;
     std::ptrdiff_t peak = 0;
-    for (auto lag = -std::ptrdiff_t(size / 4); lag <= std::ptrdiff_t(size / 4); ++lag)
-        if (std::abs(at(lag)) > std::abs(at(peak)) && double(std::abs(rough + lag)) <= longest_delay_)
+    for (std::ptrdiff_t lag = -reach; lag <= reach; ++lag)
+        if (std::abs(response.at(lag)) > std::abs(response.at(peak)) &&
+            std::abs(double(rough) + in_samples(lag)) <= longest_delay_)
             peak = lag;
-    const double samples = double(rough) + peak_near(phases.bins, double(peak));
+    const double samples = double(rough) + peak_near(phases.bins, in_samples(peak));
     // What rounding leaves would only show as a delay of some picoseconds.
-    return {std::clamp(std::round(samples * 1e3) / 1e3, -longest_delay_, longest_delay_) + 0.0, at(peak) < 0,
-            phases.coherence};
+    return {std::clamp(std::round(samples * 1e3) / 1e3, -longest_delay_, longest_delay_) + 0.0,
+            response.is_inverted(peak), phases.coherence};
 }
 
 refined_delay delay_refiner::refine(const sound_pair& both, std::ptrdiff_t rough, std::size_t start,

@@ -18,7 +18,8 @@ struct sound_pair {
 
 struct refined_delay {
     double samples = 0;
-    bool is_inverted = false;
+    /// Nothing where the response does not tell.
+    std::optional<bool> is_inverted{};
     /// How much of the spectrum is coherent, times for how many samples.
     double evidence = 0;
 };
@@ -37,7 +38,7 @@ public:
 private:
     struct estimate {
         double samples;
-        bool is_inverted;
+        std::optional<bool> is_inverted;
         /// The mean coherence of the bins, beyond that of chance.
         double coherence;
     };

@@ -58,7 +58,7 @@ figure_list list_figures(const found_delay& delay, double rate, transfer_curves 
     list.rows = {
         {"delay", "s", number, delay.samples / rate},
         {"delay-confidence", "", number, delay.confidence},
-        {"inverted", "", flag, delay.exists() ? double(delay.is_inverted) : NAN},
+        {"inverted", "", flag, delay.is_inverted ? double(*delay.is_inverted) : NAN},
     };
     list.add_curve({"gain", "dB"}, std::move(curves.gain));
     list.add_curve({"phase", "radians"}, std::move(curves.phase));

@@ -22,7 +22,7 @@ std::vector<std::string> delay_facts(const detail::found_delay& delay, double ra
     const std::string time =
         std::abs(seconds) < 1 ? number_text(1000 * seconds, 3) + " ms" : number_text(seconds, 6) + " s";
     std::vector facts{"delay " + time + " (" + number_text(delay.samples, 1) + " samples)"};
-    if (delay.is_inverted)
+    if (delay.is_inverted.value_or(false))
         facts.emplace_back("polarity inverted");
     return facts;
 }
