@@ -84,6 +84,12 @@ def test_every_view_shows_a_signal_on_its_own_side_from_end_to_end(view):
     assert along[48:52].any() and not along[100:].any()
 
 
+def test_a_curve_of_one_channel_parts_its_sidebands():
+    picture = kfft.draw(carrier(3e5, 600000) + carrier(301000, 600000), RATE, view="average", min_freq=290000,
+                        max_freq=310000, legend=False, size=(1000, 100), min_db=-40, max_db=0)
+    assert (picture[50, [500, 525, 550], :3].max(axis=1) > 40).tolist() == [True, False, True]
+
+
 @pytest.mark.parametrize("options", [
     {"freq_scale": "log"}, {"freq_scale": "mel"}, {"transform": "cqt"}, {"weighting": "a"}, {"tilt": 3}, {"iq": False},
     {"input_channel": 1}, {"figures": "tone"}, {"min_freq": 2e6}], ids=str)

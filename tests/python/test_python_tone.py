@@ -53,6 +53,21 @@ def test_silence_and_fades_spoil_nothing(steady, fade, lead):
     assert [figures["thd_n"], figures["tone_level"]] == pytest.approx([-146.2, 0], abs=0.3)
 
 
+@pytest.mark.parametrize("lead", [3, 3.2, 3.4])
+@pytest.mark.parametrize("faint", [50, 997])
+def test_a_short_tone_counts_and_not_the_faint_one_around_it(lead, faint):
+    sound = 1e-3 * sine(faint, 10) + np.random.default_rng(1).normal(0, 1e-5, 480000)
+    sound[round(lead * 48000):][:72000] += 0.5 * sine(997, 1.5, harmonics=[-40])
+    figures = tone(sound, min_freq=100 if faint == 997 else 0)
+    assert [figures["tone_level"], figures["thd"]] == pytest.approx([-6.02, -40], abs=0.05)
+    assert figures["snr"] == pytest.approx(53.98 if faint == 50 else 90.97, abs=0.3)
+
+
+def test_a_long_tone_counts_after_louder_words():
+    sound = np.concatenate([np.random.default_rng(1).normal(0, 0.3, 144000), 0.1 * sine(1000, 10, harmonics=[-70])])
+    assert tone(sound)["thd_n"] == pytest.approx(-70, abs=0.01)
+
+
 def test_the_band_and_the_weighting_leave_hum_out_and_hum_hides_no_harmonic():
     sound = 0.5 * (sine(3000, 4, harmonics=[-100, -110]) + 1e-3 * sine(50, 4))
     assert tone(sound)["thd_n"] == pytest.approx(-60, abs=0.05)

@@ -6,6 +6,7 @@ import pytest
 from scipy import signal
 
 RATE = 16000
+pytestmark = pytest.mark.filterwarnings("error:.*drifts")
 
 
 def noise(seconds, seed=1):
@@ -57,6 +58,31 @@ def test_unrelated_sound_has_no_delay_even_with_a_knock_in_each():
     first[20000] = second[23000] = 15
     for figures in (transfer(noise(4), noise(4, 2)), transfer(first, second), transfer(noise(3), noise(3) * 0)):
         assert figures["delay"] is None and figures["inverted"] is None and figures["delay_confidence"] < 0.5
+
+
+@pytest.mark.parametrize("start", [3, 17, 31, 52])
+def test_a_microphone_that_is_open_for_a_moment_gives_the_delay(start):
+    heard = late(noise(60), 500) * (abs(np.arange(60 * RATE) / RATE - start) < 1) + noise(60, 2) / 1000
+    assert transfer(noise(60), heard)["delay"] * RATE == pytest.approx(500, abs=0.1)
+
+
+def test_a_subwoofer_is_found_among_hiss():
+    heard = signal.sosfiltfilt(signal.butter(2, 40, fs=RATE, output="sos"), late(noise(10), 4000)) + noise(10, 2) / 200
+    assert transfer(noise(10), heard)["delay"] == pytest.approx(0.25, abs=2e-4)
+
+
+@pytest.mark.parametrize("hertz", [100, 440, 1000])
+def test_a_steady_tone_has_a_gain_but_no_delay(hertz):
+    turn = 2 * np.pi * hertz * np.arange(4 * RATE) / RATE
+    figures = transfer(*(np.round(30000 * wave).astype("i2") for wave in (np.sin(turn), np.sin(turn - 2) / 2)))
+    assert (figures["delay"], figures["inverted"], figures["delay_confidence"] < 0.5) == (None, None, True)
+    assert figures["gain"][abs(figures["frequencies"] - hertz).argmin()] == pytest.approx(-6.02, abs=0.01)
+
+
+def test_clocks_that_drift_apart_leave_the_delay_and_give_a_warning():
+    with pytest.warns(RuntimeWarning, match="drifts"):
+        figures = transfer(noise(20), late(signal.resample(noise(20), 20 * RATE + 6)[:20 * RATE], 800))
+    assert figures["delay"] * RATE == pytest.approx(803, abs=3)
 
 
 def test_max_delay_is_how_far_it_looks():

@@ -56,6 +56,13 @@ def test_a_reference_at_another_rate_is_converted_and_has_nothing_above_its_own(
     assert figures["gain"][10:25] == pytest.approx([-6.02] * 15, abs=0.02) and figures["gain"][-2:] == [None, None]
 
 
+def test_raw_describes_only_the_reference_if_only_that_is_named_so():
+    np.round(noise(2) * 32767).astype("<i2").tofile("reference.raw")
+    write_wav("a.wav", np.pad(noise(2), (160, 0)))
+    assert measured("a.wav", "--reference=reference.raw", "--raw=s16", "--rate=16000")[0]["delay"] == 0.01
+    assert "header" in kfft("measure", "a.wav", "--raw=s16", "--rate=16000").stderr
+
+
 def test_a_long_delay_keeps_its_samples_in_json():
     write_wav("reference.wav", noise(130, 8000)[-80000:], 8000)
     write_wav("a.wav", noise(130, 8000)[1:], 8000)
@@ -74,11 +81,14 @@ def test_rows_and_pictures_of_a_pair():
 
 
 @pytest.mark.parametrize("words, status, cause", [
-    ("measure a.wav --figures transfer", 2, "mono"), ("measure a.wav --reference none.wav", 1, "the reference none.wav"),
+    ("measure a.wav --figures transfer", 2, "mono"),
+    ("measure a.wav --reference none.wav", 1, "the reference none.wav"),
     ("measure a.wav --reference -", 2, "standard input"), ("live --reference a.wav", 2, "needs a file"),
     ("measure a.wav --reference b.wav --force -o b.wav", 1, "is an input"),
+    ("draw a.wav --figures tone --view bars", 2, "--view average"),
+    ("measure a.wav --reference b.wav", 0, "--max-delay"),
     ("draw a.wav --reference b.wav --media video", 2, "applies to sound")])
 def test_a_wrong_call_names_its_cause(words, status, cause):
     write_wav("a.wav", noise(1))
-    write_wav("b.wav", noise(1))
+    write_wav("b.wav", noise(1)[::-1])
     assert cause in kfft(*words.split(), status=status).stderr

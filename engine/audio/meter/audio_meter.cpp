@@ -54,7 +54,7 @@ struct audio_meter::state {
           intake(parts.banded.input, warnings,
                  {[this](const audio_block& block) { return analyse(block); }, [this] { end_analysis(); }}),
           sound(parts.banded.input, parts.padding, warnings), energy(parts.banded.input, parts.banded.weighting.curve),
-          cliffs(parts.banded.input.stored, parts.interval / parts.banded.rate()), extras(parts),
+          cliffs(parts.banded.input.stored, parts.interval / parts.banded.rate()), extras(parts, warnings),
           mean_power(parts.bins.chain.layout.frequencies.size()), levels(channels * parts.frequencies.size()) {
         means.emplace_back(parts.bins, sound, warnings);
         if (parts.bands)

@@ -13,14 +13,16 @@ namespace {
 constexpr double by_chance = 6;
 /// No other stretch is tried after a match like this.
 constexpr double beyond_doubt = 5 * by_chance;
-/// Bins under this share of the RMS of all are not whitened, since they hold rounding or leakage.
-constexpr float least_whitened = 0.05F;
+/// Bins under such a share of the RMS of all are not whitened. The first leaves out rounding and leakage. The second
+/// leaves out the hiss beside a narrow band, such as a subwoofer's.
+constexpr float full_whitening = 0.05F;
+constexpr float mild_whitening = 1;
 constexpr std::size_t shortest_sound = 64;
 
 /// Where the stretches start that are worth a try: the loudest, the first, and then the next loudest.
-std::vector<std::size_t> probe_starts(std::span<const float> sound, std::size_t size, std::size_t reach) {
+std::vector<std::size_t> probe_starts(std::span<const float> sound, std::size_t size) {
     std::vector<std::pair<double, std::size_t>> stretches;
-    for (std::size_t start = 0; start < std::min(reach, sound.size()); start += size) {
+    for (std::size_t start = 0; start < sound.size(); start += size) {
         const std::span<const float> part = sound.subspan(start, std::min(size, sound.size() - start));
         // Differences leave out an offset and rumble, and their sizes are not swayed by one knock.
         const double loudness = sum_of(
@@ -55,6 +57,19 @@ void copy_stretch(std::span<const float> samples, aligned_floats& line) {
     }
 }
 
+/// Of the equal peaks of a sound that repeats, it takes the one that is nearest to the place of no delay.
+std::size_t peak_in(std::span<const float> correlation, double no_delay) {
+    const float height = 0.97F * peak_of(correlation.data(), sizeof(float), correlation.size());
+    std::size_t peak = 0;
+    double nearest = HUGE_VAL;
+    for (std::size_t i = 0; i < correlation.size(); ++i)
+        if (std::abs(correlation[i]) >= height && std::abs(double(i) - no_delay) < nearest) {
+            nearest = std::abs(double(i) - no_delay);
+            peak = i;
+        }
+    return peak;
+}
+
 /// Of a circular correlation. A mean size, unlike an RMS, is hardly raised by the peak itself.
 double prominence_at(std::span<const float> correlation, std::size_t peak, std::size_t reach) {
     double total = 0;
@@ -84,7 +99,7 @@ void delay_finder::plan(std::size_t probe) {
     probe_ = probe;
 }
 
-bool delay_finder::whiten(aligned_bins& bins) {
+bool delay_finder::whiten(aligned_bins& bins, float least_whitened) {
     const double energy =
         sum_of(line_.size(), [samples = line_.data()](std::size_t i) { return samples[i] * samples[i]; });
     if (!(energy > 1e-20))
@@ -123,18 +138,20 @@ double delay_finder::breadth_at(std::size_t lag) {
     return peak / std::sqrt(sum(early, late, true) + 1e-300);
 }
 
-void delay_finder::look_for(std::span<const float> early, std::span<const float> late, std::size_t start, int sign,
+void delay_finder::look_for(const sound_pair& both, int sign, std::size_t start, float least_whitened,
                             std::vector<match>& matches) {
-    const std::span<const float> probe = early.subspan(start, std::min(probe_, early.size() - start));
+    const auto [own, other] = sign > 0 ? both : sound_pair{both.measured, both.reference};
+    const std::span<const float> probe = own.subspan(start, std::min(probe_, own.size() - start));
     copy_stretch(probe, line_);
-    if (probe.size() < shortest_sound || !whiten(probe_bins_))
+    if (probe.size() < shortest_sound || !whiten(probe_bins_, least_whitened))
         return;
-    for (std::size_t lag = 0;
-         lag <= longest_delay_ && start + lag + shortest_sound <= late.size() && !progress_.stopped(); lag += probe_) {
+    const std::size_t end = std::min(start + longest_delay_, other.size() - shortest_sound) + 1;
+    for (std::size_t first = start - std::min(start, longest_delay_); first < end && !progress_.stopped();
+         first += probe_) {
         progress_.pass(2 * line_.size());
-        const std::span<const float> block = late.subspan(start + lag, std::min(2 * probe_, late.size() - start - lag));
+        const std::span<const float> block = other.subspan(first, std::min(2 * probe_, other.size() - first));
         copy_stretch(block, line_);
-        if (!whiten(bins_))
+        if (!whiten(bins_, least_whitened))
             continue;
         vectorised([count = bins_.size(), a = probe_bins_.data(), b = bins_.data(), out = products_.data()] {
             for (std::size_t i = 0; i < count; ++i)
@@ -143,36 +160,37 @@ void delay_finder::look_for(std::span<const float> early, std::span<const float>
         });
         transform_->inverse(products_.data(), line_.data());
 
-        const std::span<const float> lags(line_.data(), std::min({probe_, longest_delay_ - lag + 1, block.size()}));
-        // Of the equal peaks of a sound that repeats, the earliest will do.
-        const float height = 0.97F * peak_of(lags.data(), sizeof(float), lags.size());
-        auto peak =
-            std::size_t(std::ranges::find_if(lags, [=](float x) { return std::abs(x) >= height; }) - lags.begin());
-        while (peak + 1 < lags.size() && std::abs(lags[peak + 1]) > std::abs(lags[peak]))
-            ++peak;
+        const std::size_t peak = peak_in({line_.data(), std::min(probe_, end - first)}, double(start) - double(first));
         const std::size_t reach = std::min({probe.size(), block.size() - peak, probe_size(rate_) / 8}) / 2;
         double prominence = prominence_at(line_, peak, reach);
         if (prominence > by_chance)
             prominence = std::min(prominence, breadth_at(peak));
-        matches.push_back({sign * std::ptrdiff_t(lag + peak), prominence, start});
+        const std::ptrdiff_t lag = std::ptrdiff_t(first + peak) - std::ptrdiff_t(start);
+        matches.push_back({sign * lag, prominence, std::min(start, first + peak)});
     }
 }
 
-found_delay delay_finder::find(const sound_pair& both, std::size_t reach, std::size_t probes) {
+found_delay delay_finder::find(const sound_pair& both, std::size_t probes) {
     const auto [reference, measured] = both;
     if (std::min(reference.size(), measured.size()) < shortest_sound)
         return {};
     plan(std::min(probe_size(rate_), std::bit_ceil(std::max(reference.size(), measured.size()))));
-    const std::vector<std::size_t> in_reference = probe_starts(reference, probe_, reach);
-    const std::vector<std::size_t> in_measured = probe_starts(measured, probe_, reach);
+    const std::vector<std::size_t> in_reference = probe_starts(reference, probe_);
+    const std::vector<std::size_t> in_measured = probe_starts(measured, probe_);
     std::vector<match> matches;
     const auto is_sure = [](const match& each) { return each.prominence >= beyond_doubt; };
-    for (std::size_t index = 0; index < probes && std::ranges::none_of(matches, is_sure); ++index) {
+    const auto attempt = [&](std::size_t index, float least_whitened) {
+        if (std::ranges::any_of(matches, is_sure))
+            return;
         if (index < in_reference.size())
-            look_for(reference, measured, in_reference[index], 1, matches);
+            look_for(both, 1, in_reference[index], least_whitened, matches);
         if (index < in_measured.size())
-            look_for(measured, reference, in_measured[index], -1, matches);
-    }
+            look_for(both, -1, in_measured[index], least_whitened, matches);
+    };
+    attempt(0, full_whitening);
+    attempt(0, mild_whitening);
+    for (std::size_t index = 1; index < probes; ++index)
+        attempt(index, full_whitening);
     return matches.empty() || progress_.stopped() ? found_delay{} : choose(both, std::move(matches));
 }
 
@@ -180,10 +198,10 @@ found_delay delay_finder::choose(const sound_pair& both, std::vector<match> matc
     constexpr std::size_t most_tried = 8;
     std::ranges::stable_sort(matches, std::greater{}, &match::prominence);
     const double highest = matches.front().prominence;
-    found_delay found{.confidence = std::max(0.0, 1 - by_chance / highest)};
+    found_delay found;
     // Music repeats itself, so the match that holds for longest counts, and not the most prominent one.
     std::vector<std::ptrdiff_t> tried;
-    double most_evidence = -1;
+    double most_evidence = 0;
     for (const match& each : matches) {
         if (each.prominence < std::max(2 * by_chance, highest / 4) || tried.size() == most_tried)
             break;
@@ -193,10 +211,13 @@ found_delay delay_finder::choose(const sound_pair& both, std::vector<match> matc
         const refined_delay refined = refiner_.refine(both, each.delay, each.start, probe_);
         if (refined.evidence > most_evidence) {
             most_evidence = refined.evidence;
-            found.samples = refined.samples;
-            found.is_inverted = refined.is_inverted;
+            found = {.samples = refined.samples, .is_inverted = refined.is_inverted};
         }
     }
+    if (found.exists() || tried.empty())
+        found.confidence = std::max(0.0, 1 - by_chance / highest);
+    if (found.exists())
+        found.drift = refiner_.drift(both.aligned(std::llround(found.samples)));
     return found;
 }
 

@@ -14,6 +14,8 @@ struct found_delay {
     /// From 0 to 1, and under a half where there is no delay.
     double confidence = 0;
     std::optional<bool> is_inverted{};
+    /// The samples by which the delay grows with each sample, or 0 if it seems steady.
+    double drift = 0;
 
     [[nodiscard]] bool exists() const { return !std::isnan(samples); }
 };
@@ -26,8 +28,8 @@ public:
     /// The samples in a stretch that is looked for in the other recording.
     [[nodiscard]] static std::size_t probe_size(double rate);
 
-    /// Tries up to this many stretches of each, which start among its first `reach` samples.
-    [[nodiscard]] found_delay find(const sound_pair& both, std::size_t reach, std::size_t probes);
+    /// Tries up to this many stretches of each.
+    [[nodiscard]] found_delay find(const sound_pair& both, std::size_t probes);
 
 private:
     struct match {
@@ -39,11 +41,11 @@ private:
     };
 
     void plan(std::size_t probe);
-    /// Adds the best match in each block of lags at which `late` may follow `early`. `sign` is that of such a delay.
-    void look_for(std::span<const float> early, std::span<const float> late, std::size_t start, int sign,
+    /// Adds the best match in each block of lags, for a stretch of the reference if `sign` is 1, and else of the other.
+    void look_for(const sound_pair& both, int sign, std::size_t start, float least_whitened,
                   std::vector<match>& matches);
     /// Transforms `line_`, and gives false if it is silent.
-    [[nodiscard]] bool whiten(aligned_bins& bins);
+    [[nodiscard]] bool whiten(aligned_bins& bins, float least_whitened);
     /// About the root of how many samples make up the correlation at this lag. A drum beat in each of two unrelated
     /// recordings gives a prominent peak, but a narrow one. It spoils `line_`.
     [[nodiscard]] double breadth_at(std::size_t lag);

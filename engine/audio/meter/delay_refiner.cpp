@@ -48,6 +48,14 @@ weighted_phases weigh(const cross_sums& sums) {
     return phases;
 }
 
+/// Whether no more bins lie within 60 dB of the highest than a tone leaks into. An offset does not count.
+bool is_one_tone(std::span<const double> power) {
+    power = power.subspan(2);
+    const double least = 1e-6 * std::ranges::max(power);
+    const auto count = std::ranges::count_if(power, [least](double bin) { return bin > least; });
+    return count < std::min<std::ptrdiff_t>(24, std::ssize(power) / 4);
+}
+
 /// Climbs from a lag nearby to the very peak, by Newton's method.
 double peak_near(std::span<const std::complex<double>> bins, double start) {
     const double step = std::numbers::pi / double(bins.size() - 1);
@@ -70,9 +78,25 @@ double peak_near(std::span<const std::complex<double>> bins, double start) {
 
 /// A circular impulse response, by oversampled lags.
 struct impulse_response {
+    impulse_response(std::vector<std::complex<double>> bins, real_transform<double>& transform)
+        : values(2 * (bins.size() - 1) * oversampling) {
+        bins.resize(values.size() / 2 + 1);
+        transform.inverse(bins.data(), values.data());
+    }
+
     std::vector<double> values;
 
     [[nodiscard]] double at(std::ptrdiff_t lag) const { return values[std::size_t(lag) & (values.size() - 1)]; }
+
+    /// The limits are in samples.
+    [[nodiscard]] std::ptrdiff_t peak_within(double low, double high) const {
+        std::ptrdiff_t peak = 0;
+        for (std::ptrdiff_t lag = -std::ssize(values) / 4; lag <= std::ssize(values) / 4; ++lag)
+            if (std::abs(at(lag)) > std::abs(at(peak)) && double(lag) >= low * oversampling &&
+                double(lag) <= high * oversampling)
+                peak = lag;
+        return peak;
+    }
 
     /// The next lobe of the other sign in this direction, as a share of the peak.
     [[nodiscard]] double lobe_beside(std::ptrdiff_t peak, std::ptrdiff_t way) const {
@@ -117,30 +141,26 @@ delay_refiner::delay_refiner(double rate, std::size_t longest_delay)
     : window_size_(std::bit_ceil(static_cast<std::size_t>(std::clamp(0.15 * rate, 256.0, 65536.0)))),
       longest_delay_(double(longest_delay)) {}
 
-delay_refiner::estimate delay_refiner::measure(const sound_pair& aligned, std::ptrdiff_t rough) {
+bool delay_refiner::add_up(const sound_pair& aligned) {
     const std::size_t length = aligned.reference.size();
     const std::size_t size = std::clamp<std::size_t>(std::bit_floor(length / 8), 16, window_size_);
     if (length < size)
-        return {double(rough), std::nullopt, 0};
+        return false;
     if (!plan_ || plan_->size != size)
         plan_.emplace(size);
     plan_->sums.clear();
     for (std::size_t first = 0; first + size <= length; first += std::max(size / 2, length / most_windows))
         plan_->forward.add(&aligned.reference[first], &aligned.measured[first], plan_->sums);
+    return true;
+}
 
+delay_refiner::estimate delay_refiner::measure(const sound_pair& aligned, std::ptrdiff_t rough) {
+    if (!add_up(aligned) || is_one_tone(plan_->sums.xx))
+        return {double(rough), std::nullopt, 0};
     const weighted_phases phases = weigh(plan_->sums);
-    std::vector<std::complex<double>> padded = phases.bins;
-    padded.resize(size * oversampling / 2 + 1);
-    impulse_response response{std::vector<double>(size * oversampling)};
-    plan_->inverse->inverse(padded.data(), response.values.data());
-    const auto in_samples = [](std::ptrdiff_t lag) { return double(lag) / oversampling; };
-    const std::ptrdiff_t reach = std::ssize(response.values) / 4;
-    std::ptrdiff_t peak = 0;
-    for (std::ptrdiff_t lag = -reach; lag <= reach; ++lag)
-        if (std::abs(response.at(lag)) > std::abs(response.at(peak)) &&
-            std::abs(double(rough) + in_samples(lag)) <= longest_delay_)
-            peak = lag;
-    const double samples = double(rough) + peak_near(phases.bins, in_samples(peak));
+    const impulse_response response(phases.bins, *plan_->inverse);
+    const std::ptrdiff_t peak = response.peak_within(-longest_delay_ - double(rough), longest_delay_ - double(rough));
+    const double samples = double(rough) + peak_near(phases.bins, double(peak) / oversampling);
     // What rounding leaves would only show as a delay of some picoseconds.
     return {std::clamp(std::round(samples * 1e3) / 1e3, -longest_delay_, longest_delay_) + 0.0,
             response.is_inverted(peak), phases.coherence};
@@ -158,6 +178,35 @@ refined_delay delay_refiner::refine(const sound_pair& both, std::ptrdiff_t rough
     const estimate& chosen = overall.coherence >= 0.7 * local.coherence ? overall : local;
     return {chosen.samples, chosen.is_inverted,
             local.coherence * double(stretch.reference.size()) + overall.coherence * double(all.reference.size())};
+}
+
+double delay_refiner::drift(const sound_pair& aligned) {
+    const std::size_t stretch = 8 * window_size_;
+    const std::size_t length = std::min(aligned.reference.size(), 64 * stretch);
+    if (length < 4 * stretch)
+        return 0;
+    // The change from an early response to a late one. Two parts of a sweep have no bins in common, and so show none.
+    const std::size_t first = length / 4 - stretch / 2;
+    const std::size_t gap = length / 2;
+    std::vector<std::complex<double>> change(window_size_ / 2 + 1, 1.0);
+    for (const std::size_t start : {first, first + gap}) {
+        if (!add_up(aligned.aligned(0, start, stretch)))
+            return 0;
+        const cross_sums& sums = plan_->sums;
+        const double least = 1e-6 * std::ranges::max(sums.xx);
+        for (std::size_t bin = 0; bin < change.size(); ++bin) {
+            const bool is_sure = sums.xx[bin] > least && std::norm(sums.xy(bin)) > 0.6 * sums.xx[bin] * sums.yy[bin];
+            change[bin] = is_sure ? std::conj(change[bin]) * sums.xy(bin) / std::abs(sums.xy(bin)) : 0;
+        }
+    }
+    const auto count = double(std::ranges::count_if(change, [](std::complex<double> bin) { return bin != 0.0; }));
+    const impulse_response response(change, *plan_->inverse);
+    const std::ptrdiff_t peak = response.peak_within(-HUGE_VAL, HUGE_VAL);
+    // What the bins agree on beyond no change at all, against the most that they could.
+    const double gain = (response.at(peak) - response.at(0)) * double(response.values.size()) / (2 * count);
+    return count >= 100 && gain > 0.1 && response.at(peak) * double(response.values.size()) > count
+               ? peak_near(change, double(peak) / oversampling) / double(gap)
+               : 0;
 }
 
 }  // namespace kfft::detail

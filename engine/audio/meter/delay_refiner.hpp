@@ -20,7 +20,7 @@ struct refined_delay {
     double samples = 0;
     /// Nothing where the response does not tell.
     std::optional<bool> is_inverted{};
-    /// How much of the spectrum is coherent, times for how many samples.
+    /// How much of the spectrum is coherent, times for how many samples. It is 0 for a tone, which has no one delay.
     double evidence = 0;
 };
 
@@ -34,6 +34,8 @@ public:
     /// The rough delay was found in this stretch of the recording that is early.
     [[nodiscard]] refined_delay refine(const sound_pair& both, std::ptrdiff_t rough, std::size_t start,
                                        std::size_t length);
+    /// How fast the delay of aligned sound grows, as it does between recorders with clocks of their own.
+    [[nodiscard]] double drift(const sound_pair& aligned);
 
 private:
     struct estimate {
@@ -51,7 +53,8 @@ private:
         cross_sums sums;
     };
 
-    /// Takes sound that is aligned at the rough delay.
+    /// Both take aligned sound. This leaves its sums in the plan, and gives false if it is too short for any.
+    [[nodiscard]] bool add_up(const sound_pair& aligned);
     [[nodiscard]] estimate measure(const sound_pair& aligned, std::ptrdiff_t rough);
 
     std::size_t window_size_;

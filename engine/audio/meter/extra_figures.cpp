@@ -4,6 +4,13 @@
 #include <utility>
 
 namespace kfft::detail {
+namespace {
+
+constexpr const char* drift_warning =
+    "the delay drifts, as it does between two devices' clocks, so the gain and the coherence read low in the treble; "
+    "record both channels with one device, or measure a shorter part";
+
+}  // namespace
 
 double extra_figures::stored_interval(const meter_parts& parts) {
     return parts.interval * (parts.banded.input.stored.format.rate / parts.banded.rate());
@@ -64,6 +71,8 @@ void extra_figures::end_reading() {
         if (std::exchange(version_, transfer_->version()) != transfer_->version() || !latest_)
             latest_ = std::make_shared<figure_list>(
                 list_figures(transfer_->delay(), transfer_->part().source.rate(), transfer_->curves()));
+        if (transfer_->delay().drift != 0)
+            warnings_.add_once(drift_warning);
         transfer_->start_reading();
     }
     if (latest_)

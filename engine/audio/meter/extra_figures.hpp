@@ -12,7 +12,10 @@ namespace kfft::detail {
 /// One thread at a time.
 class extra_figures {
 public:
-    explicit extra_figures(const meter_parts& parts) : interval_(stored_interval(parts)) { adapt(parts, 0); }
+    extra_figures(const meter_parts& parts, const warning_list& warnings)
+        : warnings_(warnings), interval_(stored_interval(parts)) {
+        adapt(parts, 0);
+    }
 
     /// Takes parts with the same input and interval, where the meter has given this many readings. An analysis starts
     /// afresh only if it must. If it throws, nothing has changed.
@@ -36,6 +39,7 @@ private:
     void end_reading();
     void start_at(std::uint64_t reading);
 
+    warning_list warnings_;
     /// In stored samples.
     double interval_;
     /// There is one of these at most.

@@ -104,6 +104,12 @@ meter_parts::meter_parts(const option_set& options, const audio_format& format, 
     }
     // A prompt meter predicts from no more than its first window waits for.
     padding.history = std::min(prediction_history, timing == meter_timing::prompt ? bins.timing.lookahead : SIZE_MAX);
+    if (transfer) {
+        // Its three curves wait for their readings, which are as far behind as the windows reach.
+        const double apart = std::max(interval, double(banded.framing.hop_size));
+        memory += (double(padding.reach + padded_sound::longest_push) / apart + 2) *
+                  double(3 * frequencies.size() * sizeof(float));
+    }
     require_memory(memory + padded_sound::memory(banded.input, padding), banded.size_text());
 }
 

@@ -28,16 +28,17 @@ void steady_tone::add(tone_transform& transform, sound latest, bool on_grid) {
     if (goes_on && goes_on_)
         add_steady(latest_);
     goes_on_ = goes_on;
-    is_running_ = has_windows_ = true;
+    is_running_ = true;
     std::swap(latest_, next_);
 
+    ++windows_;
     all_power_ += latest_.band_power;
     const tone_figures& found = latest_.figures;
     if (found.has_tone())
         tone_power_[std::llround(found.hertz / latest_.bin_width)] += std::pow(10.0, found.level / 10);
     if (found.level > loudest_) {
         loudest_ = found.level;
-        awaits_samples_ = current_.count == 0;
+        awaits_samples_ = !has_steady_tone();
     } else if (awaits_samples_) {
         keep_samples(latest);
     }
@@ -65,23 +66,32 @@ void steady_tone::keep_samples(sound latest) {
 }
 
 void steady_tone::end_run(sound latest) {
-    if (awaits_samples_ || (!has_windows_ && !latest.front().empty()))
+    if (awaits_samples_ || (!has_windows() && !latest.front().empty()))
         keep_samples(latest);
     is_running_ = false;
 }
 
 void steady_tone::start_reading() {
-    has_windows_ = awaits_samples_ = false;
-    current_.count = strongest_.count = all_power_ = 0;
+    awaits_samples_ = false;
+    current_.count = strongest_.count = all_power_ = windows_ = 0;
     tone_power_.clear();
     loudest_ = -HUGE_VAL;
     around_loudest_.clear();
 }
 
+const steady_tone::stretch& steady_tone::best_stretch() const {
+    return current_.energy() > strongest_.energy() ? current_ : strongest_;
+}
+
+bool steady_tone::has_steady_tone() const {
+    // The hum around a short tone is steady too.
+    return best_stretch().energy() > 0.9 * std::pow(10.0, loudest_ / 10);
+}
+
 tone_spectrum steady_tone::find(sound latest) const {
-    const stretch& steady = current_.energy() > strongest_.energy() ? current_ : strongest_;
+    const stretch& steady = best_stretch();
     tone_spectrum found;
-    if (steady.count > 0) {
+    if (has_steady_tone()) {
         found = static_cast<const tone_spectrum&>(steady);
         for (double& power : found.power)
             power /= steady.count;
@@ -94,7 +104,9 @@ tone_spectrum steady_tone::find(sound latest) const {
     for (const auto& [bin, power] : tone_power_)
         if (std::abs(double(bin) - found.figures.hertz / latest_.bin_width) <= tone_spectrum::lobe)
             own_power += power;
-    if (2 * own_power < all_power_)
+    // A line-up tone may be fainter than the words before it. A steady stretch has a window more on each side.
+    const bool lasts = has_steady_tone() && 2 * (steady.count + 2) >= windows_;
+    if (own_power < (lasts ? 0.05 : 0.5) * all_power_)
         found.figures = {};
     return found;
 }
@@ -117,7 +129,7 @@ tone_spectrum steady_tone::search(sound samples) const {
             transform.run(samples, first, tried);
             loudest = std::max(loudest, tried.figures.level);
             const auto is_loud = [&](const tone_spectrum& each) { return each.figures.level >= loudest - most_fading; };
-            if (is_loud(tried) && (!is_loud(purest) || tried.figures.thd_n < purest.figures.thd_n - worth_changing))
+            if (is_loud(tried) && (!is_loud(purest) || tried.figures.snr > purest.figures.snr + worth_changing))
                 std::swap(purest, tried);
         }
     }

@@ -22,11 +22,11 @@ public:
     /// Forgets all but the latest window.
     void start_reading();
 
-    /// The spectrum of the steady tone since then. It has no figures unless that tone has half of all the power.
+    /// The spectrum of the steady tone since then. It has no figures unless that tone dominates.
     [[nodiscard]] tone_spectrum find(sound latest) const;
     [[nodiscard]] const tone_spectrum& latest_window() const { return latest_; }
     /// Whether a window has come since start_reading().
-    [[nodiscard]] bool has_windows() const { return has_windows_; }
+    [[nodiscard]] bool has_windows() const { return windows_ > 0; }
 
 private:
     /// Steady windows in a row. Its power is their sum, and its figures are those of the first.
@@ -36,6 +36,9 @@ private:
         [[nodiscard]] double energy() const { return count > 0 ? count * std::pow(10.0, figures.level / 10) : 0; }
     };
 
+    [[nodiscard]] const stretch& best_stretch() const;
+    /// Whether that has as much energy as the loudest window of any tone.
+    [[nodiscard]] bool has_steady_tone() const;
     void add_steady(const tone_spectrum& window);
     void keep_samples(sound latest);
     /// For a tone that is too short to have a steady window: the purest of some windows of several lengths.
@@ -48,7 +51,7 @@ private:
     bool is_running_ = false;
     bool goes_on_ = false;
 
-    bool has_windows_ = false;
+    double windows_ = 0;
     stretch current_;
     stretch strongest_;
     /// Over all windows: that of the band, and that of the tones by their bins.

@@ -81,9 +81,8 @@ double strongest_spur(std::span<const double> power, bin_run band, bin_run own) 
 tone_part tone_part::of(const option_set& options, const audio_format& format) {
     if (options[opt::iq])
         throw settings_error("figures=tone is for real samples, and cannot go with iq");
-    const tone_part part{channel_part::of(options, format, false), options[opt::input_gain],
-                         weighting_part::of(options), options[opt::min_freq],
-                         options[opt::max_freq] != 0 ? options[opt::max_freq] : HUGE_VAL};
+    tone_part part{channel_part::of(options, format, false), options[opt::input_gain], weighting_part::of(options),
+                   options[opt::min_freq], options[opt::max_freq] != 0 ? options[opt::max_freq] : HUGE_VAL};
     require_memory(part.memory(), "figures=tone with " + std::to_string(format.channels) + " channels at this rate");
     return part;
 }

@@ -99,7 +99,7 @@ std::size_t transfer_analysis::take(const audio_block& block) {
     if (is_live_) {
         average();
         if (end_ == next_look_) {
-            look(false);
+            look();
             // The looks are close together at first, so that the delay is soon known.
             next_look_ += std::min<std::uint64_t>(end_, part_.look_size() / 2);
             average();
@@ -107,7 +107,7 @@ std::size_t transfer_analysis::take(const audio_block& block) {
         if (end_ - first_ + piece > part_.hold_size())
             drop_before(end_ - part_.look_size());
     } else if (!is_settled_ && end_ - first_ == part_.hold_size()) {
-        look(false);
+        look();
         average(is_settled_ ? UINT64_MAX : end_ - part_.longest_delay);
         drop_before(end_ - part_.longest_delay);
     } else if (is_settled_) {
@@ -127,26 +127,22 @@ sound_pair transfer_analysis::held() const {
     return {samples_of(0), samples_of(1)};
 }
 
-void transfer_analysis::look(bool is_last) {
+void transfer_analysis::look() {
     // A live look starts at the same sample however the stream is cut, and so does a new mean.
     const std::uint64_t from =
         is_live_ ? end_ - std::min<std::uint64_t>(end_, part_.look_size()) : std::max(averaged_, first_);
     const auto rest_of = [&](std::span<const float> line) {
         return line.subspan(std::min<std::size_t>(from - first_, line.size()));
     };
-    const std::size_t reach = is_last    ? SIZE_MAX
-                              : is_live_ ? 1
-                                         : end_ - from - std::min<std::uint64_t>(end_ - from - 1, part_.longest_delay);
-    delay_ = finder_.find({rest_of(held().reference), rest_of(held().measured)}, reach,
-                          is_live_      ? 1
-                          : has_looked_ ? 2
-                                        : 6);
+    const std::size_t probes = is_live_ ? 1 : has_looked_ ? 2 : 6;
+    delay_ = finder_.find({rest_of(held().reference), rest_of(held().measured)}, probes);
+    const bool has_passed_unrelated = !is_live_ && has_looked_;
     ++looks_;
     looked_ = end_;
     has_looked_ = true;
     is_settled_ = delay_.exists();
     // A live delay of half a sample must not start the mean again at every look.
-    if (!delay_.exists() || std::abs(delay_.samples - double(shift_)) <= (is_live_ ? 0.6 : 0.5))
+    if (!delay_.exists() || (std::abs(remainder()) <= (is_live_ ? 0.6 : 0.5) && !has_passed_unrelated))
         return;
     shift_ = static_cast<std::ptrdiff_t>(std::llround(delay_.samples));
     spectra_.clear();
@@ -182,7 +178,7 @@ void transfer_analysis::end_reading() {
         // What is left after the last whole reading may be too short to tell.
         const found_delay before = delay_;
         const bool is_short = end_ - looked_ < part_.look_size();
-        look(true);
+        look();
         if (is_short && !delay_.exists() && before.exists())
             delay_ = before;
     }
@@ -195,7 +191,7 @@ void transfer_analysis::end_run() {
     while (intake_.feed()) {
     }
     if (is_live_ && looked_ != end_)
-        look(true);
+        look();
     end_reading();
     start_run();
 }

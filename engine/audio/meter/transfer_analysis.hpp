@@ -53,6 +53,8 @@ public:
 
     [[nodiscard]] const transfer_part& part() const { return part_; }
     [[nodiscard]] const found_delay& delay() const { return delay_; }
+    /// The part of the delay, in samples, that is still in the phases.
+    [[nodiscard]] double remainder() const { return delay_.exists() ? delay_.samples - double(shift_) : 0; }
     [[nodiscard]] transfer_curves curves() const { return spectra_.curves(); }
     /// It differs whenever those two may.
     [[nodiscard]] std::uint64_t version() const { return spectra_.window_count() + looks_; }
@@ -61,7 +63,7 @@ public:
 private:
     std::size_t take(const audio_block& block);
     [[nodiscard]] sound_pair held() const;
-    void look(bool is_last);
+    void look();
     /// Up to this sample of the channel that is early, as far as the other has come.
     void average(std::uint64_t until = UINT64_MAX);
     void drop_before(std::uint64_t sample);

@@ -19,13 +19,15 @@ double panel_rows(const option_set& options, const audio_format& format, std::si
     return std::max(double(height) / panels, 128.0);
 }
 
+double zoom_of_iq(const option_set& options, const audio_format& format) {
+    const detail::band_part shown = detail::source_request(options).bands.resolved(format.rate);
+    return format.rate / std::max(shown.max_freq - shown.min_freq, format.rate / 1000);
+}
+
 /// How many rows the picture would have if all frequencies up to half the rate were spread as those on show.
 double rows_for_all_frequencies(const option_set& options, const audio_format& format, std::size_t height) {
-    if (options[opt::iq]) {
-        const detail::band_part shown = detail::source_request(options).bands.resolved(format.rate);
-        const double zoom = format.rate / std::max(shown.max_freq - shown.min_freq, format.rate / 1000);
-        return std::max(double(height), 128.0) * zoom;
-    }
+    if (options[opt::iq])
+        return std::max(double(height), 128.0) * zoom_of_iq(options, format);
     const double top = format.rate / 2.0;
     const double high = options[opt::max_freq] > 0 ? std::min(options[opt::max_freq], top) : top;
     const double zoom = top / std::max(high - options[opt::min_freq], top / 1000);
@@ -82,6 +84,14 @@ void suit_window(option_set& options, const audio_format& format, const picture_
         options.suggest(opt::hop_size, std::max(1.0, std::floor(std::min(column, window) / 2)));
 }
 
+/// A radio's channel is a small part of its spectrum, and gets a bin for every few columns, as far as the clip allows.
+void suit_curve_of_iq(option_set& options, const audio_format& format, const picture_spec& pictures, double seconds) {
+    const double size =
+        power_of_two(std::min(zoom_of_iq(options, format) * double(pictures.width()) / 2, seconds * format.rate / 4));
+    if (!detail::framing_part::is_sized_by(options) && size > double(options[opt::fft_size]))
+        options.set(opt::fft_size, size);
+}
+
 }  // namespace
 
 option_set options_for_clip(option_set options, const audio_format& format, const picture_spec& pictures,
@@ -109,6 +119,8 @@ option_set options_for_clip(option_set options, const audio_format& format, cons
     if (const render::view_row& view = render::row_of(options[opt::view]); view.has_time_axis)
         suit_window(options, {detail::analysed_rate(options, format), format.channels}, pictures,
                     view.keeps_everything ? seconds : options[opt::span]);
+    else if (options[opt::iq] && view.bands_for == nullptr)
+        suit_curve_of_iq(options, {detail::analysed_rate(options, format), format.channels}, pictures, seconds);
     return options;
 }
 

@@ -102,7 +102,9 @@ void level_page::write_labels(canvas picture, std::size_t index, std::span<const
             box.y -= air;
         box.y = std::max(box.y, area.y);
         taken.push_back(box);
-        panel.fill({area.x + column, box.bottom(), 1, peak - air - box.bottom()}, chart_.ink().frame);
+        // Dotted, or it would pass for a peak.
+        for (int y = box.bottom(); y < peak - air; y += 4 * places.line)
+            panel.fill({area.x + column, y, places.line, places.line}, chart_.ink().tick);
         panel.stamp(text, box.x, box.y, chart_.ink().label);
     }
 }

@@ -10,12 +10,18 @@ namespace {
 
 using std::numbers::pi;
 
-/// In the order of the chart's key, and from back to front.
 struct pen {
+    const char* name;
+    /// The base of the triangle under which it takes the mean.
     double octaves;
     float thickness;
+    std::uint32_t on_dark;
+    std::uint32_t on_light;
+
+    [[nodiscard]] std::uint32_t rgb(theme_kind theme) const { return theme == theme_kind::light ? on_light : on_dark; }
 };
-constexpr pen pens[] = {{0, 1.2F}, {0.5, 2.6F}};
+/// From back to front.
+constexpr pen pens[] = {{"detail", 0, 1.2F, 0x56b4e9, 0x0072b2}, {"trend", 0.5, 2.6F, 0xffb000, 0xd55e00}};
 
 chart chart_for(const audio_scene& scene) {
     chart shown = scene.full_chart();
@@ -23,8 +29,10 @@ chart chart_for(const audio_scene& scene) {
     shown.level_unit = "dB";
     // A little more than a turn, so that the curve of an inverted signal is not lost in the frame.
     shown.lower_y = {quantity::radians, -1.06 * pi, 1.06 * pi};
-    const bool is_light = shown.theme == theme_kind::light;
-    shown.key = {{"detail", is_light ? 0x0072b2U : 0x56b4e9U}, {"trend", is_light ? 0xd55e00U : 0xffb000U}};
+    // A narrow picture needs the room for the delay.
+    if (shown.format.width >= 800)
+        for (const pen& each : pens)
+            shown.key.push_back({each.name, each.rgb(shown.theme)});
     return shown;
 }
 
@@ -111,8 +119,11 @@ transfer_page::transfer_page(const audio_scene& scene)
     : bands_(scene.spectra), finest_bin_(scene.source.rate() / double(scene.longest_window)),
       chart_(chart_for(scene), scene.options, scene.colours) {}
 
-picture_map transfer_page::paint(canvas picture, const detail::transfer_curves& curves,
+picture_map transfer_page::paint(canvas picture, detail::transfer_curves curves, double delay,
                                  const std::vector<std::string>& caption) {
+    for (std::size_t band = 0; band < curves.phase.size(); ++band)
+        curves.phase[band] +=
+            float(2 * pi * delay * bands_.extent.value_at((double(band) + 0.5) / double(bands_.size)));
     const bool has_new_range = chart_.has_auto_range() && chart_.follow(range_for(curves));
     if (!legend_ || has_new_range || caption != chart_.caption) {
         chart_.caption = caption;
@@ -140,19 +151,19 @@ void transfer_page::paint_panel(const legend& around, canvas picture, std::size_
     const auto longest_step = static_cast<float>(is_phase ? area.height * pi / (up.high - up.low) : HUGE_VAL);
     std::vector<float> heights(area.width);
     std::vector<float> opacities(area.width);
-    for (std::size_t number = 0; number < std::size(pens); ++number) {
+    for (const pen& each : pens) {
         for (int x = 0; x < area.width; ++x) {
             const double hertz = chart_.x.value_at((x + 0.5) / area.width);
             const double centre = band_at(hertz);
-            const double edge = std::max(hertz + finest_bin_, hertz * std::exp2(pens[number].octaves / 2));
+            const double edge = std::max(hertz + finest_bin_, hertz * std::exp2(each.octaves / 2));
             // At the ends it narrows, or a slope would bend there.
             const double room = std::min(centre + 1, double(bands_.size) - centre);
             const auto [value, coherence] = means.at(centre, std::max(1.0, std::min(band_at(edge) - centre, room)));
             heights[x] = static_cast<float>(up.position_of(value) * area.height);
             opacities[x] = opacity_for(coherence);
         }
-        ground.draw_curve(panel, heights, pixel_of(chart_.key[number].rgb, chart_.format.order),
-                          pens[number].thickness * float(around.places().line), opacities, longest_step);
+        ground.draw_curve(panel, heights, pixel_of(each.rgb(chart_.theme), chart_.format.order),
+                          each.thickness * float(around.places().line), opacities, longest_step);
     }
 }
 

@@ -15,8 +15,8 @@ class transfer_page {
 public:
     explicit transfer_page(const audio_scene&);
 
-    /// The curves may be empty.
-    picture_map paint(canvas, const detail::transfer_curves&, const std::vector<std::string>& caption);
+    /// The curves may be empty. It takes a delay of this many seconds out of their phases.
+    picture_map paint(canvas, detail::transfer_curves, double delay, const std::vector<std::string>& caption);
 
 private:
     void paint_panel(const legend& around, canvas, std::size_t index, std::span<const float> values,

@@ -15,15 +15,15 @@ detail::averaging averaging_of(const option_set& options) {
     return smoothing < limits::smoothing ? detail::averaging{smoothing, 0} : detail::averaging{0, HUGE_VAL};
 }
 
-std::vector<std::string> delay_facts(const detail::found_delay& delay, double rate) {
+std::vector<std::string> delay_facts(const detail::found_delay& delay, double rate, double longest) {
     if (!delay.exists())
-        return {"no delay found"};
+        return {"no delay found within " + number_text(longest, 6) + " s"};
     const double seconds = delay.samples / rate;
     const std::string time =
         std::abs(seconds) < 1 ? number_text(1000 * seconds, 3) + " ms" : number_text(seconds, 6) + " s";
-    std::vector facts{"delay " + time + " (" + number_text(delay.samples, 1) + " samples)"};
-    if (delay.is_inverted.value_or(false))
-        facts.emplace_back("polarity inverted");
+    std::vector facts{"delay " + time + (delay.is_inverted.value_or(false) ? ", inverted" : "")};
+    if (delay.drift != 0)
+        facts.push_back("clocks drift by " + number_text(1e6 * delay.drift, 1) + " ppm, so the treble reads low");
     return facts;
 }
 
@@ -33,6 +33,7 @@ public:
         : options_(scene.options), facts_(scene.facts),
           part_(scene.options, scene.input, scene.source, averaging_of(scene.options)), page_(scene) {
         scene.require_memory(part_.memory());
+        facts_.insert(facts_.begin(), "faded where incoherent");
         if (part_.is_live() && part_.times.smoothing > 0)
             facts_.push_back(smoothing_text(part_.times.smoothing));
     }
@@ -57,11 +58,14 @@ public:
     [[nodiscard]] double memory() const override { return part_.memory(); }
 
     picture_map paint(canvas picture, double, double) override {
+        const double rate = part_.source.rate();
         std::vector<std::string> facts =
-            delay_facts(analysis_ ? analysis_->delay() : detail::found_delay{}, part_.source.rate());
+            delay_facts(analysis_ ? analysis_->delay() : detail::found_delay{}, rate, options_[opt::max_delay]);
         facts.insert(facts.end(), facts_.begin(), facts_.end());
-        return page_.paint(picture, analysis_ ? analysis_->curves() : detail::transfer_curves{},
-                           caption_of(options_, std::move(facts)));
+        const std::vector<std::string> caption = caption_of(options_, std::move(facts));
+        if (!analysis_)
+            return page_.paint(picture, {}, 0, caption);
+        return page_.paint(picture, analysis_->curves(), analysis_->remainder() / rate, caption);
     }
 
 private:

@@ -193,7 +193,7 @@ void follow_flags_of_sound(request& asked) {
         throw usage_error(asked.media_flag + " applies to sound, and cannot go with --media video");
     if (asked.action != verb::filter)
         asked.media = medium::audio;
-    if (!asked.reference.empty() && asked.action != verb::numbers)
+    if (!asked.reference.empty() && asked.action != verb::numbers && !asked.options.is_set(opt::view))
         asked.options.suggest(opt::figures, figure_set::transfer);
 }
 
@@ -224,6 +224,16 @@ void check_filters(const request& asked) {
         throw usage_error("--noise-end must be later than --noise-start; both count from the start of the file");
 }
 
+void check_figures_show(const request& asked) {
+    const figure_set figures = asked.options[opt::figures];
+    const view_kind view = figures == figure_set::tone ? view_kind::average : view_kind::transfer;
+    const bool has_other_view = asked.options.is_set(opt::view) && asked.options[opt::view] != view;
+    if (figures == figure_set::tone && (has_other_view || asked.action != verb::draw))
+        throw usage_error("--figures tone shows only in kfft draw with --view average");
+    if (figures == figure_set::transfer && has_other_view)
+        throw usage_error("--figures transfer shows only with --view transfer");
+}
+
 void check(const verb_row& row, const request& asked) {
     const std::string call = std::string("; the call is kfft ") + row.name + " " + row.arguments;
     const std::size_t most = row.action == verb::devices ? 0 : row.action == verb::live ? 1 : SIZE_MAX;
@@ -250,6 +260,8 @@ void check(const verb_row& row, const request& asked) {
         throw usage_error(asked.media_flag + " needs a file, or - for standard input");
     if (row.action == verb::filter)
         check_filters(asked);
+    if (overlap(row.jobs, job_set::audio_pictures))
+        check_figures_show(asked);
 }
 
 }  // namespace

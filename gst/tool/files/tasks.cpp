@@ -31,7 +31,7 @@ constexpr std::string_view radio_extensions = " cf32 cs16 cs8 cu8 sigmf-meta ";
 bool is_wanted(const fs::path& file, const request& asked) {
     const std::string word = " " + extension_of(file) + " ";
     const auto is_in = [&](std::string_view list) { return list.find(word) != std::string_view::npos; };
-    if (!asked.raw.format.empty())
+    if (is_read_raw(asked, file))
         return is_named_raw(file);
     if (is_in(radio_extensions))
         return asked.media != medium::video && asked.action != verb::filter;
@@ -99,9 +99,10 @@ public:
         std::error_code problem;
         const bool is_plain = fs::is_regular_file(file, problem);
         const std::uintmax_t bytes = is_plain ? fs::file_size(file, problem) : 0;
-        const std::string obstacle = problem    ? problem.message()
-                                     : is_plain ? ""
-                                                : "it is neither a plain file nor a folder";
+        const std::string obstacle =
+            problem    ? problem.message()
+            : is_plain ? ""
+                       : "it is neither a plain file nor a folder; for a pipe, name - and send it to standard input";
         tasks_.push_back({file, place, problem ? 0 : bytes, obstacle});
     }
 
@@ -235,6 +236,11 @@ fs::path name_of_folder(const fs::path& folder) {
 
 bool is_named_raw(const std::string& path) {
     return extension_of(path) == "raw" || extension_of(path) == "pcm";
+}
+
+bool is_read_raw(const request& asked, const std::string& input) {
+    const bool is_meant_for_another = is_named_raw(asked.reference) || is_named_raw(asked.options[opt::noise]);
+    return !asked.raw.format.empty() && (!is_meant_for_another || is_named_raw(input) || input == standard_input);
 }
 
 std::string samples_beside(const std::string& input) {

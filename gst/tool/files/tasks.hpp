@@ -20,6 +20,8 @@ struct task {
 
 /// Whether a name ends as that of bare samples usually does.
 [[nodiscard]] bool is_named_raw(const std::string& path);
+/// Whether --raw describes this input. Beside a reference or a noise of such a name, it describes only others like it.
+[[nodiscard]] bool is_read_raw(const request& asked, const std::string& input);
 /// The .sigmf-data of a .sigmf-meta. Any other input holds its own samples.
 [[nodiscard]] std::string samples_beside(const std::string& input);
 

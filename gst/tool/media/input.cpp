@@ -92,10 +92,10 @@ input::input(job& work) : work_(work), options_(work.asked.options) {
         if (layout->centre && options_[opt::iq])
             options_.suggest(opt::center_freq, *layout->centre);
     } else {
-        file_ = media_file::open(work);
         if ((asked.raw.rate || asked.raw.channels) && asked.raw.format.empty() && !work.file.is_one_of_many)
-            throw usage_error("--rate and --channels describe bare samples, and this has a header; --input-rate "
-                              "converts its rate");
+            throw usage_error("--rate and --channels describe bare samples, so give their type with --raw; to convert "
+                              "a file that has a header, use --input-rate");
+        file_ = media_file::open(work);
         if (file_->kind() == medium::audio)
             sound_ = std::make_unique<sound_reader>(work, *file_);
     }

@@ -1,13 +1,12 @@
 #include "gst/tool/media/raw_layout.hpp"
 
+#include "gst/tool/files/tasks.hpp"
 #include "gst/tool/files/text.hpp"
 
 #include <map>
 
 namespace kfft::tool {
-namespace {
 
-/// Takes a choice of --raw.
 sample_format sample_format_named(const std::string& name) {
     const auto depth = unsigned(std::stoi(name.substr(1)));
     return {name[0] == 'f'   ? sample_encoding::floating_point
@@ -15,8 +14,6 @@ sample_format sample_format_named(const std::string& name) {
                              : sample_encoding::signed_integer,
             depth / 8, depth};
 }
-
-}  // namespace
 
 std::optional<raw_layout> raw_layout_of(const request& asked, const std::string& input) {
     static const std::map<std::string, std::string> iq_files{
@@ -27,7 +24,7 @@ std::optional<raw_layout> raw_layout_of(const request& asked, const std::string&
         return sigmf_layout_of(asked, input);
     const auto iq_file = iq_files.find(extension);
     const bool is_iq = iq_file != iq_files.end();
-    if (!is_iq && flags.format.empty()) {
+    if (!is_iq && !is_read_raw(asked, input)) {
         if (extension == "sigmf-data" || extension == "sigmf")
             throw file_error(extension == "sigmf"
                                  ? "it is a SigMF archive; unpack it with tar, and name its .sigmf-meta"
@@ -37,10 +34,10 @@ std::optional<raw_layout> raw_layout_of(const request& asked, const std::string&
     if (!flags.rate)
         throw usage_error("its samples have no header to give their rate; give --rate HZ");
     const unsigned channels = flags.channels.value_or(is_iq || asked.options[opt::iq] ? 2 : 1);
-    return raw_layout{
-        .path = input,
-        .format = {*flags.rate, channels, sample_format_named(flags.format.empty() ? iq_file->second : flags.format)},
-        .is_iq = is_iq};
+    return raw_layout{.path = input,
+                      .format = {*flags.rate, channels,
+                                 sample_format_named(is_read_raw(asked, input) ? flags.format : iq_file->second)},
+                      .is_iq = is_iq};
 }
 
 }  // namespace kfft::tool

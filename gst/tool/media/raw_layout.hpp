@@ -20,6 +20,9 @@ struct raw_layout {
     const char* kind = "raw";
 };
 
+/// Little-endian, from a name such as "u8", "s16", "i16" or "f32".
+[[nodiscard]] sample_format sample_format_named(const std::string& name);
+
 /// Nothing for an input that FFmpeg is to read. Throws file_error, or usage_error if a flag is missing.
 [[nodiscard]] std::optional<raw_layout> raw_layout_of(const request& asked, const std::string& input);
 

@@ -25,6 +25,8 @@ raw_reader::raw_reader(job& work, raw_layout layout)
       place_(first_ * step_), buffer_(block_bytes / step_ * step_) {
     if (file_.size() == 0)
         throw file_error("the file is empty");
+    if (const std::string start = file_.text(layout_.header, 4); start == "RIFF" || start == "fLaC" || start == "OggS")
+        work.warn("it starts with a header, which is read as samples; leave out --raw");
 }
 
 std::uint64_t raw_reader::sample_at(double seconds) const {

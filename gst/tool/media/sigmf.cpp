@@ -59,13 +59,10 @@ void read_datatype(const json& datatype, raw_layout& layout) {
     for (const std::string type : {"f32", "f64", "i32", "i16", "i8", "u32", "u16", "u8"})
         for (const std::string kind : {"c", "r"})
             for (const std::string order : {"_le", "_be", ""}) {
-                const auto depth = unsigned(std::stoi(type.substr(1)));
-                if (datatype != std::string(kind).append(type).append(order) || (order.empty() && depth != 8))
+                if (datatype != std::string(kind).append(type).append(order) || (order.empty() && !type.ends_with('8')))
                     continue;
-                const sample_encoding encoding = type[0] == 'f'   ? sample_encoding::floating_point
-                                                 : type[0] == 'u' ? sample_encoding::unsigned_integer
-                                                                  : sample_encoding::signed_integer;
-                layout.format.sample = {encoding, depth / 8, depth, order == "_be" && depth != 8};
+                layout.format.sample = sample_format_named(type);
+                layout.format.sample.big_endian = order == "_be";
                 layout.is_iq = kind == "c";
                 return;
             }

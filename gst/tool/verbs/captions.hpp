@@ -16,7 +16,9 @@ namespace kfft::tool {
         parts.push_back(std::to_string(*facts.depth) + " bit");
     option_set options = source.options();
     options.suggest(opt::title, work.file.input == standard_input ? "" : printable(file_name_of(work.file.input)));
-    options.suggest(opt::caption_prefix, joined(parts, ", "));
+    // The results of a measurement need the room.
+    if (options[opt::figures] == figure_set::spectrum && options[opt::view] != view_kind::transfer)
+        options.suggest(opt::caption_prefix, joined(parts, ", "));
     return options;
 }
 

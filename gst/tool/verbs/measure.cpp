@@ -204,8 +204,13 @@ void measure_sound(job& work, const input& source, result_writer& results) {
     meter.finish();
     take_readings();
     work.tell_of(meter);
-    if (!results.wants_rows())
-        results.add_summary(source, sound_summary(meter, format));
+    if (results.wants_rows())
+        return;
+    if (const option_set& options = source.options();
+        options[opt::figures] == figure_set::transfer && std::isnan(meter.value("delay")))
+        work.warn("no delay was found within " + options.text(opt::max_delay) +
+                  " s; if the recordings lie further apart, raise --max-delay");
+    results.add_summary(source, sound_summary(meter, format));
 }
 
 void measure_frames(job& work, const input& source, result_writer& results) {
