@@ -25,11 +25,6 @@ struct side {
                                           },
                                           [this] { length = line.end(); }}) {}
 
-    void take_what_waits() {
-        while (intake.feed()) {
-        }
-    }
-
     detail::channel_mixer mixer;
     detail::sample_intake intake;
     detail::sample_line line{0};
@@ -74,14 +69,14 @@ void audio_pair::push(unsigned channel, audio_block block) {
         const std::size_t taken = own.intake.push(block);
         block.offset += taken;
         block.length -= taken;
-        own.take_what_waits();
+        own.intake.feed_all();
     }
 }
 
 void audio_pair::finish(unsigned channel) {
     side& own = state_->sides.at(channel);
     own.intake.finish();
-    own.take_what_waits();
+    own.intake.feed_all();
 }
 
 audio_block audio_pair::next() {

@@ -32,15 +32,15 @@ std::size_t nearest_bin(const bin_grid& bins, double place) {
 }  // namespace
 
 summariser::summariser(const meter_parts& parts)
-    : dc_(parts.bins), bins_(parts.bins.source.bins()), fft_size_(bins_.fft_size),
+    : dc_(parts.bins), bins_(parts.bins.source.bins()),
       first_bin_(nearest_bin(bins_, std::ceil(bins_.bin_at(parts.min_freq) - 1e-6))),
       last_bin_(std::max(first_bin_, nearest_bin(bins_, bins_.bin_at(parts.max_freq) + 1e-6))),
       edge_factor_(bins_.centre ? 1 : 0.5 / std::pow(edge_gain(parts.banded.normalization), 2)),
-      cycle_(fft_size_ / parts.bins.source.framing.window_size), earlier_magnitudes_(last_bin_ - first_bin_ + 1),
+      cycle_(bins_.fft_size / parts.bins.source.framing.window_size), earlier_magnitudes_(last_bin_ - first_bin_ + 1),
       scratch_(earlier_magnitudes_.size()) {
     const std::size_t window_size = parts.bins.source.framing.window_size;
     const window_function window = parts.banded.window.weights(std::min(window_size, longest_model));
-    const auto gain = [&](double bins) { return gain_at(window, bins * double(window_size) / double(fft_size_)); };
+    const auto gain = [&](double bins) { return gain_at(window, bins * double(window_size) / double(bins_.fft_size)); };
     const auto cycle = static_cast<double>(cycle_);
     for (std::size_t i = 0; i < between_bins_.size(); ++i) {
         const double part = static_cast<double>(i) / static_cast<double>(between_bins_.size() - 1);
@@ -51,10 +51,10 @@ summariser::summariser(const meter_parts& parts)
         near_dc_[i] = {std::hypot(at_dc, above), above / at_dc};
     }
     for (std::size_t i = 0; i < at_nyquist_.size(); ++i) {
-        const double bins = static_cast<double>(fft_size_ % 2) / 2 + static_cast<double>(i) * cycle;
+        const double bins = static_cast<double>(bins_.fft_size % 2) / 2 + static_cast<double>(i) * cycle;
         at_nyquist_[i] = std::pow(gain(bins), 2) * (bins == 0 ? 1 : 2 * edge_factor_);
     }
-    if (2 * cycle_ >= fft_size_ / 2 || bins_.centre)
+    if (2 * cycle_ >= bins_.fft_size / 2 || bins_.centre)
         cycle_ = 0;
 }
 
@@ -96,7 +96,7 @@ spectrum_summary summariser::summarise(std::span<float> power, double squared_me
 
     // From here on, each bin has its share of the energy.
     power.front() *= static_cast<float>(edge_factor_);
-    if (fft_size_ % 2 == 0)
+    if (bins_.fft_size % 2 == 0)
         power.back() *= static_cast<float>(edge_factor_);
     const auto hz_of = [&](double index) { return bins_.hz_at(static_cast<double>(first_bin_) + index); };
     const float* bins = range.data();
@@ -129,13 +129,13 @@ summariser::tone summariser::strongest_tone(std::span<const float> power, float 
 
 std::optional<summariser::tone> summariser::tone_at_nyquist(std::span<const float> power, std::size_t bin) const {
     constexpr double tolerance = 0.02;
-    if (cycle_ == 0 || last_bin_ != fft_size_ / 2 || bin + 2 * cycle_ < last_bin_)
+    if (cycle_ == 0 || last_bin_ != bins_.fft_size / 2 || bin + 2 * cycle_ < last_bin_)
         return std::nullopt;
     const double level = power[last_bin_] / at_nyquist_[0];
     for (std::size_t i = 1; i < at_nyquist_.size(); ++i)
         if (std::abs(power[last_bin_ - i * cycle_] - level * at_nyquist_[i]) >= tolerance * power[bin])
             return std::nullopt;
-    return level > 0 ? std::optional(tone{static_cast<double>(fft_size_) / 2, level}) : std::nullopt;
+    return level > 0 ? std::optional(tone{static_cast<double>(bins_.fft_size) / 2, level}) : std::nullopt;
 }
 
 summariser::tone summariser::tone_at(std::span<const float> power, std::size_t bin) const {
@@ -148,7 +148,7 @@ summariser::tone summariser::tone_at(std::span<const float> power, std::size_t b
         return {static_cast<double>(bin), power[bin]};
     // The two ends of a spectrum of complex samples are neighbours.
     const double below = bin == 1 ? at_dc : power[(bin + power.size() - 1) % power.size()];
-    const double above = power[(bin + 1) % power.size()] * (2 * (bin + 1) == fft_size_ ? edge_factor_ : 1);
+    const double above = power[(bin + 1) % power.size()] * (2 * (bin + 1) == bins_.fft_size ? edge_factor_ : 1);
     const tone found = fit(between_bins_, 0.5, power[bin], std::sqrt(std::max(above, below) / power[bin]));
     return {static_cast<double>(bin) + (above > below ? found.place : -found.place), found.power};
 }

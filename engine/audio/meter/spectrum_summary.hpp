@@ -58,7 +58,6 @@ private:
 
     dc_remover dc_;
     bin_grid bins_;
-    std::size_t fft_size_;
     std::size_t first_bin_;
     std::size_t last_bin_;
     /// What brings the mean power of a tone near DC or Nyquist, in those two bins, into line with other bins.

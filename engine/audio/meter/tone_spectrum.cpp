@@ -138,8 +138,9 @@ void tone_spectrum::evaluate(const tone_part& part) {
     tone_figures found{.hertz = centre * bin_width, .level = 10 * std::log10(signal), .snr = -against_tone(noise)};
     double distortion = 0;
     for (std::size_t i = 1; i < lobes.size(); ++i) {
-        distortion += above_floor(i);
-        found.harmonics.at(i - 1) = against_tone(above_floor(i));
+        const double harmonic = above_floor(i);
+        distortion += harmonic;
+        found.harmonics.at(i - 1) = against_tone(harmonic);
     }
     // A sawtooth passes, and two tones of one level do not.
     if (signal < noise + distortion || signal < 2 * noise)

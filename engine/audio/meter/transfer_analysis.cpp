@@ -85,8 +85,7 @@ void transfer_analysis::push(audio_block block) {
         const std::size_t taken = intake_.push(block);
         block.offset += taken;
         block.length -= taken;
-        while (intake_.feed()) {
-        }
+        intake_.feed_all();
     }
 }
 
@@ -135,7 +134,8 @@ void transfer_analysis::look() {
         return line.subspan(std::min<std::size_t>(from - first_, line.size()));
     };
     const std::size_t probes = is_live_ ? 1 : has_looked_ ? 2 : 6;
-    delay_ = finder_.find({rest_of(held().reference), rest_of(held().measured)}, probes);
+    const auto [reference, measured] = held();
+    delay_ = finder_.find({rest_of(reference), rest_of(measured)}, probes);
     const bool has_passed_unrelated = !is_live_ && has_looked_;
     ++looks_;
     looked_ = end_;
@@ -188,8 +188,7 @@ void transfer_analysis::end_reading() {
 void transfer_analysis::end_run() {
     const denormal_guard guard;
     intake_.finish();
-    while (intake_.feed()) {
-    }
+    intake_.feed_all();
     if (is_live_ && looked_ != end_)
         look();
     end_reading();

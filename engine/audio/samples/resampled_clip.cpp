@@ -11,8 +11,7 @@ void feed_clip(sample_intake& intake, const input_part& input, clip_samples& cli
         const std::size_t taken = intake.push(clip.from(done));
         if ((done += taken) == clip.length())
             intake.finish();
-        while (intake.feed()) {
-        }
+        intake.feed_all();
         progress.pass(std::max<std::size_t>(taken, converted_length(input, taken)) * input.stored.format.channels);
     }
 }

@@ -37,6 +37,11 @@ public:
     void finish(std::uint64_t zeros = 0);
     /// Hands the analysis what waits for it. Call it whenever that has run out of samples, until it gives false.
     [[nodiscard]] bool feed();
+    /// For an analysis that always has room.
+    void feed_all() {
+        while (feed()) {
+        }
+    }
     void reset();
 
     /// The samples that the analysis has had or is sure to get, and that many once the stream is finished.
