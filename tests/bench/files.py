@@ -14,6 +14,21 @@ FFMPEG = ["ffmpeg", "-v", "error", "-nostdin"]
 NOWHERE = ["-f", "null", "-"]
 
 
+def sample(variable: str, name: str, kind: str) -> Path:
+    path = Path(os.environ.get(variable, Path(__file__).parents[3] / "shared/media" / name))
+    if not path.exists():
+        raise RuntimeError(f"there is no {kind} to read; set {variable} to such a file")
+    return path
+
+
+def tune() -> Path:
+    return sample("KFFT_MUSIC", "vibe-ace.ogg", "music")
+
+
+def footage() -> Path:
+    return sample("KFFT_FOOTAGE", "bigbuckbunny.mp4", "video")
+
+
 def music(setup: Setup, extension: str = "wav") -> Path:
     """Ten minutes of 44.1 kHz stereo, from FFmpeg's encoders at their defaults. KFFT_MUSIC names what is repeated."""
     path = setup.scratch / f"music.{extension}"
@@ -21,10 +36,8 @@ def music(setup: Setup, extension: str = "wav") -> Path:
         return path
     if extension != "wav":
         source = ["-i", str(music(setup))]
-    elif (tune := Path(os.environ.get("KFFT_MUSIC", Path(__file__).parents[3] / "shared/media/vibe-ace.ogg"))).exists():
-        source = ["-stream_loop", "-1", "-i", str(tune), "-vn", "-ac", "2", "-ar", "44100", "-t", "600"]
     else:
-        raise RuntimeError("there is no music to read; set KFFT_MUSIC to a sound file")
+        source = ["-stream_loop", "-1", "-i", str(tune()), "-vn", "-ac", "2", "-ar", "44100", "-t", "600"]
     subprocess.run([*FFMPEG, *source, str(path)], check=True)
     return path
 

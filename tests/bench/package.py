@@ -21,7 +21,7 @@ def output_of(script: str, setup: Setup, name: str) -> Any:
         subprocess.run(["meson", "compile", "-C", setup.build, "kfft:shared_library"], capture_output=True)
     source = json.loads((setup.build / "meson-info/meson-info.json").read_text())["directories"]["source"]
     environment = {**os.environ, "PYTHONPATH": f"{source}/engine/python", "PYTHONDONTWRITEBYTECODE": "1",
-                   "LD_LIBRARY_PATH": str(engine), "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+                   "LD_LIBRARY_PATH": f"{engine}:{engine}/render", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run([os.environ.get("KFFT_TORCH_PYTHON", sys.executable), Path(__file__).with_name(script), name,
                            str(setup.rounds), *(["--rivals"] if setup.with_rivals else [])],
                           env=environment, capture_output=True, text=True)

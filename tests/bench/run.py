@@ -24,6 +24,7 @@ import pipelines
 import scaling
 import transforms
 import video
+import wide
 from results import Row, Setup, duration
 from rivals import missing_rivals
 
@@ -79,6 +80,7 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "video": ("Jobs on a 1920×1080 frame, over its bare FFT", video.full_hd),
     "video-2160": ("Jobs on a 3840×2160 frame", video.ultra_hd),
     "motion": ("The shift between frames", video.motion),
+    "wide": ("Every choice of every option, the costliest first", wide.section),
     "denormals": ("CPU time for a minute of very faint noise", scaling.denormals),
     "tenfold": ("CPU time for ten times the usual work", scaling.tenfold),
     "refusals": ("Time to refuse settings past the memory limit, start-up included", scaling.refusals),
