@@ -3,6 +3,7 @@
 #include "audio/stft/audio_gain.hpp"
 #include "audio/stft/framer.hpp"
 #include "audio/stft/inverse_transform.hpp"
+#include "fft/cpu/instruction_set.hpp"
 #include "options/limits.hpp"
 
 #include <algorithm>
@@ -63,27 +64,38 @@ struct audio_inverse::state {
         // Each channel has its sums, and its share of a frame that arrives in pieces.
         const std::size_t size = parts.framing.fft_size;
         const std::size_t channel_bytes = layout.window_size * sizeof(double) + size * sizeof(float);
-        detail::require_memory(double(channel_bytes * (channels + 2)) + double(size) * detail::transform_bytes,
+        detail::require_memory(double(channel_bytes * (channels + 3)) + double(size) * detail::transform_bytes,
                                parts.size_text());
         detail::window_function shape = parts.window.weights(layout.window_size);
         detail::require_weight_everywhere(shape.weights, layout, is_padded);
         const detail::audio_gain gain(shape, parts.normalization, parts.input);
-        window = std::move(shape.weights);
+        window = shape.scaled(1);
         transform.emplace(size, 1 / gain.overall, 1 / gain.edge, backend, warnings);
         sums.resize((channels + 1) * window.size());
+        gains.resize(window.size());
     }
 
     [[nodiscard]] std::span<double> row(std::size_t index) {
         return std::span(sums).subspan(index * window.size(), window.size());
     }
 
-    template <class Value>
-    void slide_and_add(std::span<double> totals, const Value* values) const {
-        const std::size_t kept = window.size() - layout.hop_size;
-        for (std::size_t i = 0; i < kept; ++i)
-            totals[i] = totals[i + layout.hop_size] + window[i] * values[i];
-        for (std::size_t i = kept; i < totals.size(); ++i)
-            totals[i] = window[i] * values[i];
+    void slide_and_add(std::size_t index, const float* values) {
+        kernels.slide_and_add(row(index).data(), window.size(), layout.hop_size, window.data(), values);
+    }
+
+    /// The squared weights stop changing once the first window has slid out.
+    void add_weights() {
+        if ((frames - 1) * layout.hop_size >= window.size())
+            return;
+        slide_and_add(channels, window.data());
+        set_gains(layout.hop_size);
+    }
+
+    void set_gains(std::size_t count) {
+        std::ranges::transform(row(channels).first(count), gains.begin(),
+                               [](double weight) { return weight >= detail::least_audio_weight ? 1 / weight : 0; });
+        covered = static_cast<std::size_t>(std::find(gains.begin(), gains.begin() + std::ptrdiff_t(count), 0.0) -
+                                           gains.begin());
     }
 
     [[nodiscard]] std::uint64_t unread() const {
@@ -91,16 +103,20 @@ struct audio_inverse::state {
         return until - std::min(until, position);
     }
 
+    const simd::float_kernels& kernels = detail::cpu::host_kernels(backend_kind::automatic);
     detail::source_parts parts;
     detail::backend_part backend;
     detail::framing layout;
     std::size_t channels;
     bool is_padded;
-    std::vector<double> window;
+    std::vector<float> window;
     std::optional<detail::inverse_transform> transform;
     /// A row for each channel and one for the squared weights, over the span of the latest window. Floats would fall
     /// short of -120 dB where thousands of windows overlap.
-    std::vector<double> sums;
+    std::vector<double, aligned_allocator<double>> sums;
+    /// The inverse of each sum of squared weights, or 0 if that is too small. The first `covered` are not 0.
+    std::vector<double> gains;
+    std::size_t covered = 0;
     std::uint64_t frames = 0;
     // Positions count from the start of the padding before the stream.
     std::uint64_t position;
@@ -139,9 +155,9 @@ void audio_inverse::add(std::span<const std::byte> frame) {
     self.ready = ++self.frames * self.layout.hop_size;
     for (std::size_t channel = 0; channel < self.channels; ++channel) {
         const auto values = self.transform->run(frame.data() + channel * self.transform->stored_size());
-        self.slide_and_add(self.row(channel), values.data() + self.layout.offset);
+        self.slide_and_add(channel, values.data() + self.layout.offset);
     }
-    self.slide_and_add(self.row(self.channels), self.window.data());
+    self.add_weights();
 }
 
 void audio_inverse::set_length(std::uint64_t samples) {
@@ -152,6 +168,7 @@ void audio_inverse::finish() {
     state& self = *state_;
     if (std::exchange(self.is_finished, true) || self.frames == 0)
         return;
+    self.set_gains(self.window.size());
     const std::uint64_t base = (self.frames - 1) * self.layout.hop_size;
     const std::uint64_t next_centre = self.ready + self.layout.lead;
     if (!self.is_padded) {
@@ -172,15 +189,31 @@ std::size_t audio_inverse::read(std::span<float> samples) {
     const std::size_t channels = self.channels;
     const std::size_t count = std::min<std::uint64_t>(self.unread(), samples.size() / channels);
     const std::uint64_t first = self.position - (self.frames - 1) * self.layout.hop_size;
-    const auto weights = self.row(channels);
-    bool has_lost_some = false;
-    for (std::size_t i = 0; i < count; ++i) {
-        const bool is_covered = first + i < weights.size() && weights[first + i] >= detail::least_audio_weight;
-        has_lost_some |= !is_covered;
-        for (std::size_t channel = 0; channel < channels; ++channel)
-            samples[i * channels + channel] = is_covered ? float(self.row(channel)[first + i] / weights[first + i]) : 0;
-    }
-    if (has_lost_some)
+    // Past the last window there is only silence.
+    const std::size_t held =
+        std::min<std::uint64_t>(count, self.window.size() - std::min<std::uint64_t>(first, self.window.size()));
+    if (held != 0)
+        detail::vectorised([&] {
+            const double* gains = &self.gains[first];
+            const auto sample = [=, sums = &self.sums[first], size = self.window.size()](std::size_t i,
+                                                                                         std::size_t channel) {
+                return static_cast<float>(sums[channel * size + i] * gains[i]);
+            };
+            const auto interleave = [&](auto width) {
+                for (std::size_t i = 0; i < held; ++i)
+                    for (std::size_t channel = 0; channel < width; ++channel)
+                        samples[i * width + channel] = sample(i, channel);
+            };
+            if (channels == 1)
+                interleave(std::integral_constant<std::size_t, 1>{});
+            else if (channels == 2)
+                interleave(std::integral_constant<std::size_t, 2>{});
+            else
+                interleave(channels);
+        });
+    std::ranges::fill(samples.subspan(held * channels, (count - held) * channels), 0.0F);
+    if (count != 0 && first + count > self.covered &&
+        (held != count || std::ranges::count(std::span(self.gains).subspan(first, held), 0.0) != 0))
         warnings().add_once("the last samples have no weight in the last window and became silence; lower hop-size");
     self.position += count;
     return count;

@@ -12,11 +12,21 @@ namespace kfft::detail {
 namespace {
 
 /// Where plain decibels are the only step, the source's kernel takes it on.
-source_form form_for(const chain_parts& parts, const audio_source& source, const step_row& steps) {
+spectrum_form form_for(const chain_parts& parts, const audio_source& source, const step_row& steps) {
     if (parts.scale.has_phases())
-        return source_form::complex;
+        return spectrum_form::complex;
     const bool is_fused = steps.size() == 1 && unit_scale(parts.scale).is_plain_decibels() && source.fuses_decibels();
-    return is_fused ? source_form::decibels : source_form::power;
+    return is_fused ? spectrum_form::decibels : spectrum_form::power;
+}
+
+/// The benchmarks read this, to know which bare FFTs a job needs.
+std::string work_text(const chain_parts& parts) {
+    std::string lengths;
+    for (const std::size_t length : parts.layout.transforms)
+        lengths.append(" ").append(std::to_string(length));
+    const double each_second =
+        parts.source.rate() * parts.source.input.transformed() / static_cast<double>(parts.layout.windows.hop_size);
+    return lengths.empty() ? "" : ", FFTs of" + lengths + ", " + std::to_string(each_second) + " times a second";
 }
 
 }  // namespace
@@ -42,11 +52,12 @@ audio_chain::audio_chain(chain_parts parts, const warning_list& warnings)
                    return taken;
                },
                [this] { windows_.finish(); }}),
-      source_(make_source(parts_.source, windows_, progress_)), backend_name_(source_->use_backend(parts_.backend)),
-      steps_(steps_for(parts_, windows_, progress_)), form_(form_for(parts_, *source_, steps_.for_frames)) {
+      source_(make_source(parts_.source, windows_, progress_, parts_.cepstral.energy != energy_kind::none)),
+      backend_name_(source_->use_backend(parts_.backend)), steps_(steps_for(parts_, windows_, progress_)),
+      form_(form_for(parts_, *source_, steps_.for_frames)) {
     log_line(log_level::info, "audio analysis on " + backend_name_ + ": " + parts_.source.size_text() + ", " +
                                   named("hop-size", parts_.layout.timing.hop_size) + ", " +
-                                  std::to_string(parts_.frame_size()) + " values a frame");
+                                  std::to_string(parts_.frame_size()) + " values a frame" + work_text(parts_));
 }
 
 audio_chain::~audio_chain() = default;
@@ -82,7 +93,7 @@ std::size_t audio_chain::next(std::span<float> frames) {
 }
 
 std::size_t audio_chain::next_batch(std::size_t most, float* frames) {
-    if (form_ == source_form::decibels)
+    if (form_ == spectrum_form::decibels)
         return source_->next(form_, most, frames);
     step_row& steps = steps_.for_frames;
     const std::size_t count = source_->next(form_, std::min(most, steps.largest_batch()), steps.input_for(frames));

@@ -53,7 +53,7 @@ private:
     std::unique_ptr<audio_source> source_;
     std::string backend_name_;
     chain_steps steps_;
-    source_form form_;
+    spectrum_form form_;
 };
 
 /// Frame number `frame` of a mono analysis whose every sample is 1. It tells what the window, the bands, the weighting

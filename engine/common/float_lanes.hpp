@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 #include <numeric>
+#include <type_traits>
 #include <vector>
 
 namespace kfft::detail {
@@ -37,10 +38,11 @@ auto vectorised(Loop loop) {
 
 /// Σ term(i), in several sums so that no addition waits for the last.
 template <class Term>
-double sum_of(std::size_t count, Term term) {
+auto sum_of(std::size_t count, Term term) {
+    using sum = std::common_type_t<double, decltype(term(0))>;
     return vectorised([=] {
         constexpr std::size_t ways = 8;
-        std::array<double, ways> parts{};
+        std::array<sum, ways> parts{};
         std::size_t i = 0;
         for (; i + ways <= count; i += ways)
 #pragma GCC unroll 8
@@ -48,7 +50,7 @@ double sum_of(std::size_t count, Term term) {
                 parts[way] += term(i + way);
         for (; i < count; ++i)
             parts[0] += term(i);
-        return std::accumulate(parts.begin(), parts.end(), 0.0);
+        return std::accumulate(parts.begin(), parts.end(), sum{});
     });
 }
 

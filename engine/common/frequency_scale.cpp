@@ -33,6 +33,16 @@ double frequency_scale::position_of(double hz) const {
     return hz;
 }
 
+double frequency_scale::knee() const {
+    if (kind == freq_scale::linear)
+        return INFINITY;
+    return kind == freq_scale::mel && style == mel_style::slaney ? knee_hz : 0;
+}
+
+double frequency_scale::corner() const {
+    return kind == freq_scale::mel && style != mel_style::slaney ? htk_corner_hz : 0;
+}
+
 double frequency_scale::hz_at(double position) const {
     switch (kind) {
     case freq_scale::octave:

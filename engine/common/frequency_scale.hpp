@@ -17,6 +17,9 @@ struct KFFT_EXPORT frequency_scale {
 
     [[nodiscard]] double position_of(double hz) const;
     [[nodiscard]] double hz_at(double position) const;
+    /// The scale is straight up to the knee, and from there on follows log(hz + corner). Both are in Hz.
+    [[nodiscard]] double knee() const;
+    [[nodiscard]] double corner() const;
     friend bool operator==(const frequency_scale&, const frequency_scale&) = default;
 };
 

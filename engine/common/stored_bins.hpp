@@ -1,10 +1,10 @@
 #pragma once
 
+#include "fft/vector_math.hpp"
+
 #include <kfft/warnings.hpp>
 
-#include <cmath>
 #include <cstddef>
-#include <cstring>
 #include <span>
 
 namespace kfft::detail {
@@ -19,15 +19,7 @@ public:
 
     /// Fills `parts` from floats at any alignment, times `scale`.
     void read(const std::byte* stored, float scale, std::span<float> parts) {
-        std::memcpy(parts.data(), stored, parts.size_bytes());
-        unsigned invalid = 0;
-        for (float& part : parts) {
-            const float scaled = part * scale;
-            const bool is_valid = std::abs(scaled) <= largest;
-            invalid |= !is_valid;
-            part = is_valid ? scaled : 0;
-        }
-        if (invalid != 0)
+        if (!scale_stored(stored, parts, scale, largest))
             warnings_.add_once("the spectrum has values that are NaN, infinite or far too large; they count as 0");
     }
 

@@ -1,4 +1,4 @@
-core_sources += files('backend.cpp', 'backends.cpp', 'error.cpp', 'fork.cpp', 'log.cpp', 'provider.cpp', 'roots.cpp')
+core_sources += files('backend.cpp', 'backends.cpp', 'error.cpp', 'fork.cpp', 'log.cpp', 'roots.cpp', 'window_transform.cpp')
 
 subdir('cpu')
 subdir('device')

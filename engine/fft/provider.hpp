@@ -28,8 +28,7 @@ public:
     /// How much data is worth a batch of its own, where the rows come with no plan; 0 if one line's plan is as fast.
     [[nodiscard]] virtual std::size_t bytes_at_once() const { return 0; }
 
-    /// Built on make_real_float unless the backend fuses the steps itself.
-    [[nodiscard]] virtual std::unique_ptr<window_transform> make_window_transform(const window_setup&) const;
+    [[nodiscard]] virtual std::unique_ptr<window_transform> make_window_transform(const window_setup&) const = 0;
 };
 
 /// `automatic` is the widest instruction set that this CPU has, and never touches a device.

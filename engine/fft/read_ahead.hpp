@@ -1,6 +1,6 @@
 #pragma once
 
-#include "options/audio_parts.hpp"
+#include <kfft/media.hpp>
 
 #include <algorithm>
 #include <cstdint>

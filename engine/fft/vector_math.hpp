@@ -25,6 +25,9 @@ void scaled_log2_of_sum(std::span<const float> values, float* out, float addend,
 
 /// value = √(value + addend).
 void take_roots(std::span<float> values, float addend);
+/// The angle of each interleaved bin, from -π to π, plus `offset`. It is 0 where the power is not above `least_power`.
+/// A part that is -0 counts as 0, so silence has an angle of 0.
+void take_phases(std::span<const float> bins, float* out, float least_power = -1, float offset = 0);
 /// value = max(value, lowest).
 void raise_to(std::span<float> values, float lowest);
 
@@ -40,6 +43,10 @@ void mix_rows(std::span<const float> factors, const float* rows, std::span<float
 /// Copies floats from any alignment. Denormals become 0, and so do NaN, infinities and values beyond ±1e6; returns
 /// false if there was one of the latter.
 [[nodiscard]] bool copy_samples(const void* from, std::span<float> to);
+
+/// Multiplies floats at any alignment. A product that is NaN or beyond ±`largest` becomes 0; returns false if there was
+/// one.
+[[nodiscard]] bool scale_stored(const void* from, std::span<float> to, float scale, float largest);
 
 /// The largest magnitude among floats at any alignment that lie `step` bytes apart. It is NaN if one of them is.
 [[nodiscard]] float peak_of(const void* first, std::size_t step, std::size_t count);

@@ -59,7 +59,7 @@ struct KFFT_EXPORT input_part : channel_part {
     /// For a conversion to this rate, or for none.
     [[nodiscard]] static input_part of(const channel_part& stored, double rate, resampler_style style);
     [[nodiscard]] bool is_resampled() const { return stored.format.rate != format.rate; }
-    [[nodiscard]] bool conditions_windows() const { return removes_mean || (pre_emphasis != 0 && !emphasises_stream); }
+    [[nodiscard]] bool emphasises_windows() const { return pre_emphasis != 0 && !emphasises_stream; }
     friend bool operator==(const input_part&, const input_part&) = default;
 };
 

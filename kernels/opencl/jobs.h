@@ -53,6 +53,15 @@ struct line_step {
     unsigned options;
 };
 
+/// A batch of windows of audio.
+struct window_job {
+    unsigned windows;
+    unsigned length;
+    unsigned summed;
+    unsigned is_complex;
+    float edge_gain;
+};
+
 /// Where the fused kernels put rows, counted in the buffer's values. The pitch may be negative, modulo 2^32.
 struct row_place {
     unsigned start;

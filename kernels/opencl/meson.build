@@ -4,6 +4,7 @@ device_kernel_files = {
   'cuda_prelude': ['../cuda/prelude.cuh'],
   'jobs': ['jobs.h'],
   'lines': ['butterflies.cl', 'lines.cl', 'long_lines.cl'],
+  'windows': ['windows.cl'],
   'fused_real': ['butterflies.cl', 'fused_lines.cl', 'fused_real.cl'],
   'fused_samples': ['fused_samples.cl'],
   'video_basics': ['video/jobs.h', 'video/spans.cl', 'video/levels.cl'],

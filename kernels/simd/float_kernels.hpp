@@ -8,6 +8,8 @@ namespace kfft::simd {
 
 struct filter_kernels;
 struct frame_kernels;
+struct reassigned_bins;
+struct tile_sums;
 
 /// One component of a row of pixels, as kfft::luma_component describes it.
 struct pixel_run {
@@ -26,6 +28,17 @@ struct pixel_run {
 inline constexpr std::size_t widest_floats = 16;
 /// The taps on one side of a half-band filter that are not 0.
 inline constexpr std::size_t half_band_taps = 10;
+
+/// The same for the filter that corrects a weighting curve.
+inline constexpr std::size_t correction_reach = 12;
+
+/// Two channels in a row of two or four first-order high-pass sections.
+struct high_pass_pair {
+    std::size_t sections;
+    double poles[4];
+    /// Each channel's latest input to each section, and its latest output from the last.
+    double before[5][2];
+};
 
 /// Neighbouring bands whose bins all lie within two vectors of 16. At each step, each lane multiplies one of those bins
 /// by a weight. Band i is the sum of the lanes i, i + 16 / parts, and so on.
@@ -95,18 +108,31 @@ struct float_kernels {
 
     // fft/vector_math.hpp describes these.
     void (*scaled_log2_of_sum)(const float* in, std::size_t count, float addend, float scale, float offset, float* out);
-    void (*take_roots)(float* values, std::size_t count, float addend);
+    void (*take_roots)(const float* in, std::size_t count, float addend, float* out);
     float (*highest_of)(const float* values, std::size_t count);
     void (*raise_to)(float* values, std::size_t count, float lowest);
     double (*mean_of)(const float* values, std::size_t count);
     void (*pre_emphasise)(const float* in, std::size_t count, float before, double origin, float factor, float* out);
+    void (*take_phases)(const float* bins, std::size_t count, float least_power, float offset, float* out);
+    void (*add_to)(float* sums, const float* values, std::size_t count);
     void (*mix_rows)(const float* factors, std::size_t count, const float* rows, std::size_t width, float* out);
     /// Filters and keeps every second sample: output j is centred on in[2 j + 2 half_band_taps - 1], whose tap is 1/2.
-    /// It may spoil widest_floats values past the output. Each value has the same bits whatever the count is.
+    /// It is quicker with only three or five taps that are not 0. It may spoil widest_floats values past the output.
+    /// Each value has the same bits whatever the count is.
     void (*halve_rate)(const float* in, std::size_t count, const float* odd_taps, float* out);
+    /// The same, but it keeps every sample: output j is centred on in[j + correction_reach], which has the first tap.
+    void (*correct_weighting)(const float* in, std::size_t count, const float* taps, float* out);
+    /// Each sample waits for the one before it, so two channels take no longer than one.
+    void (*pass_highs)(const float* const* in, std::size_t count, high_pass_pair& state, float* const* out);
     /// The sums of the samples times `count` real parts, and times the imaginary parts that follow those. The count is
     /// a multiple of widest_floats.
     void (*correlate)(const float* samples, const float* tone, std::size_t count, float* sums);
+    /// Adds the power of one frame's bins to the sums. The scratch holds 3 × (bins.count + 2 widest_floats) floats.
+    void (*reassign)(const reassigned_bins& bins, const tile_sums& sums, float* scratch);
+    /// Multiplies floats at any alignment. A product that is NaN or beyond ±`largest` becomes 0, and the result false.
+    bool (*scale_stored)(const void* in, std::size_t count, float scale, float largest, float* out);
+    /// sums[i] = sums[i + hop] + weights[i] × values[i], where the sums past `count` are 0.
+    void (*slide_and_add)(double* sums, std::size_t count, std::size_t hop, const float* weights, const float* values);
     bool (*copy_samples)(const void* in, std::size_t count, float* out);
     /// Null where vectors cannot pick their lanes out of 32 floats.
     void (*sum_tiles)(const tiled_bands& bands, const float* rows, std::size_t count, float* out);

@@ -4,7 +4,10 @@
 #include "kernels/simd/frames.hpp"
 #include "kernels/simd/logarithm.hpp"
 #include "kernels/simd/matrix.hpp"
+#include "kernels/simd/phase.hpp"
 #include "kernels/simd/polyphase.hpp"
+#include "kernels/simd/reassignment.hpp"
+#include "kernels/simd/symmetric_filters.hpp"
 
 #include <type_traits>
 
@@ -144,8 +147,8 @@ KFFT_INLINE vec<float> root_of(vec<float> value) {
 #endif
 }
 
-void take_roots(float* values, size_t count, float addend) {
-    map_floats(values, count, values, [=](vec<float> value) KFFT_LAMBDA { return root_of(value + addend); });
+void take_roots(const float* in, size_t count, float addend, float* out) {
+    map_floats(in, count, out, [=](vec<float> value) KFFT_LAMBDA { return root_of(value + addend); });
 }
 
 float highest_of(const float* values, size_t count) {
@@ -232,6 +235,11 @@ void pre_emphasise(const float* in, size_t count, float before, double origin, f
     store(out, first);
 }
 
+void add_to(float* __restrict sums, const float* __restrict values, size_t count) {
+    for (size_t i = 0; i < count; ++i)
+        sums[i] += values[i];
+}
+
 void mix_rows(const float* factors, size_t count, const float* rows, size_t width, float* out) {
     constexpr size_t chains = 4;
     for (size_t column = 0; column < width; column += lanes<float>) {
@@ -247,29 +255,50 @@ void mix_rows(const float* factors, size_t count, const float* rows, size_t widt
     }
 }
 
-void halve_rate(const float* __restrict in, size_t count, const float* odd_taps, float* __restrict out) {
-    constexpr size_t piece = 512;
-    constexpr size_t overlap = 2 * half_band_taps - 1;
-    float sides[piece + overlap + widest_floats];
-    float centres[piece + widest_floats];
-    for (; count != 0; in += 2 * piece, out += piece) {
-        const size_t length = count < piece ? count : piece;
-        count -= length;
-        for (size_t i = 0; i < length + overlap; ++i)
-            sides[i] = in[2 * i];
-        for (size_t i = 0; i < length; ++i)
-            centres[i] = in[2 * i + overlap];
-        store(sides + length + overlap, vec<float>{});
-        store(centres + length, vec<float>{});
-        for (size_t i = 0; i < length; i += lanes<float>) {
-            const float* middle = sides + i + half_band_taps;
-            vec<float> sums[2]{load(centres + i) * 0.5F, {}};
-            unroll<half_band_taps>([&](auto tap) KFFT_LAMBDA {
-                sums[tap % 2] += (load(middle - 1 - tap) + load(middle + tap)) * odd_taps[tap];
-            });
-            store(out + i, sums[0] + sums[1]);
-        }
+template <size_t Sections>
+void pass_highs_through(const float* const* in, size_t count, high_pass_pair& state, float* const* out) {
+    using pair = vec<double, 2>;
+    pair before[Sections + 1];
+    double poles[Sections];
+    __builtin_memcpy(before, state.before, sizeof before);
+    __builtin_memcpy(poles, state.poles, sizeof poles);
+    const float* const left = in[0];
+    const float* const right = in[1];
+    float* const first = out[0];
+    float* const second = out[1];
+    const auto filtered = [&](pair value) KFFT_LAMBDA {
+        unroll<Sections>([&](auto section) KFFT_LAMBDA {
+            const pair step = value - before[section];
+            before[section] = value;
+            value = poles[section] * before[section + 1] + step;
+        });
+        return before[Sections] = value;
+    };
+    // The conversions would crowd out the sums, so they take several samples at once.
+    using four = vec<float, 4>;
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const auto both =
+            __builtin_shufflevector(load<float, four>(left + i), load<float, four>(right + i), 0, 4, 1, 5, 2, 6, 3, 7);
+        pair values[4];
+        store(values, __builtin_convertvector(both, vec<double, 8>));
+        unroll<4>([&](auto sample) KFFT_LAMBDA { values[sample] = filtered(values[sample]); });
+        const auto narrowed = [&](size_t from) KFFT_LAMBDA {
+            return __builtin_convertvector(__builtin_shufflevector(values[from], values[from + 1], 0, 1, 2, 3), four);
+        };
+        store(first + i, __builtin_shufflevector(narrowed(0), narrowed(2), 0, 2, 4, 6));
+        store(second + i, __builtin_shufflevector(narrowed(0), narrowed(2), 1, 3, 5, 7));
     }
+    for (; i < count; ++i) {
+        const pair value = filtered(pair{left[i], right[i]});
+        first[i] = static_cast<float>(value[0]);
+        second[i] = static_cast<float>(value[1]);
+    }
+    __builtin_memcpy(state.before, before, sizeof before);
+}
+
+void pass_highs(const float* const* in, size_t count, high_pass_pair& state, float* const* out) {
+    (state.sections == 2 ? pass_highs_through<2> : pass_highs_through<4>)(in, count, state, out);
 }
 
 void correlate(const float* samples, const float* tone, size_t count, float* sums) {
@@ -291,6 +320,43 @@ void correlate(const float* samples, const float* tone, size_t count, float* sum
     sums[0] = real[0];
     sums[1] = real[1];
 #endif
+}
+
+bool scale_stored(const void* in, size_t count, float scale, float largest, float* __restrict out) {
+    const auto most = __builtin_bit_cast(std::int32_t, largest);
+    std::int32_t highest = 0;
+    for (size_t i = 0; i < count; ++i) {
+        const auto bits =
+            __builtin_bit_cast(std::int32_t, load<char, float>(static_cast<const char*>(in) + 4 * i) * scale);
+        const std::int32_t size = bits & 0x7fffffff;
+        highest = size > highest ? size : highest;
+        store(out + i, size <= most ? bits : 0);
+    }
+    return highest <= most;
+}
+
+void slide_and_add(double* sums, size_t count, size_t hop, const float* weights, const float* values) {
+    constexpr size_t width = lanes<double>;
+    const auto widened = [](const float* from) KFFT_LAMBDA {
+#if KFFT_VECTOR_BYTES == 64
+        return _mm512_maskz_cvtps_pd(0xff, _mm256_loadu_ps(from));
+#elif KFFT_VECTOR_BYTES == 32
+        return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#elif KFFT_VECTOR_BYTES == 16
+        return vec<double>{from[0], from[1]};
+#else
+        return double{*from};
+#endif
+    };
+    size_t i = 0;
+    for (; i + hop + width <= count; i += width)
+        store(sums + i, load(sums + i + hop) + widened(weights + i) * widened(values + i));
+    for (; i + hop < count; ++i)
+        sums[i] = sums[i + hop] + double{weights[i]} * values[i];
+    for (; i + width <= count; i += width)
+        store(sums + i, widened(weights + i) * widened(values + i));
+    for (; i < count; ++i)
+        sums[i] = double{weights[i]} * values[i];
 }
 
 bool copy_samples(const void* in, size_t count, float* __restrict out) {
@@ -382,9 +448,16 @@ extern constinit const float_kernels floats{.frames = &frames,
                                             .raise_to = raise_to,
                                             .mean_of = mean_of,
                                             .pre_emphasise = pre_emphasise,
+                                            .take_phases = take_phases,
+                                            .add_to = add_to,
                                             .mix_rows = mix_rows,
                                             .halve_rate = halve_rate,
+                                            .correct_weighting = correct_weighting,
+                                            .pass_highs = pass_highs,
                                             .correlate = correlate,
+                                            .reassign = reassign,
+                                            .scale_stored = scale_stored,
+                                            .slide_and_add = slide_and_add,
                                             .copy_samples = copy_samples,
                                             .sum_tiles = sum_tiles,
                                             .lanes = lanes<float>,

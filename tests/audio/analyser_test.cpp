@@ -53,14 +53,12 @@ TEST(WindowStream, EqualsTheDefinitionHoweverTheStreamIsCut) {
         std::iota(sound.begin(), sound.end(), 1.0F);
 
         window_stream stream({}, settings, {});
-        window_conditioner conditioner({}, settings);
+        const window_conditioning input = conditioning_of({}, settings);
         std::vector<floats> frames;
         const auto collect = [&] {
             for (window_batch batch; (batch = stream.take(up_to(5))).count != 0;)
-                for (std::size_t index = 0; index < batch.count; ++index) {
-                    const float* frame = conditioner.apply(batch.at(index, 0));
-                    frames.emplace_back(frame, frame + settings.fft_size);
-                }
+                for (std::size_t index = 0; index < batch.count; ++index)
+                    input.write({batch.at(index, 0)}, frames.emplace_back(settings.fft_size).data());
         };
         const void* plane = sound.data();
         for (std::size_t done = 0; done < sound.size(); collect()) {

@@ -14,7 +14,7 @@ if with_opencl
     dependencies: dependency('dl'),
     include_directories: include_directories('..'),
   )
-  fault_test = executable('fault-test', 'fault_test.cpp',
+  fault_test = executable('fault-test', 'audio_batch_test.cpp', 'fault_test.cpp',
     dependencies: test_dep,
     link_with: faulty_driver,
     override_options: test_options,

@@ -3,6 +3,7 @@
 
 #include <kfft/engine.hpp>
 
+#include <numeric>
 #include <random>
 #include <thread>
 
@@ -58,6 +59,14 @@ constexpr std::array<shape, 15> varied_shapes{{{1, 1},
                                                {67, 2},
                                                {9, 128}}};
 
+/// The trial sets them against the CPU's: as complex bins, and as summed power.
+void expect_windows_to_pass(const provider& backend) {
+    std::vector<float> shapes(2 * 12);
+    std::iota(shapes.begin(), shapes.end(), 1.0F);
+    EXPECT_NE(backend.make_window_transform({{12}, shapes, 0.5F}), nullptr);
+    EXPECT_NE(backend.make_window_transform({{15, 12, 1}, shapes, 0.5F, 2}), nullptr);
+}
+
 using Transforms = OnDevice;
 
 TEST_P(Transforms, FloatsMatchTheDefinition) {
@@ -97,6 +106,10 @@ TEST_P(Transforms, BatchesPassTheirTrial) {
     }
 }
 
+TEST_P(Transforms, WindowsOfAudioPassTheirTrial) {
+    expect_windows_to_pass(*provider_);
+}
+
 INSTANTIATE_TEST_SUITE_P(Small, Transforms, device_settings(), testing::PrintToStringParamName());
 
 using Simulated = OnDevice;
@@ -110,6 +123,10 @@ TEST_P(Simulated, EveryPathPassesItsTrial) {
     if (!cramped && device_->limits().has_f64) {
         EXPECT_NE(provider_->make_complex_double({2, 11}), nullptr);
     }
+}
+
+TEST_P(Simulated, WindowsOfAudioPassTheirTrial) {
+    expect_windows_to_pass(*provider_);
 }
 
 INSTANTIATE_TEST_SUITE_P(Brief, Simulated, device_settings(), testing::PrintToStringParamName());

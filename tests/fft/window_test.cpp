@@ -13,7 +13,15 @@ namespace {
 
 using std::size_t;
 
+using enum detail::spectrum_form;
+
 class Windows : public EveryBackend {};
+
+void run_one(detail::window_transform& transform, const float* samples, detail::spectrum_form form, void* out,
+             size_t n) {
+    const detail::window_place place{samples};
+    transform.run({&place, 1}, form, static_cast<float*>(out), (n / 2 + 1) * (form == complex ? 2 : 1));
+}
 
 TEST_P(Windows, GiveWeightedBinsPowerAndDecibelsAtAnyLength) {
     const auto backend = detail::open_provider(GetParam(), {});
@@ -31,43 +39,71 @@ TEST_P(Windows, GiveWeightedBinsPowerAndDecibelsAtAnyLength) {
         expected.front() *= 0.5L;
         expected.back() *= n % 2 == 0 ? 0.5L : 1;
 
-        const auto transform = backend->make_window_transform({weights, 0.5F});
+        const auto transform = backend->make_window_transform({{n}, weights, 0.5F});
         std::vector<std::complex<float>> bins(expected.size());
         std::vector<float> power(expected.size());
         std::vector<float> levels(expected.size());
-        transform->to_complex(samples.data(), reinterpret_cast<float*>(bins.data()));
-        transform->to_power(samples.data(), power.data());
-        transform->to_decibels(samples.data(), levels.data());
+        run_one(*transform, samples.data(), complex, bins.data(), n);
+        run_one(*transform, samples.data(), detail::spectrum_form::power, power.data(), n);
+        run_one(*transform, samples.data(), decibels, levels.data(), n);
         EXPECT_LE(relative_error(converted<exact>(bins), expected), error_bound<float>(n));
         for (size_t k = 0; k < bins.size(); ++k) {
             ASSERT_NEAR(power[k] / std::norm(bins[k]), 1, 1e-5) << "bin " << k;
             ASSERT_NEAR(levels[k], 10 * std::log10(power[k]), 1e-4) << "bin " << k;
         }
 
-        transform->to_decibels(std::vector<float>(n).data(), levels.data());
+        run_one(*transform, std::vector<float>(n).data(), decibels, levels.data(), n);
         EXPECT_EQ(levels, std::vector<float>(levels.size(), -200));
     }
 }
 
 TEST_P(Windows, GiveTheSameBytesAloneAndInBatches) {
     const auto backend = detail::open_provider(GetParam(), {});
-    constexpr size_t channels = 2;
-    for (const size_t n : {6, 32, 100, 127, 256, 1024}) {
-        const size_t count = on_device() ? 3 : 70;
-        const size_t hop = n / 3 + 1;
-        const size_t bins = n / 2 + 1;
-        const auto samples = converted<float>(noise(channels * (count * hop + n), 3));
-        const auto weights = converted<float>(noise(n, 4));
-        const auto transform = backend->make_window_transform({weights, 0.5F});
-        const detail::window_batch windows{samples.data(), count, hop, samples.size() / channels};
+    for (const size_t summed : {1, 3})
+        for (const size_t n : {6, 32, 100, 127, 256, 1024}) {
+            const size_t count = on_device() ? 3 : 70;
+            const size_t bins = n / 2 + 1;
+            const auto samples = converted<float>(noise(count * summed * 7 + n, 3));
+            const auto weights = converted<float>(noise(2 * n, 4));
+            const auto transform = backend->make_window_transform({{n}, weights, 0.5F, summed});
+            std::vector<detail::window_place> windows;
+            for (size_t i = 0; i < count * summed; ++i)
+                windows.push_back({&samples[7 * i], i % 2});
 
-        std::vector<float> alone(count * channels * bins);
-        for (size_t i = 0; i < count * channels; ++i)
-            transform->to_decibels(windows.at(i / channels, i % channels), &alone[i * bins]);
-        std::vector<float> batched(alone.size());
-        transform->many_to_decibels(windows, channels, batched.data());
-        EXPECT_TRUE(batched == alone) << "length " << n;
+            std::vector<float> alone(count * bins);
+            for (size_t i = 0; i < count; ++i)
+                transform->run({&windows[i * summed], summed}, decibels, &alone[i * bins], bins);
+            std::vector<float> batched(alone.size());
+            transform->run(windows, decibels, batched.data(), bins);
+            EXPECT_TRUE(batched == alone) << "length " << n << ", " << summed << " summed";
+        }
+}
+
+TEST_P(Windows, AreConditionedWeightedByTheirOwnShapeAndSummed) {
+    constexpr size_t n = 50;
+    constexpr size_t size = 37;
+    constexpr size_t stride = 32;
+    const auto samples = converted<float>(noise(size + 4, 6));
+    const auto weights = converted<float>(noise(2 * size, 7));
+    const detail::window_conditioning input{n, size, 6, true, 0.5F};
+    const detail::window_place windows[]{
+        {&samples[0], 1, 0.25}, {&samples[1], 0, -1}, {&samples[2], 0, 0}, {&samples[4], 1, 2}};
+    std::vector<float> expected(2 * stride);
+    for (size_t index = 0; index < 4; ++index) {
+        const auto& [x, shape, mean] = windows[index];
+        std::vector<exact> row(n);
+        for (size_t i = 0; i < size; ++i)
+            row[6 + i] = (x[i] - mean - 0.5 * (x[i == 0 ? 0 : i - 1] - mean)) * weights[shape * size + i];
+        row = dft(row);
+        for (size_t k = 0; k <= n / 2; ++k)
+            expected[index / 2 * stride + k] += float(std::norm(row[k]));
     }
+    std::vector<float> found(expected.size());
+    detail::open_provider(GetParam(), {})
+        ->make_window_transform({input, weights, 1, 2})
+        ->run(windows, power, found.data(), stride);
+    for (size_t i = 0; i < found.size(); ++i)
+        EXPECT_NEAR(found[i], expected[i], 1e-5 * expected[i]) << "value " << i;
 }
 
 TEST_P(Windows, WriteEveryBinAndNothingElse) {
@@ -77,14 +113,11 @@ TEST_P(Windows, WriteEveryBinAndNothingElse) {
     constexpr size_t margin = 32;
     for (size_t n = 2; n <= 1100; n += n < 330 ? 1 : 7) {
         const auto samples = converted<float>(noise(n, 5));
-        const auto transform = backend->make_window_transform({samples, 1});
+        const auto transform = backend->make_window_transform({{n}, samples});
         for (const size_t parts : {1, 2}) {
             const size_t size = parts * (n / 2 + 1);
             std::vector<float> room(margin + size + margin, std::numeric_limits<float>::quiet_NaN());
-            if (parts == 1)
-                transform->to_power(samples.data(), &room[margin]);
-            else
-                transform->to_complex(samples.data(), &room[margin]);
+            run_one(*transform, samples.data(), parts == 1 ? power : complex, &room[margin], n);
             for (size_t i = 0; i < room.size(); ++i)
                 ASSERT_EQ(std::isnan(room[i]), i < margin || i >= margin + size) << "length " << n << ", value " << i;
             // A minus sign here would turn a phase of π into -π.
@@ -96,6 +129,27 @@ TEST_P(Windows, WriteEveryBinAndNothingElse) {
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Windows, all_backends, backend_label);
+
+TEST(Phases, AreWithinOneStepOfAFloatAtAnySizeAndPlace) {
+    std::vector<float> bins{0, 0, -0.0F, -0.0F, -1, -0.0F, -1, 0, 0, -1, 1, 1, -1, 1e-30F, 1e-30F, 1e30F};
+    for (int step = 0; step < 200003; ++step)
+        for (const double part : {std::cos(step), std::sin(step)})
+            bins.push_back(static_cast<float>(part * std::pow(10.0, step % 61 - 30)));
+    std::vector<float> phases(bins.size() / 2);
+    detail::take_phases(bins, phases.data());
+    double worst = 0;
+    for (size_t i = 0; i < phases.size(); ++i) {
+        const double angle = std::atan2(bins[2 * i + 1] + 0.0, bins[2 * i] + 0.0);
+        worst = std::max(worst, std::abs(phases[i] - angle));
+        ASSERT_NEAR(phases[i], angle, 2e-7 * std::abs(angle)) << bins[2 * i] << " " << bins[2 * i + 1];
+        float alone = 0;
+        detail::take_phases({&bins[2 * i], 2}, &alone);
+        ASSERT_EQ(alone, phases[i]);
+    }
+    // That is one step of a float near π, which glibc's atan2f also reaches.
+    EXPECT_LE(worst, 2.4e-7);
+    EXPECT_FALSE(std::signbit(phases[1]));
+}
 
 TEST(Decibels, AreRightToATenThousandthOverTheWholeRange) {
     std::vector<float> power{0, 1e-45F, 1e-30F};

@@ -2,6 +2,7 @@
 // is left above the step but the rounding of the samples.
 #include "audio/meter/cliff_finder.hpp"
 
+#include "common/float_lanes.hpp"
 #include "fft/vector_math.hpp"
 
 #include <algorithm>
@@ -197,12 +198,14 @@ void cliff_finder::add_frame(double weight) {
     loudest_ = std::max(loudest_, highest);
     // This lies under the rounding of floats, and keeps the logarithm of an empty bin near that of the others.
     const float least = std::max(1e-20F * highest, std::numeric_limits<float>::min());
-    for (std::size_t bin = 0; bin < frame_.size(); ++bin) {
-        const float power = frame_[bin] + least;
-        power_sums_[bin] += weight * power;
-        // A float's bits are its logarithm to within 0.2 dB, and far quicker to get.
-        log_sums_[bin] += weight * std::bit_cast<std::int32_t>(power);
-    }
+    vectorised([weight, least, frame = std::span(frame_), powers = power_sums_.data(), logs = log_sums_.data()] {
+        for (std::size_t bin = 0; bin < frame.size(); ++bin) {
+            const float power = frame[bin] + least;
+            powers[bin] += weight * power;
+            // A float's bits are its logarithm to within 0.2 dB, and far quicker to get.
+            logs[bin] += weight * std::bit_cast<std::int32_t>(power);
+        }
+    });
     weights_ += weight;
     ++frames_;
 }

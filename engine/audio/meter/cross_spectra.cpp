@@ -111,9 +111,11 @@ void cross_spectra::use_samples() {
         for (length_of_window& each : lengths_) {
             if (each.plan.window.level != depth)
                 continue;
-            for (; each.next + std::int64_t(each.sizes.window_size) <= x.end(); ++window_count_) {
-                each.transform.add(x.at(each.next), y.at(each.next), each.sums, each.keep);
-                each.next += std::int64_t(each.sizes.hop_size);
+            if (const std::int64_t spare = x.end() - each.next - std::int64_t(each.sizes.window_size); spare >= 0) {
+                const std::size_t count = std::size_t(spare) / each.sizes.hop_size + 1;
+                each.transform.add(x.at(each.next), y.at(each.next), count, each.sizes.hop_size, each.sums, each.keep);
+                each.next += std::int64_t(count * each.sizes.hop_size);
+                window_count_ += count;
             }
             needed = std::min(needed, each.next);
         }

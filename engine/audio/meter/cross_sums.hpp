@@ -32,23 +32,34 @@ class cross_transform {
 public:
     /// White noise of variance 1 gives each bin a power of `gain`².
     cross_transform(const framing_part& sizes, const window_part& window, double gain, const provider& backend)
-        : conditioner_({}, sizes), x_(sizes.fft_size / 2 + 1), y_(x_.size()) {
+        : bin_count_(sizes.fft_size / 2 + 1) {
         const window_function shape = window.weights(sizes.window_size);
-        std::vector<float> weights = shape.scaled(gain * shape.gain(normalization::density));
-        weights.insert(weights.begin(), framing(sizes).offset, 0.0F);
-        weights.resize(sizes.fft_size);
-        transform_ = backend.make_window_transform({weights});
+        transform_ = backend.make_window_transform(
+            {conditioning_of({}, sizes), shape.scaled(gain * shape.gain(normalization::density))});
+        places_.resize((transform_->best_count() + 1) / 2 * 2);
+        bins_.resize(places_.size() * 2 * bin_count_);
     }
 
-    /// The sums may be of the lowest bins only. What they held counts `keep` times.
-    void add(const float* x, const float* y, cross_sums& sums, double keep = 1) {
-        transform_->to_complex(conditioner_.apply(x), reinterpret_cast<float*>(x_.data()));
-        transform_->to_complex(conditioner_.apply(y), reinterpret_cast<float*>(y_.data()));
-        vectorised([&] {
-            add_products(reinterpret_cast<const float*>(x_.data()), reinterpret_cast<const float*>(y_.data()),
-                         sums.xx.size(), keep, sums.xx.data(), sums.yy.data(), sums.real.data(), sums.imaginary.data());
-        });
-        sums.count = keep * sums.count + 1;
+    /// Adds `count` pairs that lie a hop apart. The sums may be of the lowest bins only. What they held counts `keep`
+    /// times for each pair.
+    void add(const float* x, const float* y, std::size_t count, std::size_t hop_size, cross_sums& sums,
+             double keep = 1) {
+        while (count != 0) {
+            const std::size_t pairs = std::min(count, places_.size() / 2);
+            for (std::size_t pair = 0; pair < pairs; ++pair, x += hop_size, y += hop_size) {
+                places_[2 * pair].samples = x;
+                places_[2 * pair + 1].samples = y;
+            }
+            transform_->run({places_.data(), 2 * pairs}, spectrum_form::complex, bins_.data(), 2 * bin_count_);
+            for (std::size_t pair = 0; pair < pairs; ++pair) {
+                vectorised([&, first = &bins_[4 * pair * bin_count_]] {
+                    add_products(first, first + 2 * bin_count_, sums.xx.size(), keep, sums.xx.data(), sums.yy.data(),
+                                 sums.real.data(), sums.imaginary.data());
+                });
+                sums.count = keep * sums.count + 1;
+            }
+            count -= pairs;
+        }
     }
 
 private:
@@ -66,10 +77,10 @@ private:
         }
     }
 
-    window_conditioner conditioner_;
+    std::size_t bin_count_;
     std::unique_ptr<window_transform> transform_;
-    aligned_bins x_;
-    aligned_bins y_;
+    std::vector<window_place> places_;
+    aligned_floats bins_;
 };
 
 }  // namespace kfft::detail

@@ -149,8 +149,8 @@ bool delay_refiner::add_up(const sound_pair& aligned) {
     if (!plan_ || plan_->size != size)
         plan_.emplace(size);
     plan_->sums.clear();
-    for (std::size_t first = 0; first + size <= length; first += std::max(size / 2, length / most_windows))
-        plan_->forward.add(&aligned.reference[first], &aligned.measured[first], plan_->sums);
+    const std::size_t hop = std::max(size / 2, length / most_windows);
+    plan_->forward.add(aligned.reference.data(), aligned.measured.data(), (length - size) / hop + 1, hop, plan_->sums);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "audio/meter/padded_sound.hpp"
+#include "kernels/simd/float_kernels.hpp"
 
 #include <array>
 #include <span>
@@ -30,14 +31,13 @@ public:
     void reset();
 
 private:
-    static constexpr std::size_t reach = 12;
+    static constexpr std::size_t reach = simd::correction_reach;
 
     /// Several sums take the values in turn, so that no addition waits for the last and cutting changes no bit.
     template <bool Squares>
     class running_sum {
     public:
-        template <class Real>
-        void add(std::span<const Real> values);
+        void add(std::span<const float> values);
         [[nodiscard]] double total() const;
 
     private:
@@ -46,26 +46,25 @@ private:
     };
 
     struct channel {
-        /// The latest input of each high-pass section, and the latest output of the last.
-        std::array<double, 5> before{};
-        /// The latest outputs of those sections.
-        std::array<double, 2 * reach> recent{};
+        /// The latest outputs of the high-pass sections.
+        std::array<float, 2 * reach> recent{};
         running_sum<true> energy;
         running_sum<false> samples;
     };
 
     void design(weighting_curve curve, double rate);
-    void add_weighted(channel& state, const float* samples, std::size_t count);
-    /// Filters `count` values that follow the channel's recent ones in `line_`.
-    void add_corrected(channel& state, std::size_t count);
+    void add_weighted(padded_sound& sound, std::int64_t first, std::size_t count);
+    /// Filters `count` values, which leave room for the channel's recent ones at the start of the line.
+    void add_corrected(channel& state, float* line, std::size_t count);
 
     double gain_;
-    /// Of the curve's high-pass sections; none for no weighting.
-    std::vector<double> poles_;
+    const simd::float_kernels& kernels_;
+    /// The curve's high-pass sections for every two channels; none for no weighting.
+    std::vector<simd::high_pass_pair> high_passes_;
     /// Half of a symmetric filter that makes up what those lack of the curve at this sample rate.
-    std::array<double, reach + 1> correction_{};
+    std::array<float, reach + 1> correction_{};
     std::vector<channel> channels_;
-    std::vector<double> line_;
+    std::array<aligned_floats, 2> lines_;
     std::uint64_t count_ = 0;
     bool has_started_ = false;
 };

@@ -12,7 +12,8 @@ constexpr double spare_share = 1.0 / 16;
 
 frame_mean::frame_mean(const averaged_parts& parts, padded_sound& sound, const warning_list& warnings)
     : parts_(parts), sound_(sound), chain_(parts.chain, warnings), balance_(parts),
-      smoother_(parts.chain.frame_size(), parts.chain.frame_time(), parts.smoothing), frame_(parts.chain.frame_size()),
+      smoother_(parts.chain.frame_size(), parts.chain.frame_time(), parts.smoothing),
+      batch_(parts.batch_frames() * parts.chain.frame_size()), frame_(batch_.data(), parts.chain.frame_size()),
       sums_(frame_.size()), tails_(parts.lags() ? frame_.size() : 0) {
     reset();
 }
@@ -29,6 +30,7 @@ void frame_mean::adapt(const averaged_parts& parts) {
 void frame_mean::reset() {
     chain_.reset();
     smoother_.reset();
+    waiting_ = {};
     clear();
     std::ranges::fill(tails_, tail{});
     fed_ = parts_.first_sample;
@@ -50,12 +52,17 @@ std::int64_t frame_mean::first_needed() const {
 }
 
 bool frame_mean::next_frame() {
-    while (chain_.next(frame_) == 0) {
+    while (waiting_.empty()) {
+        waiting_ = std::span(batch_).first(chain_.next(batch_) * frame_.size());
+        if (!waiting_.empty())
+            break;
         const audio_block rest = sound_.read(fed_, !parts_.lags());
         if (rest.length == 0 || chain_.progress().stopped())
             return false;
         fed_ += static_cast<std::int64_t>(chain_.push(rest));
     }
+    frame_ = waiting_.first(frame_.size());
+    waiting_ = waiting_.subspan(frame_.size());
     if (frames_ >= 0) {
         balance_.apply(sound_, centre_of(frames_), frame_);
         smoother_.apply(frame_);

@@ -51,7 +51,10 @@ private:
     audio_chain chain_;
     end_balance balance_;
     smoother smoother_;
-    aligned_floats frame_;
+    /// The frames that came together, the latest of them that is in use, and those after it.
+    aligned_floats batch_;
+    std::span<float> frame_;
+    std::span<float> waiting_;
     /// Of power times samples, and of samples.
     std::vector<double> sums_;
     double weight_ = 0;

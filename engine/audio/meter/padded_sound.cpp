@@ -10,7 +10,7 @@ namespace {
 
 std::size_t capacity_for(const padding_sizes& sizes) {
     const std::size_t kept = 2 * sizes.reach + sizes.history + padded_sound::longest_push;
-    return kept + kept / 2 + sizes.after;
+    return 3 * kept + sizes.after;
 }
 
 }  // namespace
@@ -78,9 +78,9 @@ void padded_sound::finish() {
 
 void padded_sound::drop_before(std::int64_t number) {
     number = std::min(number, length_ - static_cast<std::int64_t>(sizes_.history));
-    // Waiting for a third of a line to be used up keeps the samples from moving often.
+    // Waiting for two thirds of a line to be used up keeps the samples from moving often.
     for (sample_line& line : lines_)
-        if (has_start_ && 2 * (number - line.first()) >= line.end() - number)
+        if (has_start_ && number - line.first() >= 2 * (line.end() - number))
             line.drop_before(number);
 }
 

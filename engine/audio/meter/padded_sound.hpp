@@ -11,7 +11,7 @@ namespace kfft::detail {
 class padded_sound {
 public:
     /// The most samples that may be pushed between two calls of drop_before().
-    static constexpr std::size_t longest_push = 4096;
+    static constexpr std::size_t longest_push = 8192;
 
     padded_sound(const input_part& input, const padding_sizes& sizes, const warning_list& warnings);
     /// The input of an analysis that takes the blocks of read().

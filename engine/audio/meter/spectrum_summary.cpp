@@ -19,8 +19,22 @@ constexpr std::size_t longest_model = 2048;
 /// The window's gain for a tone that makes this many cycles more, along the window, than the bin does.
 double gain_at(const window_function& window, double cycles) {
     const auto turn = std::polar(1.0, 2 * std::numbers::pi * cycles / static_cast<double>(window.weights.size()));
+    // Horner's rule in several chains, each of which takes every sixteenth weight, so that none waits for another.
+    constexpr std::size_t ways = 16;
+    const auto stride = std::polar(1.0, ways * std::arg(turn));
+    std::array<double, ways> reals{};
+    std::array<double, ways> imaginaries{};
+    const std::size_t whole = window.weights.size() / ways * ways;
+    for (std::size_t first = 0; first < whole; first += ways)
+        for (std::size_t way = 0; way < ways; ++way) {
+            const double real = reals[way] * stride.real() - imaginaries[way] * stride.imag();
+            imaginaries[way] = reals[way] * stride.imag() + imaginaries[way] * stride.real();
+            reals[way] = real + window.weights[first + way];
+        }
     std::complex<double> total;
-    for (const double weight : window.weights)
+    for (std::size_t way = 0; way < ways; ++way)
+        total = total * turn + std::complex(reals[way], imaginaries[way]);
+    for (const double weight : std::span(window.weights).subspan(whole))
         total = total * turn + weight;
     return std::abs(total) / window.sum;
 }

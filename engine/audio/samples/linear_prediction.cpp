@@ -1,5 +1,7 @@
 #include "audio/samples/linear_prediction.hpp"
 
+#include "common/float_lanes.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <complex>
@@ -20,29 +22,42 @@ std::complex<double> conjugate(std::complex<double> value) {
     return std::conj(value);
 }
 
+// Without the library's care for infinities, which keeps loops from vectorising.
+double times(double a, double b) {
+    return a * b;
+}
+std::complex<double> times(std::complex<double> a, std::complex<double> b) {
+    return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+}
+template <class Value>
+double power_of(Value value) {
+    return std::real(times(value, conjugate(value)));
+}
+
 /// Burg's method, whose filters are always stable. A sample is predicted as -Σ a[i] × (the sample i + 1 before it).
 template <class Value>
 std::vector<Value> fit_predictor(std::vector<Value> forward, std::size_t order) {
     std::vector<Value> backward = forward;
     // What is left below this is the rounding of floats.
-    const auto add_power = [](double sum, Value sample) { return sum + std::norm(sample); };
+    const auto add_power = [](double sum, Value sample) { return sum + power_of(sample); };
     const double least_error = 1e-14 * std::accumulate(forward.begin(), forward.end(), 0.0, add_power);
     std::vector<Value> filter;
     for (std::size_t lag = 1; lag <= order; ++lag) {
-        Value product = 0;
-        double error = 0;
-        for (std::size_t i = lag; i < forward.size(); ++i) {
-            product += forward[i] * conjugate(backward[i - lag]);
-            error += std::norm(forward[i]) + std::norm(backward[i - lag]);
-        }
+        const std::size_t count = forward.size() - lag;
+        Value* const ahead = &forward[lag];
+        Value* const behind = backward.data();
+        const Value product = sum_of(count, [=](std::size_t i) { return times(ahead[i], conjugate(behind[i])); });
+        const double error = sum_of(count, [=](std::size_t i) { return power_of(ahead[i]) + power_of(behind[i]); });
         if (error <= least_error)
             break;
         const Value reflection = -2.0 * product / error;
-        for (std::size_t i = lag; i < forward.size(); ++i) {
-            const Value ahead = forward[i];
-            forward[i] += reflection * backward[i - lag];
-            backward[i - lag] += conjugate(reflection) * ahead;
-        }
+        vectorised([=] {
+            for (std::size_t i = 0; i < count; ++i) {
+                const Value before = ahead[i];
+                ahead[i] += times(reflection, behind[i]);
+                behind[i] += times(conjugate(reflection), before);
+            }
+        });
         const std::vector<Value> mirrored(filter.rbegin(), filter.rend());
         for (std::size_t i = 0; i < filter.size(); ++i)
             filter[i] += reflection * conjugate(mirrored[i]);
@@ -55,7 +70,7 @@ template <class Value>
 std::vector<Value> continuation_of(std::vector<Value> past, std::size_t count) {
     if (past.size() < 4)
         return {};
-    const double limit = 2 * std::abs(std::ranges::max(past, {}, [](Value sample) { return std::abs(sample); }));
+    const double limit = 4 * power_of(std::ranges::max(past, {}, power_of<Value>));
     // A prediction dies away, so an offset is kept out of it.
     const Value mean = std::accumulate(past.begin(), past.end(), Value{}) / static_cast<double>(past.size());
     for (Value& sample : past)
@@ -63,15 +78,26 @@ std::vector<Value> continuation_of(std::vector<Value> past, std::size_t count) {
     const std::vector<Value> filter = fit_predictor(past, std::min(highest_order, past.size() / 4));
 
     std::vector<Value> samples(std::min(count, longest_continuation));
+    // Each sample gives its share to all the later ones at once. Sums that looked back would wait for each other.
+    std::vector<Value> sums(samples.size() + 2 * filter.size());
+    const auto hand_on = [&](std::size_t first, Value sample) {
+        vectorised([sample, count = filter.size(), taps = filter.data(), later = sums.data() + first] {
+            for (std::size_t i = 0; i < count; ++i)
+                later[i] -= times(taps[i], sample);
+        });
+    };
+    for (std::size_t i = 0; i < filter.size(); ++i)
+        hand_on(i + 1, past[past.size() - filter.size() + i]);
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        const Value next = -std::inner_product(filter.begin(), filter.end(), past.rbegin(), Value{});
+        Value next = sums[filter.size() + i];
         // A click among the last samples makes the filter ring, and is better shown as it is.
-        if (!(std::abs(next) <= limit))
+        if (!(power_of(next) <= limit))
             return {};
-        past.push_back(std::abs(next) > 1e-30 ? next : 0);
+        next = power_of(next) > 1e-60 ? next : 0;
+        hand_on(filter.size() + i + 1, next);
         const double fade =
             count > samples.size() ? std::cos(std::numbers::pi / 2 * double(i) / double(samples.size())) : 1;
-        samples[i] = (past.back() + mean) * fade * fade;
+        samples[i] = (next + mean) * fade * fade;
     }
     return samples;
 }

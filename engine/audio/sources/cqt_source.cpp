@@ -140,7 +140,7 @@ public:
         }
     }
 
-    std::size_t next(source_form form, std::size_t most, float* frames) override {
+    std::size_t next(spectrum_form form, std::size_t most, float* frames) override {
         const std::size_t count = rates_.take(std::min(most, 1 + checkpoint::work_between_checks / frame_work_));
         // Band by band, since the tones of all would not stay in the cache from frame to frame.
         sums_.resize(2 * count);
@@ -149,7 +149,7 @@ public:
         for (std::size_t band = 0; band < tones_.size() && count != 0; ++band)
             for (std::size_t channel = 0; channel < channels_; ++channel) {
                 const std::size_t first = channel * tones_.size() + band;
-                if (form == source_form::complex) {
+                if (form == spectrum_form::complex) {
                     correlate(band, 0, channel);
                     for (std::size_t frame = 0; frame < count; ++frame)
                         std::copy_n(&sums_[2 * frame], 2, frames + 2 * (first + frame * frame_size));
@@ -226,6 +226,7 @@ source_layout cqt_layout(const source_parts& parts) {
     layout.windows = span_of(windows, parts);
     layout.timing = framing(layout.windows);
     layout.has_headroom = false;
+    layout.transforms.clear();
     layout.memory = pyramid::memory(parts, windows);
     if (parts.covers_hops && parts.common_end == 0) {
         frame_timing& timing = layout.timing;

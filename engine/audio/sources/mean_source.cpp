@@ -22,7 +22,7 @@ public:
                 const checkpoint& progress)
         : each_(std::move(each)), stream_(stream), progress_(progress), batch_(batch_for(size) * size), sums_(size) {}
 
-    std::size_t next(source_form form, std::size_t /*most*/, float* frames) override {
+    std::size_t next(spectrum_form form, std::size_t /*most*/, float* frames) override {
         while (!progress_.stopped()) {
             const std::size_t count = each_->next(form, batch_.size() / sums_.size(), batch_.data());
             if (count == 0)

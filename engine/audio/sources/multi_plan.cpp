@@ -16,8 +16,8 @@ unsigned most_doublings(const source_parts& parts) {
 }
 
 unsigned level_of(const source_parts& parts, const resolution& chosen) {
-    // These act on each window at the full rate.
-    if (chosen.sizes.fft_size == parts.framing.fft_size || parts.input.conditions_windows())
+    // A window's pre-emphasis would lift the aliases of a lower rate far above the bass.
+    if (chosen.sizes.fft_size == parts.framing.fft_size || parts.input.emphasises_windows())
         return 0;
     // Under 0.2 dB in a band that is 50 dB weaker than what leaks into it.
     const double guard = guard_bins(parts.window, 30, 7e-5) / static_cast<double>(chosen.sizes.window_size);

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 namespace kfft::detail {
 namespace {
@@ -27,16 +28,17 @@ public:
                       const provider& backend)
         : resolution_worker(parts, planned, rates, backend, parts.window.weights(planned.window.length)) {}
 
-    /// Writes its own bands among those of one channel, as the mean over `count` channels from `first` on.
-    void run(const pyramid& rates, std::size_t frame, std::size_t first, std::size_t count, float* bands) {
-        transform_->to_power(input(rates, frame, first), power_.data());
-        for (std::size_t other = 1; other < count; ++other) {
-            transform_->to_power(input(rates, frame, other), other_power_.data());
-            std::transform(power_.begin(), power_.end(), other_power_.begin(), power_.begin(), std::plus{});
-        }
-        map_.apply(power_.data(), levels_.data());
-        for (std::size_t index = 0; index < levels_.size(); ++index)
-            bands[plan_.bands[index]] = levels_[index];
+    /// Writes its own bands among those of each row, which is one channel of a frame.
+    void run(const pyramid& rates, std::size_t frames, float* rows) {
+        std::size_t listed = 0;
+        for (std::size_t frame = 0; frame < frames; ++frame)
+            for (std::size_t channel = 0; channel < channels_; ++channel) {
+                const pyramid::view seen = rates.read(plan_.window, frame, channel);
+                places_[listed++] = {seen.samples, seen.phase,
+                                     removes_mean_ ? rates.mean(plan_.window, frame, channel) : 0};
+                if (listed == places_.size() || (frame + 1 == frames && channel + 1 == channels_))
+                    rows = write_rows({places_.data(), std::exchange(listed, 0)}, rows);
+            }
     }
 
 private:
@@ -44,70 +46,68 @@ private:
                       const provider& backend, const window_function& window)
         : plan_(planned), map_(parts, plan_.sizes.fft_size, window.noise_bandwidth(plan_.sizes.fft_size), plan_.bands,
                                plan_.transform_size() / 2 + 1),
-          power_(map_.input_size()), other_power_(power_.size()), levels_(plan_.bands.size()) {
+          channels_(parts.input.transformed()), averaged_(parts.input.averaged()), row_size_(parts.bands.count),
+          removes_mean_(parts.input.removes_mean) {
         const audio_gain gain(window, parts.normalization, parts.input);
         const unsigned level = plan_.window.level;
-        const unsigned averaged = parts.input.averaged();
-        const std::vector<float> full = window.scaled(std::ldexp(gain.overall, int(level)) / std::sqrt(averaged));
-        const std::vector<std::size_t> phases = rates.phases(plan_.window);
-        for (const std::size_t phase : phases)
+        const std::vector<float> full = window.scaled(std::ldexp(gain.overall, int(level)) / std::sqrt(averaged_));
+        // The window as each phase samples it.
+        std::vector<float> shapes;
+        for (const std::size_t phase : rates.phases(plan_.window))
             for (std::size_t at = phase; at < full.size(); at += std::size_t{1} << level)
-                shapes_.push_back(full[at]);
-
-        std::vector<float> weights(plan_.transform_size(), 1.0F);
-        if (phases.size() == 1) {
-            // The one shape can be fused into the transform.
-            framing_part sizes{.fft_size = plan_.transform_size(), .window_size = plan_.window.taps()};
-            conditioner_.emplace(parts.input, sizes);
-            std::copy(shapes_.begin(), shapes_.end(), weights.begin() + std::ptrdiff_t(framing(sizes).offset));
-            shapes_ = {};
-        } else {
-            weighted_.resize(weights.size());
-        }
-        transform_ = backend.make_window_transform({weights, static_cast<float>(gain.edge)});
+                shapes.push_back(full[at]);
+        const framing_part sizes{.fft_size = plan_.transform_size(), .window_size = plan_.window.taps()};
+        transform_ = backend.make_window_transform(
+            {conditioning_of(parts.input, sizes), shapes, static_cast<float>(gain.edge), averaged_});
+        const std::size_t at_once = std::max(map_.best_count(), transform_->best_count());
+        places_.resize(at_once * averaged_);
+        power_.resize(at_once * map_.input_size());
+        levels_.resize(at_once * map_.size());
     }
 
-    [[nodiscard]] const float* input(const pyramid& rates, std::size_t frame, std::size_t channel) {
-        const pyramid::view seen = rates.read(plan_.window, frame, channel);
-        if (conditioner_)
-            return conditioner_->apply(seen.samples);
-        const std::size_t taps = plan_.window.taps();
-        vectorised([samples = seen.samples, taps, shape = &shapes_[seen.phase * taps], out = weighted_.data()] {
-            std::transform(samples, samples + taps, shape, out, std::multiplies{});
-        });
-        return weighted_.data();
+    [[nodiscard]] float* write_rows(std::span<const window_place> places, float* rows) {
+        const std::size_t count = places.size() / averaged_;
+        transform_->run(places, spectrum_form::power, power_.data(), map_.input_size());
+        map_.apply(power_.data(), levels_.data(), count);
+        const std::vector<std::size_t>& bands = plan_.bands;
+        const bool are_neighbours = bands.back() - bands.front() + 1 == bands.size();
+        for (const float* levels = levels_.data(); levels != levels_.data() + count * bands.size();
+             levels += bands.size(), rows += row_size_)
+            if (are_neighbours)
+                std::copy_n(levels, bands.size(), rows + bands.front());
+            else
+                for (std::size_t index = 0; index < bands.size(); ++index)
+                    rows[bands[index]] = levels[index];
+        return rows;
     }
 
     resolution plan_;
     band_map map_;
-    std::optional<window_conditioner> conditioner_;
-    /// The window as each phase samples it.
-    std::vector<float> shapes_;
-    aligned_floats weighted_;
+    std::size_t channels_;
+    std::size_t averaged_;
+    std::size_t row_size_;
+    bool removes_mean_;
     std::unique_ptr<window_transform> transform_;
+    std::vector<window_place> places_;
     aligned_floats power_;
-    aligned_floats other_power_;
-    std::vector<float> levels_;
+    aligned_floats levels_;
 };
 
 class multi_source final : public audio_source {
 public:
     multi_source(const source_parts& parts, window_stream& stream, checkpoint& progress)
         : parts_(parts), progress_(progress), resolutions_(plan_resolutions(parts)),
-          rates_(stream, windows_of(resolutions_)), frame_work_(parts.framing.hop_size) {
+          rates_(stream, windows_of(resolutions_), parts.input.removes_mean), frame_work_(parts.framing.hop_size) {
         for (const resolution& each : resolutions_)
             frame_work_ += each.transform_size() * parts.input.transformed();
     }
 
-    std::size_t next(source_form, std::size_t most, float* frames) override {
+    std::size_t next(spectrum_form, std::size_t most, float* frames) override {
         const std::size_t count = rates_.take(std::min(most, 1 + checkpoint::work_between_checks / frame_work_));
-        const std::size_t channels = parts_.input.kept();
         if (parts_.omits_shortest)
-            std::fill_n(frames, count * channels * parts_.bands.count, 0.0F);
-        for (std::size_t frame = 0; frame < count; ++frame)
-            for (std::size_t channel = 0; channel < channels; ++channel, frames += parts_.bands.count)
-                for (resolution_worker& worker : workers_)
-                    worker.run(rates_, frame, channel, parts_.input.averaged(), frames);
+            std::fill_n(frames, count * parts_.input.kept() * parts_.bands.count, 0.0F);
+        for (resolution_worker& worker : workers_)
+            worker.run(rates_, count, frames);
         progress_.pass(count * frame_work_);
         return count;
     }
@@ -156,7 +156,10 @@ source_layout multi_layout(const source_parts& parts) {
     layout.windows = span_of(windows, parts);
     layout.timing = framing(layout.windows);
     layout.memory = pyramid::memory(parts, windows);
+    layout.transforms.clear();
     for (const resolution& each : resolutions) {
+        if (!parts.omits_shortest || each.sizes.fft_size != parts.framing.fft_size)
+            layout.transforms.push_back(each.transform_size());
         // A window is made in double precision at the full rate.
         layout.memory +=
             static_cast<double>(each.transform_size()) * transform_bytes + 16.0 * double(each.window.length);

@@ -1,7 +1,6 @@
 #include "audio/sources/pyramid.hpp"
 
 #include "common/windows.hpp"
-#include "fft/backends.hpp"
 #include "fft/cpu/instruction_set.hpp"
 
 #include <algorithm>
@@ -20,6 +19,8 @@ constexpr std::size_t reach = half_band_reach;
 constexpr double clean_share = 0.6;
 /// Frames are taken together while their spans start within this many samples.
 constexpr std::size_t batch_samples = 32768;
+/// A long window's mean comes from those of blocks this long, which lie at fixed places in the stream.
+constexpr std::size_t block_size = 256;
 
 /// A sinc under a Kaiser window.
 std::array<float, simd::half_band_taps> design_half_band() {
@@ -48,9 +49,13 @@ std::size_t capacity_of(unsigned level, std::size_t span) {
 
 }  // namespace
 
-const std::array<float, simd::half_band_taps>& half_band_taps() {
-    static const auto taps = design_half_band();
-    return taps;
+const std::array<float, simd::half_band_taps>& half_band_taps(unsigned further_halvings) {
+    static const auto full = design_half_band();
+    // Lagrange's interpolators. Over the part that is kept, they are flat and free of aliases to 125 dB or more.
+    static constexpr std::array<float, simd::half_band_taps> five{19845.0F / 65536, -4410.0F / 65536, 1134.0F / 65536,
+                                                                  -202.5F / 65536, 17.5F / 65536};
+    static constexpr std::array<float, simd::half_band_taps> three{150.0F / 512, -25.0F / 512, 3.0F / 512};
+    return further_halvings >= 3 ? three : further_halvings == 2 ? five : full;
 }
 
 std::ptrdiff_t placed_window::margin() const {
@@ -85,10 +90,17 @@ framing_part span_of(std::span<const placed_window> windows, const source_parts&
     return span;
 }
 
-pyramid::pyramid(window_stream& stream, std::span<const placed_window> windows) : stream_(stream) {
+pyramid::pyramid(window_stream& stream, std::span<const placed_window> windows, bool has_means)
+    : stream_(stream), block_means_(has_means ? stream.channels() : 0) {
+    for (std::vector<double>& means : block_means_)
+        means.reserve((stream_.layout().window_size + batch_samples) / block_size + 1);
     for (unsigned depth = 1; depth <= depth_of(windows); ++depth) {
         const std::size_t capacity = capacity_of(depth, stream_.layout().window_size);
-        levels_.push_back({capacity, aligned_floats(capacity * stream_.channels())});
+        unsigned next_read = depth_of(windows);
+        for (const placed_window& window : windows)
+            next_read = window.level >= depth ? std::min(next_read, window.level) : next_read;
+        levels_.push_back(
+            {half_band_taps(next_read - depth).data(), capacity, aligned_floats(capacity * stream_.channels())});
     }
 }
 
@@ -101,7 +113,7 @@ double pyramid::memory(const source_parts& parts, std::span<const placed_window>
 }
 
 const simd::float_kernels& pyramid::use_backend(backend_kind backend) {
-    kernels_ = &cpu::find_instruction_set(row_of(backend).is_device ? backend_kind::automatic : backend).floats;
+    kernels_ = &cpu::host_kernels(backend);
     return *kernels_;
 }
 
@@ -122,6 +134,7 @@ std::size_t pyramid::take(std::size_t most) {
     // The part of each level that these spans decide.
     std::uint64_t from = position_;
     std::uint64_t until = from + (spans_.count - 1) * span.hop_size + span.window_size;
+    add_block_means(until);
     for (unsigned depth = 1; depth <= levels_.size(); ++depth) {
         level& held = levels_[depth - 1];
         from = (from + reach + 1) / 2;
@@ -137,23 +150,57 @@ std::size_t pyramid::take(std::size_t most) {
             held.base = from;
         }
         for (std::size_t channel = 0; channel < stream_.channels() && held.end < until; ++channel)
-            kernels_->halve_rate(at(depth - 1, channel, 2 * held.end - reach), until - held.end,
-                                 half_band_taps().data(), place(channel, held.end));
+            kernels_->halve_rate(at(depth - 1, channel, 2 * held.end - reach), until - held.end, held.taps,
+                                 place(channel, held.end));
         held.end = until;
     }
     return spans_.count;
 }
 
+void pyramid::add_block_means(std::uint64_t until) {
+    const std::uint64_t first = (position_ + block_size - 1) / block_size;
+    for (std::size_t channel = 0; channel < block_means_.size(); ++channel) {
+        std::vector<double>& means = block_means_[channel];
+        means.erase(means.begin(),
+                    means.begin() + std::ptrdiff_t(std::min<std::uint64_t>(first - first_block_, means.size())));
+        for (std::uint64_t block = first + means.size(); (block + 1) * block_size <= until; ++block)
+            means.push_back(mean_of({at(0, channel, block * block_size), block_size}));
+    }
+    first_block_ = first;
+}
+
+std::uint64_t pyramid::start_of(const placed_window& window, std::size_t frame) const {
+    return position_ + frame * stream_.layout().hop_size + stream_.layout().lead + window.start;
+}
+
+double pyramid::mean(const placed_window& window, std::size_t frame, std::size_t channel) const {
+    const std::uint64_t start = start_of(window, frame);
+    const std::uint64_t end = start + window.length;
+    const auto sum_between = [&](std::uint64_t from, std::uint64_t until) {
+        return from == until ? 0 : double(until - from) * mean_of({at(0, channel, from), std::size_t(until - from)});
+    };
+    const std::uint64_t first = (start + block_size - 1) / block_size;
+    const std::uint64_t last = end / block_size;
+    if (first >= last)
+        return sum_between(start, end) / double(window.length);
+    const double* means = &block_means_[channel][first - first_block_];
+    const double inner = sum_of(last - first, [means](std::size_t block) { return means[block]; }) * block_size;
+    return (sum_between(start, first * block_size) + inner + sum_between(last * block_size, end)) /
+           double(window.length);
+}
+
 pyramid::view pyramid::read(const placed_window& window, std::size_t frame, std::size_t channel) const {
     const framing& span = stream_.layout();
-    const std::uint64_t start = position_ + frame * span.hop_size + span.lead + window.start;
+    const std::uint64_t start = start_of(window, frame);
     const std::uint64_t first = (start + (std::uint64_t{1} << window.level) - 1) >> window.level;
     return {at(window.level, channel, first), ((first << window.level) - start) >> std::countr_zero(span.hop_size)};
 }
 
 void pyramid::reset() {
     spans_ = {};
-    position_ = 0;
+    position_ = first_block_ = 0;
+    for (std::vector<double>& means : block_means_)
+        means.clear();
     for (level& held : levels_)
         held.base = held.end = 0;
 }

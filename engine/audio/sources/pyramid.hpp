@@ -14,8 +14,9 @@ namespace kfft::detail {
 
 /// From the centre of the filter that halves a rate to its last tap.
 inline constexpr std::size_t half_band_reach = 2 * simd::half_band_taps - 1;
-/// Its odd taps, from the centre outward.
-[[nodiscard]] const std::array<float, simd::half_band_taps>& half_band_taps();
+/// Its odd taps, from the centre outward. If this many more halvings come before any window reads the samples, it has
+/// less to keep clean, and can be shorter.
+[[nodiscard]] const std::array<float, simd::half_band_taps>& half_band_taps(unsigned further_halvings = 0);
 
 /// Where a frame reads. Both sizes count samples of the full rate.
 struct placed_window {
@@ -49,7 +50,7 @@ public:
         std::size_t phase;
     };
 
-    pyramid(window_stream& stream, std::span<const placed_window> windows);
+    pyramid(window_stream& stream, std::span<const placed_window> windows, bool has_means = false);
     /// The bytes that it takes.
     [[nodiscard]] static double memory(const source_parts& parts, std::span<const placed_window> windows);
 
@@ -58,6 +59,8 @@ public:
     /// Moves on to the next frames, at most `most`, and returns their count.
     [[nodiscard]] std::size_t take(std::size_t most);
     [[nodiscard]] view read(const placed_window& window, std::size_t frame, std::size_t channel) const;
+    /// Of a window's samples at the full rate, if it `has_means`.
+    [[nodiscard]] double mean(const placed_window& window, std::size_t frame, std::size_t channel) const;
     void reset();
 
     /// How far behind a window's start its first sample can lie, at the full rate. A hop that is no multiple of 2^level
@@ -68,6 +71,7 @@ public:
 private:
     /// Positions count this level's samples from the start of the first span.
     struct level {
+        const float* taps;
         std::size_t capacity;
         aligned_floats samples;
         std::uint64_t base = 0;
@@ -76,10 +80,16 @@ private:
 
     [[nodiscard]] const float* at(unsigned depth, std::size_t channel, std::uint64_t position) const;
 
+    [[nodiscard]] std::uint64_t start_of(const placed_window& window, std::size_t frame) const;
+    void add_block_means(std::uint64_t until);
+
     window_stream& stream_;
     const simd::float_kernels* kernels_ = nullptr;
     /// From level 1 on.
     std::vector<level> levels_;
+    /// For each channel, the means of the whole blocks that the spans hold, from `first_block_` on.
+    std::vector<std::vector<double>> block_means_;
+    std::uint64_t first_block_ = 0;
     window_batch spans_;
     /// Of the first of those.
     std::uint64_t position_ = 0;

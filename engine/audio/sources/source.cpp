@@ -90,7 +90,7 @@ void arrange_windows(source_parts& parts, const option_set& options, const sourc
     }
     if (parts.transform != transform_kind::cqt)
         return;
-    if (parts.input.conditions_windows())
+    if (parts.input.removes_mean || parts.input.emphasises_windows())
         throw settings_error("detrend=mean and pre-emphasis act on one window for all bands, which " + name +
                              " does not have; leave them out, or set tilt");
     parts.covers_hops = use.skips_nothing && !use.has_phases;
@@ -157,11 +157,14 @@ source_layout layout_of(const source_parts& parts) {
     return parts.averages ? mean_layout(std::move(layout)) : layout;
 }
 
-std::unique_ptr<audio_source> make_source(const source_parts& parts, window_stream& stream, checkpoint& progress) {
-    auto source = row_for(parts).make(parts, stream, progress);
-    if (parts.averages)
-        return make_mean_source(std::move(source), layout_of(parts).cell_count(), stream, progress);
-    return source;
+std::unique_ptr<audio_source> make_source(const source_parts& parts, window_stream& stream, checkpoint& progress,
+                                          bool shares_windows) {
+    const source_row row = row_for(parts);
+    const std::size_t cells = row.layout(parts).cell_count();
+    auto source = row.make(parts, stream, progress);
+    if (!shares_windows)
+        source = make_batched_source(std::move(source), cells, stream);
+    return parts.averages ? make_mean_source(std::move(source), cells, stream, progress) : std::move(source);
 }
 
 }  // namespace kfft::detail

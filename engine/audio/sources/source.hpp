@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/checkpoint.hpp"
+#include "fft/window_transform.hpp"
 #include "options/audio_parts.hpp"
 
 #include <algorithm>
@@ -146,12 +147,12 @@ struct source_layout {
     double memory = 0;
     /// In samples.
     std::size_t longest_window = 0;
+    /// The lengths of the FFTs that each channel takes for each of those windows.
+    std::vector<std::size_t> transforms{};
 
     /// The count of bins or bands in a frame, over all its channels.
     [[nodiscard]] std::size_t cell_count() const { return channels * frequencies.size(); }
 };
-
-enum class source_form { power, decibels, complex };
 
 /// How the stream is cut into blocks, and how many frames are asked for at once, changes no byte. One thread at a time.
 class audio_source {
@@ -159,10 +160,10 @@ public:
     virtual ~audio_source() = default;
 
     /// Writes up to `most` frames and returns their count, which is 0 only if none is ready or the work was stopped.
-    [[nodiscard]] virtual std::size_t next(source_form form, std::size_t most, float* frames) = 0;
+    [[nodiscard]] virtual std::size_t next(spectrum_form form, std::size_t most, float* frames) = 0;
     virtual void reset() {}
 
-    /// Whether it can give source_form::decibels, which must equal power_to_decibels() of its power.
+    /// Whether it can give spectrum_form::decibels.
     [[nodiscard]] virtual bool fuses_decibels() const { return false; }
     /// Plans the transforms, without disturbing the stream, and returns the backend's description. It is called before
     /// the first frame. If it throws, nothing has changed.
@@ -171,10 +172,14 @@ public:
 
 /// Throws kfft::error for parts that cannot work, before anything large is allocated.
 [[nodiscard]] KFFT_EXPORT source_layout layout_of(const source_parts& parts);
-/// The source borrows the stream that it reads, and `progress`, which it tells of its work.
-[[nodiscard]] std::unique_ptr<audio_source> make_source(const source_parts&, window_stream&, checkpoint&);
+/// The source borrows the stream that it reads, and `progress`, which it tells of its work. If it
+/// `shares_windows`, the stream's latest windows are always those of its latest frames.
+[[nodiscard]] std::unique_ptr<audio_source> make_source(const source_parts&, window_stream&, checkpoint&,
+                                                        bool shares_windows);
 
-/// These two wrap the others.
+// These three wrap the others.
+[[nodiscard]] std::unique_ptr<audio_source> make_batched_source(std::unique_ptr<audio_source> each, std::size_t cells,
+                                                                window_stream&);
 [[nodiscard]] source_layout mean_layout(source_layout each);
 [[nodiscard]] std::unique_ptr<audio_source> make_mean_source(std::unique_ptr<audio_source> each, std::size_t size,
                                                              const window_stream&, const checkpoint&);

@@ -10,8 +10,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
-#include <utility>
 
 namespace kfft::detail {
 namespace {
@@ -19,79 +17,61 @@ namespace {
 /// The pure part of the work: a frame depends on nothing but its own windows. One thread at a time.
 class stft_worker {
 public:
-    stft_worker(const source_parts& parts, window_stream& stream, const band_map& bands,
-                std::unique_ptr<window_transform> transform)
-        : stream_(stream), bands_(bands), conditioner_(parts.input, parts.framing), transform_(std::move(transform)),
-          channels_(parts.input.kept()), averaged_(parts.input.averaged()), bins_(parts.bins().count()),
-          power_(bands.is_identity() ? 0 : bands.best_count() * bands.input_size()),
-          other_power_(averaged_ > 1 ? bins_ : 0) {
-        if (parts.input.is_iq)
-            sides_.emplace(parts.framing.fft_size);
-    }
+    stft_worker(const source_parts& parts, const band_map& bands, const window_setup& setup, const provider& backend)
+        : bands_(bands), input_(setup.input), transform_(backend.make_window_transform(setup)),
+          channels_(parts.input.transformed()), per_row_(parts.input.is_iq ? 2 : setup.summed),
+          at_once_(std::max(bands.best_count(), transform_->best_count())), places_(at_once_ * per_row_),
+          power_(bands.is_identity() ? 0 : at_once_ * bands.input_size()),
+          parts_(parts.input.is_iq ? places_.size() * 2 * setup.bin_count() : 0) {}
 
-    void run(const window_batch& windows, source_form form, float* out) {
-        if (form == source_form::decibels && conditioner_.changes_nothing())
-            return transform_->many_to_decibels(windows, channels_, out);
-        if (!power_.empty() && form == source_form::power)
-            return write_bands(windows, out);
-        const std::size_t size = bands_.size() * (form == source_form::complex ? 2 : 1);
+    /// A row is one channel of a frame.
+    void run(const window_batch& windows, spectrum_form form, float* out, read_ahead& ahead) {
+        const std::size_t size = bands_.size() * (form == spectrum_form::complex ? 2 : 1);
+        std::size_t listed = 0;
         for (std::size_t index = 0; index < windows.count; ++index)
-            for (std::size_t channel = 0; channel < channels_; ++channel, out += size) {
-                if (form == source_form::power)
-                    write_power(windows, index, channel, out);
-                else if (form == source_form::decibels)
-                    transform_->to_decibels(conditioner_.apply(windows.at(index, channel)), out);
-                else if (sides_)
-                    transform_both_parts(windows, index).write_complex(out);
-                else
-                    transform_->to_complex(conditioner_.apply(windows.at(index, channel)), out);
+            for (std::size_t channel = 0; channel < channels_; ++channel) {
+                places_[listed++] = place_of(windows.at(index, channel), input_);
+                if (listed != places_.size() && (index + 1 != windows.count || channel + 1 != channels_))
+                    continue;
+                const std::size_t rows = listed == places_.size() ? at_once_ : listed / per_row_;
+                if (power_.empty()) {
+                    write_bins({places_.data(), listed}, form, out, size, ahead);
+                } else {
+                    write_bins({places_.data(), listed}, form, power_.data(), bands_.input_size(), ahead);
+                    bands_.apply(power_.data(), out, rows);
+                }
+                out += rows * size;
+                listed = 0;
             }
     }
 
 private:
-    void write_bands(const window_batch& windows, float* out) {
-        std::size_t rows = 0;
-        for (std::size_t index = 0; index < windows.count; ++index)
-            for (std::size_t channel = 0; channel < channels_; ++channel) {
-                stream_.fetch_hop();
-                write_power(windows, index, channel, &power_[rows++ * bands_.input_size()]);
-                if (rows == bands_.best_count() || (index + 1 == windows.count && channel + 1 == channels_)) {
-                    bands_.apply(power_.data(), out, rows);
-                    out += std::exchange(rows, 0) * bands_.size();
-                }
-            }
-    }
-
-    [[nodiscard]] const two_sides& transform_both_parts(const window_batch& windows, std::size_t index) {
-        for (const std::size_t part : {0, 1})
-            transform_->to_complex(conditioner_.apply(windows.at(index, part)), sides_->bins_of(part));
-        return *sides_;
-    }
-
-    void write_power(const window_batch& windows, std::size_t index, std::size_t channel, float* bins) {
-        if (sides_)
-            return transform_both_parts(windows, index).write_power(bins);
-        transform_->to_power(conditioner_.apply(windows.at(index, channel)), bins);
-        for (std::size_t other = 1; other < averaged_; ++other) {
-            transform_->to_power(conditioner_.apply(windows.at(index, other)), other_power_.data());
-            vectorised([bins, end = bins + bins_, other = other_power_.data()] {
-                std::transform(bins, end, other, bins, std::plus{});
-            });
+    void write_bins(std::span<const window_place> places, spectrum_form form, float* out, std::size_t stride,
+                    read_ahead& ahead) {
+        if (parts_.empty())
+            return transform_->run(places, form, out, stride, &ahead);
+        const std::size_t part_size = parts_.size() / places_.size();
+        transform_->run(places, spectrum_form::complex, parts_.data(), part_size, &ahead);
+        for (std::size_t first = 0; first < places.size(); first += 2, out += stride) {
+            const two_sides sides(input_.fft_size, &parts_[first * part_size]);
+            if (form == spectrum_form::complex)
+                sides.write_complex(out);
+            else
+                sides.write_power(out);
         }
     }
 
-    window_stream& stream_;
     const band_map& bands_;
-    window_conditioner conditioner_;
+    window_conditioning input_;
     std::unique_ptr<window_transform> transform_;
     std::size_t channels_;
-    /// How many channels' power makes up each of those.
-    std::size_t averaged_;
-    std::size_t bins_;
+    /// The windows that make up a row, and the rows that are transformed together.
+    std::size_t per_row_;
+    std::size_t at_once_;
+    std::vector<window_place> places_;
     aligned_floats power_;
-    aligned_floats other_power_;
-    /// Only for complex samples.
-    std::optional<two_sides> sides_;
+    /// The bins of I and of Q. Only for complex samples.
+    aligned_floats parts_;
 };
 
 class stft_source final : public audio_source {
@@ -99,19 +79,19 @@ public:
     stft_source(const source_parts& parts, window_stream& stream, checkpoint& progress)
         : stft_source(parts, stream, progress, parts.window.weights(parts.framing.window_size)) {}
 
-    std::size_t next(source_form form, std::size_t most, float* frames) override {
+    std::size_t next(spectrum_form form, std::size_t most, float* frames) override {
         const window_batch& windows = stream_.take(std::min(most, largest_batch_));
-        worker_->run(windows, form, frames);
+        worker_->run(windows, form, frames, stream_.ahead());
         progress_.pass(windows.count * frame_work_);
         return windows.count;
     }
 
-    [[nodiscard]] bool fuses_decibels() const override { return bands_.is_identity() && parts_.input.averaged() == 1; }
+    [[nodiscard]] bool fuses_decibels() const override { return bands_.is_identity() && !parts_.input.is_iq; }
 
     std::string use_backend(const backend_part& backend) override {
         const auto opened = open_provider(backend.kind, backend.engine());
-        worker_ = std::make_unique<stft_worker>(parts_, stream_, bands_,
-                                                opened->make_window_transform({weights_, edge_gain_}));
+        const window_setup setup{conditioning_of(parts_.input, parts_.framing), weights_, edge_gain_, summed()};
+        worker_ = std::make_unique<stft_worker>(parts_, bands_, setup, *opened);
         return opened->description();
     }
 
@@ -123,11 +103,11 @@ private:
           largest_batch_(std::max<std::size_t>(1, checkpoint::work_between_checks / frame_work_)) {
         const audio_gain gain(window, parts.normalization, parts.input);
         // The mean over channels becomes a sum when its divisor is in the weights.
-        weights_ = window.scaled(gain.overall / std::sqrt(parts.input.is_iq ? 1 : parts.input.averaged()));
-        weights_.insert(weights_.begin(), stream_.layout().offset, 0.0F);
-        weights_.resize(parts.framing.fft_size);
+        weights_ = window.scaled(gain.overall / std::sqrt(summed()));
         edge_gain_ = static_cast<float>(gain.edge);
     }
+
+    [[nodiscard]] std::size_t summed() const { return parts_.input.is_iq ? 1 : parts_.input.averaged(); }
 
     source_parts parts_;
     checkpoint& progress_;
@@ -154,7 +134,8 @@ source_layout stft_layout(const source_parts& parts) {
                          .windows = parts.framing,
                          .has_headroom = parts.normalization == normalization::amplitude,
                          .memory = held * sizeof(float) + size * transform_bytes,
-                         .longest_window = parts.framing.window_size};
+                         .longest_window = parts.framing.window_size,
+                         .transforms = {parts.framing.fft_size}};
     if (!layout.is_stepped) {
         const bin_grid bins = parts.bins();
         const double first = std::round(bins.bin_at(layout.frequencies.front()));

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numeric>
 
 namespace kfft::detail {
@@ -146,16 +145,19 @@ void band_map::apply(float* power, float* out, std::size_t count) const {
         take_roots({power + row * input_size(), bins_}, static_cast<float>(*root_guard_));
     if (!sums_.empty())
         sums_.apply(power, count, out);
-    for (std::size_t row = 0; row < count && sums_.empty(); ++row) {
-        const float* kept = power + row * input_size() + first_bin_;
-        if (is_weighted_)
-            std::transform(weights_.begin(), weights_.end(), kept, out + row * size_, std::multiplies{});
-        else
-            std::copy_n(kept, size_, out + row * size_);
-    }
-    if (is_weighted_)
-        std::transform(out, out + count * size_, out,
-                       [](float value) { return value < highest_power ? value : highest_power; });
+    vectorised([&] {
+        const auto limited = [](float value) { return value < highest_power ? value : highest_power; };
+        if (is_weighted_ && !sums_.empty())
+            std::transform(out, out + count * size_, out, limited);
+        for (std::size_t row = 0; row < count && sums_.empty(); ++row) {
+            const float* kept = power + row * input_size() + first_bin_;
+            if (is_weighted_)
+                std::transform(weights_.begin(), weights_.end(), kept, out + row * size_,
+                               [&](float weight, float value) { return limited(weight * value); });
+            else
+                std::copy_n(kept, size_, out + row * size_);
+        }
+    });
 }
 
 }  // namespace kfft::detail

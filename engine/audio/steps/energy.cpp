@@ -19,7 +19,8 @@ class energy_step final : public audio_step {
 public:
     energy_step(const chain_parts& parts, const window_stream& stream)
         : audio_step(step_reach::frame, parts.levels_size() + parts.layout.channels), parts_(parts), stream_(stream),
-          conditioner_(as_measured(parts.source.input, parts.cepstral.energy), parts.source.framing),
+          input_(conditioning_of(as_measured(parts.source.input, parts.cepstral.energy), parts.source.framing)),
+          row_(input_.changes_nothing() ? 0 : input_.fft_size),
           weights_(parts.cepstral.energy == energy_kind::raw
                        ? std::vector(parts.source.framing.window_size, 1.0)
                        : parts.source.window.weights(parts.source.framing.window_size).weights) {}
@@ -42,18 +43,19 @@ public:
 
 private:
     [[nodiscard]] double sum_of_squares(const float* window) {
-        const float* samples = conditioner_.apply(window) + stream_.layout().offset;
-        double total = 0;
-        for (std::size_t i = 0; i < weights_.size(); ++i) {
-            const double weighted = weights_[i] * samples[i];
-            total += weighted * weighted;
-        }
-        return total;
+        if (!row_.empty())
+            input_.write(place_of(window, input_), row_.data());
+        return sum_of(weights_.size(), [weights = weights_.data(),
+                                        samples = row_.empty() ? window : &row_[input_.offset]](std::size_t i) {
+            const double weighted = weights[i] * samples[i];
+            return weighted * weighted;
+        });
     }
 
     const chain_parts& parts_;
     const window_stream& stream_;
-    window_conditioner conditioner_;
+    window_conditioning input_;
+    aligned_floats row_;
     std::vector<double> weights_;
 };
 

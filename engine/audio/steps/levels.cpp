@@ -3,6 +3,7 @@
 
 #include "audio/steps/unit_scale.hpp"
 #include "common/smoother.hpp"
+#include "fft/vector_math.hpp"
 
 #include <cmath>
 #include <limits>
@@ -16,18 +17,10 @@ public:
         : audio_step(step_reach::frame, setting.size / 2), scale_(setting.parts.scale) {}
 
     void apply(std::span<float> frames, float* out) override {
-        const auto gate = scale_.gate;
-        for (std::size_t bin = 0; 2 * bin < frames.size(); ++bin) {
-            // Adding 0 turns -0 into 0, so that silence has a phase of 0.
-            const float real = frames[2 * bin] + 0.0F;
-            const float imaginary = frames[2 * bin + 1] + 0.0F;
-            if (!gate)
-                out[bin] = std::atan2(imaginary, real);
-            else if (real * real + imaginary * imaginary > gate->least_power)
-                out[bin] = std::atan2(imaginary, real) + gate->offset;
-            else
-                out[bin] = 0;
-        }
+        if (scale_.gate)
+            take_phases(frames, out, static_cast<float>(scale_.gate->least_power), scale_.gate->offset);
+        else
+            take_phases(frames, out);
     }
 
 private:

@@ -54,7 +54,7 @@ framing::framing(const framing_part& part)
 std::size_t framer::capacity_for(const framing& layout) {
     const std::size_t held = std::max(layout.window_size, layout.lead + layout.shortest);
     // The more room there is beside a window, the less often it moves.
-    const std::size_t room = std::max(std::clamp<std::size_t>(held, 4096, 65536), held / 4);
+    const std::size_t room = std::max(std::clamp<std::size_t>(2 * held, 4096, 131072), held / 4);
     // A multiple of 16 keeps every channel equally aligned.
     return (held + room + 15) / 16 * 16;
 }
@@ -72,6 +72,17 @@ void framer::reset() {
     continuations_.clear();
     for (std::size_t channel = 0; channel < channels_; ++channel)
         std::fill_n(at(channel, 0), layout_.lead, 0.0F);
+}
+
+void framer::widen(std::size_t room) {
+    const std::size_t capacity = capacity_for(layout_) + room / 16 * 16;
+    if (capacity <= capacity_)
+        return;
+    aligned_floats samples(channels_ * capacity);
+    for (std::size_t channel = 0; channel < channels_; ++channel)
+        std::copy_n(at(channel, base_), capacity_, &samples[channel * capacity]);
+    samples_.swap(samples);
+    capacity_ = capacity;
 }
 
 std::size_t framer::make_room() {

@@ -2,7 +2,6 @@
 
 #include "audio/sources/source.hpp"
 #include "common/float_lanes.hpp"
-#include "fft/window_transform.hpp"
 
 #include <cstdint>
 
@@ -25,6 +24,18 @@ struct framing : frame_timing {
     [[nodiscard]] bool mirrors() const { return edges == padding::reflect || edges == padding::symmetric; }
 };
 
+/// Consecutive windows of every channel, where they lie in memory.
+struct window_batch {
+    const float* first = nullptr;
+    std::size_t count = 0;
+    std::size_t hop_size = 0;
+    std::size_t channel_stride = 0;
+
+    [[nodiscard]] const float* at(std::size_t index, std::size_t channel) const {
+        return first + channel * channel_stride + index * hop_size;
+    }
+};
+
 /// Cuts channels of samples into overlapping windows, which are read where the samples were written. One thread at a
 /// time.
 class framer {
@@ -43,6 +54,9 @@ public:
     /// anything.
     [[nodiscard]] window_batch take(std::size_t most);
     void reset();
+    /// Keeps room for this many samples of each channel beside a window, so that batches can be longer. It never
+    /// shrinks.
+    void widen(std::size_t room);
 
     [[nodiscard]] const framing& layout() const { return layout_; }
     [[nodiscard]] std::size_t channels() const { return channels_; }

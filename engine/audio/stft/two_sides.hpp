@@ -9,12 +9,8 @@ namespace kfft::detail {
 /// fused in.
 class two_sides {
 public:
-    explicit two_sides(std::size_t fft_size)
-        : below_(fft_size / 2),
-          above_(fft_size - below_), parts_{aligned_floats(2 * below_ + 2), aligned_floats(2 * below_ + 2)} {}
-
-    /// Room for the complex bins of I, which is part 0, or of Q.
-    [[nodiscard]] float* bins_of(std::size_t part) { return parts_[part].data(); }
+    /// The complex bins of Q follow those of I.
+    two_sides(std::size_t fft_size, const float* bins) : below_(fft_size / 2), above_(fft_size - below_), bins_(bins) {}
 
     // Both start at the lowest negative frequency.
     void write_complex(float* out) const {
@@ -31,7 +27,7 @@ public:
 private:
     template <class Write>
     void for_each(Write write) const {
-        vectorised([write, a = parts_[0].data(), b = parts_[1].data(), below = below_, above = above_] {
+        vectorised([write, a = bins_, b = bins_ + 2 * below_ + 2, below = below_, above = above_] {
             for (std::size_t k = 0; k < above; ++k)
                 write(below + k, a[2 * k] - b[2 * k + 1], b[2 * k] + a[2 * k + 1]);
             for (std::size_t k = 1; k <= below; ++k)
@@ -42,7 +38,7 @@ private:
     /// The counts of negative frequencies, and of the others.
     std::size_t below_;
     std::size_t above_;
-    aligned_floats parts_[2];
+    const float* bins_;
 };
 
 }  // namespace kfft::detail

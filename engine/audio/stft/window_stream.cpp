@@ -51,18 +51,12 @@ void window_stream::emphasise(std::size_t count) {
     }
 }
 
-window_conditioner::window_conditioner(const input_part& input, const framing_part& windows)
-    : window_size_(windows.window_size), offset_(framing(windows).offset), removes_mean_(input.removes_mean),
-      pre_emphasis_(input.emphasises_stream ? 0 : static_cast<float>(input.pre_emphasis)) {
-    if (removes_mean_ || pre_emphasis_ != 0 || window_size_ != windows.fft_size)
-        padded_.resize(windows.fft_size);
-}
-
-const float* window_conditioner::rewrite(const float* window) {
-    const std::span samples(window, window_size_);
-    // As in Kaldi, a window's first sample stands in for the one before it.
-    pre_emphasise(samples, padded_.data() + offset_, window[0], removes_mean_ ? mean_of(samples) : 0, pre_emphasis_);
-    return padded_.data();
+window_conditioning conditioning_of(const input_part& input, const framing_part& windows) {
+    return {.fft_size = windows.fft_size,
+            .window_size = windows.window_size,
+            .offset = framing(windows).offset,
+            .removes_mean = input.removes_mean,
+            .pre_emphasis = input.emphasises_windows() ? static_cast<float>(input.pre_emphasis) : 0};
 }
 
 }  // namespace kfft::detail

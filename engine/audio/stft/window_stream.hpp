@@ -2,7 +2,7 @@
 
 #include "audio/samples/channel_mixer.hpp"
 #include "audio/stft/framer.hpp"
-#include "audio/stft/read_ahead.hpp"
+#include "fft/window_transform.hpp"
 
 #include <new>
 #include <vector>
@@ -25,8 +25,8 @@ public:
     }
     /// What take() gave last.
     [[nodiscard]] const window_batch& latest() const { return latest_windows_; }
-    /// To be called between transforms; see read_ahead.
-    void fetch_hop() { ahead_.fetch_hop(); }
+    [[nodiscard]] read_ahead& ahead() { return ahead_; }
+    void widen(std::size_t room) { framer_.widen(room); }
     void reset();
 
     /// 1 for a downmix, else the input's.
@@ -47,25 +47,11 @@ private:
     std::vector<float> last_samples_;
 };
 
-/// Makes a window of samples ready for the transform: detrends it, pre-emphasises it and puts zeros around it. The
-/// window's shape is the transform's to apply. One thread at a time.
-class window_conditioner {
-public:
-    window_conditioner(const input_part& input, const framing_part& windows);
-
-    /// Reads window-size samples and gives fft-size, which are valid until the next call.
-    [[nodiscard]] const float* apply(const float* window) { return changes_nothing() ? window : rewrite(window); }
-    [[nodiscard]] bool changes_nothing() const { return padded_.empty(); }
-
-private:
-    [[nodiscard]] const float* rewrite(const float* window);
-
-    std::size_t window_size_;
-    std::size_t offset_;
-    bool removes_mean_;
-    float pre_emphasis_;
-    /// Empty when windows need no change and are read in place.
-    aligned_floats padded_;
-};
+/// What these settings do to each window before it is weighted.
+[[nodiscard]] window_conditioning conditioning_of(const input_part& input, const framing_part& windows);
+/// With its mean, if that is to be removed.
+[[nodiscard]] inline window_place place_of(const float* samples, const window_conditioning& input) {
+    return {samples, 0, input.removes_mean ? mean_of({samples, input.window_size}) : 0};
+}
 
 }  // namespace kfft::detail

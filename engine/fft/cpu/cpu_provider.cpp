@@ -1,5 +1,6 @@
 #include "fft/cpu/cpu_provider.hpp"
 
+#include "fft/cpu/fused_windows.hpp"
 #include "fft/cpu/transforms.hpp"
 
 #include <kfft/error.hpp>
@@ -26,7 +27,7 @@ public:
         return std::make_unique<cpu::real_arrays<double>>(set_, size, threads_);
     }
     [[nodiscard]] std::unique_ptr<window_transform> make_window_transform(const window_setup& setup) const override {
-        return std::make_unique<cpu::fused_window_transform>(set_, setup, threads_);
+        return cpu::make_fused_windows(set_, setup, threads_);
     }
 
 private:

@@ -1,5 +1,7 @@
 #include "fft/cpu/instruction_set.hpp"
 
+#include "fft/backends.hpp"
+
 #include <kfft/error.hpp>
 
 #define KFFT_DECLARE_BUILD(name)                                                                                       \
@@ -60,6 +62,10 @@ const instruction_set& find_instruction_set(backend_kind kind) {
             return set;
     const std::string name(name_of(kind));
     throw backend_error("backend " + name + " cannot run: this CPU has no " + name + " instructions; use backend=auto");
+}
+
+const simd::float_kernels& host_kernels(backend_kind kind) {
+    return find_instruction_set(row_of(kind).is_device ? backend_kind::automatic : kind).floats;
 }
 
 }  // namespace kfft::detail::cpu

@@ -23,6 +23,9 @@ struct instruction_set {
 /// `automatic` is the widest that runs here. Throws backend_error for one that does not.
 [[nodiscard]] const instruction_set& find_instruction_set(backend_kind);
 
+/// For the work that stays on the CPU: those of a backend, or the widest if it is a device.
+[[nodiscard]] const simd::float_kernels& host_kernels(backend_kind);
+
 template <class Real>
 [[nodiscard]] const simd::kernel_set<Real>& kernels_of(const simd::kernel_table* build) {
     if constexpr (std::is_same_v<Real, float>)

@@ -4,6 +4,7 @@ core_sources += files(
   'column_fft.cpp',
   'cost_model.cpp',
   'cpu_provider.cpp',
+  'fused_windows.cpp',
   'instruction_set.cpp',
   'line_fft.cpp',
   'parallel.cpp',

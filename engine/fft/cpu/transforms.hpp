@@ -2,10 +2,6 @@
 #pragma once
 
 #include "fft/cpu/array_fft.hpp"
-#include "fft/cpu/real_fft.hpp"
-#include "fft/window_transform.hpp"
-
-#include <algorithm>
 
 namespace kfft::detail::cpu {
 
@@ -39,47 +35,6 @@ public:
 private:
     array_fft<Real> forward_;
     array_fft<Real> inverse_;
-};
-
-/// The window is fused into the first pass, and power into the last.
-class fused_window_transform final : public window_transform {
-public:
-    fused_window_transform(const instruction_set& set, const window_setup& setup, unsigned threads)
-        : line_(make_real_fft<float>(set, setup.weights.size(), threads)), floats_(set.floats),
-          weights_(setup.weights.size()), edge_gain_(setup.edge_gain), bin_count_(setup.weights.size() / 2 + 1) {
-        std::copy(setup.weights.begin(), setup.weights.end(), weights_.data());
-    }
-
-    void to_complex(const float* samples, float* bins) override {
-        line_->forward(samples, weights_.data(), edge_gain_, simd::bin_form::complex, bins);
-    }
-    void to_power(const float* samples, float* bins) override {
-        line_->forward(samples, weights_.data(), edge_gain_, simd::bin_form::power, bins);
-    }
-    void to_decibels(const float* samples, float* bins) override {
-        to_power(samples, bins);
-        floats_.decibels(bins, bin_count_, bins);
-    }
-
-    /// The logarithm runs over several windows at once, so it wastes no lanes and waits for no transform to end.
-    void many_to_decibels(const window_batch& windows, std::size_t channels, float* bins) override {
-        constexpr std::size_t cached_bins = 2048;
-        const std::size_t at_once = divide_up(cached_bins, channels * bin_count_);
-        for (std::size_t index = 0; index < windows.count;) {
-            float* const first = bins;
-            for (const std::size_t end = std::min(index + at_once, windows.count); index < end; ++index)
-                for (std::size_t channel = 0; channel < channels; ++channel, bins += bin_count_)
-                    to_power(windows.at(index, channel), bins);
-            floats_.decibels(first, static_cast<std::size_t>(bins - first), first);
-        }
-    }
-
-private:
-    std::unique_ptr<real_fft<float>> line_;
-    const simd::float_kernels& floats_;
-    aligned_buffer<float> weights_;
-    float edge_gain_;
-    std::size_t bin_count_;
 };
 
 }  // namespace kfft::detail::cpu

@@ -25,7 +25,11 @@ void scaled_log2_of_sum(std::span<const float> values, float* out, float addend,
 }
 
 void take_roots(std::span<float> values, float addend) {
-    widest().take_roots(values.data(), values.size(), addend);
+    widest().take_roots(values.data(), values.size(), addend, values.data());
+}
+
+void take_phases(std::span<const float> bins, float* out, float least_power, float offset) {
+    widest().take_phases(bins.data(), bins.size() / 2, least_power, offset, out);
 }
 
 void raise_to(std::span<float> values, float lowest) {
@@ -50,6 +54,10 @@ void mix_rows(std::span<const float> factors, const float* rows, std::span<float
 
 bool copy_samples(const void* from, std::span<float> to) {
     return widest().copy_samples(from, to.size(), to.data());
+}
+
+bool scale_stored(const void* from, std::span<float> to, float scale, float largest) {
+    return widest().scale_stored(from, to.size(), scale, largest, to.data());
 }
 
 float peak_of(const void* first, std::size_t step, std::size_t count) {

@@ -1,5 +1,6 @@
 #include "fft/device/device_provider.hpp"
 
+#include "fft/device/device_windows.hpp"
 #include "fft/device/drivers.hpp"
 #include "fft/device/host_guard.hpp"
 #include "fft/device/known_answer.hpp"
@@ -57,6 +58,11 @@ public:
     }
     [[nodiscard]] std::unique_ptr<real_transform<double>> make_real_double(shape size) const override {
         return make_checked<device_real<double>>(size);
+    }
+
+    [[nodiscard]] std::unique_ptr<window_transform> make_window_transform(const window_setup& setup) const override {
+        const host_guard guard;
+        return make_device_windows(context_, setup);
     }
 
     [[nodiscard]] std::size_t bytes_at_once() const override {

@@ -9,6 +9,7 @@ extern const std::string_view opencl_prelude;
 extern const std::string_view cuda_prelude;
 extern const std::string_view jobs;
 extern const std::string_view lines;
+extern const std::string_view windows;
 extern const std::string_view fused_real;
 extern const std::string_view fused_samples;
 

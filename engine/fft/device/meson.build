@@ -2,6 +2,7 @@ core_sources += files(
   'build_cache.cpp',
   'device.cpp',
   'device_provider.cpp',
+  'device_windows.cpp',
   'drivers.cpp',
   'fused_layout.cpp',
   'fused_plan.cpp',

@@ -17,15 +17,23 @@ from ._spectrum import Spectrum
 
 # How many values go in at a time, which bounds the memory and the wait after Ctrl-C.
 _STEP = 1 << 16
+_BYTES_PER_BIN = 64
 
 
-def _sound_of(values: NDArray[np.complex64], chosen: Handle, rate: float, length: int) -> NDArray[np.float32]:
-    if value_in(chosen, b"iq") == "true":
-        raise Error("the spectrum of complex samples cannot be turned back")
+def _sound_of(values: NDArray[np.complex64], texts: dict[str, str], rate: float, length: int) -> NDArray[np.float32]:
     if values.ndim != 3:
         raise Error(f"the values have the shape {values.shape}, but must be (frames, channels, bins)")
     frames, channels, bins = values.shape
-    worker = Handle(core.kfft_inverse_new, chosen, rate, channels)
+    key = ("inverse sound", rate, channels, *texts.items())
+    kept: Worker | None = take(key)
+    if kept is None:
+        chosen = option_set(texts)
+        if value_in(chosen, b"iq") == "true":
+            raise Error("the spectrum of complex samples cannot be turned back")
+        handle = Handle(core.kfft_inverse_new, chosen, rate, channels)
+        kept = Worker(key, _BYTES_PER_BIN * (channels + 3) * bins + 8 * _STEP, texts, chosen, handle)
+    worker = kept.handle
+    core.kfft_reset(worker)
     if bins != (expected := core.kfft_inverse_frame_size(worker) // (2 * channels)):
         raise Error(f"the values have {bins} bins, but their analysis has {expected}; set bins to 0, and keep them all")
     core.kfft_inverse_set_length(worker, length)
@@ -36,7 +44,7 @@ def _sound_of(values: NDArray[np.complex64], chosen: Handle, rate: float, length
         done += core.kfft_inverse_read(worker, sound[done:].ctypes.data, length - done)
     core.kfft_inverse_finish(worker)
     done += core.kfft_inverse_read(worker, sound[done:].ctypes.data, length - done)
-    worker.pass_on_warnings()
+    kept.end_call()
     return sound[:done]
 
 
@@ -77,4 +85,4 @@ def inverse(spectrum: Spectrum[Any], **options: Value) -> NDArray[np.float32]:
     if spectrum.rate is None:
         image = _image_of(values, texts, *spectrum.source_shape)
         return image.clip(0, 1, out=image) if spectrum.is_bounded else image
-    return _sound_of(values, option_set(texts), spectrum.rate, spectrum.source_shape[0])
+    return _sound_of(values, texts, spectrum.rate, spectrum.source_shape[0])

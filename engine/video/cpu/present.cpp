@@ -1,6 +1,7 @@
 #include "video/cpu/present.hpp"
 
 #include "common/float_lanes.hpp"
+#include "fft/vector_math.hpp"
 
 #include <cmath>
 #include <functional>
@@ -20,13 +21,14 @@ float with_positive_pi(float phase) {
 }  // namespace
 
 void phases_of(const float* bins, size_t count, float* phases) {
-    // Adding 0 turns -0 into 0, so that an empty bin has a phase of 0.
-    for (size_t x = 0; x < count; ++x)
-        phases[x] = with_positive_pi(std::atan2(bins[2 * x + 1] + 0.0F, bins[2 * x] + 0.0F));
+    take_phases({bins, 2 * count}, phases);
+    vectorised(
+        [=] { std::transform(phases, phases + count, phases, [](float phase) { return with_positive_pi(phase); }); });
 }
 
 void conjugate(float* phases, size_t count) {
-    std::transform(phases, phases + count, phases, [](float phase) { return with_positive_pi(-phase); });
+    vectorised(
+        [=] { std::transform(phases, phases + count, phases, [](float phase) { return with_positive_pi(-phase); }); });
 }
 
 void write_levels(const workers& team, const float* power, unit wanted, rows target) {
@@ -37,7 +39,7 @@ void write_levels(const workers& team, const float* power, unit wanted, rows tar
         if (wanted == unit::db)
             team.floats().decibels(row, plane.columns, converted);
         else if (wanted == unit::magnitude)
-            std::transform(row, row + plane.columns, converted, [](float value) { return std::sqrt(value); });
+            team.floats().take_roots(row, plane.columns, 0, converted);
         const float* half = wanted == unit::power ? row : converted;
         plane.write_right(half, target.row<float>(plane.right_target(y)));
         plane.write_left(half, target.row<float>(plane.left_target(y)));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
 namespace kfft::tool {
 namespace {
@@ -63,6 +64,22 @@ void append_number(std::string& text, float value) {
 
 void append_number(std::string& text, double value) {
     append_shortest(text, value);
+}
+
+void append_fields(std::string& line, std::span<const float> values, bool are_complex) {
+    constexpr std::size_t longest_field = 18;
+    const std::size_t start = line.size();
+    line.resize(start + longest_field * values.size());
+    char* end = &line[start];
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        const bool is_imaginary = are_complex && index % 2 == 1;
+        if (!is_imaginary || !std::signbit(values[index]))
+            *end++ = is_imaginary ? '+' : ',';
+        end = std::to_chars(end, end + longest_field - 2, values[index]).ptr;
+        if (is_imaginary)
+            *end++ = 'j';
+    }
+    line.resize(static_cast<std::size_t>(end - line.data()));
 }
 
 std::string decimal(double value, int places) {

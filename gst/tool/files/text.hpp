@@ -20,6 +20,8 @@ namespace kfft::tool {
 /// With the fewest digits that read back as the same value.
 void append_number(std::string& text, float value);
 void append_number(std::string& text, double value);
+/// The same for many, each after a comma. Complex values come in pairs, and are written as in 0.5-2j.
+void append_fields(std::string& line, std::span<const float> values, bool are_complex);
 /// Seconds or hertz, to six places at most and with no exponent.
 [[nodiscard]] std::string decimal(double value, int places = 6);
 

@@ -57,15 +57,9 @@ private:
     void add_lines(double time, std::span<const float> frame) {
         const std::size_t row_size = frame.size() / shape_.rows.size();
         for (std::size_t row = 0; row < shape_.rows.size(); ++row) {
-            std::string line = decimal(time) + (shape_.rows.size() > 1 ? "," + decimal(shape_.rows[row]) : "");
-            for (std::size_t index = 0; index < row_size; ++index) {
-                const float value = frame[row * row_size + index];
-                const bool is_imaginary = is_complex_ && index % 2 == 1;
-                line += !is_imaginary ? "," : std::signbit(value) ? "" : "+";
-                append_number(line, value);
-                line += is_imaginary ? "j" : "";
-            }
-            file_.write(line += '\n');
+            line_ = decimal(time) + (shape_.rows.size() > 1 ? "," + decimal(shape_.rows[row]) : "");
+            append_fields(line_, frame.subspan(row * row_size, row_size), is_complex_);
+            file_.write(line_ += '\n');
         }
     }
 
@@ -84,6 +78,7 @@ private:
     frame_shape shape_;
     bool is_csv_;
     bool is_complex_;
+    std::string line_;
     std::uint64_t frames_ = 0;
 };
 

@@ -1,0 +1,76 @@
+// A trip to a device takes as long for one frame as for hundreds. So where the backend is one, all the frames that are
+// ready are computed together, however few the consumer asks for.
+#include "audio/sources/source.hpp"
+
+#include "audio/stft/window_stream.hpp"
+#include "fft/backends.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kfft::detail {
+namespace {
+
+/// Over all channels, the samples that may wait for a batch and the values that it may give.
+constexpr std::size_t batch_samples = std::size_t{1} << 17;
+constexpr std::size_t batch_values = std::size_t{1} << 19;
+
+class batched_source final : public audio_source {
+public:
+    batched_source(std::unique_ptr<audio_source> each, std::size_t cells, window_stream& stream)
+        : each_(std::move(each)), stream_(stream), cells_(cells) {}
+
+    std::size_t next(spectrum_form form, std::size_t most, float* frames) override {
+        const bool is_complex = form == spectrum_form::complex;
+        const std::size_t size = is_complex ? 2 * cells_ : cells_;
+        if (waiting_.empty()) {
+            if (!is_on_device_ || most * size >= batch_values)
+                return each_->next(form, most, frames);
+            // Whether decibels are wanted can change while frames wait.
+            const auto kept_form = is_complex ? form : spectrum_form::power;
+            waiting_ = {room_.data(), size * each_->next(kept_form, batch_values / size, room_.data())};
+        }
+        const std::size_t count = std::min(most, waiting_.size() / size);
+        if (form == spectrum_form::decibels)
+            power_to_decibels(waiting_.first(count * size), frames);
+        else
+            std::copy_n(waiting_.begin(), count * size, frames);
+        waiting_ = waiting_.subspan(count * size);
+        return count;
+    }
+
+    void reset() override {
+        each_->reset();
+        waiting_ = {};
+    }
+
+    [[nodiscard]] bool fuses_decibels() const override { return each_->fuses_decibels(); }
+
+    std::string use_backend(const backend_part& backend) override {
+        const bool is_device = row_of(backend.kind).is_device;
+        if (is_device) {
+            room_.resize(batch_values);
+            stream_.widen(batch_samples / stream_.channels());
+        }
+        std::string description = each_->use_backend(backend);
+        is_on_device_ = is_device;
+        return description;
+    }
+
+private:
+    std::unique_ptr<audio_source> each_;
+    window_stream& stream_;
+    std::size_t cells_;
+    bool is_on_device_ = false;
+    aligned_floats room_;
+    std::span<const float> waiting_;
+};
+
+}  // namespace
+
+std::unique_ptr<audio_source> make_batched_source(std::unique_ptr<audio_source> each, std::size_t cells,
+                                                  window_stream& stream) {
+    return std::make_unique<batched_source>(std::move(each), cells, stream);
+}
+
+}  // namespace kfft::detail
