@@ -20,6 +20,8 @@ struct stripe {
     std::size_t width;
     std::size_t first_row;
     std::size_t row_count;
+    /// Whether what has not been written since is still that of the stripe before, which had two rows.
+    bool follows_another = false;
 
     [[nodiscard]] std::uint32_t* row(std::size_t y) const { return values + (y - first_row) * width; }
 };

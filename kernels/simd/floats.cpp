@@ -204,35 +204,26 @@ KFFT_INLINE vec<float> rounded(vec<float> product) {
     return product;
 }
 
-[[maybe_unused]] constexpr size_t lane_before(size_t lane) {
-    return lanes<float> + lane - 1;
-}
-
 void pre_emphasise(const float* in, size_t count, float before, double origin, float factor, float* out) {
     constexpr size_t width = lanes<float>;
     // Rounded to a float, a large origin would leave an offset of its own.
     const auto coarse = static_cast<float>(origin);
-    const auto fine = static_cast<float>(origin - coarse);
-    const auto filtered = [=](vec<float> now, vec<float> earlier) KFFT_LAMBDA {
-        return (now - coarse - fine) - rounded(factor * (earlier - coarse - fine));
-    };
+    const auto fine = static_cast<float>((origin - coarse) * (1 - double{factor}));
+    sliding_vectors<width> centred;
+    centred.push(before - coarse - vec<float>{});
     // All values go through the same vector code, so that a result does not depend on its place.
-    vec<float> now{};
-    if (count >= width)
-        now = load(in);
-    else
-        __builtin_memcpy(&now, in, count * sizeof(float));
-#if KFFT_VECTOR_BYTES == 0
-    const vec<float> first = filtered(now, before);
-#else
-    const vec<float> first = filtered(now, shuffle<lane_before>(before - vec<float>{}, now));
-#endif
-    if (count < width)
-        return store_first<float>(out, first, count);
-    // From the end backwards, so that the output may be the input.
-    for (size_t end = count; end > width; end -= width)
-        store(out + end - width, filtered(load(in + end - width), load(in + end - width - 1)));
-    store(out, first);
+    const auto filtered = [&](vec<float> next) KFFT_LAMBDA {
+        centred.push(next - coarse);
+        return centred.at<width>() - rounded(factor * centred.at<width - 1>()) - fine;
+    };
+    size_t i = 0;
+    for (; i + width <= count; i += width)
+        store(out + i, filtered(load(in + i)));
+    if (i == count)
+        return;
+    vec<float> rest{};
+    __builtin_memcpy(&rest, in + i, (count - i) * sizeof(float));
+    store_first<float>(out + i, filtered(rest), count - i);
 }
 
 void add_to(float* __restrict sums, const float* __restrict values, size_t count) {

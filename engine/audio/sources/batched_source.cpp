@@ -1,5 +1,5 @@
-// A trip to a device takes as long for one frame as for hundreds. So where the backend is one, all the frames that are
-// ready are computed together, however few the consumer asks for.
+// Computes the frames that are ready together, however few the consumer asks for. A trip to a device takes as long for
+// one frame as for hundreds. On the CPU, small frames share the loads of their bands' weights, and are cheap to copy.
 #include "audio/sources/source.hpp"
 
 #include "audio/stft/window_stream.hpp"
@@ -14,21 +14,25 @@ namespace {
 /// Over all channels, the samples that may wait for a batch and the values that it may give.
 constexpr std::size_t batch_samples = std::size_t{1} << 17;
 constexpr std::size_t batch_values = std::size_t{1} << 19;
+/// The CPU computes at least a few frames together, and only if they stay in the first cache.
+constexpr std::size_t cpu_values = 4096;
+constexpr std::size_t cpu_frames = 8;
 
 class batched_source final : public audio_source {
 public:
     batched_source(std::unique_ptr<audio_source> each, std::size_t cells, window_stream& stream)
-        : each_(std::move(each)), stream_(stream), cells_(cells) {}
+        : each_(std::move(each)), stream_(stream), cells_(cells), room_(cpu_values) {}
 
     std::size_t next(spectrum_form form, std::size_t most, float* frames) override {
         const bool is_complex = form == spectrum_form::complex;
         const std::size_t size = is_complex ? 2 * cells_ : cells_;
         if (waiting_.empty()) {
-            if (!is_on_device_ || most * size >= batch_values)
+            const std::size_t at_once = (is_on_device_ ? batch_values : cpu_values) / size;
+            if (most >= at_once || (!is_on_device_ && (most >= cpu_frames || at_once < cpu_frames)))
                 return each_->next(form, most, frames);
             // Whether decibels are wanted can change while frames wait.
             const auto kept_form = is_complex ? form : spectrum_form::power;
-            waiting_ = {room_.data(), size * each_->next(kept_form, batch_values / size, room_.data())};
+            waiting_ = {room_.data(), size * each_->next(kept_form, at_once, room_.data())};
         }
         const std::size_t count = std::min(most, waiting_.size() / size);
         if (form == spectrum_form::decibels)
@@ -41,7 +45,7 @@ public:
 
     void reset() override {
         each_->reset();
-        waiting_ = {};
+        waiting_ = waiting_.first(0);
     }
 
     [[nodiscard]] bool fuses_decibels() const override { return each_->fuses_decibels(); }
@@ -49,7 +53,9 @@ public:
     std::string use_backend(const backend_part& backend) override {
         const bool is_device = row_of(backend.kind).is_device;
         if (is_device) {
+            const std::ptrdiff_t first = waiting_.data() - room_.data();
             room_.resize(batch_values);
+            waiting_ = {room_.data() + first, waiting_.size()};
             stream_.widen(batch_samples / stream_.channels());
         }
         std::string description = each_->use_backend(backend);
@@ -63,7 +69,7 @@ private:
     std::size_t cells_;
     bool is_on_device_ = false;
     aligned_floats room_;
-    std::span<const float> waiting_;
+    std::span<const float> waiting_{room_.data(), 0};
 };
 
 }  // namespace

@@ -110,7 +110,7 @@ source_parts::source_parts(const option_set& options, const audio_format& format
     : input(input_part::of(options, format, request.use.has_phases)), framing(framing_part::of(options)),
       window(window_part::of_audio(options)), normalization(options[opt::normalization]),
       bands(request.takes_every_bin ? request.bands.every_bin(rate()) : request.bands.resolved(rate())),
-      reassigned_into(request.reassigned_into), averages(request.use.averages) {
+      reassigned_into(request.reassigned_into), averages(request.use.averages), has_phases(request.use.has_phases) {
     const source_use& use = request.use;
     if (!use.has_phases)
         weighting = weighting_part::of(options);

@@ -84,6 +84,7 @@ struct KFFT_EXPORT source_parts {
     weighting_part weighting{};
     /// Whether there is one frame, at the stream's end, which is the mean of all that there would have been.
     bool averages;
+    bool has_phases;
 
     // These are for windows of several lengths, and otherwise 0.
     /// Seconds.

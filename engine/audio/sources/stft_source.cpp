@@ -90,7 +90,10 @@ public:
 
     std::string use_backend(const backend_part& backend) override {
         const auto opened = open_provider(backend.kind, backend.engine());
-        const window_setup setup{conditioning_of(parts_.input, parts_.framing), weights_, edge_gain_, summed()};
+        window_setup setup{conditioning_of(parts_.input, parts_.framing), weights_, edge_gain_, summed()};
+        // Power is the same wherever a window lies among the zeros, and aligned stores are quicker.
+        if (!parts_.has_phases)
+            setup.input.offset = 0;
         worker_ = std::make_unique<stft_worker>(parts_, bands_, setup, *opened);
         return opened->description();
     }

@@ -1,5 +1,6 @@
 #include "render/chart/legend.hpp"
 
+#include "common/float_lanes.hpp"
 #include "render/chart/text.hpp"
 
 #include <algorithm>
@@ -207,10 +208,27 @@ std::shared_ptr<const chart_map> map_of(const chart& shown, const layout& places
 
 }  // namespace
 
-legend::margin::margin(rect where, std::uint32_t paper) : area(where), pixels(where.width * where.height, paper) {}
+legend::margin::margin(rect where, std::uint32_t colour)
+    : area(where), paper(colour), pixels(where.width * where.height, paper) {}
 
-void legend::margin::copy_row(int y, canvas picture) const {
-    std::copy_n(pixels.data() + y * area.width, area.width, picture.pixels + (area.y + y) * picture.stride + area.x);
+void legend::margin::find_ink() {
+    std::vector<std::uint32_t> inks(area.width);
+    for (const std::uint32_t* row = pixels.data(); row != pixels.data() + pixels.size(); row += area.width)
+        std::transform(inks.begin(), inks.end(), row, inks.begin(),
+                       [this](std::uint32_t ink, std::uint32_t pixel) { return ink | (pixel ^ paper); });
+    end_inked = static_cast<int>(inks.rend() - std::find_if(inks.rbegin(), inks.rend(), std::identity{}));
+    first_inked =
+        static_cast<int>(std::find_if(inks.begin(), inks.begin() + end_inked, std::identity{}) - inks.begin());
+}
+
+void legend::margin::copy_row(int y, canvas picture, bool has_paper) const {
+    std::uint32_t* row = picture.pixels + (area.y + y) * picture.stride + area.x;
+    if (!has_paper)
+        detail::vectorised([row, first = first_inked, end = end_inked, width = area.width, colour = paper] {
+            std::fill(row, row + first, colour);
+            std::fill(row + end, row + width, colour);
+        });
+    std::copy_n(pixels.data() + y * area.width + first_inked, end_inked - first_inked, row + first_inked);
 }
 
 legend::legend(const chart& shown) : places_(shown), map_(map_of(shown, places_)) {
@@ -236,14 +254,22 @@ legend::legend(const chart& shown) : places_(shown), map_(map_of(shown, places_)
     for (side_margins& sides : sides_)
         sheets.insert(sheets.end(), {sides.left.sheet(), sides.right.sheet()});
     draughtsman(shown, places_, std::move(sheets)).draw();
+    for (margin& strip : strips_)
+        strip.find_ink();
+    for (side_margins& sides : sides_) {
+        sides.left.find_ink();
+        sides.right.find_ink();
+    }
 }
 
-void legend::paint_row(int y, std::uint32_t* pixels) const {
+void legend::paint_row(int y, std::uint32_t* pixels, int held_row) const {
     if (!places_.has_margins)
         return;
-    for (const margin* part : {&strips_.front(), &sides_.front().left, &sides_.front().right, &strips_.back()})
-        if (y >= part->area.y && y < part->area.bottom())
-            part->copy_row(y - part->area.y, {pixels, 0});
+    for (const margin* part : {&strips_.front(), &sides_.front().left, &sides_.front().right, &strips_.back()}) {
+        const auto has = [part](int row) { return row >= part->area.y && row < part->area.bottom(); };
+        if (has(y))
+            part->copy_row(y - part->area.y, {pixels, 0}, has(held_row));
+    }
 }
 
 void legend::rule_octaves(canvas picture) const {

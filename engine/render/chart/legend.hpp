@@ -45,16 +45,23 @@ public:
         paint_between_panels(picture);
     }
 
-    /// Paints what lies outside the panel in row `y` of a picture that has one panel and no keyboard.
-    void paint_row(int y, std::uint32_t* pixels) const;
+    /// Paints what lies outside the panel in row `y` of a picture that has one panel and no keyboard. If the pixels
+    /// still hold another row of it, only what may differ is written; a negative row is none.
+    void paint_row(int y, std::uint32_t* pixels, int held_row) const;
 
 private:
     struct margin {
-        margin(rect where, std::uint32_t paper);
+        margin(rect where, std::uint32_t colour);
         [[nodiscard]] surface sheet() { return {{pixels.data(), static_cast<std::size_t>(area.width)}, area}; }
-        void copy_row(int y, canvas picture) const;
+        /// Once it has been drawn on.
+        void find_ink();
+        void copy_row(int y, canvas picture, bool has_paper = false) const;
 
         rect area;
+        std::uint32_t paper;
+        /// The columns that hold more than paper. Reading only those keeps wide margins out of the cache.
+        int first_inked = 0;
+        int end_inked = 0;
         std::vector<std::uint32_t> pixels;
     };
 

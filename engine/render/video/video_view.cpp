@@ -164,7 +164,8 @@ private:
         } else if (goes_in_stripes(target)) {
             frame.present_stripes(around, [&](const video::stripe& part) {
                 for (std::size_t y = part.first_row; y < part.first_row + part.row_count; ++y)
-                    legend_.paint_row(static_cast<int>(y), part.row(y));
+                    legend_.paint_row(static_cast<int>(y), part.row(y),
+                                      part.follows_another ? static_cast<int>(y - 2) : -1);
                 hand_on(part, target);
             });
             video::end_stripes();
@@ -221,7 +222,7 @@ private:
         row_.resize(shape_.row_bytes / pixel_bytes);
         const std::uint32_t* ground_above = nullptr;
         for (int y = 0; y < static_cast<int>(shape_.rows); ++y) {
-            legend_.paint_row(y, row_.data());
+            legend_.paint_row(y, row_.data(), y - 1);
             const std::uint32_t* ground = y >= panel.y && y < panel.bottom() ? graph_.ground(y - panel.y) : nullptr;
             if (std::exchange(ground_above, ground) != ground && ground != nullptr)
                 std::copy_n(ground, panel.width, &row_[panel.x]);

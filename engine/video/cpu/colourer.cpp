@@ -3,11 +3,16 @@
 #include "common/float_lanes.hpp"
 #include "video/cpu/present.hpp"
 
+#include <utility>
+
 namespace kfft::detail::video {
 namespace {
 
 using std::size_t;
 using std::uint8_t;
+
+/// Keeps what each worker writes on a cache line of its own.
+constexpr size_t spacing = 16;
 
 void keep_highest(const uint8_t* first, const uint8_t* second, size_t count, uint8_t* highest) {
     std::transform(first, first + count, second, highest, [](uint8_t a, uint8_t b) { return std::max(a, b); });
@@ -31,7 +36,7 @@ colourer::colourer(const workers& team, const colouring& how)
     : workers_(team), phase_(how.phase), low_(how.low), steps_per_unit_(255 / (how.high - how.low)),
       rows_(how.rows.begin(), how.rows.end()), pixel_count_(how.columns.size()),
       steps_(phase_ ? 0 : team.plane().height * team.padded_columns()),
-      picked_(team.count() * picked_stride(pixel_count_)) {
+      picked_(team.count() * picked_stride(pixel_count_)), next_pairs_(team.count() * spacing) {
     for (size_t step = 0; step < how.palette.size(); ++step) {
         palette_.pixels[step] = how.palette[step];
         palette_.halves[0][step] = static_cast<std::uint16_t>(how.palette[step]);
@@ -73,9 +78,11 @@ void colourer::write(const page& around, const std::function<void(const stripe&)
     if (page_width_ != around.width)
         stripes_ = cpu::aligned_buffer<std::uint32_t>(workers_.count() * stride);
     page_width_ = around.width;
+    std::ranges::fill(next_pairs_, SIZE_MAX);
     workers_.for_each(cpu::divide_up(around.height, 2), [&](size_t pair, unsigned worker) {
         const stripe part{&stripes_[worker * stride], around.width, 2 * pair,
-                          std::min<size_t>(2, around.height - 2 * pair)};
+                          std::min<size_t>(2, around.height - 2 * pair),
+                          std::exchange(next_pairs_[worker * spacing], pair + 1) == pair};
         for (size_t y = part.first_row; y < part.first_row + part.row_count; ++y)
             if (y >= around.top && y - around.top < rows_.size())
                 write_row(y - around.top, worker, part.row(y) + around.left);

@@ -43,6 +43,8 @@ private:
     const float* bins_ = nullptr;
     /// For each worker, a byte for each pixel of a row, and a stripe of a page of this width.
     cpu::aligned_buffer<std::uint8_t> picked_;
+    /// For each worker, the stripe after its latest.
+    std::vector<std::size_t> next_pairs_;
     cpu::aligned_buffer<std::uint32_t> stripes_;
     std::size_t page_width_ = 0;
 };
