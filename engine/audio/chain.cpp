@@ -19,6 +19,15 @@ spectrum_form form_for(const chain_parts& parts, const audio_source& source, con
     return is_fused ? spectrum_form::decibels : spectrum_form::power;
 }
 
+std::unique_ptr<audio_source> source_for(const chain_parts& parts, window_stream& windows, checkpoint& progress) {
+    std::unique_ptr<audio_source> source = make_source(parts.source, windows, progress);
+    // The energy is read from the stream's latest windows, so no frame may be computed ahead.
+    if (parts.cepstral.energy == energy_kind::none)
+        source = make_batched_source(std::move(source), parts.source_cells(), windows);
+    return parts.source.averages ? make_mean_source(std::move(source), parts.source_cells(), windows, progress)
+                                 : std::move(source);
+}
+
 /// The benchmarks read this, to know which bare FFTs a job needs.
 std::string work_text(const chain_parts& parts) {
     std::string lengths;
@@ -52,9 +61,8 @@ audio_chain::audio_chain(chain_parts parts, const warning_list& warnings)
                    return taken;
                },
                [this] { windows_.finish(); }}),
-      source_(make_source(parts_.source, windows_, progress_, parts_.cepstral.energy != energy_kind::none)),
-      backend_name_(source_->use_backend(parts_.backend)), steps_(steps_for(parts_, windows_, progress_)),
-      form_(form_for(parts_, *source_, steps_.for_frames)) {
+      source_(source_for(parts_, windows_, progress_)), backend_name_(source_->use_backend(parts_.backend)),
+      steps_(steps_for(parts_, windows_, progress_)), form_(form_for(parts_, *source_, steps_.for_frames)) {
     log_line(log_level::info, "audio analysis on " + backend_name_ + ": " + parts_.source.size_text() + ", " +
                                   named("hop-size", parts_.layout.timing.hop_size) + ", " +
                                   std::to_string(parts_.frame_size()) + " values a frame" + work_text(parts_));
@@ -128,6 +136,8 @@ std::vector<float> response_to_dc(chain_parts parts, std::size_t frame) {
     const std::vector ones(4096, 1.0F);
     const void* const plane = ones.data();
     std::vector<float> response(parts.frame_size());
+    // Its few FFTs are no part of the stream's work, of which the log tells.
+    parts.layout.transforms.clear();
     audio_chain chain(std::move(parts), {});
     for (std::size_t done = 0; done <= frame; ++done)
         while (chain.next(response) == 0)

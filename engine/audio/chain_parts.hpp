@@ -25,6 +25,10 @@ struct KFFT_EXPORT chain_parts {
 
     /// The seconds from one frame to the next.
     [[nodiscard]] double frame_time() const { return static_cast<double>(layout.timing.hop_size) / source.rate(); }
+    /// The bins or bands in a frame of the source, over all its channels.
+    [[nodiscard]] std::size_t source_cells() const {
+        return source.bands.is_folded() ? layout.channels * source.bands.count : layout.cell_count();
+    }
     /// The floats in a frame of levels, and in one that has been through every step.
     [[nodiscard]] std::size_t levels_size() const {
         return layout.cell_count() * (scale.unit == unit::complex ? 2 : 1);

@@ -6,8 +6,9 @@
 #include <span>
 
 namespace kfft::simd {
+struct row_mixes;
 struct tiled_bands;
-}
+}  // namespace kfft::simd
 
 namespace kfft::detail {
 
@@ -37,8 +38,8 @@ void raise_to(std::span<float> values, float lowest);
 /// out[n] = (x[n] - origin) - factor × (x[n-1] - origin), where x[-1] is `before`.
 void pre_emphasise(std::span<const float> x, float* out, float before, double origin, float factor);
 
-/// Σ factors[i] × row i of a matrix. Its rows are as long as `out`, which is a multiple of 16 and no input.
-void mix_rows(std::span<const float> factors, const float* rows, std::span<float> out);
+/// Writes Σ factors[i] × row i for each of `count` mixes. A mix does not depend on that count.
+void mix_rows(const simd::row_mixes& mixes, const float* factors, std::size_t count, float* out);
 
 /// Copies floats from any alignment. Denormals become 0, and so do NaN, infinities and values beyond ±1e6; returns
 /// false if there was one of the latter.

@@ -68,6 +68,15 @@ struct tiled_bands {
     std::size_t band_count;
 };
 
+/// The rows of a matrix, whose width is a multiple of widest_floats. Each mix of them has a factor for each row.
+struct row_mixes {
+    const float* rows;
+    std::size_t row_count;
+    std::size_t width;
+    /// The floats from the factors of one mix to those of the next.
+    std::size_t stride;
+};
+
 /// A resampler's taps for each of `period_out` values, after which they repeat `period_in` samples further on. A group
 /// is as many neighbouring values as a vector has lanes. It has a vector of taps for each of `span` samples.
 struct phase_groups {
@@ -115,7 +124,7 @@ struct float_kernels {
     void (*pre_emphasise)(const float* in, std::size_t count, float before, double origin, float factor, float* out);
     void (*take_phases)(const float* bins, std::size_t count, float least_power, float offset, float* out);
     void (*add_to)(float* sums, const float* values, std::size_t count);
-    void (*mix_rows)(const float* factors, std::size_t count, const float* rows, std::size_t width, float* out);
+    void (*mix_rows)(const row_mixes& mixes, const float* factors, std::size_t count, float* out);
     /// Filters and keeps every second sample: output j is centred on in[2 j + 2 half_band_taps - 1], whose tap is 1/2.
     /// It is quicker with only three or five taps that are not 0. It may spoil widest_floats values past the output.
     /// Each value has the same bits whatever the count is.
@@ -125,8 +134,10 @@ struct float_kernels {
     /// Each sample waits for the one before it, so two channels take no longer than one.
     void (*pass_highs)(const float* const* in, std::size_t count, high_pass_pair& state, float* const* out);
     /// The sums of the samples times `count` real parts, and times the imaginary parts that follow those. The count is
-    /// a multiple of widest_floats.
-    void (*correlate)(const float* samples, const float* tone, std::size_t count, float* sums);
+    /// a multiple of widest_floats. Frames lie `step` samples apart, and the sums of one do not depend on how many
+    /// there are.
+    void (*correlate)(const float* samples, std::size_t step, std::size_t frames, const float* tone, std::size_t count,
+                      float* sums);
     /// Adds the power of one frame's bins to the sums. The scratch holds 3 × (bins.count + 2 widest_floats) floats.
     void (*reassign)(const reassigned_bins& bins, const tile_sums& sums, float* scratch);
     /// Multiplies floats at any alignment. A product that is NaN or beyond ±`largest` becomes 0, and the result false.

@@ -231,19 +231,33 @@ void add_to(float* __restrict sums, const float* __restrict values, size_t count
         sums[i] += values[i];
 }
 
-void mix_rows(const float* factors, size_t count, const float* rows, size_t width, float* out) {
+template <size_t Mixes>
+KFFT_INLINE void mix_rows_by(const row_mixes mixes, const float* factors, float* out) {
     constexpr size_t chains = 4;
-    for (size_t column = 0; column < width; column += lanes<float>) {
-        const float* row = rows + column;
-        vec<float> sums[chains]{};
+    for (size_t column = 0; column < mixes.width; column += lanes<float>) {
+        vec<float> sums[Mixes][chains]{};
+        const auto add = [&](size_t i, auto chain) KFFT_LAMBDA {
+            const vec<float> row = load(mixes.rows + i * mixes.width + column);
+            unroll<Mixes>([&](auto mix) KFFT_LAMBDA { sums[mix][chain] += factors[mix * mixes.stride + i] * row; });
+        };
         size_t i = 0;
-        for (; i + chains <= count; i += chains)
-            unroll<chains>([&](auto chain)
-                               KFFT_LAMBDA { sums[chain] += factors[i + chain] * load(row + (i + chain) * width); });
-        for (; i < count; ++i)
-            sums[0] += factors[i] * load(row + i * width);
-        store(out + column, sums[0] + sums[1] + (sums[2] + sums[3]));
+        for (; i + chains <= mixes.row_count; i += chains)
+            unroll<chains>([&](auto chain) KFFT_LAMBDA { add(i + chain, chain); });
+        for (; i < mixes.row_count; ++i)
+            add(i, fixed_index<0>);
+        unroll<Mixes>([&](auto mix) KFFT_LAMBDA {
+            store(out + mix * mixes.width + column, sums[mix][0] + sums[mix][1] + (sums[mix][2] + sums[mix][3]));
+        });
     }
+}
+
+/// Several mixes share the loads of the rows, which would otherwise set the pace.
+void mix_rows(const row_mixes& mixes, const float* factors, size_t count, float* out) {
+    constexpr size_t together = KFFT_REGISTERS == 32 ? 6 : 3;
+    for (; count >= together; count -= together, factors += together * mixes.stride, out += together * mixes.width)
+        mix_rows_by<together>(mixes, factors, out);
+    for (; count != 0; --count, factors += mixes.stride, out += mixes.width)
+        mix_rows_by<1>(mixes, factors, out);
 }
 
 template <size_t Sections>
@@ -292,25 +306,43 @@ void pass_highs(const float* const* in, size_t count, high_pass_pair& state, flo
     (state.sections == 2 ? pass_highs_through<2> : pass_highs_through<4>)(in, count, state, out);
 }
 
-void correlate(const float* samples, const float* tone, size_t count, float* sums) {
-    vec<float> real{};
-    vec<float> imaginary{};
-    for (size_t i = 0; i < count; i += lanes<float>) {
-        const vec<float> values = load(samples + i);
-        real += values * load(tone + i);
-        imaginary += values * load(tone + count + i);
-    }
-#if KFFT_VECTOR_BYTES == 0
-    sums[0] = real;
-    sums[1] = imaginary;
-#else
+/// Adds up the lanes of each of Count vectors, always as the same tree of neighbours, and writes the totals.
+template <size_t Count, size_t Left = lanes<float>, size_t Vectors>
+KFFT_INLINE void store_totals(const vec<float> (&parts)[Vectors], float* totals) {
     constexpr size_t width = lanes<float>;
-    for (size_t left = width; left > 1; left /= 2)
-        real = imaginary = shuffle<unzip_lane<width, width, 1, 0>>(real, imaginary) +
-                           shuffle<unzip_lane<width, width, 1, 1>>(real, imaginary);
-    sums[0] = real[0];
-    sums[1] = real[1];
-#endif
+    if constexpr (Left == 1) {
+        __builtin_memcpy(totals, parts, Count * sizeof(float));
+    } else {
+        vec<float> halved[(Vectors + 1) / 2];
+        unroll<(Vectors + 1) / 2>([&](auto i) KFFT_LAMBDA {
+            const auto a = parts[2 * i];
+            const auto b = parts[Vectors > 1 ? 2 * i + 1 : 0];
+            halved[i] = shuffle<unzip_lane<width, width, 1, 0>>(a, b) + shuffle<unzip_lane<width, width, 1, 1>>(a, b);
+        });
+        store_totals<Count, Left / 2>(halved, totals);
+    }
+}
+
+template <size_t Frames>
+KFFT_INLINE void correlate_frames(const float* samples, size_t step, const float* tone, size_t count, float* sums) {
+    vec<float> parts[2 * Frames]{};
+    for (size_t i = 0; i < count; i += lanes<float>)
+        unroll<Frames>([&](auto frame) KFFT_LAMBDA {
+            vec<float> values = load(samples + frame * step + i);
+            if constexpr (lanes < float >> 1)
+                values = in_register(values);
+            parts[2 * frame] += values * load(tone + i);
+            parts[2 * frame + 1] += values * load(tone + count + i);
+        });
+    store_totals<2 * Frames>(parts, sums);
+}
+
+/// Frames share the loads of the tone, and their sums do not wait for each other.
+void correlate(const float* samples, size_t step, size_t frames, const float* tone, size_t count, float* sums) {
+    for (; frames >= 4; frames -= 4, samples += 4 * step, sums += 8)
+        correlate_frames<4>(samples, step, tone, count, sums);
+    for (; frames != 0; --frames, samples += step, sums += 2)
+        correlate_frames<1>(samples, step, tone, count, sums);
 }
 
 bool scale_stored(const void* in, size_t count, float scale, float largest, float* __restrict out) {

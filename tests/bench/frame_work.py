@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 
+from files import music
 from pipelines import launch, race
 from results import UNTIMED, Row, Setup
 
@@ -34,6 +35,20 @@ def counts(setup: Setup) -> Iterator[Row]:
     yield Row("instructions a pixel", UNTIMED, note=per_pixel(r"^ +(\d+) - "))
     for memory in ("global", "local"):
         yield Row(f"{memory} bytes a pixel", UNTIMED, note=per_pixel(rf"(?:load|store) {memory} \((\d+) bytes\)"))
+
+
+def audio_counts(setup: Setup) -> Iterator[Row]:
+    """Each trip to the device starts with one launch of weigh_windows. The first is the trial of the plan."""
+    if not shutil.which("oclgrind"):
+        print("  not measured: Oclgrind is not installed")
+        return
+    report = output_of("oclgrind", "--inst-counts", "--local-mem-size", 48 << 10, setup.build / "gst/tool/kfft",
+                       "numbers", music(setup), "--end=2", "--backend=opencl", "--force", "-o",
+                       table := setup.scratch / "numbers.csv")
+    launches = re.findall(r"Instructions executed for kernel '(\w+)'", report)
+    trips = launches.count("weigh_windows") - 1
+    windows = 2 * (len(table.read_bytes().splitlines()) - 1)
+    yield Row(f"{windows} windows", UNTIMED, note=f"{trips} trips of {len(launches) // (trips + 1)} launches")
 
 
 def compiled(setup: Setup) -> Iterator[Row]:

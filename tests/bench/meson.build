@@ -53,6 +53,8 @@ endif
 
 executable('kfft-feature-work', 'feature_work.cpp', dependencies: core_dep, include_directories: include_directories('..'))
 
+executable('kfft-inverse-work', 'inverse_work.cpp', dependencies: core_dep, include_directories: include_directories('..'))
+
 soxr = dependency('soxr', required: false)
 executable('kfft-resampler-work', 'resampler_work.cpp',
   cpp_args: soxr.found() ? '-DKFFT_HAVE_SOXR' : [],

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import against
+import costs
 import devices
 import features
 import files
@@ -42,10 +43,12 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "primes": ("Primes and near-primes, float", transforms.primes),
     "decibels": ("Samples to dB", transforms.decibels),
     "planes": ("Real float 2D", transforms.planes),
+    "inverses": ("The real inverse, over the forward transform", costs.inverses),
     "opencl": ("Real float 2D on opencl", devices.opencl),
     "opencl-cold": ("First result on opencl, with no kernels cached", devices.opencl_cold),
     "cuda": ("Real float 2D on cuda", devices.cuda),
     "frame-counts": ("A 1280×720 grey frame to dB on a GPU, as Oclgrind counts it", frame_work.counts),
+    "audio-counts": ("Two seconds of stereo on a GPU, as Oclgrind counts them", frame_work.audio_counts),
     "frame-code": ("The default picture of an NV12 frame, as NVRTC and ptxas build it", frame_work.compiled),
     "frames-opencl": ("1920×1080 NV12 on opencl, start-up included", frame_work.warm),
     "frames-opencl-cold": ("The same with no kernels cached", frame_work.cold),
@@ -80,6 +83,8 @@ SECTIONS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "video": ("Jobs on a 1920×1080 frame, over its bare FFT", video.full_hd),
     "video-2160": ("Jobs on a 3840×2160 frame", video.ultra_hd),
     "motion": ("The shift between frames", video.motion),
+    "costs": ("Costly settings of the command, on ten minutes of stereo WAV", costs.in_command),
+    "python-costs": ("Costly settings in Python, on 44.1 kHz stereo", costs.in_python),
     "wide": ("Every choice of every option, the costliest first", wide.section),
     "denormals": ("CPU time for a minute of very faint noise", scaling.denormals),
     "tenfold": ("CPU time for ten times the usual work", scaling.tenfold),

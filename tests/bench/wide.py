@@ -4,17 +4,20 @@ KFFT_WIDE is a regular expression that picks rows by name, such as "Python.*larg
 """
 
 import json
+import math
 import os
 import re
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 from package import output_of
 from results import Row, Setup
+
+# The default job is timed anew once this many times its own length have passed, since a machine's speed drifts.
+DEFAULT_KEEPS_FOR = 30
 
 
 def section(setup: Setup) -> Iterator[Row]:
@@ -24,14 +27,14 @@ def section(setup: Setup) -> Iterator[Row]:
         yield Row(name, seconds, note=note + (f", {over_ffts:.2f} times its bare FFTs" if over_ffts else ""))
 
 
-def seconds_of(work: Any) -> float:
+def seconds_of(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
 
 
 def measured_rows(build: Path, scratch: Path, rounds: int) -> Iterator[tuple[str, float, float, float]]:
-    """Each time is the least of the rounds, in which a case takes turns with the default job and with its bare FFTs."""
+    """Each time is the least of the rounds, in which a case takes turns with its bare FFTs."""
     from wide_cases import cases_of
     from wide_jobs import FRONT_ENDS, JOBS, Refused, make_media
 
@@ -41,6 +44,7 @@ def measured_rows(build: Path, scratch: Path, rounds: int) -> Iterator[tuple[str
         cases = cases_of(job, media[job.medium]["small"])
         for front_end in FRONT_ENDS:
             for size, source in media[job.medium].items():
+                plain, timed_at = 0.0, -math.inf
                 for case in cases if front_end.has(job) else []:
                     words = " ".join(f"{name}={value}" for name, value in case.items()) or "the default"
                     if not wanted.search(name := f"{job.name}, {front_end.name}, {size}, {words}"):
@@ -49,9 +53,10 @@ def measured_rows(build: Path, scratch: Path, rounds: int) -> Iterator[tuple[str
                         work, ffts = front_end.prepare(build, job, source, case)
                     except Refused:
                         continue
-                    default = front_end.work(build, job, source, {})
-                    turns = [(seconds_of(work), seconds_of(default), ffts.seconds()) for _ in range(rounds)]
-                    own, plain, bare = map(min, zip(*turns))
+                    if time.monotonic() > timed_at + DEFAULT_KEEPS_FOR * plain:
+                        default = front_end.work(build, job, source, {})
+                        plain, timed_at = min(seconds_of(default) for _ in range(1 + rounds)), time.monotonic()
+                    own, bare = map(min, zip(*((seconds_of(work), ffts.seconds()) for _ in range(rounds))))
                     yield name, own, own / plain, own / bare if bare else 0
 
 

@@ -175,19 +175,16 @@ public:
     }
 
 private:
-    /// Fills sums_. They are read only afterwards, so that no frame waits for the one before it.
+    /// Fills sums_. Frames go together where they share a phase.
     void correlate(std::size_t band, std::ptrdiff_t offset, std::size_t channel) {
         const placed_window window = tones_[band].at(offset);
         const std::size_t taps = window.taps();
         const std::size_t step = hop_size_ >> window.level;
-        const bool keeps_phase = step << window.level == hop_size_;
-        pyramid::view seen{};
-        for (std::size_t frame = 0; frame < powers_.size(); ++frame) {
-            if (keeps_phase && frame != 0)
-                seen.samples += step;
-            else
-                seen = rates_.read(window, frame, channel);
-            kernels_->correlate(seen.samples, &tables_[band][2 * taps * seen.phase], taps, &sums_[2 * frame]);
+        const std::size_t together = step << window.level == hop_size_ ? powers_.size() : 1;
+        for (std::size_t frame = 0; frame < powers_.size(); frame += together) {
+            const pyramid::view seen = rates_.read(window, frame, channel);
+            kernels_->correlate(seen.samples, step, together, &tables_[band][2 * taps * seen.phase], taps,
+                                &sums_[2 * frame]);
         }
     }
 

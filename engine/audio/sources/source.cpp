@@ -157,14 +157,8 @@ source_layout layout_of(const source_parts& parts) {
     return parts.averages ? mean_layout(std::move(layout)) : layout;
 }
 
-std::unique_ptr<audio_source> make_source(const source_parts& parts, window_stream& stream, checkpoint& progress,
-                                          bool shares_windows) {
-    const source_row row = row_for(parts);
-    const std::size_t cells = row.layout(parts).cell_count();
-    auto source = row.make(parts, stream, progress);
-    if (!shares_windows)
-        source = make_batched_source(std::move(source), cells, stream);
-    return parts.averages ? make_mean_source(std::move(source), cells, stream, progress) : std::move(source);
+std::unique_ptr<audio_source> make_source(const source_parts& parts, window_stream& stream, checkpoint& progress) {
+    return row_for(parts).make(parts, stream, progress);
 }
 
 }  // namespace kfft::detail

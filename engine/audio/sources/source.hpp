@@ -173,10 +173,9 @@ public:
 
 /// Throws kfft::error for parts that cannot work, before anything large is allocated.
 [[nodiscard]] KFFT_EXPORT source_layout layout_of(const source_parts& parts);
-/// The source borrows the stream that it reads, and `progress`, which it tells of its work. If it
-/// `shares_windows`, the stream's latest windows are always those of its latest frames.
-[[nodiscard]] std::unique_ptr<audio_source> make_source(const source_parts&, window_stream&, checkpoint&,
-                                                        bool shares_windows);
+/// The source of each frame, before any mean. It borrows the stream that it reads, and `progress`, which it tells of
+/// its work.
+[[nodiscard]] std::unique_ptr<audio_source> make_source(const source_parts&, window_stream&, checkpoint&);
 
 // These three wrap the others.
 [[nodiscard]] std::unique_ptr<audio_source> make_batched_source(std::unique_ptr<audio_source> each, std::size_t cells,

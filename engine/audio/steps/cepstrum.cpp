@@ -3,6 +3,7 @@
 #include "audio/steps/step.hpp"
 
 #include "fft/vector_math.hpp"
+#include "kernels/simd/float_kernels.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -30,35 +31,38 @@ public:
     explicit cepstrum(const step_setting& setting)
         : audio_step(step_reach::frame, setting.parts.frame_size()), part_(setting.parts.cepstral),
           progress_(setting.progress), bands_(setting.parts.layout.frequencies.size()),
-          coefficients_(row_length(part_)), matrix_(bands_ * row_length(part_)) {
+          coefficients_(at_once * row_length(part_)), matrix_(bands_ * row_length(part_)) {
         for (std::size_t coefficient = 0; coefficient < part_.cepstra; ++coefficient) {
             const double factor = factor_of(part_, coefficient, bands_);
             const double step = std::numbers::pi * static_cast<double>(coefficient) / static_cast<double>(bands_);
             for (std::size_t band = 0; band < bands_; ++band)
-                matrix_[band * coefficients_.size() + coefficient] =
+                matrix_[band * row_length(part_) + coefficient] =
                     static_cast<float>(factor * std::cos(step * (static_cast<double>(band) + 0.5)));
         }
     }
 
     void apply(std::span<float> frames, float* out) override {
         const std::size_t row_size = bands_ + (part_.energy != energy_kind::none ? 1 : 0);
-        for (std::size_t at = 0; at < frames.size() && !progress_.stopped(); at += row_size) {
-            write_row(frames.subspan(at, row_size), out);
-            out += part_.size_for(bands_);
-            progress_.pass(matrix_.size() / 16);
+        const std::size_t width = row_length(part_);
+        while (!frames.empty() && !progress_.stopped()) {
+            const std::size_t count = std::min(at_once, frames.size() / row_size);
+            mix_rows({matrix_.data(), bands_, width, row_size}, frames.data(), count, coefficients_.data());
+            for (std::size_t row = 0; row < count; ++row, out += part_.size_for(bands_))
+                write_row(frames.subspan(row * row_size, row_size), coefficients_.data() + row * width, out);
+            frames = frames.subspan(count * row_size);
+            progress_.pass(count * matrix_.size() / 16);
         }
     }
 
 private:
-    void write_row(std::span<const float> row, float* out) {
-        std::span<const float> others = row.first(bands_);
-        if (part_.cepstra != 0) {
-            mix_rows(others, matrix_.data(), coefficients_);
-            others = std::span(coefficients_).subspan(1, part_.cepstra - 1);
-        }
+    static constexpr std::size_t at_once = 6;
+
+    void write_row(std::span<const float> row, const float* coefficients, float* out) const {
+        const std::span<const float> others =
+            part_.cepstra != 0 ? std::span(coefficients + 1, part_.cepstra - 1) : row.first(bands_);
         const bool leader_is_last = part_.style == cepstral_style::htk;
         std::copy(others.begin(), others.end(), leader_is_last ? out : out + 1);
-        out[leader_is_last ? others.size() : 0] = part_.energy != energy_kind::none ? row.back() : coefficients_[0];
+        out[leader_is_last ? others.size() : 0] = part_.energy != energy_kind::none ? row.back() : coefficients[0];
     }
 
     cepstral_part part_;

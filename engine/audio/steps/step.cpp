@@ -15,9 +15,7 @@ constexpr std::size_t cached_floats = 8192;
 }  // namespace
 
 chain_steps steps_for(const chain_parts& parts, const window_stream& windows, checkpoint& progress) {
-    const band_part& bands = parts.source.bands;
-    const std::size_t cells = bands.is_folded() ? parts.layout.channels * bands.count : parts.layout.cell_count();
-    chain_steps steps{step_row(cells * (parts.scale.has_phases() ? 2 : 1)), step_row(0)};
+    chain_steps steps{step_row(parts.source_cells() * (parts.scale.has_phases() ? 2 : 1)), step_row(0)};
     step_row* row = &steps.for_frames;
     for (const auto make : step_makers)
         if (step_ptr step = make({parts, windows, progress, row->output_size()})) {

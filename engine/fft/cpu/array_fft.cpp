@@ -22,6 +22,11 @@ public:
 
 namespace {
 
+/// A tile of longer columns would leave the cache.
+bool fits_tiles(size_t height) {
+    return height <= 8192 && is_smooth(height);
+}
+
 /// One side of the transform of a line.
 struct line_side {
     size_t count;
@@ -255,15 +260,50 @@ private:
     std::vector<workspace<Real>> rooms_;
 };
 
+/// Both axes of planes that become real, with an even width. The output is as large as all columns of bins but the
+/// last, so it holds them between the two passes, and a third array need not cross the cache.
+template <class Real>
+class planes_to_real final : public axis_fft<Real> {
+public:
+    planes_to_real(const instruction_set& set, shape size, unsigned workers)
+        : size_(size), columns_(set, {size.rows, size.cols / 2}, workers), last_column_(set, {size.rows, 1}, 1),
+          last_bins_(2 * size.rows) {
+        while (rooms_.size() < workers)
+            rooms_.push_back({{set, {array_kind::to_real, 1, size.cols, 1}, 1}, aligned_buffer<Real>(size.cols + 2)});
+    }
+
+    void run(const Real* in, Real* out, direction way, Real scale) override {
+        const size_t width = size_.cols;
+        for (size_t plane = 0; plane < size_.batch;
+             ++plane, in += size_.rows * (width + 2), out += size_.rows * width) {
+            columns_.run(in, width + 2, out, width, way, scale);
+            last_column_.run(in + width, width + 2, last_bins_.data(), 2, way, scale);
+            parallel_for(size_.rows, rooms_.size(), [&](size_t row, unsigned worker) {
+                Real* place = out + row * width;
+                Real* bins = rooms_[worker].rows.data();
+                std::copy_n(place, width, bins);
+                std::copy_n(&last_bins_[2 * row], 2, bins + width);
+                prefetch(place + width, row + 1 < size_.rows ? width : 0);
+                rooms_[worker].line.run(bins, place, way, 1);
+            });
+        }
+    }
+
+private:
+    shape size_;
+    column_fft<Real> columns_;
+    column_fft<Real> last_column_;
+    aligned_buffer<Real> last_bins_;
+    std::vector<workspace<Real>> rooms_;
+};
+
 template <class Real>
 std::unique_ptr<axis_fft<Real>> make_axis_fft(const instruction_set& set, axis_shape size, unsigned threads) {
     const size_t bytes = size.outer * size.in().size() * size.inner * sizeof(Real);
     const unsigned workers = useful_threads(threads, bytes);
     if (size.inner == 1)
         return std::make_unique<along_rows<Real>>(set, size, workers);
-    // A tile of longer columns would leave the cache.
-    constexpr size_t tallest = 8192;
-    if (size.kind == array_kind::complex && size.length <= tallest && is_smooth(size.length))
+    if (size.kind == array_kind::complex && fits_tiles(size.length))
         return std::make_unique<along_columns<Real>>(set, size, workers);
     return std::make_unique<through_rows<Real>>(set, size, workers);
 }
@@ -271,8 +311,15 @@ std::unique_ptr<axis_fft<Real>> make_axis_fft(const instruction_set& set, axis_s
 }  // namespace
 
 template <class Real>
-array_fft<Real>::array_fft(const instruction_set& set, array_kind kind, array_shape size, unsigned threads)
-    : across_(make_axis_fft<Real>(set, {kind, size.all_rows(), size.cols, size.channels}, threads)) {
+array_fft<Real>::array_fft(const instruction_set& set, array_kind kind, array_shape size, unsigned threads) {
+    // Smaller planes stay in the cache anyway, and are better shared among threads whole.
+    const size_t plane_bytes = size.rows * size.cols * sizeof(Real);
+    if (kind == array_kind::to_real && size.channels == 1 && size.cols % 2 == 0 && size.rows > 1 &&
+        fits_tiles(size.rows) && plane_bytes >= size_t{1} << 20) {
+        across_ = std::make_unique<planes_to_real<Real>>(set, size, useful_threads(threads, plane_bytes));
+        return;
+    }
+    across_ = make_axis_fft<Real>(set, {kind, size.all_rows(), size.cols, size.channels}, threads);
     if (size.rows == 1)
         return;
     const size_t columns = bins_of(kind, size.cols) * size.channels;

@@ -38,7 +38,7 @@ public:
 
 private:
     std::unique_ptr<axis_fft<Real>> across_;
-    /// Null for lines.
+    /// Null for lines, and where the other takes both axes.
     std::unique_ptr<axis_fft<Real>> down_;
     /// Between the two, for planes that become real.
     aligned_buffer<Real> halfway_;

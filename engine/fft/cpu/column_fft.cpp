@@ -51,20 +51,20 @@ void column_fft<Real>::transform_lanes_singly(Real* bundle, size_t columns, work
 }
 
 template <class Real>
-void column_fft<Real>::run(const Real* in, Real* out, direction way, Real scale) {
+void column_fft<Real>::run(const Real* in, size_t in_stride, Real* out, size_t out_stride, direction way, Real scale) {
     const bool forward = way == direction::forward;
     const bool is_cached = (out == in ? 2 : 4) * shape_.rows * shape_.cols * sizeof(Real) <= last_cache_bytes;
-    for_each_tile(in, 2 * shape_.cols, [&](const simd::tile<Real>& tile, size_t first, workspace& room) {
+    for_each_tile(in, in_stride, [&](const simd::tile<Real>& tile, size_t first, workspace& room) {
         // Whole bundles need no copy out: their last pass can write to the matrix, though it fetches nothing ahead.
         if (is_cached && forward && scale == 1 && bundle_ && tile.columns % kernels_.lanes == 0) {
             Real* bundle = tile.bundles;
             for (size_t done = 0; done < tile.columns; done += kernels_.lanes, bundle += tile.bundle_stride)
-                bundle_->run(bundle, {out + 2 * (first + done), nullptr}, shape_.cols);
+                bundle_->run(bundle, {out + 2 * (first + done), nullptr}, out_stride / 2);
             return;
         }
         transform_in_place(tile, room);
         kernels_.scatter(tile, (forward ? order_ : inverse_order_).data(),
-                         forward ? scale : scale / static_cast<Real>(shape_.rows), out + 2 * first, 2 * shape_.cols);
+                         forward ? scale : scale / static_cast<Real>(shape_.rows), out + 2 * first, out_stride);
     });
 }
 

@@ -17,7 +17,11 @@ public:
     column_fft(const instruction_set&, shape, std::size_t workers);
 
     /// `out` may be `in`. The results are multiplied by `scale`, and those of the inverse divided by the height.
-    void run(const Real* in, Real* out, direction, Real scale);
+    void run(const Real* in, Real* out, direction way, Real scale) {
+        run(in, 2 * shape_.cols, out, 2 * shape_.cols, way, scale);
+    }
+    /// The same for rows that lie so many Reals apart.
+    void run(const Real* in, std::size_t in_stride, Real* out, std::size_t out_stride, direction, Real scale);
     /// Calls visit(tile, first_column) with each tile of the forward transform, on the workers' threads. Output k lies
     /// in row order()[k] of a tile. The rows of the input lie `stride` Reals apart.
     template <class Visit>

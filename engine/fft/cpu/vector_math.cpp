@@ -48,8 +48,8 @@ void pre_emphasise(std::span<const float> x, float* out, float before, double or
     widest().pre_emphasise(x.data(), x.size(), before, origin, factor, out);
 }
 
-void mix_rows(std::span<const float> factors, const float* rows, std::span<float> out) {
-    widest().mix_rows(factors.data(), factors.size(), rows, out.size(), out.data());
+void mix_rows(const simd::row_mixes& mixes, const float* factors, std::size_t count, float* out) {
+    widest().mix_rows(mixes, factors, count, out);
 }
 
 bool copy_samples(const void* from, std::span<float> to) {
