@@ -61,9 +61,9 @@ struct audio_inverse::state {
     state(const detail::source_parts& analysis, detail::backend_part chosen_backend, const warning_list& warnings)
         : parts(analysis), backend(std::move(chosen_backend)), layout(parts.framing), channels(parts.input.kept()),
           is_padded(parts.framing.edges != padding::none), position(layout.lead) {
-        // Each channel has its sums, and its share of a frame that arrives in pieces.
+        // Each channel has its sums, its values, and its share of a frame that arrives in pieces.
         const std::size_t size = parts.framing.fft_size;
-        const std::size_t channel_bytes = layout.window_size * sizeof(double) + size * sizeof(float);
+        const std::size_t channel_bytes = layout.window_size * sizeof(double) + 2 * size * sizeof(float);
         detail::require_memory(double(channel_bytes * (channels + 3)) + double(size) * detail::transform_bytes,
                                parts.size_text());
         detail::window_function shape = parts.window.weights(layout.window_size);
@@ -73,15 +73,29 @@ struct audio_inverse::state {
         transform.emplace(size, 1 / gain.overall, 1 / gain.edge, backend, warnings);
         sums.resize((channels + 1) * window.size());
         gains.resize(window.size());
+        values.resize(channels * size);
     }
 
     [[nodiscard]] std::span<double> row(std::size_t index) {
         return std::span(sums).subspan(index * window.size(), window.size());
     }
 
-    void slide_and_add(std::size_t index, const float* values) {
-        kernels.slide_and_add(row(index).data(), window.size(), layout.hop_size, window.data(), values);
+    void slide_and_add(std::size_t index, const float* added) {
+        kernels.slide_and_add(row(index).data(), window.size(), layout.hop_size, window.data(), added);
     }
+
+    void overlap_next_frame() {
+        ready = ++frames * layout.hop_size;
+        for (std::size_t channel = 0; channel < channels; ++channel, ++used_rows)
+            slide_and_add(channel, &values[used_rows * parts.framing.fft_size + layout.offset]);
+        add_weights();
+        if (is_finished && used_rows == rows)
+            end_stream();
+    }
+
+    void end_stream();
+    /// Takes no further frame in.
+    std::size_t read_ready(std::span<float> samples, const warning_list& warnings);
 
     /// The squared weights stop changing once the first window has slid out.
     void add_weights() {
@@ -117,6 +131,12 @@ struct audio_inverse::state {
     /// The inverse of each sum of squared weights, or 0 if that is too small. The first `covered` are not 0.
     std::vector<double> gains;
     std::size_t covered = 0;
+    /// The values of the latest frames, with a row for each channel. Those past `used_rows` wait to be added to the
+    /// sums.
+    detail::aligned_floats values;
+    std::size_t rows = 0;
+    std::size_t used_rows = 0;
+    /// Those that are in the sums.
     std::uint64_t frames = 0;
     // Positions count from the start of the padding before the stream.
     std::uint64_t position;
@@ -144,60 +164,57 @@ bool audio_inverse::adapt(const option_set& options, double rate, unsigned chann
     return true;
 }
 
-void audio_inverse::add(std::span<const std::byte> frame) {
+void audio_inverse::add(std::span<const std::byte> frames) {
     state& self = *state_;
-    if (frame.size() != frame_size() * sizeof(float))
-        throw data_error("a frame has " + std::to_string(frame_size() * sizeof(float)) + " bytes, but " +
-                         std::to_string(frame.size()) + " were given");
-    if (self.is_finished || self.unread() != 0)
+    const std::size_t frame_bytes = frame_size() * sizeof(float);
+    if (frames.empty() || frames.size() % frame_bytes != 0)
+        throw data_error("a frame has " + std::to_string(frame_bytes) + " bytes, but " + std::to_string(frames.size()) +
+                         " were given");
+    if (self.is_finished || self.unread() != 0 || self.used_rows != self.rows)
         throw settings_error(self.is_finished ? "a frame was added after finish(); call reset() first"
                                               : "samples are still waiting; call read() until it returns 0");
-    self.ready = ++self.frames * self.layout.hop_size;
-    for (std::size_t channel = 0; channel < self.channels; ++channel) {
-        const auto values = self.transform->run(frame.data() + channel * self.transform->stored_size());
-        self.slide_and_add(channel, values.data() + self.layout.offset);
-    }
-    self.add_weights();
+    const std::size_t rows = frames.size() / frame_bytes * self.channels;
+    if (const std::size_t size = rows * self.parts.framing.fft_size; size > self.values.size())
+        detail::with_memory("this many frames", [&] { self.values.resize(size); });
+    self.transform->run(frames.data(), rows, self.values.data());
+    self.rows = rows;
+    self.used_rows = 0;
+    self.overlap_next_frame();
 }
 
 void audio_inverse::set_length(std::uint64_t samples) {
     state_->end = samples + state_->layout.lead;
 }
 
-void audio_inverse::finish() {
-    state& self = *state_;
-    if (std::exchange(self.is_finished, true) || self.frames == 0)
-        return;
-    self.set_gains(self.window.size());
-    const std::uint64_t base = (self.frames - 1) * self.layout.hop_size;
-    const std::uint64_t next_centre = self.ready + self.layout.lead;
-    if (!self.is_padded) {
-        self.ready = base + self.window.size();
-    } else if (self.end) {
+void audio_inverse::state::end_stream() {
+    set_gains(window.size());
+    const std::uint64_t base = (frames - 1) * layout.hop_size;
+    const std::uint64_t next_centre = ready + layout.lead;
+    if (!is_padded) {
+        ready = base + window.size();
+    } else if (end) {
         // drop-last-frame takes one frame away, so a stream can be a hop longer than its frames suggest.
-        self.ready = next_centre + self.layout.hop_size;
+        ready = next_centre + layout.hop_size;
     } else {
-        self.ready = std::min(next_centre, base + self.window.size());
-        const auto weights = self.row(self.channels);
-        while (self.ready > self.position && weights[self.ready - 1 - base] < detail::least_guessed_weight)
-            --self.ready;
+        ready = std::min(next_centre, base + window.size());
+        const auto weights = row(channels);
+        while (ready > position && weights[ready - 1 - base] < detail::least_guessed_weight)
+            --ready;
     }
 }
 
-std::size_t audio_inverse::read(std::span<float> samples) {
-    state& self = *state_;
-    const std::size_t channels = self.channels;
-    const std::size_t count = std::min<std::uint64_t>(self.unread(), samples.size() / channels);
-    const std::uint64_t first = self.position - (self.frames - 1) * self.layout.hop_size;
+std::size_t audio_inverse::state::read_ready(std::span<float> samples, const warning_list& warnings) {
+    const std::size_t count = std::min<std::uint64_t>(unread(), samples.size() / channels);
+    const std::uint64_t first = position - (frames - 1) * layout.hop_size;
     // Past the last window there is only silence.
     const std::size_t held =
-        std::min<std::uint64_t>(count, self.window.size() - std::min<std::uint64_t>(first, self.window.size()));
+        std::min<std::uint64_t>(count, window.size() - std::min<std::uint64_t>(first, window.size()));
     if (held != 0)
         detail::vectorised([&] {
-            const double* gains = &self.gains[first];
-            const auto sample = [=, sums = &self.sums[first], size = self.window.size()](std::size_t i,
-                                                                                         std::size_t channel) {
-                return static_cast<float>(sums[channel * size + i] * gains[i]);
+            const double* factors = &gains[first];
+            const auto sample = [factors, totals = &sums[first], size = window.size()](std::size_t i,
+                                                                                       std::size_t channel) {
+                return static_cast<float>(totals[channel * size + i] * factors[i]);
             };
             const auto interleave = [&](auto width) {
                 for (std::size_t i = 0; i < held; ++i)
@@ -212,10 +229,26 @@ std::size_t audio_inverse::read(std::span<float> samples) {
                 interleave(channels);
         });
     std::ranges::fill(samples.subspan(held * channels, (count - held) * channels), 0.0F);
-    if (count != 0 && first + count > self.covered &&
-        (held != count || std::ranges::count(std::span(self.gains).subspan(first, held), 0.0) != 0))
-        warnings().add_once("the last samples have no weight in the last window and became silence; lower hop-size");
-    self.position += count;
+    if (count != 0 && first + count > covered &&
+        (held != count || std::ranges::count(std::span(gains).subspan(first, held), 0.0) != 0))
+        warnings.add_once("the last samples have no weight in the last window and became silence; lower hop-size");
+    position += count;
+    return count;
+}
+
+void audio_inverse::finish() {
+    state& self = *state_;
+    if (!std::exchange(self.is_finished, true) && self.frames != 0 && self.used_rows == self.rows)
+        self.end_stream();
+}
+
+std::size_t audio_inverse::read(std::span<float> samples) {
+    state& self = *state_;
+    std::size_t count = self.read_ready(samples, warnings());
+    while (self.unread() == 0 && self.used_rows != self.rows) {
+        self.overlap_next_frame();
+        count += self.read_ready(samples.subspan(count * self.channels), warnings());
+    }
     return count;
 }
 
@@ -226,6 +259,7 @@ void audio_inverse::reset() {
     self.position = self.layout.lead;
     self.ready = 0;
     self.end.reset();
+    self.rows = self.used_rows = 0;
     self.is_finished = false;
 }
 
@@ -233,8 +267,12 @@ std::size_t audio_inverse::frame_size() const {
     return state_->channels * state_->transform->stored_size() / sizeof(float);
 }
 
+std::size_t audio_inverse::best_count() const {
+    return std::max<std::size_t>(1, state_->transform->best_count() / state_->channels);
+}
+
 std::uint64_t audio_inverse::frame_count() const {
-    return state_->frames;
+    return state_->frames + (state_->rows - state_->used_rows) / state_->channels;
 }
 
 std::uint64_t audio_inverse::centre_of(std::uint64_t frame) const {

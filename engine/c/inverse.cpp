@@ -48,9 +48,11 @@ kfft_status kfft_inverse_push(kfft_inverse* inverse, const float* values, size_t
     return status_of([&] {
         auto& self = as<inverse_handle>(inverse);
         const std::size_t size = self.worker.frame_size();
-        for (std::size_t frame = 0; frame < frames; ++frame) {
+        const std::size_t at_once = self.worker.best_count();
+        for (std::size_t frame = 0; frame < frames; frame += at_once) {
             self.collect();
-            self.worker.add(std::span(required(values, "the values") + frame * size, size));
+            self.worker.add(
+                std::span(required(values, "the values") + frame * size, std::min(at_once, frames - frame) * size));
         }
         self.collect();
     });

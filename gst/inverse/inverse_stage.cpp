@@ -84,7 +84,9 @@ private:
     [[nodiscard]] virtual std::size_t frame_bytes() const = 0;
     /// Comes before the frames of each timed buffer.
     virtual void take_times(const GstBuffer* input, std::size_t frames, bool is_believed) = 0;
-    virtual void take_frame(const std::byte* frame) = 0;
+    /// At most best_count() of them.
+    virtual void take_frames(std::span<const std::byte> frames) = 0;
+    [[nodiscard]] virtual std::size_t best_count() const { return 1; }
     virtual void end_buffer() {}
     virtual void end_run() {}
     virtual void forget_run() = 0;
@@ -167,13 +169,15 @@ private:
             inverse_.set_length(*length_);
     }
 
-    void take_frame(const std::byte* frame) override {
+    std::size_t best_count() const override { return inverse_.best_count(); }
+
+    void take_frames(std::span<const std::byte> frames) override {
         if (!GST_CLOCK_TIME_IS_VALID(anchor_))
             anchor_ = default_start();
         // Frames beyond the stated end show that it was none.
-        if (length_ && next_centre() > *length_)
+        if (length_ && next_centre() + (frames.size() / frame_bytes() - 1) * hop_size_ > *length_)
             length_.reset();
-        inverse_.add(std::span(frame, frame_bytes()));
+        inverse_.add(frames);
         collect();
     }
 
@@ -309,14 +313,13 @@ private:
         return anchor_ + gst_util_uint64_scale(frame, GST_SECOND * info_.fps_d, info_.fps_n);
     }
 
-    void take_frame(const std::byte* frame) override {
+    void take_frames(std::span<const std::byte> frame) override {
         buffer_ptr buffer = out_.acquire();
         if (!buffer)
             return;
         {
             mapped_frame picture(buffer.get(), info_, GST_MAP_WRITE);
-            inverse_.invert({frame, frame_bytes()}, picture.get()->data[0], picture.get()->info.stride[0],
-                            info_.finfo->pixel_stride[0]);
+            inverse_.invert(frame, picture.get()->data[0], picture.get()->info.stride[0], info_.finfo->pixel_stride[0]);
         }
         if (!GST_CLOCK_TIME_IS_VALID(anchor_))
             anchor_ = default_start();
@@ -362,16 +365,18 @@ void inverse_stage::take_judged(GstBuffer* input, bool is_believed) {
 
 void inverse_stage::take_bytes(std::span<const std::byte> bytes) {
     while (!bytes.empty() && out_.is_open()) {
-        const auto piece = bytes.first(std::min(bytes.size(), frame_bytes() - partial_.size()));
-        bytes = bytes.subspan(piece.size());
-        if (piece.size() == frame_bytes()) {
-            take_frame(piece.data());
+        if (const std::size_t count = std::min(bytes.size() / frame_bytes(), best_count());
+            count != 0 && partial_.empty()) {
+            take_frames(bytes.first(count * frame_bytes()));
+            bytes = bytes.subspan(count * frame_bytes());
             continue;
         }
+        const auto piece = bytes.first(std::min(bytes.size(), frame_bytes() - partial_.size()));
+        bytes = bytes.subspan(piece.size());
         partial_.reserve(frame_bytes());
         partial_.insert(partial_.end(), piece.begin(), piece.end());
         if (partial_.size() == frame_bytes()) {
-            take_frame(partial_.data());
+            take_frames(partial_);
             partial_.clear();
         }
     }

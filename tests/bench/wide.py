@@ -52,7 +52,9 @@ def measured_rows(build: Path, scratch: Path, rounds: int) -> Iterator[tuple[str
                     try:
                         work, ffts = front_end.prepare(build, job, source, case)
                     except Refused:
-                        continue
+                        if case:
+                            continue
+                        raise
                     if time.monotonic() > timed_at + DEFAULT_KEEPS_FOR * plain:
                         default = front_end.work(build, job, source, {})
                         plain, timed_at = min(seconds_of(default) for _ in range(1 + rounds)), time.monotonic()

@@ -52,6 +52,9 @@ def make_media(scratch: Path) -> dict[str, dict[str, Source]]:
         frames = np.frombuffer(converted("-i", str(path), "-pix_fmt", "gray", "-f", "rawvideo", "-"), np.uint8)
         return Source(frames.reshape(-1, height, width), 0, path, f"filesrc location={path} ! avidemux")
 
+    # A response that makes nothing clip, which also serves as noise.
+    converted("-i", str(tune()), "-vn", "-ar", "35467", "-t", "0.25", "-af", "volume=0.003", "-c:a", "pcm_f32le",
+              str(scratch / "faint.wav"))
     return {"audio": {"small": sound("small", 1.3, 37800, 2), "large": sound("large", 53, 35467, 2)},
             "video": {"small": video("small", 3, 424, 238), "large": video("large", 11, 1440, 810)}}
 
@@ -141,10 +144,10 @@ JOBS = [
     Job("audio-meter", "audio", on_sound(kfft.measure), "measure", "kfftmeter {}"),
     Job("audio-inverse", "audio", inverse, None, ROUND_TRIP),
     Job("convolution", "audio", lambda source, case: lambda: kfft.convolve(source.values, source.values[:9001], **case),
-        "filter -o out.wav --response small.wav", "audioconvert ! kfftconvolve response=small.wav {}"),
+        "filter -o out.wav --response faint.wav", "audioconvert ! kfftconvolve response=faint.wav {}"),
     Job("denoising", "audio",
         lambda source, case: on_sound(kfft.denoise)(source, {"noise": source.values[:9001], **case}),
-        "filter -o out.wav --noise small.wav", "audioconvert ! kfftdenoise noise=small.wav {}"),
+        "filter -o out.wav --noise faint.wav", "audioconvert ! kfftdenoise noise=faint.wav {}"),
     Job("video-numbers", "video", on_frames(kfft.spectrum_2d), "numbers -o out.npy", NUMBERS),
     Job("video-pictures", "video", on_frames(kfft.draw_2d), "draw -o out.png", PICTURES),
     Job("video-meter", "video", lambda source, case: lambda: kfft.measure_frames(source.values, **case), "measure",
@@ -175,7 +178,7 @@ class Python:
         try:
             return self.work(build, job, source, case), BareFfts.told_by(self.log_of(build, job, source, case), source)
         except (kfft.Error, subprocess.CalledProcessError) as reason:
-            raise Refused from reason
+            raise Refused(f"{job.name} fails in {self.name}: {getattr(reason, 'stderr', reason)}") from reason
 
 
 def process(build: Path, words: list[str], folder: Path, **variables: str) -> Work:

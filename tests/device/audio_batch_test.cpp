@@ -99,6 +99,34 @@ TEST_F(AudioBatches, EnergyStaysWithItsOwnFrame) {
     expect_the_cpus(frames_of(packer, [] {}), options, 1e-6F);
 }
 
+TEST_F(AudioBatches, TheInverseTakesManyFramesInOneTripAndGivesTheSoundBack) {
+    const option_set options{{"unit", "complex"}};
+    audio_packer packer(on("software", options), stereo);
+    const std::vector<float> frames = frames_of(packer, [] {});
+    for (const char* backend : {"software", "opencl"}) {
+        audio_inverse inverse(on(backend, options), stereo.rate, 2);
+        std::vector<float> sound(sound_.size() + 100);
+        // The first round also tries the plans.
+        for (int round = 0; round < 2; ++round) {
+            kfft_test_set_fault("");
+            inverse.reset();
+            inverse.set_length(length);
+            inverse.add(frames);
+            EXPECT_EQ(inverse.frame_count(), frames.size() / inverse.frame_size());
+            EXPECT_THROW(inverse.add(frames), settings_error);
+            inverse.finish();
+            std::size_t done = 0;
+            while (const std::size_t count = inverse.read(std::span(sound).subspan(2 * done, 90)))
+                done += count;
+            ASSERT_EQ(done, length);
+        }
+        // 1002 rows go as 512, 256, 128, 64, 32, 8 and 2.
+        EXPECT_LE(kfft_test_launches(), 7);
+        for (std::size_t i = 0; i < sound_.size(); ++i)
+            ASSERT_NEAR(sound[i], sound_[i], 1e-6) << backend << ", value " << i;
+    }
+}
+
 TEST_F(AudioBatches, ADriverThatGivesWrongBinsIsRefused) {
     kfft_test_set_fault("wrong-results");
     EXPECT_THROW(audio_packer(on("opencl", {}), stereo), backend_error);

@@ -18,10 +18,12 @@ public:
                       const warning_list& warnings);
 
     void use_backend(const backend_part& backend);
-    /// Reads stored_size() bytes at any alignment. The result is valid until the next call.
-    [[nodiscard]] std::span<const float> run(const std::byte* stored);
+    /// Reads stored_size() bytes for each row, at any alignment, and writes its values.
+    void run(const std::byte* stored, std::size_t rows, float* values);
+    /// How many rows are worth one call: 1 on the CPU, or what takes one trip to a device.
+    [[nodiscard]] std::size_t best_count() const { return std::size_t{1} << (transforms_.size() - 1); }
 
-    [[nodiscard]] std::size_t stored_size() const { return bins_.size() * sizeof bins_[0]; }
+    [[nodiscard]] std::size_t stored_size() const { return (length_ / 2 + 1) * sizeof bins_[0]; }
     [[nodiscard]] const std::string& active_backend() const { return backend_name_; }
 
 private:
@@ -29,8 +31,9 @@ private:
     float scale_;
     float edge_scale_;
     std::vector<std::complex<float>, aligned_allocator<std::complex<float>>> bins_;
-    aligned_floats values_;
-    std::unique_ptr<real_transform<float>> transform_;
+    std::shared_ptr<const provider> backend_;
+    /// For 1, 2, 4, … rows. Those after the first are planned once they are needed.
+    std::vector<std::unique_ptr<real_transform<float>>> transforms_;
     std::string backend_name_;
     stored_bins reader_;
 };

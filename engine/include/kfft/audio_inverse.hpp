@@ -22,9 +22,10 @@ public:
     /// Otherwise, and if it throws, nothing changes.
     [[nodiscard]] bool adapt(const option_set& options, double rate, unsigned channels);
 
-    /// Takes frame_size() floats at any alignment. Call read() until it returns 0 before adding another frame.
-    void add(std::span<const std::byte> frame);
-    void add(std::span<const float> frame) { add(std::as_bytes(frame)); }
+    /// Takes one frame or several, each of frame_size() floats at any alignment. Call read() until it returns 0 before
+    /// adding more.
+    void add(std::span<const std::byte> frames);
+    void add(std::span<const float> frames) { add(std::as_bytes(frames)); }
     /// Tells how many samples the whole stream has, at the latest before its last frames are added. Without that, the
     /// sound runs on to where another frame would be centred.
     void set_length(std::uint64_t samples);
@@ -37,6 +38,8 @@ public:
 
     /// The floats in a frame.
     [[nodiscard]] std::size_t frame_size() const;
+    /// How many frames are worth adding at once: 1 on the CPU, or what takes one trip to a device.
+    [[nodiscard]] std::size_t best_count() const;
     /// How many frames have been added to this stream.
     [[nodiscard]] std::uint64_t frame_count() const;
     /// The sample on which a frame is centred.

@@ -16,7 +16,7 @@ from ._options import Value, option_set, texts_of, value_in
 from ._spectrum import Spectrum
 
 # How many values go in at a time, which bounds the memory and the wait after Ctrl-C.
-_STEP = 1 << 16
+_STEP = 1 << 17
 _BYTES_PER_BIN = 64
 
 
@@ -38,7 +38,7 @@ def _sound_of(values: NDArray[np.complex64], texts: dict[str, str], rate: float,
         raise Error(f"the values have {bins} bins, but their analysis has {expected}; set bins to 0, and keep them all")
     core.kfft_inverse_set_length(worker, length)
     sound = new_array((length, channels), np.float32)
-    done, step = 0, _STEP // (channels * bins) + 1
+    done, step = 0, _STEP // (channels * max(1, bins - 1)) or 1
     for first in range(0, frames, step):
         core.kfft_inverse_push(worker, values[first:].ctypes.data, min(step, frames - first))
         done += core.kfft_inverse_read(worker, sound[done:].ctypes.data, length - done)

@@ -129,10 +129,26 @@ picture_map transfer_page::paint(canvas picture, detail::transfer_curves curves,
         chart_.caption = caption;
         legend_.emplace(chart_);
     }
+    if (triangles_.size() != std::size(pens) * std::size_t(legend_->panel_width()))
+        place_triangles(legend_->panel_width());
     paint_panel(*legend_, picture, 0, curves.gain, curves.coherence);
     paint_panel(*legend_, picture, 1, curves.phase, curves.coherence);
     legend_->paint(picture);
     return legend_->map();
+}
+
+void transfer_page::place_triangles(int width) {
+    const auto band_at = [&](double hertz) { return bands_.extent.position_of(hertz) * double(bands_.size) - 0.5; };
+    triangles_.clear();
+    for (const pen& each : pens)
+        for (int x = 0; x < width; ++x) {
+            const double hertz = chart_.x.value_at((x + 0.5) / width);
+            const double centre = band_at(hertz);
+            const double edge = std::max(hertz + finest_bin_, hertz * std::exp2(each.octaves / 2));
+            // At the ends it narrows, or a slope would bend there.
+            const double room = std::min(centre + 1, double(bands_.size) - centre);
+            triangles_.push_back({centre, std::max(1.0, std::min(band_at(edge) - centre, room))});
+        }
 }
 
 void transfer_page::paint_panel(const legend& around, canvas picture, std::size_t index, std::span<const float> values,
@@ -147,18 +163,13 @@ void transfer_page::paint_panel(const legend& around, canvas picture, std::size_
 
     const bool is_phase = up.measures == quantity::radians;
     const curve_means means(values, coherences, is_phase);
-    const auto band_at = [&](double hertz) { return bands_.extent.position_of(hertz) * double(bands_.size) - 0.5; };
     const auto longest_step = static_cast<float>(is_phase ? area.height * pi / (up.high - up.low) : HUGE_VAL);
     std::vector<float> heights(area.width);
     std::vector<float> opacities(area.width);
+    const triangle* next = triangles_.data();
     for (const pen& each : pens) {
-        for (int x = 0; x < area.width; ++x) {
-            const double hertz = chart_.x.value_at((x + 0.5) / area.width);
-            const double centre = band_at(hertz);
-            const double edge = std::max(hertz + finest_bin_, hertz * std::exp2(each.octaves / 2));
-            // At the ends it narrows, or a slope would bend there.
-            const double room = std::min(centre + 1, double(bands_.size) - centre);
-            const auto [value, coherence] = means.at(centre, std::max(1.0, std::min(band_at(edge) - centre, room)));
+        for (int x = 0; x < area.width; ++x, ++next) {
+            const auto [value, coherence] = means.at(next->centre, next->reach);
             heights[x] = static_cast<float>(up.position_of(value) * area.height);
             opacities[x] = opacity_for(coherence);
         }

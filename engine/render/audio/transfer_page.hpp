@@ -19,6 +19,13 @@ public:
     picture_map paint(canvas, detail::transfer_curves, double delay, const std::vector<std::string>& caption);
 
 private:
+    /// Under which a column takes its mean. Both count bands.
+    struct triangle {
+        double centre;
+        double reach;
+    };
+
+    void place_triangles(int width);
     void paint_panel(const legend& around, canvas, std::size_t index, std::span<const float> values,
                      std::span<const float> coherences) const;
 
@@ -27,6 +34,8 @@ private:
     double finest_bin_;
     ranged_chart chart_;
     std::optional<legend> legend_;
+    /// For each pen, those of all columns.
+    std::vector<triangle> triangles_;
 };
 
 }  // namespace kfft::render

@@ -219,11 +219,16 @@ void legend::margin::find_ink() {
     end_inked = static_cast<int>(inks.rend() - std::find_if(inks.rbegin(), inks.rend(), std::identity{}));
     first_inked =
         static_cast<int>(std::find_if(inks.begin(), inks.begin() + end_inked, std::identity{}) - inks.begin());
+    // A little paper is quicker to copy than to fill.
+    if (area.width - (end_inked - first_inked) < 128) {
+        first_inked = 0;
+        end_inked = area.width;
+    }
 }
 
 void legend::margin::copy_row(int y, canvas picture, bool has_paper) const {
     std::uint32_t* row = picture.pixels + (area.y + y) * picture.stride + area.x;
-    if (!has_paper)
+    if (!has_paper && end_inked - first_inked != area.width)
         detail::vectorised([row, first = first_inked, end = end_inked, width = area.width, colour = paper] {
             std::fill(row, row + first, colour);
             std::fill(row + end, row + width, colour);
