@@ -7,6 +7,7 @@
 #include "options/limits.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace kfft {
@@ -69,8 +70,12 @@ struct audio_inverse::state {
         detail::window_function shape = parts.window.weights(layout.window_size);
         detail::require_weight_everywhere(shape.weights, layout, is_padded);
         const detail::audio_gain gain(shape, parts.normalization, parts.input);
-        window = shape.scaled(1);
-        transform.emplace(size, 1 / gain.overall, 1 / gain.edge, backend, warnings);
+        // But for a power of two, these are the analysis's own weights, whose rounding then cancels.
+        int exponent = 0;
+        const double mantissa = std::frexp(gain.overall, &exponent);
+        window = shape.scaled(mantissa);
+        full_weight = mantissa * mantissa;
+        transform.emplace(size, std::ldexp(1.0, -exponent), 1 / gain.edge, backend, warnings);
         sums.resize((channels + 1) * window.size());
         gains.resize(window.size());
         values.resize(channels * size);
@@ -106,8 +111,9 @@ struct audio_inverse::state {
     }
 
     void set_gains(std::size_t count) {
-        std::ranges::transform(row(channels).first(count), gains.begin(),
-                               [](double weight) { return weight >= detail::least_audio_weight ? 1 / weight : 0; });
+        std::ranges::transform(row(channels).first(count), gains.begin(), [this](double weight) {
+            return weight >= detail::least_audio_weight * full_weight ? 1 / weight : 0;
+        });
         covered = static_cast<std::size_t>(std::find(gains.begin(), gains.begin() + std::ptrdiff_t(count), 0.0) -
                                            gains.begin());
     }
@@ -124,6 +130,8 @@ struct audio_inverse::state {
     std::size_t channels;
     bool is_padded;
     std::vector<float> window;
+    /// The square that a weight of 1 has among those.
+    double full_weight = 1;
     std::optional<detail::inverse_transform> transform;
     /// A row for each channel and one for the squared weights, over the span of the latest window. Floats would fall
     /// short of -120 dB where thousands of windows overlap.
@@ -198,7 +206,7 @@ void audio_inverse::state::end_stream() {
     } else {
         ready = std::min(next_centre, base + window.size());
         const auto weights = row(channels);
-        while (ready > position && weights[ready - 1 - base] < detail::least_guessed_weight)
+        while (ready > position && weights[ready - 1 - base] < detail::least_guessed_weight * full_weight)
             --ready;
     }
 }

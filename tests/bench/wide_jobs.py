@@ -132,6 +132,7 @@ class Job:
     verb: str | None
     elements: str  # {} stands for the options
     starts: tuple[Case, ...] = ()  # settings that take another path through the engine, and meet every option too
+    in_elements: str = ""  # a further job, which only its elements have
 
 
 NUMBERS = "kfftspectrum {} ! application/x-kfft-spectrum"
@@ -139,19 +140,20 @@ PICTURES = "kfftspectrum {} ! video/x-raw"
 ROUND_TRIP = "kfftspectrum unit=complex {} ! application/x-kfft-spectrum ! kfftinverse"
 OTHER_TRANSFORMS = ({"freq_scale": "log"}, {"transform": "cqt"})
 JOBS = [
-    Job("audio-numbers", "audio", on_sound(kfft.spectrum), "numbers -o out.npy", NUMBERS, OTHER_TRANSFORMS),
+    Job("audio-numbers", "audio", on_sound(kfft.spectrum), "numbers -o out.npy", NUMBERS, OTHER_TRANSFORMS,
+        "audio-tensors"),
     Job("audio-pictures", "audio", on_sound(kfft.draw), "draw -o out.png", PICTURES, OTHER_TRANSFORMS[:1]),
-    Job("audio-meter", "audio", on_sound(kfft.measure), "measure", "kfftmeter {}"),
+    Job("audio-meter", "audio", on_sound(kfft.measure), "measure", "kfftmeter {}", (), "meter-messages"),
     Job("audio-inverse", "audio", inverse, None, ROUND_TRIP),
     Job("convolution", "audio", lambda source, case: lambda: kfft.convolve(source.values, source.values[:9001], **case),
         "filter -o out.wav --response faint.wav", "audioconvert ! kfftconvolve response=faint.wav {}"),
     Job("denoising", "audio",
         lambda source, case: on_sound(kfft.denoise)(source, {"noise": source.values[:9001], **case}),
-        "filter -o out.wav --noise faint.wav", "audioconvert ! kfftdenoise noise=faint.wav {}"),
-    Job("video-numbers", "video", on_frames(kfft.spectrum_2d), "numbers -o out.npy", NUMBERS),
-    Job("video-pictures", "video", on_frames(kfft.draw_2d), "draw -o out.png", PICTURES),
+        "filter -o out.wav --noise faint.wav", "audioconvert ! kfftdenoise noise=faint.wav {}", (), "live-denoising"),
+    Job("video-numbers", "video", on_frames(kfft.spectrum_2d), "numbers -o out.npy", NUMBERS, (), "video-streaming"),
+    Job("video-pictures", "video", on_frames(kfft.draw_2d), "draw -o out.png", PICTURES, (), "video-streaming"),
     Job("video-meter", "video", lambda source, case: lambda: kfft.measure_frames(source.values, **case), "measure",
-        "kfftvideometer {}"),
+        "kfftvideometer {}", (), "meter-messages"),
     Job("video-inverse", "video", inverse, None, ROUND_TRIP.format("window=rectangular detrend=none {}")),
 ]
 
@@ -177,7 +179,7 @@ class Python:
         """Runs the case once, which warms the caches and tells what it transforms."""
         try:
             return self.work(build, job, source, case), BareFfts.told_by(self.log_of(build, job, source, case), source)
-        except (kfft.Error, subprocess.CalledProcessError) as reason:
+        except (kfft.Error, TypeError, subprocess.CalledProcessError) as reason:
             raise Refused(f"{job.name} fails in {self.name}: {getattr(reason, 'stderr', reason)}") from reason
 
 

@@ -150,3 +150,15 @@ def test_the_cache_keeps_plans_within_its_bounds(monkeypatch):
     for length in 4000, 5000, 100000:
         kfft.fft.fft(np.zeros(length))
     assert len(kept()) == 1
+
+
+@pytest.mark.parametrize("dtype, tolerance", [("c8", 5e-7), ("c16", 1e-15)])
+@pytest.mark.parametrize("shape", [(2, 600, 502), (8190, 34), (2, 131074)])
+def test_large_planes_become_real_whatever_their_outer_columns_hold(shape, dtype, tolerance):
+    bins = noise(np.random.default_rng(1), (*shape[:-1], shape[-1] // 2 + 1), dtype)
+    before = bins.copy()
+    expected = scipy.fft.irfft2(bins.astype("c32"), norm="ortho")
+    found = kfft.fft.irfft2(bins, norm="ortho")
+    assert np.linalg.norm(found - expected) < 2 * tolerance * np.linalg.norm(expected)
+    assert np.array_equal(found, kfft.fft.irfft2(bins, norm="ortho", workers=2))
+    assert np.array_equal(bins, before)

@@ -67,3 +67,11 @@ def test_hourly_data_has_its_bands():
 def test_an_error_says_what_was_given_and_what_is_taken(call, words):
     with pytest.raises(kfft.Error, match=words):
         call()
+
+
+@pytest.mark.parametrize("weighting", ["a", "c"])
+def test_the_weighted_level_of_an_odd_count_of_channels_is_the_mean_of_their_own(weighting):
+    sound = np.random.default_rng(1).uniform(-1, 1, (9001, 3)).cumsum(axis=0).astype("f4") * np.float32([1, 2, 3]) / 500
+    own = [kfft.measure(channel, 8000, weighting=weighting)["level"] for channel in sound.T]
+    expected = 10 * np.log10(np.mean(10 ** (np.array(own) / 10)))
+    assert kfft.measure(sound, 8000, weighting=weighting)["level"] == pytest.approx(expected, abs=1e-5)

@@ -3,8 +3,10 @@
 #include "common/float_lanes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
+#include <functional>
 #include <numbers>
 #include <numeric>
 
@@ -78,26 +80,37 @@ std::vector<Value> continuation_of(std::vector<Value> past, std::size_t count) {
     const std::vector<Value> filter = fit_predictor(past, std::min(highest_order, past.size() / 4));
 
     std::vector<Value> samples(std::min(count, longest_continuation));
-    // Each sample gives its share to all the later ones at once. Sums that looked back would wait for each other.
-    std::vector<Value> sums(samples.size() + 2 * filter.size());
-    const auto hand_on = [&](std::size_t first, Value sample) {
-        vectorised([sample, count = filter.size(), taps = filter.data(), later = sums.data() + first] {
+    // Samples give their shares to all later ones, a few at once. Sums that looked back would wait for each other.
+    constexpr std::size_t few = 4;
+    const std::size_t order = filter.size();
+    // The share of a sample in the one that comes `distance` later is at few + distance.
+    std::vector<Value> shares(order + 3 * few);
+    std::ranges::transform(filter, shares.begin() + few + 1, std::negate{});
+    std::vector<Value> sums(samples.size() + order + 2 * few);
+    for (std::size_t later = 0; later < order; ++later)
+        for (std::size_t back = 1; later + back <= order; ++back)
+            sums[later] += times(shares[few + later + back], past[past.size() - back]);
+    for (std::size_t first = 0; first < samples.size(); first += few) {
+        std::array<Value, few> next;
+        for (std::size_t i = 0; i < few; ++i) {
+            next[i] = sums[first + i];
+            for (std::size_t earlier = 0; earlier < i; ++earlier)
+                next[i] += times(shares[few + i - earlier], next[earlier]);
+            next[i] = power_of(next[i]) > 1e-60 ? next[i] : 0;
+        }
+        vectorised([next, count = (order + few - 1) / few * few, share = &shares[few + 1], later = &sums[first + few]] {
             for (std::size_t i = 0; i < count; ++i)
-                later[i] -= times(taps[i], sample);
+                later[i] += times(share[i + 3], next[0]) + times(share[i + 2], next[1]) + times(share[i + 1], next[2]) +
+                            times(share[i], next[3]);
         });
-    };
-    for (std::size_t i = 0; i < filter.size(); ++i)
-        hand_on(i + 1, past[past.size() - filter.size() + i]);
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-        Value next = sums[filter.size() + i];
-        // A click among the last samples makes the filter ring, and is better shown as it is.
-        if (!(power_of(next) <= limit))
-            return {};
-        next = power_of(next) > 1e-60 ? next : 0;
-        hand_on(filter.size() + i + 1, next);
-        const double fade =
-            count > samples.size() ? std::cos(std::numbers::pi / 2 * double(i) / double(samples.size())) : 1;
-        samples[i] = (next + mean) * fade * fade;
+        for (std::size_t i = first; i < std::min(first + few, samples.size()); ++i) {
+            // A click among the last samples makes the filter ring, and is better shown as it is.
+            if (!(power_of(next[i - first]) <= limit))
+                return {};
+            const double fade =
+                count > samples.size() ? std::cos(std::numbers::pi / 2 * double(i) / double(samples.size())) : 1;
+            samples[i] = (next[i - first] + mean) * fade * fade;
+        }
     }
     return samples;
 }

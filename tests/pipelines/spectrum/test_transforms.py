@@ -44,6 +44,16 @@ def test_multi_equals_its_definition(reference, seed):
     assert abs(actual - expected)[counted].max() < 0.2, settings
 
 
+@pytest.mark.parametrize("hop", [512, 777])
+def test_multi_takes_a_large_offset_out_of_its_long_windows(reference, hop):
+    settings = dict(freq_scale="octave", min_freq=2, hop_size=hop, detrend="mean", padding="reflect")
+    sound = mixed_sound(np.random.default_rng(hop), 60000, 44100, 2) + np.float32(20)
+    expected = reference.multi(sound, 44100, **settings)
+    counted = expected > expected.max(axis=-1, keepdims=True) - 50
+    assert abs(analyse(sound, 44100, settings) - expected)[counted].max() < 0.05
+    assert (analyse(np.full_like(sound, 0.3), 44100, settings) == -200).all()
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_constant_q_equals_its_definition(reference, seed):
     pick = random.Random(seed).choice
