@@ -62,10 +62,10 @@ struct audio_inverse::state {
     state(const detail::source_parts& analysis, detail::backend_part chosen_backend, const warning_list& warnings)
         : parts(analysis), backend(std::move(chosen_backend)), layout(parts.framing), channels(parts.input.kept()),
           is_padded(parts.framing.edges != padding::none), position(layout.lead) {
-        // Each channel has its sums, its values, and its share of a frame that arrives in pieces.
+        // Each channel has its sums, and its share of a frame that arrives in pieces.
         const std::size_t size = parts.framing.fft_size;
-        const std::size_t channel_bytes = layout.window_size * sizeof(double) + 2 * size * sizeof(float);
-        detail::require_memory(double(channel_bytes * (channels + 3)) + double(size) * detail::transform_bytes,
+        const std::size_t channel_bytes = layout.window_size * sizeof(double) + size * sizeof(float);
+        detail::require_memory(double(channel_bytes * (channels + 2)) + double(size) * detail::transform_bytes,
                                parts.size_text());
         detail::window_function shape = parts.window.weights(layout.window_size);
         detail::require_weight_everywhere(shape.weights, layout, is_padded);
@@ -78,7 +78,7 @@ struct audio_inverse::state {
         transform.emplace(size, std::ldexp(1.0, -exponent), 1 / gain.edge, backend, warnings);
         sums.resize((channels + 1) * window.size());
         gains.resize(window.size());
-        values.resize(channels * size);
+        values.resize(size);
     }
 
     [[nodiscard]] std::span<double> row(std::size_t index) {
@@ -89,11 +89,16 @@ struct audio_inverse::state {
         kernels.slide_and_add(row(index).data(), window.size(), layout.hop_size, window.data(), added);
     }
 
-    void overlap_next_frame() {
+    template <class Values>
+    void overlap_frame(Values values_of_channel) {
+        for (std::size_t channel = 0; channel < channels; ++channel)
+            slide_and_add(channel, values_of_channel(channel) + layout.offset);
         ready = ++frames * layout.hop_size;
-        for (std::size_t channel = 0; channel < channels; ++channel, ++used_rows)
-            slide_and_add(channel, &values[used_rows * parts.framing.fft_size + layout.offset]);
         add_weights();
+    }
+
+    void overlap_next_frame() {
+        overlap_frame([this](std::size_t) { return &values[used_rows++ * parts.framing.fft_size]; });
         if (is_finished && used_rows == rows)
             end_stream();
     }
@@ -130,7 +135,7 @@ struct audio_inverse::state {
     std::size_t channels;
     bool is_padded;
     std::vector<float> window;
-    /// The square that a weight of 1 has among those.
+    /// Those weights are scaled, and this is the square of the factor.
     double full_weight = 1;
     std::optional<detail::inverse_transform> transform;
     /// A row for each channel and one for the squared weights, over the span of the latest window. Floats would fall
@@ -144,7 +149,7 @@ struct audio_inverse::state {
     detail::aligned_floats values;
     std::size_t rows = 0;
     std::size_t used_rows = 0;
-    /// Those that are in the sums.
+    /// How many frames are in the sums.
     std::uint64_t frames = 0;
     // Positions count from the start of the padding before the stream.
     std::uint64_t position;
@@ -182,6 +187,12 @@ void audio_inverse::add(std::span<const std::byte> frames) {
         throw settings_error(self.is_finished ? "a frame was added after finish(); call reset() first"
                                               : "samples are still waiting; call read() until it returns 0");
     const std::size_t rows = frames.size() / frame_bytes * self.channels;
+    // Where the channels of one frame would not share a call anyway, they need not be held together.
+    if (rows == self.channels && self.transform->best_count() == 1)
+        return self.overlap_frame([&](std::size_t channel) {
+            self.transform->run(&frames[channel * self.transform->stored_size()], 1, self.values.data());
+            return self.values.data();
+        });
     if (const std::size_t size = rows * self.parts.framing.fft_size; size > self.values.size())
         detail::with_memory("this many frames", [&] { self.values.resize(size); });
     self.transform->run(frames.data(), rows, self.values.data());

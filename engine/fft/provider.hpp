@@ -6,10 +6,17 @@
 #include <kfft/media.hpp>
 #include <kfft/option_keys.hpp>
 
+#include <algorithm>
 #include <memory>
 #include <string>
 
 namespace kfft::detail {
+
+/// How many rows of audio go to a device together. They keep a large card busy, and make the wait a small part of a
+/// trip.
+[[nodiscard]] constexpr std::size_t rows_per_trip(std::size_t length) {
+    return std::clamp<std::size_t>((std::size_t{1} << 19) / length, 1, 1024);
+}
 
 /// An opened backend: all that a new one has to supply. Safe to share between threads, and what it makes may
 /// outlive it. Shapes have no zero side. What cannot run throws backend_error.

@@ -9,7 +9,7 @@
 
 namespace kfft::detail {
 
-/// Complex bins are interleaved. Decibels equal power_to_decibels() of the power.
+/// Complex bins are interleaved. Decibels are those that the backend's host_kernels() give of the power.
 enum class spectrum_form { power, decibels, complex };
 
 struct window_place {

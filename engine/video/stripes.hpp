@@ -20,7 +20,7 @@ struct stripe {
     std::size_t width;
     std::size_t first_row;
     std::size_t row_count;
-    /// Whether what has not been written since is still that of the stripe before, which had two rows.
+    /// Whether its memory last held the two rows above it, so that what they have in common need not be written again.
     bool follows_another = false;
 
     [[nodiscard]] std::uint32_t* row(std::size_t y) const { return values + (y - first_row) * width; }

@@ -29,7 +29,7 @@ inline constexpr std::size_t widest_floats = 16;
 /// The taps on one side of a half-band filter that are not 0.
 inline constexpr std::size_t half_band_taps = 10;
 
-/// The same for the filter that corrects a weighting curve.
+/// The taps on one side of the centre of the filter that corrects a weighting curve.
 inline constexpr std::size_t correction_reach = 12;
 
 /// Two channels in a row of two or four first-order high-pass sections.
@@ -129,7 +129,8 @@ struct float_kernels {
     /// It is quicker with only three or five taps that are not 0. It may spoil widest_floats values past the output.
     /// Each value has the same bits whatever the count is.
     void (*halve_rate)(const float* in, std::size_t count, const float* odd_taps, float* out);
-    /// The same, but it keeps every sample: output j is centred on in[j + correction_reach], which has the first tap.
+    /// A symmetric filter whose output j is centred on in[j + correction_reach]. The taps run from the centre outward.
+    /// It may spoil widest_floats values past the output.
     void (*correct_weighting)(const float* in, std::size_t count, const float* taps, float* out);
     /// Each sample waits for the one before it, so two channels take no longer than one.
     void (*pass_highs)(const float* const* in, std::size_t count, high_pass_pair& state, float* const* out);

@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any
 from files import FFMPEG, music
 from package import output_of
 from pipelines import interleave
-from results import Row, Setup
+from results import Row, Setup, seconds_of
 from video import cpu_backends, figures_of
 
 
@@ -58,12 +57,10 @@ def python_rows(samples: Path, rounds: int) -> Iterator[tuple[str, float, str]]:
     kfft = import_module("kfft")
     minute = import_module("numpy").fromfile(samples, "float32").reshape(-1, 2)
 
-    def seconds_of(work: Callable[[], Any]) -> float:
+    def when_warm(work: Callable[[], Any]) -> float:
         # The first call also fetches fresh memory for its result.
         work()
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
+        return seconds_of(work)
 
     for length, sound in (("a second", minute[:44100]), ("a minute", minute)):
         def spectrum(**options: Any) -> Callable[[], Any]:
@@ -77,7 +74,7 @@ def python_rows(samples: Path, rounds: int) -> Iterator[tuple[str, float, str]]:
                  ("a logarithmic overview", lambda: kfft.draw(sound, 44100, freq_scale="log"), "the linear one",
                   lambda: kfft.draw(sound, 44100))]
         for name, work, plain_name, plain in pairs:
-            times = [(seconds_of(work), seconds_of(plain)) for _ in range(rounds)]
+            times = [(when_warm(work), when_warm(plain)) for _ in range(rounds)]
             cost = median(own / other for own, other in times)
             yield f"{name}, {length}", median(own for own, _ in times), f"{cost:.2f} times {plain_name}"
 

@@ -1,5 +1,7 @@
 """What every benchmark section gives back, and what it is given."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +25,12 @@ class Row:
     seconds: float
     ratios: dict[str, float] = field(default_factory=dict)
     note: str = ""
+
+
+def seconds_of(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def duration(seconds: float) -> str:

@@ -10,27 +10,21 @@ import re
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from package import output_of
-from results import Row, Setup
+from results import Row, Setup, seconds_of
 
 # The default job is timed anew once this many times its own length have passed, since a machine's speed drifts.
 DEFAULT_KEEPS_FOR = 30
 
 
 def section(setup: Setup) -> Iterator[Row]:
-    rows = output_of("wide.py", setup, str(setup.build))
+    rows: list[tuple[str, float, float, float]] = output_of("wide.py", setup, str(setup.build))
     for name, seconds, over_default, over_ffts in sorted(rows, key=lambda row: -row[2]):
         note = f"{over_default:.2f} times the default"
         yield Row(name, seconds, note=note + (f", {over_ffts:.2f} times its bare FFTs" if over_ffts else ""))
-
-
-def seconds_of(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def measured_rows(build: Path, scratch: Path, rounds: int) -> Iterator[tuple[str, float, float, float]]:
@@ -58,7 +52,8 @@ def measured_rows(build: Path, scratch: Path, rounds: int) -> Iterator[tuple[str
                     if time.monotonic() > timed_at + DEFAULT_KEEPS_FOR * plain:
                         default = front_end.work(build, job, source, {})
                         plain, timed_at = min(seconds_of(default) for _ in range(1 + rounds)), time.monotonic()
-                    own, bare = map(min, zip(*((seconds_of(work), ffts.seconds()) for _ in range(rounds))))
+                    turns = [(seconds_of(work), ffts.seconds()) for _ in range(rounds)]
+                    own, bare = min(turn[0] for turn in turns), min(turn[1] for turn in turns)
                     yield name, own, own / plain, own / bare if bare else 0
 
 

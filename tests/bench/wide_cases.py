@@ -47,7 +47,7 @@ def cases_of(job: Job, sample: Source) -> list[Case]:
             same = None if option.group == "Backend" and option.type != "text" else result_of(start)
             yield from next(([case] for case in tried if result_of(case) not in (None, same)), [])
 
-    starts = [{}, *job.starts]
+    starts: list[Case] = [{}, *job.starts]
     cases = list(starts)
     idle = []
     for option in kfft.options().values():

@@ -5,7 +5,6 @@ import ctypes
 import functools
 import re
 import subprocess
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from numpy.typing import NDArray
 
 from files import FFMPEG, footage, tune
 from pipelines import environment_of, launch
+from results import seconds_of
 
 Case = dict[str, str]
 Work = Callable[[], Any]
@@ -85,12 +85,7 @@ class BareFfts:
         for shape, count in self.counts:
             rows = rows_of(shape)
             transform = kfft.fft.rfft if len(shape) == 1 else kfft.fft.rfft2
-            times = []
-            for _ in range(3):
-                start = time.perf_counter()
-                transform(rows)
-                times.append(time.perf_counter() - start)
-            total += min(times) / len(rows) * count
+            total += min(seconds_of(functools.partial(transform, rows)) for _ in range(3)) / len(rows) * count
         return total
 
 
@@ -124,6 +119,11 @@ def inverse(source: Source, case: Case) -> Work:
     return lambda: [kfft.inverse(spectrum) for spectrum in spectra]
 
 
+def denoise(source: Source, case: Case) -> Work:
+    options: dict[str, Any] = case
+    return lambda: kfft.denoise(source.values, source.rate, source.values[:9001], **options)
+
+
 @dataclass(frozen=True)
 class Job:
     name: str
@@ -147,8 +147,7 @@ JOBS = [
     Job("audio-inverse", "audio", inverse, None, ROUND_TRIP),
     Job("convolution", "audio", lambda source, case: lambda: kfft.convolve(source.values, source.values[:9001], **case),
         "filter -o out.wav --response faint.wav", "audioconvert ! kfftconvolve response=faint.wav {}"),
-    Job("denoising", "audio",
-        lambda source, case: on_sound(kfft.denoise)(source, {"noise": source.values[:9001], **case}),
+    Job("denoising", "audio", denoise,
         "filter -o out.wav --noise faint.wav", "audioconvert ! kfftdenoise noise=faint.wav {}", (), "live-denoising"),
     Job("video-numbers", "video", on_frames(kfft.spectrum_2d), "numbers -o out.npy", NUMBERS, (), "video-streaming"),
     Job("video-pictures", "video", on_frames(kfft.draw_2d), "draw -o out.png", PICTURES, (), "video-streaming"),
@@ -180,6 +179,8 @@ class Python:
         try:
             return self.work(build, job, source, case), BareFfts.told_by(self.log_of(build, job, source, case), source)
         except (kfft.Error, TypeError, subprocess.CalledProcessError) as reason:
+            if getattr(reason, "returncode", 0) < 0:
+                raise
             raise Refused(f"{job.name} fails in {self.name}: {getattr(reason, 'stderr', reason)}") from reason
 
 

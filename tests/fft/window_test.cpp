@@ -106,6 +106,19 @@ TEST_P(Windows, AreConditionedWeightedByTheirOwnShapeAndSummed) {
         EXPECT_NEAR(found[i], expected[i], 1e-5 * expected[i]) << "value " << i;
 }
 
+TEST_P(Windows, SumMoreWindowsThanOneTripToADeviceTakes) {
+    constexpr size_t n = 8;
+    constexpr size_t summed = 2 * detail::rows_per_trip(n) + 3;
+    const std::vector ones(n, 1.0F);
+    const std::vector<detail::window_place> windows(2 * summed, {ones.data()});
+    std::vector<float> found(2 * (n / 2 + 1));
+    detail::open_provider(GetParam(), {})
+        ->make_window_transform({{n}, ones, 1, summed})
+        ->run(windows, power, found.data(), n / 2 + 1);
+    for (size_t i = 0; i < found.size(); ++i)
+        EXPECT_NEAR(found[i], i % (n / 2 + 1) == 0 ? summed * n * n : 0, 1e-3) << "value " << i;
+}
+
 TEST_P(Windows, WriteEveryBinAndNothingElse) {
     if (on_device())
         GTEST_SKIP() << "a device's bins are copied out whole";

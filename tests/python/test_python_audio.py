@@ -234,3 +234,11 @@ def test_no_call_is_changed_by_the_one_before_or_by_edits_to_its_result():
         (result.frequencies if result.rate else result.frequencies[1]).fill(0)
         result.options.clear()
     np.testing.assert_equal([vars(each) for each in both()], [vars(each) for each in expected])
+
+
+def test_small_frames_have_the_same_bytes_in_a_stream_and_a_clip_on_a_narrow_backend():
+    sound = np.random.default_rng(1).uniform(-1, 1, (9000, 2)).astype("f4")
+    options = dict(backend="software", fft_size=256)
+    stream = kfft.Analyser(8000, channels=2, **options)
+    frames = np.concatenate([stream.push(sound).values, stream.finish().values])
+    assert np.array_equal(frames, kfft.spectrum(sound, 8000, **options).values)

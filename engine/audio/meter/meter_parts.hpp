@@ -26,9 +26,9 @@ struct averaged_parts {
     bool is_prompt;
 
     /// Whether long windows end with the short ones. They then read silence beyond the stream's ends.
+    [[nodiscard]] bool lags() const { return source.common_end != 0; }
     /// Frames that are computed together share the work of lowering the rate.
     [[nodiscard]] std::size_t batch_frames() const { return std::max<std::size_t>(1, 4096 / chain.frame_size()); }
-    [[nodiscard]] bool lags() const { return source.common_end != 0; }
     /// How far to either side of a frame's centre the stream is looked at, in samples.
     [[nodiscard]] std::size_t reach() const { return timing.lookahead * 9 / 8 + 2 * timing.hop_size + 2; }
 };

@@ -8,9 +8,14 @@
 namespace kfft::detail {
 namespace {
 
+/// How many used samples may lie before these, so that they seldom have to move. Very long lines spare the memory.
+std::size_t slack_for(std::size_t kept) {
+    return std::max(kept / 2, std::min<std::size_t>(2 * kept, 1 << 18));
+}
+
 std::size_t capacity_for(const padding_sizes& sizes) {
     const std::size_t kept = 2 * sizes.reach + sizes.history + padded_sound::longest_push;
-    return 3 * kept + sizes.after;
+    return kept + slack_for(kept) + sizes.after;
 }
 
 }  // namespace
@@ -78,9 +83,8 @@ void padded_sound::finish() {
 
 void padded_sound::drop_before(std::int64_t number) {
     number = std::min(number, length_ - static_cast<std::int64_t>(sizes_.history));
-    // Waiting for two thirds of a line to be used up keeps the samples from moving often.
     for (sample_line& line : lines_)
-        if (has_start_ && number - line.first() >= 2 * (line.end() - number))
+        if (has_start_ && number - line.first() >= std::int64_t(slack_for(std::size_t(line.end() - number))))
             line.drop_before(number);
 }
 

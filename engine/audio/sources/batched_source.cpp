@@ -4,6 +4,7 @@
 
 #include "audio/stft/window_stream.hpp"
 #include "fft/backends.hpp"
+#include "fft/cpu/instruction_set.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -36,7 +37,7 @@ public:
         }
         const std::size_t count = std::min(most, waiting_.size() / size);
         if (form == spectrum_form::decibels)
-            power_to_decibels(waiting_.first(count * size), frames);
+            kernels_->decibels(waiting_.data(), count * size, frames);
         else
             std::copy_n(waiting_.begin(), count * size, frames);
         waiting_ = waiting_.subspan(count * size);
@@ -60,6 +61,7 @@ public:
         }
         std::string description = each_->use_backend(backend);
         is_on_device_ = is_device;
+        kernels_ = &cpu::host_kernels(backend.kind);
         return description;
     }
 
@@ -68,6 +70,8 @@ private:
     window_stream& stream_;
     std::size_t cells_;
     bool is_on_device_ = false;
+    /// The source's own, since instruction sets differ in the last bit of a logarithm.
+    const simd::float_kernels* kernels_ = nullptr;
     aligned_floats room_;
     std::span<const float> waiting_{room_.data(), 0};
 };

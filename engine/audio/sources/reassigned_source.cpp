@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace kfft::detail {
 namespace {
@@ -95,7 +96,7 @@ public:
         while (!is_closed(ring_.next_slot())) {
             if (progress_.stopped())
                 return 0;
-            if (used_ != transformed_ || transform_windows())
+            if (used_ != listed_ || list_windows())
                 deposit_frame();
             else if (stream_.is_finished())
                 break;
@@ -109,7 +110,7 @@ public:
     void reset() override {
         ring_.reset();
         frames_ = 0;
-        used_ = transformed_;
+        listed_ = transformed_ = used_ = 0;
     }
 
     std::string use_backend(const backend_part& backend) override {
@@ -134,9 +135,10 @@ private:
         }
         auto made = backend.make_window_transform({input_, shapes, static_cast<float>(gain.edge)});
         const std::size_t each_frame = shape_count * stream_.channels();
-        const std::size_t windows = std::max<std::size_t>(1, made->best_count() / each_frame) * each_frame;
-        bins_.resize(std::max(bins_.size(), 2 * (windows * each_.count + simd::widest_floats)));
-        places_.resize(windows);
+        const std::size_t spectra = std::max<std::size_t>(1, made->best_count() / shape_count) * shape_count;
+        bins_.resize(std::max(bins_.size(), 2 * (spectra * each_.count + simd::widest_floats)));
+        places_.resize(std::max({places_.size(), spectra, each_frame}));
+        at_once_ = spectra;
         transform_ = std::move(made);
 
         // A tone's power is gathered from all the bins that it spread over, and must keep its level.
@@ -152,25 +154,31 @@ private:
         return static_cast<double>(slot + 1) <= slot_at(next_centre() - reach);
     }
 
-    /// Returns whether any were ready.
-    [[nodiscard]] bool transform_windows() {
-        const window_batch windows = stream_.take(places_.size() / (shape_count * stream_.channels()));
+    /// Returns whether any were ready. Their samples may soon move, so it lists several frames only if they are
+    /// transformed together.
+    [[nodiscard]] bool list_windows() {
+        const window_batch windows =
+            stream_.take(std::max<std::size_t>(1, at_once_ / (shape_count * stream_.channels())));
         if (windows.count == 0)
             return false;
-        transformed_ = used_ = 0;
+        listed_ = transformed_ = used_ = 0;
         for (std::size_t index = 0; index < windows.count; ++index)
             for (std::size_t channel = 0; channel < stream_.channels(); ++channel)
                 for (window_place place = place_of(windows.at(index, channel), input_); place.shape < shape_count;
                      ++place.shape)
-                    places_[transformed_++] = place;
-        transform_->run({places_.data(), transformed_}, spectrum_form::complex, bins_.data(), 2 * each_.count);
+                    places_[listed_++] = place;
         return true;
     }
 
     void deposit_frame() {
         each_.centre = static_cast<float>(slot_at(next_centre()) - static_cast<double>(ring_.first_slot()));
         for (std::size_t channel = 0; channel < stream_.channels(); ++channel, used_ += shape_count) {
-            each_.spectra = &bins_[used_ * 2 * each_.count];
+            if (used_ == transformed_) {
+                const std::size_t count = std::min(at_once_, listed_ - used_);
+                transform_->run({&places_[used_], count}, spectrum_form::complex, bins_.data(), 2 * each_.count);
+                first_held_ = std::exchange(transformed_, used_ + count);
+            }
+            each_.spectra = &bins_[(used_ - first_held_) * 2 * each_.count];
             kernels_->reassign(each_, ring_.sums_of(channel % parts_.input.kept()), scratch_.data());
             // A bin costs as much here as about sixteen samples of a plain transform.
             progress_.pass(16 * each_.count);
@@ -193,7 +201,11 @@ private:
     std::unique_ptr<window_transform> transform_;
     std::vector<window_place> places_;
     aligned_floats bins_;
-    /// How many spectra those hold, and how many of them have been deposited.
+    // These count places: how many the bins have room for, the first that they hold, and those that have been listed,
+    // transformed and deposited.
+    std::size_t at_once_ = 0;
+    std::size_t first_held_ = 0;
+    std::size_t listed_ = 0;
     std::size_t transformed_ = 0;
     std::size_t used_ = 0;
     std::uint64_t frames_ = 0;
@@ -216,9 +228,9 @@ source_layout reassigned_layout(const source_parts& parts) {
     const std::size_t slot = slot_length(windows);
     const std::size_t lookahead = layout.timing.lookahead + (windows.window_size + windows.hop_size) / 2 + slot;
     layout.timing = {.hop_size = slot, .lookahead = lookahead, .steady_lookahead = lookahead};
-    // The further shapes, the bins of all three in every channel, and their origins.
+    // The further shapes, the bins of all three, and their origins.
     layout.memory +=
-        static_cast<double>(windows.fft_size) * (32 + 12.0 * parts.input.transformed()) +
+        static_cast<double>(windows.fft_size) * 44 +
         static_cast<double>(layout.channels * tile_ring::floats_for(cells, open_slots(windows)) * sizeof(float));
     return layout;
 }

@@ -54,7 +54,7 @@ public:
     /// anything.
     [[nodiscard]] window_batch take(std::size_t most);
     void reset();
-    /// Keeps room for this many samples of each channel beside a window, so that batches can be longer. It never
+    /// Makes the room of each channel this many samples larger than usual, so that batches can be longer. It never
     /// shrinks.
     void widen(std::size_t room);
 

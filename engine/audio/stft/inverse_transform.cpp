@@ -15,10 +15,8 @@ inverse_transform::inverse_transform(std::size_t length, double scale, double ed
 }
 
 void inverse_transform::use_backend(const backend_part& chosen) {
-    constexpr std::size_t samples_per_trip = std::size_t{1} << 18;
     auto backend = open_provider(chosen.kind, chosen.engine());
-    const std::size_t rows =
-        backend->bytes_at_once() != 0 ? std::clamp<std::size_t>(samples_per_trip / length_, 1, 1024) : 1;
+    const std::size_t rows = backend->bytes_at_once() != 0 ? rows_per_trip(length_) : 1;
     std::vector<std::unique_ptr<real_transform<float>>> transforms(std::bit_width(rows));
     transforms.front() = backend->make_real_float({1, length_});
     bins_.resize(std::max(bins_.size(), rows * (length_ / 2 + 1)));

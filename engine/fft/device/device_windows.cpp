@@ -4,21 +4,18 @@
 #include "fft/device/kernel_text.hpp"
 #include "fft/device/known_answer.hpp"
 #include "fft/device/line_plan.hpp"
+#include "fft/provider.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
+#include <functional>
 #include <random>
 
 namespace kfft::detail::gpu {
 namespace {
 
 using std::size_t;
-
-/// Enough to keep a large card busy, and to make the wait for a trip a small part of it.
-constexpr size_t samples_per_trip = size_t{1} << 19;
-constexpr size_t most_windows = 1024;
 
 /// A row that goes up holds a window's input, and then the number of its shape.
 class device_windows final : public window_transform {
@@ -28,8 +25,10 @@ public:
           kernels_(owner(), context_->tuned, precision::f32,
                    {line_kernels(), {kernel_text::windows, {"weigh_windows", "finish_bins"}}}),
           input_(setup.input), bin_count_(setup.bin_count()), summed_(setup.summed), edge_gain_(setup.edge_gain),
-          best_count_(std::max<size_t>(1, std::min(samples_per_trip / input_.fft_size, most_windows) / summed_)),
-          capacity_(best_count_ * summed_), rows_(capacity_ * (input_.fft_size + 1)), work_(owner().make_queue()) {
+          best_count_(std::max<size_t>(1, rows_per_trip(input_.fft_size) / summed_)),
+          capacity_(std::min(best_count_ * summed_, rows_per_trip(input_.fft_size))),
+          part_of_sum_(capacity_ < summed_ ? bin_count_ : 0), rows_(capacity_ * (input_.fft_size + 1)),
+          work_(owner().make_queue()) {
         const std::vector<float> weights = setup.padded_weights();
         weights_ = owner().allocate(weights.size() * sizeof(float), weights.data());
         staged_ = owner().allocate(capacity_ * 2 * bin_count_ * sizeof(float));
@@ -47,9 +46,16 @@ public:
 
     void run(std::span<const window_place> windows, spectrum_form form, float* spectra, size_t stride,
              read_ahead*) override {
-        for (size_t done = 0; done < windows.size(); done += capacity_)
-            take_trip(windows.subspan(done, std::min(capacity_, windows.size() - done)), form == spectrum_form::complex,
-                      spectra + done / summed_ * stride, stride);
+        for (size_t done = 0; done < windows.size(); done += best_count_ * summed_) {
+            const auto some = windows.subspan(done, std::min(best_count_ * summed_, windows.size() - done));
+            float* const first = spectra + done / summed_ * stride;
+            take_trip(some.first(std::min(capacity_, some.size())), form == spectrum_form::complex, first, stride);
+            for (size_t added = capacity_; added < some.size(); added += capacity_) {
+                take_trip(some.subspan(added, std::min(capacity_, some.size() - added)), false, part_of_sum_.data(),
+                          stride);
+                std::ranges::transform(part_of_sum_, std::span(first, bin_count_), first, std::plus{});
+            }
+        }
         for (size_t row = 0; form == spectrum_form::decibels && row < windows.size() / summed_; ++row)
             power_to_decibels({spectra + row * stride, bin_count_}, spectra + row * stride);
     }
@@ -68,10 +74,11 @@ private:
             input_.write(windows[i], &rows_[i * row_size]);
             rows_[i * row_size + input_.fft_size] = static_cast<float>(windows[i].shape);
         }
-        const size_t count = windows.size() / summed_;
+        const size_t summed = std::min(summed_, windows.size());
+        const size_t count = windows.size() / summed;
         const window_job job{.windows = unsigned(windows.size()),
                              .length = unsigned(input_.fft_size),
-                             .summed = unsigned(summed_),
+                             .summed = unsigned(summed),
                              .is_complex = is_complex,
                              .edge_gain = edge_gain_};
         work_->upload({location::on_host(rows_.data()), {staged_.get()}, windows.size() * row_size * sizeof(float)});
@@ -95,6 +102,8 @@ private:
     size_t best_count_;
     /// In windows.
     size_t capacity_;
+    /// Only where the windows of one sum need several trips.
+    std::vector<float> part_of_sum_;
     std::vector<float> rows_;
     std::unique_ptr<buffer> weights_;
     /// The rows that came up, and then the spectra that go down.
@@ -107,9 +116,9 @@ private:
     std::unique_ptr<queue> work_;
 };
 
-/// On noise, which has every frequency, and with enough windows to fill the lanes of a work-item.
+/// On noise, which has every frequency, and with a full batch, which is what does most of the work.
 bool agrees_with_cpu(window_transform& tried, const window_setup& setup) {
-    const size_t count = std::min<size_t>(tried.best_count(), 9);
+    const size_t count = tried.best_count();
     const size_t shapes = setup.weights.size() / setup.input.window_size;
     std::vector<float> noise(setup.input.window_size + count * setup.summed);
     // The power then lies near 1, however large or small the weights are.
@@ -134,7 +143,7 @@ bool agrees_with_cpu(window_transform& tried, const window_setup& setup) {
 
 }  // namespace
 
-std::unique_ptr<window_transform> make_device_windows(std::shared_ptr<plan_context> context,
+std::unique_ptr<window_transform> make_device_windows(const std::shared_ptr<plan_context>& context,
                                                       const window_setup& setup) {
     auto made = std::make_unique<device_windows>(context, setup);
     if (context->tuned.tries_plans && !agrees_with_cpu(*made, setup))

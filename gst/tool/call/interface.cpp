@@ -75,7 +75,7 @@ std::span<const verb_row> verbs() {
           "mix", "input-gain"}},
         {verb::video,
          "video",
-         "FILE -o OUT",
+         "INPUT... -o OUT",
          "Writes an .mp4 or .webm of a live view, with the sound.",
          {"mp4", "webm"},
          charts | video_streaming,
