@@ -31,6 +31,14 @@ def weakest_variants(rows: list[Row]) -> list[Row]:
             if len(group) > 1 else group[0] for name, group in works.items()]
 
 
+def costliest_settings(rows: list[Row]) -> list[Row]:
+    """Of the thousands of rows of `wide`, the first for each of the costliest options. A name ends with its option."""
+    firsts: dict[str, Row] = {}
+    for row in rows:
+        firsts.setdefault(row.name.rpartition(" ")[2], row)
+    return list(firsts.values())[:16]
+
+
 def table(sections: dict[str, list[Row]]) -> str:
     lines = [["Section", "Work", "kfft", "Faster than", "Notes"], ["---", "---", "--:", "---", "---"]]
     for section, rows in zip(sections, map(weakest_variants, sections.values())):
@@ -67,6 +75,8 @@ def main() -> None:
     for results in parser.parse_args().results:
         for section, stored in json.loads(results.read_text(encoding="utf-8")).items():
             measured[section] = [Row(**row) for row in stored]
+    if "wide" in measured:
+        measured["wide"] = costliest_settings(measured["wide"])
 
     def renewed(found: re.Match[str]) -> str:
         if missing := [name for name in found[1].split() if name not in measured]:

@@ -61,4 +61,4 @@ if __name__ == "__main__":
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as folder:
         # There are thousands of rows, so each has a third of the usual rounds.
-        print(json.dumps(list(measured_rows(Path(sys.argv[1]), Path(folder), -(-int(sys.argv[2]) // 3)))))
+        print(json.dumps(list(measured_rows(Path(sys.argv[1]), Path(folder), max(1, int(sys.argv[2]) // 3)))))

@@ -35,9 +35,10 @@ public:
                     continue;
                 const std::size_t rows = listed == places_.size() ? at_once_ : listed / per_row_;
                 if (power_.empty()) {
-                    write_bins({places_.data(), listed}, form, out, size, ahead);
+                    // Writing every bin keeps the memory busy, so fetching ahead would only slow it.
+                    write_bins({places_.data(), listed}, form, out, size, nullptr);
                 } else {
-                    write_bins({places_.data(), listed}, form, power_.data(), bands_.input_size(), ahead);
+                    write_bins({places_.data(), listed}, form, power_.data(), bands_.input_size(), &ahead);
                     bands_.apply(power_.data(), out, rows);
                 }
                 out += rows * size;
@@ -47,11 +48,11 @@ public:
 
 private:
     void write_bins(std::span<const window_place> places, spectrum_form form, float* out, std::size_t stride,
-                    read_ahead& ahead) {
+                    read_ahead* ahead) {
         if (parts_.empty())
-            return transform_->run(places, form, out, stride, &ahead);
+            return transform_->run(places, form, out, stride, ahead);
         const std::size_t part_size = parts_.size() / places_.size();
-        transform_->run(places, spectrum_form::complex, parts_.data(), part_size, &ahead);
+        transform_->run(places, spectrum_form::complex, parts_.data(), part_size, ahead);
         for (std::size_t first = 0; first < places.size(); first += 2, out += stride) {
             const two_sides sides(input_.fft_size, &parts_[first * part_size]);
             if (form == spectrum_form::complex)

@@ -4,6 +4,7 @@
 #include "fft/cpu/real_fft.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace kfft::detail::cpu {
 namespace {
@@ -17,7 +18,7 @@ public:
         : line_(make_real_fft<float>(set, setup.input.fft_size, threads)), floats_(set.floats), input_(setup.input),
           edge_gain_(setup.edge_gain), summed_(setup.summed), bin_count_(setup.bin_count()),
           row_size_(divide_up(input_.fft_size, simd::widest_floats) * simd::widest_floats),
-          at_once_(std::min<size_t>(16, divide_up(cached_bins, bin_count_))),
+          at_once_(std::bit_floor(std::min<size_t>(16, divide_up(cached_bins, bin_count_)))),
           weights_(setup.weights.size() / input_.window_size * input_.fft_size),
           conditioned_(input_.changes_nothing() ? 0 : at_once_ * row_size_),
           other_power_(summed_ > 1 ? bin_count_ : 0) {
@@ -67,6 +68,7 @@ private:
     size_t summed_;
     size_t bin_count_;
     size_t row_size_;
+    /// A power of two, as are the counts of rows that are summed into bands together.
     size_t at_once_;
     aligned_buffer<float> weights_;
     aligned_buffer<float> conditioned_;
