@@ -14,7 +14,7 @@ from results import Row, Setup
 Times = dict[str, list[float]]
 
 
-def output_of(script: str, setup: Setup, name: str) -> Any:
+def output_of(script: str, setup: Setup, name: str, needs_rivals: bool = True) -> Any:
     engine = setup.build / "engine"
     # The build folder may be another commit's, with sources of its own.
     if not (engine / "libkfft.so.1").exists():
@@ -22,7 +22,9 @@ def output_of(script: str, setup: Setup, name: str) -> Any:
     source = json.loads((setup.build / "meson-info/meson-info.json").read_text())["directories"]["source"]
     environment = {**os.environ, "PYTHONPATH": f"{source}/engine/python", "PYTHONDONTWRITEBYTECODE": "1",
                    "LD_LIBRARY_PATH": f"{engine}:{engine}/render", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    done = subprocess.run([os.environ.get("KFFT_TORCH_PYTHON", sys.executable), Path(__file__).with_name(script), name,
+    # The rivals' Python may bring an OpenCL loader of its own, which finds none of the system's drivers.
+    python = os.environ.get("KFFT_TORCH_PYTHON", sys.executable) if needs_rivals else sys.executable
+    done = subprocess.run([python, Path(__file__).with_name(script), name,
                            str(setup.rounds), *(["--rivals"] if setup.with_rivals else [])],
                           env=environment, capture_output=True, text=True)
     if done.returncode != 0:

@@ -21,7 +21,7 @@ DEFAULT_KEEPS_FOR = 30
 
 
 def section(setup: Setup) -> Iterator[Row]:
-    rows: list[tuple[str, float, float, float]] = output_of("wide.py", setup, str(setup.build))
+    rows: list[tuple[str, float, float, float]] = output_of("wide.py", setup, str(setup.build), needs_rivals=False)
     for name, seconds, over_default, over_ffts in sorted(rows, key=lambda row: -row[2]):
         note = f"{over_default:.2f} times the default"
         yield Row(name, seconds, note=note + (f", {over_ffts:.2f} times its bare FFTs" if over_ffts else ""))

@@ -169,8 +169,10 @@ public:
             chart_.x = {quantity::seconds, present - static_cast<double>(columns) * column_duration_, present};
             chart_.first_x = origin - column_duration_ / 2;
         }
-        if (has_new_range || scrolls_labels_)
+        if (has_new_range)
             legend_ = legend(chart_);
+        else if (scrolls_labels_)
+            legend_.follow_bottom_axis(chart_);
         const auto place_of = [&](std::int64_t column) {
             return static_cast<std::size_t>((column + columns) % columns);
         };

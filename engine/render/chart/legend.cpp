@@ -267,6 +267,20 @@ legend::legend(const chart& shown) : places_(shown), map_(map_of(shown, places_)
     }
 }
 
+void legend::follow_bottom_axis(const chart& shown) {
+    layout places(shown);
+    if (!places_.has_margins || places.panels != places_.panels) {
+        *this = legend(shown);
+        return;
+    }
+    places_ = std::move(places);
+    map_ = map_of(shown, places_);
+    margin& bottom = strips_.back();
+    std::ranges::fill(bottom.pixels, bottom.paper);
+    draughtsman(shown, places_, {bottom.sheet()}).draw();
+    bottom.find_ink();
+}
+
 void legend::paint_row(int y, std::uint32_t* pixels, int held_row) const {
     if (!places_.has_margins)
         return;

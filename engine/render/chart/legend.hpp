@@ -12,6 +12,9 @@ class legend {
 public:
     explicit legend(const chart&);
 
+    /// Becomes the legend of a chart that differs from its own only along the bottom axis.
+    void follow_bottom_axis(const chart& shown);
+
     [[nodiscard]] const layout& places() const { return places_; }
     /// See picture_map for `time_offset`.
     [[nodiscard]] picture_map map(double time_offset = 0) const { return picture_map(map_, time_offset); }

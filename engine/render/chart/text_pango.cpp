@@ -6,8 +6,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <tuple>
 
 namespace kfft::render {
 namespace {
@@ -70,14 +72,7 @@ owned<PangoLayout, g_object_unref> lay_out(PangoContext* context, std::string_vi
     return layout;
 }
 
-}  // namespace
-
-mask draw_text(std::string_view text, const text_style& style) {
-    const std::lock_guard lock(*turn);
-    PangoContext* const context = process_context();
-    if (context == nullptr || text.empty() || style.max_width <= 0)
-        return {};
-
+mask rendered(PangoContext* context, std::string_view text, const text_style& style) {
     const auto layout = lay_out(context, text, style);
     PangoRectangle box{};
     pango_layout_get_pixel_extents(layout.get(), nullptr, &box);
@@ -100,6 +95,30 @@ mask draw_text(std::string_view text, const text_style& style) {
         const unsigned char* row = drawn + y * cairo_image_surface_get_stride(image.get());
         shape.coverage.insert(shape.coverage.end(), row, row + width);
     }
+    return shape;
+}
+
+}  // namespace
+
+mask draw_text(std::string_view text, const text_style& style) {
+    const std::lock_guard lock(*turn);
+    PangoContext* const context = process_context();
+    if (context == nullptr || text.empty() || style.max_width <= 0)
+        return {};
+
+    // A legend that follows the time or the level has mostly the same words in every picture.
+    constexpr std::size_t most_kept_bytes = std::size_t{1} << 20;
+    static auto* const kept = new std::map<std::tuple<std::string, int, bool, int>, mask>;
+    static std::size_t kept_bytes = 0;
+    const std::tuple key{std::string(text), style.size, style.bold, style.max_width};
+    if (const auto found = kept->find(key); found != kept->end())
+        return found->second;
+    if (kept_bytes > most_kept_bytes) {
+        kept->clear();
+        kept_bytes = 0;
+    }
+    const mask& shape = kept->emplace(key, rendered(context, text, style)).first->second;
+    kept_bytes += shape.coverage.size() + text.size() + sizeof shape;
     return shape;
 }
 
