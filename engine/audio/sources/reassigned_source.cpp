@@ -228,9 +228,9 @@ source_layout reassigned_layout(const source_parts& parts) {
     const std::size_t slot = slot_length(windows);
     const std::size_t lookahead = layout.timing.lookahead + (windows.window_size + windows.hop_size) / 2 + slot;
     layout.timing = {.hop_size = slot, .lookahead = lookahead, .steady_lookahead = lookahead};
-    // The further shapes, the bins of all three, and their origins.
+    // The three shapes with the copies that are made of them, the bins of all three, and their origins.
     layout.memory +=
-        static_cast<double>(windows.fft_size) * 44 +
+        static_cast<double>(windows.fft_size) * 64 +
         static_cast<double>(layout.channels * tile_ring::floats_for(cells, open_slots(windows)) * sizeof(float));
     return layout;
 }
